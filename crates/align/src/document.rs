@@ -1,0 +1,183 @@
+//! Long sequences, exactly, without the whole matrix.
+//!
+//! A narrow pass follows the cheapest cells and gives an upper bound on the distance. An exact
+//! pass then keeps only the cells that can still meet that bound, and saves a few of the rows it
+//! crosses. The way back repeats the exact pass between saved rows, where both ends of the path
+//! are known and the band is thin. Cells left out can only look dearer than they are, so the path
+//! is the one that the full matrix gives, ties included.
+
+use crate::Op;
+use crate::strip::{RISE, STRIP_ROWS, Slope, Strip, change};
+
+/// Rows saved per pass. It caps memory at about this many bytes per hypothesis token.
+const SAVED_ROWS: usize = 64;
+const FIRST_REACH: usize = 96;
+
+/// A stretch of one matrix row: the cost at its first and last column, and the slopes between.
+#[derive(Clone, Default)]
+struct Edge {
+    first: usize,
+    first_cost: usize,
+    last_cost: usize,
+    slopes: Vec<Slope>,
+}
+
+/// Where the path must end, and the most it may cost.
+#[derive(Clone, Copy)]
+struct Goal {
+    column: usize,
+    bound: usize,
+}
+
+impl Edge {
+    fn last(&self) -> usize {
+        self.first + self.slopes.len()
+    }
+
+    fn cost_at(&self, column: usize) -> usize {
+        let known = (column - self.first).min(self.slopes.len());
+        let beyond = column - self.first - known;
+        self.first_cost.wrapping_add_signed(total_change(&self.slopes[..known])) + beyond
+    }
+
+    /// Cuts the stretch at `column`, or extends it there by insertions.
+    fn end_at(&mut self, column: usize) {
+        self.last_cost = match self.slopes.get(column - self.first..) {
+            Some(cut) => self.last_cost.wrapping_add_signed(-total_change(cut)),
+            None => self.last_cost + column - self.last(),
+        };
+        self.slopes.resize(column - self.first, RISE);
+    }
+
+    fn start_at(&mut self, column: usize) {
+        self.first_cost = self.cost_at(column);
+        self.slopes.drain(..column - self.first);
+        self.first = column;
+    }
+
+    /// Drops the cells at both ends from which `goal`, `rows` further down, is out of reach.
+    fn narrow(&mut self, rows: usize, goal: Goal) {
+        let hopeless = |column: usize, cost: usize| cost + rows.abs_diff(goal.column - column) > goal.bound;
+        if self.last() > goal.column {
+            self.end_at(goal.column);
+        }
+        while hopeless(self.last(), self.last_cost) && !self.slopes.is_empty() {
+            self.end_at(self.last() - 1);
+        }
+        let (mut column, mut cost) = (self.first, self.first_cost);
+        while hopeless(column, cost) && column < self.last() {
+            cost = cost.wrapping_add_signed(change(self.slopes[column - self.first]));
+            column += 1;
+        }
+        self.start_at(column);
+    }
+
+    fn cheapest_column(&self) -> usize {
+        let (mut cost, mut best) = (0, (0, self.first));
+        for (at, &slope) in self.slopes.iter().enumerate() {
+            cost += change(slope);
+            if cost <= best.0 {
+                best = (cost, self.first + at + 1);
+            }
+        }
+        best.1
+    }
+
+    /// Moves down across one full strip, as far right as `last`.
+    fn descend(&mut self, strip: &mut Strip, rows: &[u32], hypothesis: &[u32], last: usize) {
+        self.end_at(last);
+        strip.descend(rows, &hypothesis[self.first..last], &mut self.slopes);
+        self.first_cost += rows.len();
+        self.last_cost = self.first_cost.wrapping_add_signed(total_change(&self.slopes));
+    }
+
+    /// As [`Self::descend`], over just the cells that can meet `goal`, `rows_left` further down.
+    fn descend_toward(&mut self, strip: &mut Strip, rows: &[u32], hypothesis: &[u32], rows_left: usize, goal: Goal) {
+        self.narrow(rows_left, goal);
+        // Each step right of the diagonal costs an insertion now and a deletion later.
+        let spare = (goal.bound + goal.column).saturating_sub(self.last_cost + rows_left + self.last());
+        let last = (self.last() + rows.len() + spare / 2).min(goal.column);
+        self.descend(strip, rows, hypothesis, last);
+    }
+
+    /// The cost in the bottom right corner, across the last and perhaps shorter strip.
+    fn finish(&self, strip: &mut Strip, rows: &[u32], hypothesis: &[u32]) -> usize {
+        let drop = strip.drop_at_end(rows, &hypothesis[self.first..], &self.slopes);
+        self.cost_at(hypothesis.len()).wrapping_add_signed(drop)
+    }
+}
+
+fn total_change(slopes: &[Slope]) -> isize {
+    // Short sums in narrow lanes vectorise well.
+    let sum = |chunk: &[Slope]| chunk.iter().map(|&s| i16::from(s & RISE) - i16::from(s >> 1)).sum::<i16>();
+    slopes.chunks(1 << 14).map(|chunk| isize::from(sum(chunk))).sum()
+}
+
+/// The cost of a real, though perhaps not the best, alignment.
+fn upper_bound(strip: &mut Strip, reference: &[u32], hypothesis: &[u32]) -> usize {
+    let (strips, rest) = reference.as_chunks::<STRIP_ROWS>();
+    let mut bound = reference.len().max(hypothesis.len());
+    let mut reach = FIRST_REACH;
+    loop {
+        let mut edge = Edge::default();
+        for rows in strips {
+            let centre = edge.cheapest_column();
+            edge.start_at(centre.saturating_sub(reach).max(edge.first));
+            edge.descend(strip, rows, hypothesis, (centre + STRIP_ROWS + reach).min(hypothesis.len()));
+        }
+        bound = bound.min(edge.finish(strip, rest, hypothesis));
+        // A skipped passage throws a narrow pass off the path. Widen it for as long as that is
+        // cheap beside the exact pass, whose width is half the bound.
+        reach *= 8;
+        if reach * 48 > bound {
+            return bound;
+        }
+    }
+}
+
+pub(crate) fn distance(strip: &mut Strip, reference: &[u32], hypothesis: &[u32]) -> usize {
+    let goal = Goal { column: hypothesis.len(), bound: upper_bound(strip, reference, hypothesis) };
+    let (strips, rest) = reference.as_chunks::<STRIP_ROWS>();
+    let mut edge = Edge::default();
+    for (done, rows) in strips.iter().enumerate() {
+        edge.descend_toward(strip, rows, hypothesis, reference.len() - done * STRIP_ROWS, goal);
+    }
+    edge.finish(strip, rest, hypothesis)
+}
+
+/// Pushes the steps last first, and returns the column at which the path leaves the top row.
+pub(crate) fn trace(strip: &mut Strip, reference: &[u32], hypothesis: &[u32], ops: &mut Vec<Op>) -> usize {
+    let goal = Goal { column: hypothesis.len(), bound: upper_bound(strip, reference, hypothesis) };
+    trace_from(strip, Edge::default(), reference, hypothesis, goal, ops).column
+}
+
+/// Traces across `rows` from `goal` up to `top`, and returns the cell of `top` that it reaches.
+fn trace_from(
+    strip: &mut Strip,
+    mut top: Edge,
+    rows: &[u32],
+    hypothesis: &[u32],
+    mut goal: Goal,
+    ops: &mut Vec<Op>,
+) -> Goal {
+    top.narrow(rows.len(), goal);
+    if rows.len() <= STRIP_ROWS {
+        let column = top.first + strip.trace(rows, &hypothesis[top.first..goal.column], &top.slopes, ops);
+        return Goal { column, bound: top.cost_at(column) };
+    }
+
+    let block_rows = rows.len().div_ceil(STRIP_ROWS * SAVED_ROWS) * STRIP_ROWS;
+    let last_block = (rows.len() - 1) / block_rows * block_rows;
+    let mut saved = Vec::new();
+    for done in (0..last_block).step_by(STRIP_ROWS) {
+        if done % block_rows == 0 {
+            saved.push(top.clone());
+        }
+        top.descend_toward(strip, &rows[done..done + STRIP_ROWS], hypothesis, rows.len() - done, goal);
+    }
+    saved.push(top);
+    for (edge, block) in saved.into_iter().zip(rows.chunks(block_rows)).rev() {
+        goal = trace_from(strip, edge, block, hypothesis, goal, ops);
+    }
+    goal
+}

@@ -1,0 +1,85 @@
+//! Exact minimum-edit alignment: token ids or a token graph in, operations out.
+//!
+//! Internal to misheard. The supported library is the `misheard` crate.
+//!
+//! Where several alignments cost the same, the common prefix and then the common suffix are hits,
+//! and the walk back through the rest prefers delete, substitute, insert, hit. That order splits
+//! errors into S, D and I as jiwer does.
+
+mod document;
+pub mod graph;
+pub mod plain;
+mod strip;
+
+use strip::{STRIP_ROWS, Strip};
+
+/// One step of an alignment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// The two tokens agree.
+    Hit,
+    /// The hypothesis has another token.
+    Substitute,
+    /// The hypothesis lacks a reference token.
+    Delete,
+    /// The hypothesis has a token that the reference lacks.
+    Insert,
+}
+
+/// Aligns sequences at unit cost. It keeps its tables between calls, so use one per thread.
+///
+/// Ids index a table, so they should be small and dense, as an interner hands them out.
+#[derive(Default)]
+pub struct Aligner {
+    strip: Strip,
+}
+
+impl Aligner {
+    /// Appends to `ops` the steps that turn `reference` into `hypothesis`, first to last.
+    pub fn align(&mut self, reference: &[u32], hypothesis: &[u32], ops: &mut Vec<Op>) {
+        let middle = Middle::of(reference, hypothesis);
+        ops.resize(ops.len() + middle.prefix, Op::Hit);
+        let first = ops.len();
+        let column = if middle.reference.len() <= STRIP_ROWS {
+            self.strip.trace(middle.reference, middle.hypothesis, &[], ops)
+        } else {
+            document::trace(&mut self.strip, middle.reference, middle.hypothesis, ops)
+        };
+        ops.resize(ops.len() + column, Op::Insert);
+        ops[first..].reverse();
+        ops.resize(ops.len() + middle.suffix, Op::Hit);
+    }
+
+    /// The number of errors in the best alignment, without its steps.
+    pub fn distance(&mut self, reference: &[u32], hypothesis: &[u32]) -> usize {
+        let middle = Middle::of(reference, hypothesis);
+        if middle.reference.len() <= STRIP_ROWS {
+            self.strip.distance(middle.reference, middle.hypothesis)
+        } else {
+            document::distance(&mut self.strip, middle.reference, middle.hypothesis)
+        }
+    }
+}
+
+/// What is left of two sequences without their common prefix and suffix.
+struct Middle<'a> {
+    prefix: usize,
+    suffix: usize,
+    reference: &'a [u32],
+    hypothesis: &'a [u32],
+}
+
+impl<'a> Middle<'a> {
+    fn of(reference: &'a [u32], hypothesis: &'a [u32]) -> Self {
+        let same = |(a, b): &(&u32, &u32)| a == b;
+        let prefix = reference.iter().zip(hypothesis).take_while(same).count();
+        let (reference, hypothesis) = (&reference[prefix..], &hypothesis[prefix..]);
+        let suffix = reference.iter().rev().zip(hypothesis.iter().rev()).take_while(same).count();
+        Self {
+            prefix,
+            suffix,
+            reference: &reference[..reference.len() - suffix],
+            hypothesis: &hypothesis[..hypothesis.len() - suffix],
+        }
+    }
+}
