@@ -1,0 +1,29 @@
+//! Normalising, counting, error analysis and statistics. Nothing here touches a file.
+//!
+//! Internal to misheard. The supported library is the `misheard` crate.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod counts;
+mod error;
+mod kind;
+mod record;
+mod scored;
+mod settings;
+pub mod summary;
+mod text;
+
+pub use counts::{Counts, ratio};
+pub use error::Error;
+pub use kind::Kind;
+pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
+pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
+pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
+pub use summary::Summary;
+pub use text::Normalize;
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+}

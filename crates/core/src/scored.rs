@@ -1,0 +1,97 @@
+//! One row's result, as it is handed to the views and the saved run.
+
+use std::ops::Range;
+
+pub use misheard_align::Op;
+
+use crate::{Counts, Kind};
+
+/// What one system's hypothesis of one row came to.
+#[derive(Clone, Debug, Default)]
+pub struct Scored {
+    /// True where the row had no hypothesis and was left out; all else is then empty.
+    pub skipped: bool,
+    pub counts: Counts,
+    /// The sum of the errors' weights. `None` in a brief run.
+    pub weight: Option<f64>,
+    /// Empty unless the run was asked to keep alignments.
+    pub alignment: Alignment,
+}
+
+impl Scored {
+    pub fn weighted_rate(&self) -> Option<f64> {
+        self.weight.filter(|_| self.counts.ref_len() > 0).map(|weight| weight / self.counts.ref_len() as f64)
+    }
+}
+
+/// One side of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Side<'a> {
+    /// As it was compared.
+    pub unit: &'a str,
+    /// As it was typed. Where one typed word gave several units, as "can't" does, this is the unit.
+    pub raw: &'a str,
+}
+
+/// One step of an alignment. An optional word left unmatched is a hit with one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step<'a> {
+    pub op: Op,
+    pub reference: Option<Side<'a>>,
+    pub hypothesis: Option<Side<'a>>,
+    /// The kind of an error. `None` for a hit, and in a brief run.
+    pub kind: Option<Kind>,
+}
+
+type StoredSide = Option<[Range<u32>; 2]>;
+
+/// Steps with their text in one buffer.
+#[derive(Clone, Debug, Default)]
+pub struct Alignment {
+    text: String,
+    steps: Vec<(Op, Option<Kind>, [StoredSide; 2])>,
+}
+
+impl Alignment {
+    pub fn push(&mut self, step: Step<'_>) {
+        let mut last: Option<Range<u32>> = None;
+        let mut store = |word: &str| {
+            // Most steps hold one word four times.
+            if last.as_ref().is_none_or(|last| &self.text[last.start as usize..] != word) {
+                last = Some(self.text.len() as u32..(self.text.len() + word.len()) as u32);
+                self.text.push_str(word);
+            }
+            last.clone().unwrap_or_default()
+        };
+        let sides = [step.reference, step.hypothesis].map(|side| side.map(|side| [store(side.unit), store(side.raw)]));
+        self.steps.push((step.op, step.kind, sides));
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.steps.clear();
+    }
+
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + Clone {
+        let word = |span: &Range<u32>| &self.text[span.start as usize..span.end as usize];
+        let side = move |side: &StoredSide| side.as_ref().map(|[unit, raw]| Side { unit: word(unit), raw: word(raw) });
+        self.steps.iter().map(move |(op, kind, [said, heard])| Step {
+            op: *op,
+            kind: *kind,
+            reference: side(said),
+            hypothesis: side(heard),
+        })
+    }
+}
+
+/// A substitution that the lexicon does not list.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct UnknownPair {
+    pub reference: String,
+    pub hypothesis: String,
+    pub count: u64,
+    /// The first row that has it.
+    pub example_id: String,
+    /// The reference's words around it in that row.
+    pub example: String,
+}

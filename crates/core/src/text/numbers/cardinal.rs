@@ -1,0 +1,198 @@
+//! Whole numbers in words: by a language's own table, or by `text2num`.
+
+use foldhash::HashMap;
+use text2num::LangInterpreter;
+use text2num::digit_string::DigitString;
+use text2num::lang::MorphologicalMarker;
+
+use super::NumbersFile;
+use super::phrase::Words;
+
+/// More words than any number below 10^18 needs.
+const LONGEST_NUMBER: usize = 40;
+
+pub(super) struct Cardinal {
+    /// How many words it took.
+    pub length: usize,
+    pub digits: String,
+    /// Such as "th"; empty for a plain count.
+    pub suffix: String,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Part {
+    Value(u64),
+    /// A digit that can only follow tens.
+    Tail(u64),
+    /// Ten or a hundred times the digit before.
+    Times(u64),
+    Scale(u64),
+    Joiner,
+}
+
+pub(super) enum Cardinals {
+    Table(HashMap<String, (Part, String)>),
+    Library(text2num::Language),
+}
+
+impl Cardinals {
+    pub(super) fn new(file: &NumbersFile, code: &str) -> Self {
+        if file.cardinals.is_empty()
+            && let Some(library) = text2num::get_interpreter_for(code)
+        {
+            return Self::Library(library);
+        }
+        let mut table = HashMap::default();
+        let mut add = |word: &str, part: Part, suffix: &str| table.insert(word.to_owned(), (part, suffix.to_owned()));
+        for (first, words) in &file.cardinals {
+            for (spellings, value) in words.split(' ').zip(first.parse().expect("built-in number table")..) {
+                spellings.split('/').for_each(|word| _ = add(word, Part::Value(value), ""));
+            }
+        }
+        file.only_after_tens.iter().for_each(|(word, &value)| _ = add(word, Part::Tail(value), ""));
+        file.multipliers.iter().for_each(|(word, &value)| _ = add(word, Part::Times(value), ""));
+        file.scales.iter().for_each(|(word, &zeros)| _ = add(word, Part::Scale(10u64.pow(zeros)), ""));
+        file.joiners.iter().for_each(|word| _ = add(word, Part::Joiner, ""));
+        for (suffix, words) in &file.suffixed {
+            for (word, &value) in words {
+                let part = match value {
+                    ..100 => Part::Value(value),
+                    100 => Part::Times(value),
+                    _ => Part::Scale(value),
+                };
+                add(word, part, suffix);
+            }
+        }
+        Self::Table(table)
+    }
+
+    /// Whether a number can start with `word`.
+    pub(super) fn knows(&self, word: &str) -> bool {
+        match self {
+            Self::Table(table) => table.get(word).is_some_and(|entry| !matches!(entry.0, Part::Joiner | Part::Tail(_))),
+            Self::Library(library) => word.len() < 200 && library.apply(word, &mut DigitString::new()).is_ok(),
+        }
+    }
+
+    pub(super) fn has_part(&self, word: &str) -> bool {
+        matches!(self, Self::Table(table) if table.contains_key(word))
+    }
+
+    /// The longest number that `words` start with. With `small` it stops short of any scale word.
+    pub(super) fn read(&self, words: Words<'_>, small: bool) -> Option<Cardinal> {
+        let file = &words.numbers.file;
+        let all = (0..LONGEST_NUMBER).map_while(|at| words.get(at));
+        let usable = all.take_while(|&word| !(small && file.scales.contains_key(word)));
+        match self {
+            Self::Table(table) => read_by_table(table, file, usable),
+            Self::Library(library) => read_by_library(library, file, usable),
+        }
+    }
+}
+
+fn read_by_library<'a>(
+    library: &text2num::Language,
+    file: &NumbersFile,
+    words: impl Iterator<Item = &'a str>,
+) -> Option<Cardinal> {
+    let (mut digits, mut best) = (DigitString::new(), None);
+    for (at, word) in words.take_while(|word| word.len() < 200).enumerate() {
+        match library.apply(word, &mut digits) {
+            Ok(()) => {}
+            Err(text2num::error::Error::Incomplete) if at > 0 => continue,
+            Err(_) => break,
+        }
+        let suffix = match digits.marker {
+            MorphologicalMarker::Ordinal(marker) => file.same_suffix.get(marker).map_or(marker, String::as_str),
+            MorphologicalMarker::Fraction(_) => break,
+            MorphologicalMarker::None => "",
+        };
+        best = Some(Cardinal { length: at + 1, digits: digits.to_string(), suffix: suffix.to_owned() });
+        if digits.is_null() {
+            break;
+        }
+    }
+    best
+}
+
+fn read_by_table<'a>(
+    table: &HashMap<String, (Part, String)>,
+    file: &NumbersFile,
+    words: impl Iterator<Item = &'a str>,
+) -> Option<Cardinal> {
+    // `group` is the part below a thousand that is being built; a value must be under `room` to join it.
+    let (mut total, mut group, mut room, mut last_scale) = (0u64, 0u64, 1000, u64::MAX);
+    let (mut best, mut at_last_multiplier) = (None, None);
+    let (mut joined, mut joined_since_scale) = (false, false);
+    let mut words = words.enumerate().peekable();
+    while let Some((at, word)) = words.next() {
+        let next = words.peek().and_then(|next| table.get(next.1)).map(|entry| entry.0);
+        let before_multiplier = matches!(next, Some(Part::Times(_) | Part::Scale(_)));
+        let (part, suffix) = match table.get(word) {
+            Some((part, suffix)) => (*part, suffix.as_str()),
+            None if at == 0 && before_multiplier && file.one_before_scale.iter().any(|one| one == word) => {
+                (Part::Value(1), "")
+            }
+            None => break,
+        };
+        match part {
+            Part::Joiner if at > 0 && !joined && (room >= 100 || file.units_need_joiner) => {
+                (joined, joined_since_scale) = (true, true);
+                continue;
+            }
+            // Vietnamese says "no hundreds" aloud.
+            Part::Value(0) if total > 0 && group == 0 && matches!(next, Some(Part::Times(100))) => {
+                words.next();
+                room = 100;
+                continue;
+            }
+            Part::Value(0) if at == 0 => {
+                return Some(Cardinal { length: 1, digits: "0".into(), suffix: String::new() });
+            }
+            Part::Value(value @ 1..) if value < room => {
+                let stands_apart = match room {
+                    10 => {
+                        (file.units_need_joiner && !joined) || file.never_after_tens.iter().any(|never| never == word)
+                    }
+                    _ => at > 0 && value < 10 && file.digits_need_joiner && !joined && !before_multiplier,
+                };
+                if stands_apart {
+                    break;
+                }
+                group += value;
+                // Where eleven has no word of its own, ten takes a digit like any other tens.
+                let takes_digit = value % 10 == 0 && (value > 10 || file.cardinals["0"].split(' ').nth(11).is_none());
+                room = if value >= 100 { 100 } else { 10 * u64::from(takes_digit) };
+            }
+            Part::Tail(value) if room == 10 || (joined && room >= 100) => (group, room) = (group + value, 0),
+            Part::Times(10) if (2..10).contains(&(group % 100)) => (group, room) = (group + group % 10 * 9, 10),
+            Part::Times(100) if group < 100 && !joined && (group > 0 || room == 1000) => {
+                (group, room) = (group.max(1) * 100, 100)
+            }
+            Part::Scale(scale) if !joined && (scale < last_scale || (scale > total && !joined_since_scale)) => {
+                let bigger = if scale < last_scale {
+                    group.max(1).checked_mul(scale).and_then(|more| more.checked_add(total))
+                } else {
+                    (total + group).checked_mul(scale)
+                };
+                let Some(bigger) = bigger.filter(|&bigger| bigger < 1 << 62) else { break };
+                (total, group, room, last_scale, joined_since_scale) = (bigger, 0, 1000, scale, false);
+            }
+            // In "two thousand and three thousand" the three belongs to the second number.
+            Part::Times(100) | Part::Scale(_) => {
+                best = at_last_multiplier.or(best);
+                break;
+            }
+            _ => break,
+        }
+        joined = false;
+        best = Some((at + 1, total + group, suffix));
+        if matches!(part, Part::Times(100) | Part::Scale(_)) {
+            at_last_multiplier = best;
+        }
+        if !suffix.is_empty() {
+            break;
+        }
+    }
+    best.map(|(length, value, suffix)| Cardinal { length, digits: value.to_string(), suffix: suffix.to_owned() })
+}

@@ -1,0 +1,148 @@
+//! Numbers, money and clock times: one way of writing each, whether it came in words or digits.
+
+mod cardinal;
+mod figure;
+mod phrase;
+mod written;
+
+use foldhash::{HashMap, HashSet};
+use serde::Deserialize;
+
+use super::{Language, Marks, Place, Tokens, Vocabulary};
+use crate::Kind;
+use cardinal::Cardinals;
+use phrase::{Phrase, Words};
+
+/// The `[numbers]` table of a language file.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct NumbersFile {
+    decimal_sign: char,
+    /// Whether "1 000" is one number.
+    space_groups: bool,
+    /// Whether "3." is an ordinal.
+    ordinal_dot: bool,
+    /// Whether "nineteen eighty" is a year.
+    paired_years: bool,
+    minus: Vec<String>,
+    point: Vec<String>,
+    half: Vec<String>,
+    /// Words for the digit 0 that are no number alone.
+    zero_digit: Vec<String>,
+    one_before_scale: Vec<String>,
+    /// Words that are numbers only within a longer number or before a unit.
+    not_alone: Vec<String>,
+    units: Vec<UnitNames>,
+    cents_joiners: Vec<String>,
+    clock: Clock,
+    /// Words for powers of ten from a thousand up, with their count of zeros.
+    scales: HashMap<String, u32>,
+    /// Short scales after a sum of money, as in "$5k".
+    money_scales: HashMap<String, String>,
+    same_suffix: HashMap<String, String>,
+
+    /// Words that count up from their key; `/` separates words of one value.
+    /// Without them `text2num` reads the language.
+    cardinals: HashMap<String, String>,
+    multipliers: HashMap<String, u64>,
+    /// Ordinals and decades, by the suffix they take in digits.
+    suffixed: HashMap<String, HashMap<String, u64>>,
+    joiners: Vec<String>,
+    /// Whether a digit after hundreds or thousands needs a joiner.
+    digits_need_joiner: bool,
+    /// Whether a digit after tens does.
+    units_need_joiner: bool,
+    never_after_tens: Vec<String>,
+    only_after_tens: HashMap<String, u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct UnitNames {
+    /// Singular, plural, then symbols and other spellings.
+    names: Vec<String>,
+    /// The unit that is a hundredth of this one.
+    cents: Option<String>,
+    /// A word for the unit that stands before its number.
+    before: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Clock {
+    /// The word after a full hour, then its other spellings.
+    hour: Vec<String>,
+    /// Whether that word also stands between hours and minutes.
+    between: bool,
+    half_days: Vec<String>,
+}
+
+pub(crate) struct Numbers {
+    file: NumbersFile,
+    cardinals: Cardinals,
+    /// By first word: each name of a unit, and the unit's index.
+    unit_names: HashMap<String, Vec<(String, usize)>>,
+    /// Words that may open a phrase without being numbers.
+    openers: HashSet<String>,
+}
+
+impl Numbers {
+    pub(super) fn new(file: NumbersFile, code: &str) -> Self {
+        let mut unit_names: HashMap<String, Vec<(String, usize)>> = HashMap::default();
+        let mut openers: HashSet<String> = file.minus.iter().chain(&file.one_before_scale).cloned().collect();
+        for (index, unit) in file.units.iter().enumerate() {
+            for name in &unit.names {
+                let first = name.split(' ').next().unwrap_or_default();
+                unit_names.entry(first.to_owned()).or_default().push((name.clone(), index));
+            }
+            openers.extend(unit.names.iter().filter(|name| written::is_symbol(name)).chain(&unit.before).cloned());
+        }
+        Self { cardinals: Cardinals::new(&file, code), file, unit_names, openers }
+    }
+
+    pub(super) fn may_start(&self, word: &str) -> bool {
+        word.trim_start_matches(['-', '.']).starts_with(|c: char| c.is_ascii_digit())
+            || self.openers.contains(word)
+            || self.is_number_word(word)
+    }
+
+    pub(super) fn is_number_word(&self, word: &str) -> bool {
+        self.file.scales.contains_key(word) || self.cardinals.knows(word)
+    }
+}
+
+/// Rewrites each number phrase in `tokens`.
+pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: &mut Tokens, scratch: &mut Tokens) {
+    let Some(numbers) = &language.numbers else { return };
+    scratch.clear();
+    let (mut done, mut at) = (0, 0);
+    while at < tokens.len() {
+        let words = Words { ids: &tokens.ids[at..], places: &tokens.places[at..], vocabulary, numbers };
+        let after_number = at > 0 && at == done && !tokens.places[at - 1].marks.contains(Marks::PAUSE);
+        let phrase = tokens.places[at].marks.contains(Marks::NUMERIC).then(|| numbers.phrase(words, after_number));
+        let Some(Phrase { length, text, kind }) = phrase.flatten() else {
+            at += 1;
+            continue;
+        };
+        scratch.copy(tokens, done..at);
+        let mut place = tokens.places[at].through(tokens.places[at + length - 1]);
+        // French "un" is written 1 like any number, but is an article all the same.
+        if length > 1 || place.kind != Kind::Function {
+            place.kind = kind;
+        }
+        let first = scratch.len();
+        text.split(' ').for_each(|word| {
+            scratch.push(vocabulary.id(word), Place { marks: place.marks - Marks::FOLLOWING, ..place })
+        });
+        scratch.places.last_mut().into_iter().for_each(|last| *last = place);
+        if scratch.ids[first..] != tokens.ids[at..at + length] {
+            scratch.marks |= Marks::CHANGED_BY_STANDARD;
+        }
+        at += length;
+        done = at;
+    }
+    if done > 0 {
+        scratch.copy(tokens, done..tokens.len());
+        std::mem::swap(tokens, scratch);
+    }
+}

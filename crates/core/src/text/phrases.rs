@@ -1,0 +1,46 @@
+//! Finding listed runs of tokens in a text.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+pub(crate) struct Phrases<T> {
+    /// By first token, longest first.
+    entries: HashMap<u32, Vec<(Box<[u32]>, T)>>,
+}
+
+impl<T> Default for Phrases<T> {
+    fn default() -> Self {
+        Self { entries: HashMap::default() }
+    }
+}
+
+impl<T> Phrases<T> {
+    pub(crate) fn add(&mut self, phrase: &[u32], value: T) {
+        if let Some(&first) = phrase.first() {
+            let entries = self.entries.entry(first).or_default();
+            let at = entries.partition_point(|entry| entry.0.len() >= phrase.len());
+            entries.insert(at, (phrase.into(), value));
+        }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The length and value of each phrase that `ids` starts with, longest first.
+    pub(crate) fn at<'a>(&'a self, ids: &[u32]) -> impl Iterator<Item = (usize, &'a T)> {
+        let entries = ids.first().and_then(|first| self.entries.get(first)).into_iter().flatten();
+        entries.filter(move |entry| ids.starts_with(&entry.0)).map(|entry| (entry.0.len(), &entry.1))
+    }
+
+    /// The phrases in `ids`, leftmost and longest first, without overlap.
+    pub(crate) fn find<'a>(&'a self, ids: &'a [u32]) -> impl Iterator<Item = (Range<usize>, &'a T)> {
+        let mut next = if self.is_empty() { ids.len() } else { 0 };
+        std::iter::from_fn(move || {
+            let (start, (length, value)) = (next..ids.len()).find_map(|at| Some((at, self.at(&ids[at..]).next()?)))?;
+            next = start + length;
+            Some((start..next, value))
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The settings and the language together: what one stretch of raw text becomes.
+
+use foldhash::HashSet;
+
+use super::basic::{Splitter, case_marks, is_currency, is_digit, lower_case};
+use super::{Language, Marks, Place, is_unspaced, standard};
+use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
+
+const TITLES: [&str; 13] = ["dr", "dra", "mr", "mrs", "ms", "prof", "sr", "sra", "srta", "st", "mme", "capt", "sgt"];
+
+pub(crate) struct Rules {
+    pub settings: TextSettings,
+    pub language: Language,
+    /// The unit, with `auto` resolved.
+    pub unit: Unit,
+    /// Words that `standard` leaves alone, because a lexicon measures how they are written.
+    protected: HashSet<String>,
+}
+
+impl Rules {
+    pub(crate) fn new(settings: &TextSettings, language: Language, lexicon: &[LexiconPair]) -> Self {
+        let unit = match settings.unit {
+            Unit::Auto if language.unspaced => Unit::Char,
+            Unit::Auto => Unit::Word,
+            unit => unit,
+        };
+        let mut rules = Self { settings: settings.clone(), language, unit, protected: HashSet::default() };
+        for (word, kind) in &settings.word_kinds {
+            for word in rules.basic_words(word) {
+                if let [standard] = &standard::rewrite(&word, &rules.language)[..] {
+                    rules.language.kinds.insert(standard.clone(), *kind);
+                }
+                rules.language.kinds.insert(word, *kind);
+            }
+        }
+        for pair in lexicon {
+            let sides = [&pair.reference, &pair.hypothesis].map(|side| rules.basic_words(side));
+            let [said, written] = sides.each_ref().map(|words| {
+                words.iter().flat_map(|word| standard::rewrite(word, &rules.language)).collect::<Vec<_>>()
+            });
+            if said == written && sides[0] != sides[1] {
+                rules.protected.extend(sides.concat());
+            }
+        }
+        rules
+    }
+
+    fn splitter(&self) -> Splitter<'_> {
+        let fold_width = self.settings.normalizer == Normalizer::Standard;
+        Splitter { language: &self.language, hyphens: self.settings.hyphens, fold_width }
+    }
+
+    fn basic_words(&self, text: &str) -> Vec<String> {
+        self.splitter().split(text).1.into_iter().map(|word| word.0).collect()
+    }
+
+    /// Gives `emit` each word of `raw`, which has no ASCII white space.
+    /// Returns the marks that `raw` leaves on the word before it, and on the text as a whole.
+    pub(super) fn words(&self, raw: &str, mut emit: impl FnMut(&str, Place)) -> Marks {
+        let mut emit = |word: &str, mut place: Place| {
+            self.describe(word, &mut place);
+            emit(word, place);
+        };
+        let whole = Place { end: raw.len() as u32, marks: Marks::HAS_LOWER_CASE, ..Place::default() };
+        let standard = self.settings.normalizer == Normalizer::Standard;
+        if raw.bytes().all(|byte| byte.is_ascii_lowercase()) && !(standard && self.may_rewrite(raw)) {
+            emit(raw, whole);
+            return Marks::empty();
+        }
+        if self.settings.normalizer == Normalizer::None {
+            for word in raw.split_whitespace() {
+                let start = (word.as_ptr().addr() - raw.as_ptr().addr()) as u32;
+                let (leading, basic) = self.splitter().split(word);
+                let marks = basic.last().map_or(leading, |last| last.1.marks & Marks::FOLLOWING) | case_marks(word);
+                let mut place = Place { start, end: start + word.len() as u32, marks, ..Place::default() };
+                basic.first().inspect(|first| self.describe(&first.0, &mut place));
+                emit(&if self.settings.fold_case { lower_case(word, &self.language) } else { word.into() }, place);
+            }
+            return Marks::empty();
+        }
+
+        let (mut marks, words) = self.splitter().split(raw);
+        marks.set(Marks::CHANGED_BY_BASIC, words.len() != 1 || words[0].0 != raw);
+        marks.set(Marks::CHANGED_BY_STANDARD, standard && raw.chars().any(|c| c >= '\u{FB00}' || c == 'ĳ' || c == 'Ĳ'));
+        for (word, mut place) in words {
+            place.marks.set(Marks::TITLE, TITLES.contains(&word.as_str()));
+            if !standard || self.protected.contains(&word) {
+                emit(&word, place);
+                continue;
+            }
+            let parts = standard::rewrite(&word, &self.language);
+            if parts != [word] {
+                marks |= Marks::CHANGED_BY_STANDARD;
+            }
+            for (at, part) in parts.iter().enumerate().filter(|part| !part.1.is_empty()) {
+                let following = if at + 1 < parts.len() { Marks::FOLLOWING } else { Marks::empty() };
+                emit(part, Place { marks: place.marks - following, ..place });
+            }
+        }
+        marks
+    }
+
+    /// Whether `standard` has anything to say about a word of plain small letters.
+    fn may_rewrite(&self, word: &str) -> bool {
+        let language = &self.language;
+        language.same.contains_key(word)
+            || language.american_spelling(word).is_some()
+            || language.numbers.as_ref().is_some_and(|numbers| numbers.split(word).is_some())
+    }
+
+    /// Adds what the word itself tells: its kind, and the rules that may start at it.
+    pub(super) fn describe(&self, word: &str, place: &mut Place) {
+        let numbers = self.language.numbers.as_ref();
+        let starts_number = numbers.is_some_and(|numbers| numbers.may_start(word));
+        if starts_number && self.settings.normalizer == Normalizer::Standard {
+            place.marks |= Marks::NUMERIC;
+        }
+        if !word.is_ascii() && word.chars().any(is_unspaced) {
+            place.marks |= Marks::UNSPACED;
+        }
+        if self.language.underscores_join && word.contains('_') {
+            place.marks |= Marks::JOINED;
+        }
+        if self.language.capitalised.contains_key(word) {
+            place.marks |= Marks::KIND_BY_CAPITAL;
+        }
+        if place.kind != Kind::Content {
+            return;
+        }
+        // Turkish hangs case endings on names and dates with an apostrophe, and English its "'s".
+        let stem = word.split_once('\'').map(|parts| parts.0);
+        let dated = stem.and_then(|stem| self.language.kinds.get(stem)).filter(|&&kind| kind == Kind::Date);
+        place.kind = if let Some(&kind) = self.language.kinds.get(word).or(dated) {
+            kind
+        } else if word.chars().any(|c| is_digit(c) || is_currency(c) || c == '%')
+            || (starts_number && numbers.is_some_and(|numbers| numbers.is_number_word(word)))
+        {
+            Kind::Number
+        } else if self.language.negative_pattern.as_ref().is_some_and(|pattern| pattern.is_match(word)) {
+            Kind::Negation
+        } else {
+            Kind::Content
+        };
+    }
+
+    /// Whether one word is the other with a negative particle put in.
+    pub(crate) fn differ_in_polarity(&self, one: &str, other: &str) -> bool {
+        let (short, long) = if one.len() < other.len() { (one, other) } else { (other, one) };
+        self.language.negative_infixes.iter().any(|infix| {
+            let without =
+                |(at, _): (usize, &str)| at >= 2 && short.strip_prefix(&long[..at]) == Some(&long[at + infix.len()..]);
+            long.len() == short.len() + infix.len() && long.match_indices(infix.as_str()).any(without)
+        })
+    }
+}

@@ -1,0 +1,58 @@
+//! The part of `standard` that looks at one word at a time.
+
+use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
+
+use super::Language;
+use super::basic::{digit_value, is_digit};
+
+/// The words that one word of `basic` stands for.
+pub(super) fn rewrite(word: &str, language: &Language) -> Vec<String> {
+    let word = if word.is_ascii() { word.to_owned() } else { even_letters(word, language) };
+    if let Some(same) = language.same.get(&word) {
+        return same.split(' ').map(str::to_owned).collect();
+    }
+    if let Some((elided, rest)) = word.split_once('\'')
+        && language.elisions.iter().any(|known| known == elided)
+    {
+        return vec![elided.to_owned(), rest.to_owned()];
+    }
+    if let Some(parts) = language.numbers.as_ref().and_then(|numbers| numbers.split(&word)) {
+        return parts;
+    }
+    let stem = word.strip_suffix("'s").unwrap_or(&word);
+    vec![
+        language
+            .american_spelling(stem)
+            .map_or_else(|| word.clone(), |american| [american, &word[stem.len()..]].concat()),
+    ]
+}
+
+fn even_letters(word: &str, language: &Language) -> String {
+    let mut even = String::with_capacity(word.len());
+    for c in word.chars() {
+        match c {
+            '\u{064B}'..='\u{0652}' | '\u{0670}' | '\u{0640}' if language.arabic_letters => {}
+            'أ' | 'إ' | 'آ' | 'ٱ' if language.arabic_letters => even.push('ا'),
+            'œ' if language.split_ligatures => even.push_str("oe"),
+            'æ' if language.split_ligatures => even.push_str("ae"),
+            '٫' => even.push('.'),
+            '٬' => {}
+            '٪' => even.push('%'),
+            _ if is_digit(c) => even.push((b'0' + digit_value(c)).into()),
+            _ => even.push(c),
+        }
+    }
+    if language.tone_placement { even.split('_').map(tone_on_last_vowel).collect::<Vec<_>>().join("_") } else { even }
+}
+
+/// Vietnamese writes the tone of a final "oa", "oe" or "uy" on either vowel.
+fn tone_on_last_vowel(syllable: &str) -> String {
+    let mut letters: Vec<char> = DecomposingNormalizer::new_nfd().normalize(syllable).chars().collect();
+    if let [.., first, tone, last] = &mut letters[..]
+        && matches!((*first, *last), ('o', 'a' | 'e') | ('u', 'y'))
+        && matches!(tone, '\u{300}' | '\u{301}' | '\u{303}' | '\u{309}' | '\u{323}')
+    {
+        std::mem::swap(tone, last);
+    }
+    ComposingNormalizer::new_nfc().normalize_iter(letters.into_iter()).collect()
+}

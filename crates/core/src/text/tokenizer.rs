@@ -1,0 +1,181 @@
+//! One thread's way from a row's raw text to its units.
+
+use std::mem::swap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use misheard_align::{Aligner, Op};
+
+use super::cache::WordCache;
+use super::units::Cutter;
+use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, numbers, whisper};
+use crate::{Kind, Normalizer, Unit};
+
+/// Past these the caches start afresh, so that memory does not grow with the set.
+const MOST_WORDS: usize = 400_000;
+const MOST_BYTES: usize = 4 << 20;
+
+pub(crate) struct Tokenizer {
+    rules: Arc<Rules>,
+    /// Whether units need places and kinds, or only ids.
+    placed: bool,
+    vocabulary: Vocabulary,
+    cache: WordCache,
+    cutter: Cutter,
+    replacements: Phrases<Vec<(u32, Place)>>,
+    date_phrases: Phrases<()>,
+    aligner: Aligner,
+    scratch: Tokens,
+    words: Tokens,
+}
+
+impl Tokenizer {
+    pub(crate) fn new(rules: Arc<Rules>, placed: bool) -> Self {
+        let mut tokenizer = Self {
+            rules: Arc::clone(&rules),
+            placed,
+            vocabulary: Vocabulary::default(),
+            cache: WordCache::default(),
+            cutter: Cutter::default(),
+            replacements: Phrases::default(),
+            date_phrases: Phrases::default(),
+            aligner: Aligner::default(),
+            scratch: Tokens::default(),
+            words: Tokens::default(),
+        };
+        let (mut from, mut to, mut replacements) = (Tokens::default(), Tokens::default(), Phrases::default());
+        for phrase in &rules.language.date_phrases {
+            tokenizer.words(phrase, &mut from);
+            tokenizer.date_phrases.add(&from.ids, ());
+        }
+        for (phrase, replacement) in &rules.settings.replacements {
+            tokenizer.words(phrase, &mut from);
+            tokenizer.words(replacement, &mut to);
+            replacements.add(&from.ids, to.ids.iter().copied().zip(to.places.iter().copied()).collect());
+        }
+        Self { replacements, ..tokenizer }
+    }
+
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        &self.rules
+    }
+
+    pub(crate) fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.cache.len().max(self.vocabulary.len()) > MOST_WORDS || self.vocabulary.bytes() > MOST_BYTES
+    }
+
+    /// Every id handed out so far may lose its meaning.
+    pub(crate) fn forget_if_full(&mut self) {
+        if self.is_full() {
+            *self = Self::new(Arc::clone(&self.rules), self.placed);
+        }
+    }
+
+    /// Replaces `out` with the units of `text`.
+    pub(crate) fn units(&mut self, text: &str, out: &mut Tokens) {
+        if self.rules.unit == Unit::Word {
+            return self.words(text, out);
+        }
+        let mut words = std::mem::take(&mut self.words);
+        self.words(text, &mut words);
+        out.clear();
+        self.cutter.cut(&words, self.placed, &self.rules, &mut self.vocabulary, out);
+        self.words = words;
+    }
+
+    fn words(&mut self, text: &str, out: &mut Tokens) {
+        out.clear();
+        let normalizer = self.rules.settings.normalizer;
+        if matches!(normalizer, Normalizer::Whisper | Normalizer::WhisperBasic) {
+            self.whisper_words(text, out);
+        } else if self.rules.settings.drop_tags {
+            for part in outside_tags(text) {
+                self.cache.read(&text[part.clone()], part.start as u32, &self.rules, &mut self.vocabulary, out);
+            }
+        } else {
+            self.cache.read(text, 0, &self.rules, &mut self.vocabulary, out);
+        }
+        if self.rules.settings.drop_fillers {
+            let mut places = out.places.iter();
+            out.ids.retain(|_| places.next().is_some_and(|place| place.kind != Kind::Filler));
+            out.places.retain(|place| place.kind != Kind::Filler);
+        }
+        if out.marks.contains(Marks::NUMERIC) {
+            numbers::rewrite(&self.rules.language, &mut self.vocabulary, out, &mut self.scratch);
+        }
+        if !self.replacements.is_empty() {
+            self.replace(out);
+        }
+        for (found, ()) in self.date_phrases.find(&out.ids) {
+            out.places[found].iter_mut().for_each(|place| place.kind = Kind::Date);
+        }
+    }
+
+    fn replace(&mut self, tokens: &mut Tokens) {
+        self.scratch.clear();
+        let mut done = 0;
+        for (found, replacement) in self.replacements.find(&tokens.ids) {
+            self.scratch.copy(tokens, done..found.start);
+            let place = tokens.places[found.start].through(tokens.places[found.end - 1]);
+            replacement.iter().for_each(|&(id, own)| self.scratch.push(id, Place { kind: own.kind, ..place }));
+            done = found.end;
+        }
+        self.scratch.copy(tokens, done..tokens.len());
+        swap(tokens, &mut self.scratch);
+    }
+
+    /// Whisper's normalisers rewrite the whole text, so their words borrow places from the
+    /// `basic` words that they line up with.
+    fn whisper_words(&mut self, text: &str, out: &mut Tokens) {
+        let english = self.rules.settings.normalizer == Normalizer::Whisper;
+        let normalised = if english { whisper::english(text) } else { whisper::basic(text) };
+        out.ids.extend(whisper::words(&normalised).map(|word| self.vocabulary.id(word)));
+        out.places.resize(out.ids.len(), Place::default());
+        out.marks = Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD;
+        if self.placed {
+            self.scratch.clear();
+            self.cache.read(text, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+            out.marks |= self.scratch.marks;
+            let mut ops = Vec::new();
+            self.aligner.align(&self.scratch.ids, &out.ids, &mut ops);
+            let (mut raw, mut places, mut last) = (self.scratch.places.iter(), out.places.iter_mut(), Place::default());
+            for op in ops {
+                if op != Op::Insert {
+                    last = raw.next().copied().unwrap_or(last);
+                }
+                if let Some(place) = (op != Op::Delete).then(|| places.next()).flatten() {
+                    *place = Place { kind: Kind::Content, ..last };
+                }
+            }
+        }
+        if self.placed || self.rules.settings.drop_fillers || !normalised.is_ascii() {
+            for (&id, place) in out.ids.iter().zip(&mut out.places) {
+                self.rules.describe(self.vocabulary.text(id), place);
+                out.marks |= place.marks;
+            }
+        }
+    }
+}
+
+/// The parts of `text` outside `[...]` and `<...>`. A bracket that is never closed is text.
+fn outside_tags(text: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut from, mut open) = (Vec::new(), 0, None);
+    for (at, byte) in text.bytes().enumerate() {
+        match (byte, open) {
+            // "a < b" opens no tag.
+            (b'<', _) if text[at + 1..].starts_with(' ') => {}
+            (b'[' | b'<', _) => open = Some((at, if byte == b'[' { b']' } else { b'>' })),
+            (_, Some((start, close))) if byte == close => {
+                parts.push(from..start);
+                (from, open) = (at + 1, None);
+            }
+            _ => {}
+        }
+    }
+    parts.push(from..text.len());
+    parts
+}
