@@ -1,0 +1,1 @@
+//! Internal to misheard. The supported library is the `misheard` crate.
