@@ -1,1 +1,13 @@
+//! Terminal and HTML views of a result. Nothing here touches a file.
+//!
 //! Internal to misheard. The supported library is the `misheard` crate.
+#![doc(hidden)]
+
+mod html;
+mod layout;
+mod sections;
+mod terminal;
+mod words;
+
+pub use html::HtmlReport;
+pub use terminal::{aligned_row, terminal};

@@ -1,0 +1,61 @@
+//! Tables with their bars, and plots, as HTML and inline SVG.
+
+use askama::Template;
+
+use crate::layout::{Cell, Plot, Table};
+
+#[derive(Template)]
+#[template(path = "table.html")]
+pub(super) struct TableView<'a> {
+    table: &'a Table,
+}
+
+impl<'a> TableView<'a> {
+    pub fn new(table: &'a Table) -> Self {
+        Self { table }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "plot.html")]
+pub(super) struct PlotView<'a> {
+    plot: &'a Plot,
+}
+
+/// A line of the grid each way, with its labels.
+struct Tick {
+    x: f64,
+    y: f64,
+    across: String,
+    up: String,
+}
+
+/// The plotted area within the picture's 400 by 280 box.
+const LEFT: f64 = 64.0;
+const RIGHT: f64 = 380.0;
+const TOP: f64 = 12.0;
+const BOTTOM: f64 = 232.0;
+
+impl<'a> PlotView<'a> {
+    pub fn new(plot: &'a Plot) -> Self {
+        Self { plot }
+    }
+
+    fn place(&self, &(across, up): &(f64, f64)) -> (f64, f64) {
+        let height = self.plot.scale.place(up) / 100.0;
+        ((LEFT + across * (RIGHT - LEFT)).round(), (BOTTOM - height * (BOTTOM - TOP)).round())
+    }
+
+    fn ticks(&self) -> [Tick; 6] {
+        let label = |share: f64| format!("{}%", (share * 1000.0).round() / 10.0);
+        [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|across| {
+            let up = across * self.plot.scale.high;
+            let (x, y) = self.place(&(across, up));
+            Tick { x, y, across: label(across), up: label(up) }
+        })
+    }
+
+    fn placed(&self, points: &[(f64, f64)]) -> Vec<(f64, f64)> {
+        points.iter().map(|point| self.place(point)).collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! The report as one page that works offline.
+
+mod charts;
+mod kept;
+mod row;
+
+use std::collections::HashSet;
+
+use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use misheard_core::{Row, Scored, Summary};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use crate::layout::{Block, Section};
+use crate::sections::{Room, coverage, resampling, sections, verdict};
+use crate::words::{count, counted, is_letter_unit, name, printable};
+use charts::{PlotView, TableView};
+use kept::{Kept, MOST_VALUES, PER_VALUE};
+use row::PageRow;
+
+const ROOM: Room = Room { confusions: 12, slices: 60, row_ids: 10 };
+const SCRIPT: &str = include_str!("../../assets/report.js");
+const STYLE: &str = include_str!("../../assets/report.css");
+
+/// Gathers rows during a run, in bounded memory, and makes the page at its end.
+pub struct HtmlReport {
+    systems: Vec<String>,
+    columns: Vec<String>,
+    kept: Kept,
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    summary: &'a Summary,
+    verdict: Vec<String>,
+    sections: Vec<Section>,
+    kept_ids: HashSet<&'a str>,
+    left_out: String,
+    /// What a reader needs to judge the claim, under headings.
+    basis: Vec<(&'static str, Vec<String>)>,
+    data: String,
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    systems: &'a [String],
+    columns: &'a [String],
+    by_letter: bool,
+    rows: Vec<PlacedRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct PlacedRow<'a> {
+    place: u64,
+    audio: Option<String>,
+    #[serde(flatten)]
+    row: &'a PageRow,
+}
+
+impl HtmlReport {
+    /// `columns` names the values in each row's [`misheard_core::Facts::columns`].
+    pub fn new(systems: &[String], columns: &[String]) -> Self {
+        Self { systems: systems.to_vec(), columns: columns.to_vec(), kept: Kept::new(columns.len()) }
+    }
+
+    /// Takes the next row, with one result per system.
+    pub fn add(&mut self, row: &Row, scored: &[Scored]) {
+        self.kept.add(row, scored);
+    }
+
+    /// The page. `inputs` are the files scored; `audio_link` turns a row's audio into a link from the page.
+    pub fn render(&self, summary: &Summary, inputs: &[String], audio_link: &dyn Fn(&str) -> String) -> String {
+        let placed = |(place, row)| PlacedRow { place, row, audio: PageRow::audio(row, audio_link) };
+        let rows: Vec<PlacedRow> = self.kept.rows().into_iter().map(placed).collect();
+        let kept_ids = rows.iter().map(|placed| placed.row.id.as_str()).collect();
+        let left_out = self.left_out(&rows);
+        let data =
+            Data { systems: &self.systems, columns: &self.columns, by_letter: is_letter_unit(&summary.unit), rows };
+        let page = Page {
+            summary,
+            verdict: verdict(summary),
+            sections: sections(summary, ROOM),
+            kept_ids,
+            left_out,
+            basis: basis(summary, inputs),
+            // Without a `<`, nothing in the data can end its element or open a comment.
+            data: serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c"),
+        };
+        page.to_string()
+    }
+
+    fn left_out(&self, rows: &[PlacedRow]) -> String {
+        let (seen, kept, worst) = (self.kept.seen, rows.len() as u64, self.kept.worst_count() as u64);
+        let mut sentences = Vec::new();
+        if kept == seen {
+            sentences.push(format!("This page holds every row of the set ({}).", count(seen)));
+        } else {
+            sentences.push(format!(
+                "This page holds {} of {} and leaves out {}: it keeps the {} whose errors weigh most.",
+                count(kept),
+                counted(seen, "row"),
+                count(seen - kept),
+                count(worst)
+            ));
+            if !self.columns.is_empty() {
+                let first =
+                    self.kept.values_left_out.then(|| format!(" of a column's first {}", count(MOST_VALUES as u64)));
+                let (most, first) = (PER_VALUE.rows, first.unwrap_or_default());
+                sentences.push(format!("It also keeps up to {most} for each slice value{first}."));
+            }
+            sentences.push("The figures above count every row, and --out saves them all.".into());
+        }
+        let cut = rows.iter().filter(|placed| placed.row.is_cut).count() as u64;
+        sentences.extend((cut > 0).then(|| format!("Only the start is shown of {}.", counted(cut, "long row"))));
+        sentences.join(" ")
+    }
+}
+
+impl Page<'_> {
+    /// Lets the page's own script and style run, and audio load. Nothing else may.
+    fn policy(&self) -> String {
+        // A browser hashes the text after evening out its line ends.
+        let [script, style] =
+            [SCRIPT, STYLE].map(|text| BASE64_STANDARD.encode(Sha256::digest(text.replace('\r', ""))));
+        format!(
+            "default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; \
+            media-src file: http: https:; base-uri 'none'; form-action 'none'"
+        )
+    }
+}
+
+fn basis(summary: &Summary, inputs: &[String]) -> Vec<(&'static str, Vec<String>)> {
+    let all_printable = |texts: &[String]| texts.iter().map(|text| printable(text)).collect();
+    let units = summary.measure().1;
+    let sizes =
+        summary.systems.iter().map(|s| format!("{}: {} reference {units}", name(&s.name), count(s.totals.ref_len)));
+    let mut basis = vec![
+        ("Inputs", all_printable(inputs)),
+        ("Size", sizes.collect()),
+        ("Coverage", summary.systems.iter().map(coverage).collect()),
+        ("Unit", vec![summary.unit.clone()]),
+        ("Language", Vec::from_iter((!summary.languages.is_empty()).then(|| printable(&summary.languages.join(", "))))),
+        ("Normaliser", vec![summary.normalizer.to_string()]),
+        ("Certainty", Vec::from_iter(resampling(summary))),
+        ("Notes", all_printable(&summary.notes)),
+        ("Warnings", all_printable(&summary.warnings)),
+        ("Signature", vec![printable(&summary.signature)]),
+    ];
+    basis.retain(|(_, lines)| !lines.is_empty());
+    basis
+}

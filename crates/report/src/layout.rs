@@ -1,0 +1,148 @@
+//! What a report is made of. The terminal and the page draw the same sections, so they cannot disagree.
+
+use misheard_core::summary::Interval;
+
+use crate::words::{name, percent};
+
+/// The heading of a column that gives the counts behind the rate before it.
+pub(crate) const COUNTS: &str = "errors / N";
+
+pub(crate) struct Section {
+    pub title: String,
+    pub parts: Vec<Part>,
+    /// Whether the parts are narrow enough to stand side by side.
+    pub narrow: bool,
+}
+
+impl Section {
+    /// A section, unless no part has anything in it.
+    pub fn of(title: impl Into<String>, parts: impl IntoIterator<Item = Part>) -> Option<Self> {
+        let parts: Vec<Part> = parts.into_iter().filter(|part| !part.blocks.is_empty()).collect();
+        (!parts.is_empty()).then(|| Self { title: title.into(), parts, narrow: false })
+    }
+}
+
+pub(crate) struct Part {
+    /// The system that this part is about, where there are several.
+    pub heading: Option<String>,
+    pub blocks: Vec<Block>,
+}
+
+impl From<Vec<Block>> for Part {
+    fn from(blocks: Vec<Block>) -> Self {
+        Self { heading: None, blocks }
+    }
+}
+
+pub(crate) enum Block {
+    Text(String),
+    /// How to read the figures beside it.
+    Aside(String),
+    Table(Table),
+    /// A lead-in and the rows that it speaks of.
+    Rows(&'static str, Vec<RowMention>),
+    /// Left out of the terminal.
+    Plots(Vec<Plot>),
+}
+
+pub(crate) struct RowMention {
+    pub id: String,
+    /// Follows the id directly.
+    pub detail: String,
+}
+
+/// Every row has the same kinds of cell as the first, and begins with its name.
+pub(crate) struct Table {
+    pub head: Vec<String>,
+    pub rows: Vec<Vec<Cell>>,
+}
+
+impl Table {
+    pub fn new<Head: ToString>(
+        head: impl IntoIterator<Item = Head>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        Self { head: head.into_iter().map(|head| head.to_string()).collect(), rows: rows.into_iter().collect() }
+    }
+
+    /// Each heading, with the first cell under it.
+    pub fn columns(&self) -> impl Iterator<Item = (&String, &Cell)> {
+        self.head.iter().zip(self.rows.first().into_iter().flatten())
+    }
+}
+
+pub(crate) enum Cell {
+    Text(String),
+    Figure(String),
+    /// A picture of the figures beside it, left out of the terminal.
+    Bar(Option<Bar>),
+}
+
+impl Cell {
+    pub fn name(text: &str) -> Self {
+        Self::Text(name(text))
+    }
+
+    pub fn percent(rate: impl Into<Option<f64>>) -> Self {
+        Self::Figure(percent(rate))
+    }
+
+    pub fn role(&self) -> &'static str {
+        match self {
+            Self::Text(_) => "text",
+            Self::Figure(_) => "figure",
+            Self::Bar(_) => "bar",
+        }
+    }
+}
+
+/// Places along a bar's cell, from 0 to 100.
+pub(crate) struct Bar {
+    pub zero: f64,
+    pub value: f64,
+    pub interval: Option<Interval>,
+    /// Drawn as an outline, because the figure is not firm.
+    pub hollow: bool,
+}
+
+/// The range that a column of bars shares. It always holds zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Scale {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Scale {
+    pub fn holding(figures: impl IntoIterator<Item = (Option<f64>, Option<Interval>)>) -> Self {
+        let values = figures.into_iter().flat_map(|(value, interval)| interval.into_iter().flatten().chain(value));
+        let (low, high) = values.fold((0.0, 0.01), |(low, high), value| (value.min(low), value.max(high)));
+        Self { low: (low * 100.0).floor() / 100.0, high: (high * 100.0).ceil() / 100.0 }
+    }
+
+    pub fn place(self, value: f64) -> f64 {
+        (value - self.low) / (self.high - self.low) * 100.0
+    }
+
+    pub fn bar(self, value: Option<f64>, interval: Option<Interval>, hollow: bool) -> Cell {
+        let interval = interval.map(|ends| ends.map(|end| self.place(end)));
+        Cell::Bar(value.map(|value| Bar { zero: self.place(0.0), value: self.place(value), interval, hollow }))
+    }
+
+    pub fn label(self, unit: &str) -> String {
+        format!("{:.0} to {:.0}{unit}", self.low * 100.0, self.high * 100.0)
+    }
+}
+
+/// A line of shares against shares.
+pub(crate) struct Plot {
+    pub title: &'static str,
+    pub caption: &'static str,
+    pub across: &'static str,
+    pub up: &'static str,
+    /// The scale upwards. Across, it is 0 to 1.
+    pub scale: Scale,
+    pub line: Vec<(f64, f64)>,
+    pub dots: Vec<(f64, f64)>,
+    pub diagonal: bool,
+    pub figures: Table,
+}

@@ -1,0 +1,76 @@
+//! Which errors were made, and what they point to.
+
+use std::collections::BTreeSet;
+
+use misheard_core::summary::{Confusion, Finding};
+use misheard_core::{Kind, Summary};
+
+use super::{Room, analysed, per_system};
+use crate::layout::{Block, COUNTS, Cell, RowMention, Scale, Section, Table};
+use crate::words::{count, fraction, name, percent, printable};
+
+pub(super) fn kinds(summary: &Summary) -> Option<Section> {
+    let figures = analysed(summary).flat_map(|(_, analysis)| &analysis.kinds);
+    let kinds: BTreeSet<Kind> =
+        figures.clone().filter(|(_, figures)| figures.errors + figures.ref_len > 0).map(|(&kind, _)| kind).collect();
+    if kinds.is_empty() {
+        return None;
+    }
+    let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, None)));
+    let systems = analysed(summary).flat_map(|(system, _)| [name(&system.name), scale.label("%"), COUNTS.into()]);
+    let row = |kind: &Kind| {
+        let cells = analysed(summary).flat_map(|(_, analysis)| {
+            let figures = analysis.kinds.get(kind).copied().unwrap_or_default();
+            let counts = Cell::Figure(fraction(figures.errors, figures.ref_len));
+            [Cell::percent(figures.rate), scale.bar(figures.rate, None, false), counts]
+        });
+        [Cell::Text(kind.to_string())].into_iter().chain(cells).collect()
+    };
+    let table = Table::new(["kind".to_owned()].into_iter().chain(systems), kinds.iter().map(row));
+
+    let mut blocks = vec![Block::Table(table)];
+    blocks.extend(analysed(summary).map(|(system, analysis)| {
+        Block::Text(format!(
+            "{}: weighted rate {}; a critical error in {} of rows ({}).",
+            name(&system.name),
+            percent(analysis.weighted_rate),
+            percent(analysis.critical_utterance_rate),
+            fraction(analysis.critical_utterances, system.utterances),
+        ))
+    }));
+    let mut key = "Each kind has its own N. Names, numbers, negations and dates are critical.".to_owned();
+    if let Some(weights) = summary.weights {
+        let each: Vec<String> = kinds.iter().map(|&kind| format!("{kind} {}", weights.of(kind))).collect();
+        key += &format!(" Weights: {}; a near-miss spelling at most {}.", each.join(", "), weights.near_miss);
+    }
+    blocks.push(Block::Aside(key));
+    Section::of("Kinds of error", [blocks.into()])
+}
+
+pub(super) fn confusions(summary: &Summary, room: Room) -> Option<Section> {
+    let side = |unit: &Option<String>, absent: &str| match unit.as_deref() {
+        None => Cell::Text(absent.into()),
+        Some(" ") => Cell::Text("(space)".into()),
+        Some(unit) => Cell::name(unit),
+    };
+    let row = |confusion: &Confusion| {
+        let times = Cell::Figure(count(confusion.count));
+        vec![side(&confusion.reference, "(inserted)"), side(&confusion.hypothesis, "(deleted)"), times]
+    };
+    let parts = per_system(summary, |_, analysis| {
+        let table = Table::new(["said", "written", "times"], analysis.confusions.iter().take(room.confusions).map(row));
+        Vec::from_iter((!table.rows.is_empty()).then_some(Block::Table(table)))
+    });
+    Section::of("Commonest confusions", parts).map(|section| Section { narrow: true, ..section })
+}
+
+pub(super) fn findings(summary: &Summary, room: Room) -> Option<Section> {
+    let blocks = |finding: &Finding| {
+        let mention = |id: &String| RowMention { id: id.clone(), detail: String::new() };
+        let rows: Vec<RowMention> = finding.rows.iter().take(room.row_ids).map(mention).collect();
+        [Block::Text(printable(&finding.text)), Block::Aside(printable(&finding.evidence))]
+            .into_iter()
+            .chain((!rows.is_empty()).then_some(Block::Rows("See", rows)))
+    };
+    Section::of("Findings", per_system(summary, |_, analysis| analysis.findings.iter().flat_map(blocks).collect()))
+}

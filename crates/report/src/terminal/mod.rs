@@ -1,0 +1,68 @@
+//! The report as text, with colours that the caller may strip.
+
+mod aligned;
+mod table;
+
+use anstyle::{AnsiColor, Style};
+use misheard_core::Summary;
+use textwrap::{Options, WordSplitter};
+
+use crate::layout::Block;
+use crate::sections::{Room, sections};
+use crate::words::{ISOLATES, name, printable};
+
+pub use aligned::aligned_row;
+
+const WIDTH: usize = 100;
+const ROOM: Room = Room { confusions: 8, slices: 12, row_ids: 4 };
+const TITLE: Style = AnsiColor::Cyan.on_default().bold();
+const STRONG: Style = Style::new().bold();
+const QUIET: Style = Style::new().dimmed();
+
+/// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
+/// 100 columns.
+pub fn terminal(summary: &Summary) -> String {
+    let mut lines = Vec::new();
+    for (place, section) in sections(summary, ROOM).iter().enumerate() {
+        // The totals come first, and need no title.
+        if place > 0 {
+            lines.extend(paragraph(&section.title, TITLE, ""));
+        }
+        for part in &section.parts {
+            lines.extend(part.heading.iter().flat_map(|heading| paragraph(heading, STRONG, "")));
+            let indent = if part.heading.is_some() { "  " } else { "" };
+            lines.extend(part.blocks.iter().flat_map(|each| block(each, indent)));
+        }
+        lines.push(String::new());
+    }
+    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(&summary.signature)));
+    lines.join("\n")
+}
+
+fn block(block: &Block, indent: &str) -> Vec<String> {
+    match block {
+        Block::Text(text) => paragraph(text, Style::new(), indent),
+        Block::Aside(text) => paragraph(text, QUIET, indent),
+        Block::Table(table) => table::lines(table, indent),
+        Block::Rows(lead, rows) => {
+            let rows: Vec<String> = rows.iter().map(|row| name(&row.id) + &row.detail).collect();
+            paragraph(&format!("{lead} {}", rows.join(", ")), QUIET, &format!("{indent}  "))
+        }
+        Block::Plots(_) => Vec::new(),
+    }
+}
+
+fn paragraph(text: &str, style: Style, indent: &str) -> Vec<String> {
+    wrap(text, WIDTH - indent.len()).iter().map(|line| format!("{indent}{style}{line}{style:#}")).collect()
+}
+
+/// At least one line. All text of the sections passes through here on its way out.
+fn wrap(text: &str, width: usize) -> Vec<String> {
+    let text = printable(&text.replace(ISOLATES, ""));
+    let options = Options::new(width).word_splitter(WordSplitter::NoHyphenation);
+    textwrap::wrap(&text, options).into_iter().map(String::from).collect()
+}
+
+fn padding(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(unicode_width::UnicodeWidthStr::width(text)))
+}

@@ -1,0 +1,83 @@
+//! Figures and users' text as they are written in every view.
+
+use misheard_core::summary::Interval;
+
+/// Stands for a figure that has no denominator.
+pub(crate) const NO_FIGURE: &str = "n/a";
+
+/// Opens and closes a stretch whose direction does not affect the sentence around it.
+pub(crate) const ISOLATES: [char; 2] = ['\u{2068}', '\u{2069}'];
+
+pub(crate) fn count(count: u64) -> String {
+    let digits = count.to_string();
+    let mut grouped = String::new();
+    for (place, digit) in digits.chars().enumerate() {
+        if place > 0 && (digits.len() - place).is_multiple_of(3) {
+            grouped.push(',');
+        }
+        grouped.push(digit);
+    }
+    grouped
+}
+
+/// A count with a noun whose plural ends in s.
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn fraction(part: u64, whole: u64) -> String {
+    format!("{} / {}", count(part), count(whole))
+}
+
+pub(crate) fn percent(rate: impl Into<Option<f64>>) -> String {
+    rate.into().map_or(NO_FIGURE.into(), |rate| format!("{:.2}%", rate * 100.0))
+}
+
+pub(crate) fn points(difference: f64) -> String {
+    format!("{:.2} points", difference.abs() * 100.0)
+}
+
+pub(crate) fn signed(difference: Option<f64>) -> String {
+    difference.map_or(NO_FIGURE.into(), |difference| format!("{:+.2}", difference * 100.0))
+}
+
+pub(crate) fn decimal(value: Option<f64>, places: usize) -> String {
+    value.map_or(NO_FIGURE.into(), |value| format!("{value:.places$}"))
+}
+
+pub(crate) fn interval(interval: Option<Interval>) -> String {
+    interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{:.2}–{}", low * 100.0, percent(high)))
+}
+
+/// `text` with whatever could drive a terminal or reorder its neighbours spelt out as an escape.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        let steers = matches!(character,
+            '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if steers || character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A user's name for something, fit to stand in an English sentence even if it runs right to left.
+pub(crate) fn name(text: &str) -> String {
+    let right_to_left = |character| {
+        matches!(character, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}'
+            | '\u{10800}'..='\u{10fff}' | '\u{1e800}'..='\u{1efff}')
+    };
+    match printable(text) {
+        shown if shown.is_empty() => "(empty)".into(),
+        shown if shown.contains(right_to_left) => format!("{}{shown}{}", ISOLATES[0], ISOLATES[1]),
+        shown => shown,
+    }
+}
+
+/// Whether the units of [`misheard_core::Summary::unit`] are parts of words, shown with no gap between them.
+pub(crate) fn is_letter_unit(unit: &str) -> bool {
+    unit.split('+').all(|unit| matches!(unit, "char" | "grapheme"))
+}
