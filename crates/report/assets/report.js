@@ -48,9 +48,11 @@ const query = () => fold(state.get("q") ?? "").trim();
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
  * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
@@ -168,7 +170,7 @@ function drawAlignment(/** @type {Step[]} */ steps) {
       while (folds && end < to && !cells[end][0] && !sought[end]) end++;
       if (end - at >= LONG_RUN) {
         drawUpTo(at + CONTEXT);
-        drawn.push(button("… all right …", at, end - CONTEXT, false));
+        drawn.push(button("… no errors …", at, end - CONTEXT, false));
         at = end - CONTEXT;
       }
       drawUpTo(Math.max(end, at + 1));

@@ -86,7 +86,7 @@ fn risk_and_coverage(confidence: &Confidence) -> Plot {
     };
     Plot {
         title: "Risk and coverage",
-        caption: "What is left as the threshold rises. The dot is the chosen threshold.",
+        caption: "The dot is the chosen threshold.",
         across: "share of the reference shown",
         up: "error rate of what is shown",
         scale: Scale::holding(confidence.curve.iter().chain([&confidence.hiding]).map(|hiding| (hiding.risk, None))),
