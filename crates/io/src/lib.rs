@@ -1,1 +1,27 @@
+//! Reads transcripts from files and pairs them into rows.
+//!
 //! Internal to misheard. The supported library is the `misheard` crate.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod detect;
+mod error;
+mod format;
+mod input;
+mod lines;
+mod lists;
+mod meta;
+mod options;
+mod pair;
+mod progress;
+mod source;
+mod systems;
+mod table;
+
+pub use error::Error;
+pub use format::Format;
+pub use input::{Input, InputReport};
+pub use lines::Lines;
+pub use lists::{read_lexicon, read_replacements, read_terms, read_word_kinds};
+pub use options::InputOptions;
+pub use progress::Progress;

@@ -1,0 +1,79 @@
+//! The user's word lists.
+
+use std::path::Path;
+
+use misheard_core::{Kind, LexiconPair};
+use strum::VariantNames;
+
+use crate::detect::open_table;
+use crate::format::label;
+use crate::table::{Known, names, text};
+use crate::{Error, Lines};
+
+/// Reads names and terms, one a line.
+pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
+    let text = Lines::open(path)?.whole()?;
+    Ok(text.lines().map(str::trim).filter(|term| !term.is_empty()).map(str::to_owned).collect())
+}
+
+/// Reads a table of `kind,ref_word,hyp_word`. A row with no kind is not yet marked, and is passed over.
+pub fn read_lexicon(path: &Path) -> Result<Vec<LexiconPair>, Error> {
+    read_rows(path, ["kind", "ref_word", "hyp_word"], |[kind, reference, hypothesis]| {
+        let faithful = match kind.to_lowercase().as_str() {
+            "" => return Ok(None),
+            "faithful" => true,
+            "normalization" | "normalisation" => false,
+            _ => return Err(format!("the kind is {kind:?}; write faithful or normalization, or leave it empty")),
+        };
+        let (reference, hypothesis) = (required(reference, "ref_word")?, required(hypothesis, "hyp_word")?);
+        Ok(Some(LexiconPair { faithful, reference, hypothesis }))
+    })
+}
+
+/// Reads a table of `from,to`. An empty `to` deletes.
+pub fn read_replacements(path: &Path) -> Result<Vec<(String, String)>, Error> {
+    read_rows(path, ["from", "to"], |[from, to]| Ok(Some((required(from, "from")?, to))))
+}
+
+/// Reads a table of `kind,word`.
+pub fn read_word_kinds(path: &Path) -> Result<Vec<(String, Kind)>, Error> {
+    read_rows(path, ["kind", "word"], |[kind, word]| {
+        let unknown = |_| format!("the kind is {kind:?}; write one of {}", Kind::VARIANTS.join(", "));
+        Ok(Some((required(word, "word")?, kind.parse().map_err(unknown)?)))
+    })
+}
+
+fn required(value: String, column: &str) -> Result<String, String> {
+    if value.is_empty() { Err(format!("{column} is empty")) } else { Ok(value) }
+}
+
+/// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
+fn unguard(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
+}
+
+fn read_rows<T, const N: usize>(
+    path: &Path,
+    wanted: [&str; N],
+    convert: impl Fn([String; N]) -> Result<Option<T>, String>,
+) -> Result<Vec<T>, Error> {
+    let label = label(path);
+    let mut table = open_table(path, &Known::only(&wanted))?;
+    let mut columns = [0; N];
+    for (column, name) in columns.iter_mut().zip(wanted) {
+        let [found] = names::typed(table.columns(), name)[..] else {
+            let (wanted, found) = (wanted.join(","), names::list(table.columns()));
+            return Err(Error::file(&label, format!("the header must name {wanted} once each, and names: {found}")));
+        };
+        *column = found;
+    }
+    table.select(&columns)?;
+    let (mut rows, mut cells) = (vec![], vec![]);
+    while let Some(line) = table.next(&mut cells)? {
+        let values = columns.map(|column| unguard(&text(&cells[column])).to_owned());
+        if values.iter().any(|value| !value.is_empty()) {
+            rows.extend(convert(values).map_err(|cause| Error::at(&label, line, cause))?);
+        }
+    }
+    Ok(rows)
+}

@@ -1,0 +1,76 @@
+//! What the user says about the input.
+
+use std::path::PathBuf;
+
+use crate::Format;
+
+/// How to read the input where the files do not tell.
+#[derive(Clone, Debug, Default)]
+pub struct InputOptions {
+    /// For both sides, unless `hyp_format` is set.
+    pub format: Option<Format>,
+    pub hyp_format: Option<Format>,
+    pub id_column: Option<String>,
+    /// Several columns are several whole references.
+    pub ref_columns: Vec<String>,
+    /// Each column is one system.
+    pub hyp_columns: Vec<String>,
+    pub speaker_column: Option<String>,
+    /// Makes a reference with no hypothesis an error.
+    pub refuse_missing: bool,
+    /// A table of further columns.
+    pub meta: Option<PathBuf>,
+    /// The columns that fill `Facts::columns`: from the reference, else `meta`, else a hypothesis file.
+    pub columns: Vec<String>,
+    /// Reads `{ a / b }` in references whose format does not define it.
+    pub alternatives: bool,
+    /// Reads `(word)` as a word that may be left out.
+    pub optional_words: bool,
+    /// Leaves `ID.norm.json` unread.
+    pub no_spoken_forms: bool,
+    /// Scores timed files per recording even where their segments agree.
+    pub whole_recordings: bool,
+}
+
+impl InputOptions {
+    /// The columns that every source looks for. The speaker's comes last: it may lie in any file, like the others.
+    pub(crate) fn wanted(&self) -> impl Iterator<Item = &String> {
+        self.columns.iter().chain(&self.speaker_column)
+    }
+
+    pub(crate) fn markup(&self) -> misheard_timed::Markup {
+        misheard_timed::Markup { alternatives: self.alternatives, optional_words: self.optional_words }
+    }
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Reference,
+    Hypothesis,
+    /// One table that holds both sides.
+    Both,
+    Meta,
+}
+
+impl Role {
+    pub fn has_reference(self) -> bool {
+        matches!(self, Self::Reference | Self::Both)
+    }
+
+    pub fn has_hypotheses(self) -> bool {
+        matches!(self, Self::Hypothesis | Self::Both)
+    }
+
+    pub fn format(self, options: &InputOptions) -> Option<Format> {
+        match self {
+            Self::Hypothesis => options.hyp_format.or(options.format),
+            Self::Reference | Self::Both => options.format,
+            Self::Meta => None,
+        }
+    }
+
+    pub fn format_flag(self) -> &'static str {
+        if self == Self::Hypothesis { "--hyp-format" } else { "--format" }
+    }
+}

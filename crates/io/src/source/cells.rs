@@ -1,0 +1,70 @@
+//! What single cells of a table mean.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use misheard_core::Transcript;
+use serde_json::Value;
+
+use crate::table::text;
+
+/// A cell that has to be a transcript.
+pub(super) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'a, str>, String> {
+    if cell.is_array() || cell.is_object() {
+        return Err(format!("{column} must be text, and is {:.60}", cell.to_string()));
+    }
+    Ok(text(cell))
+}
+
+/// A JSON list, also inside a text cell, or terms separated by `;` or `|`.
+pub(super) fn terms(cell: &Value) -> Result<Vec<String>, String> {
+    let whole = if cell.is_array() { "".into() } else { transcript_text(cell, "terms")? };
+    let mut terms: Vec<String> = match cell {
+        Value::Array(items) => {
+            items.iter().map(|item| transcript_text(item, "a term").map(Cow::into_owned)).collect::<Result<_, _>>()?
+        }
+        _ if whole.starts_with('[') => {
+            // pandas writes a list as Python does, in single quotation marks.
+            let list = serde_json::from_str(&whole).or_else(|_| serde_json::from_str(&whole.replace('\'', "\"")));
+            list.map_err(|_| "terms must be a JSON list of strings, or be separated by ; or |")?
+        }
+        _ => whole.split([';', '|']).map(|term| term.trim().to_owned()).collect(),
+    };
+    terms.retain(|term| !term.is_empty());
+    Ok(terms)
+}
+
+/// The path in an audio cell, which Hugging Face wraps in an object.
+pub(super) fn audio_path(cell: &Value) -> Cow<'_, str> {
+    text(if cell.is_object() || cell.is_array() { &cell["path"] } else { cell })
+}
+
+/// A file's name without folders, of either kind, or ending.
+pub(super) fn file_stem(path: &str) -> &str {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+    let is_ending = |ending: &str| ending.len() <= 4 && ending.contains(char::is_alphabetic);
+    name.rsplit_once('.').filter(|(_, ending)| is_ending(ending)).map_or(name, |(stem, _)| stem)
+}
+
+pub(super) fn resolve_audio(path: &str, folder: &Path) -> String {
+    if path.is_empty() || path.contains("://") { path.to_owned() } else { folder.join(path).display().to_string() }
+}
+
+pub(super) fn seconds(cell: &Value) -> Option<f64> {
+    text(cell).replace(',', ".").parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+}
+
+/// The transcript in a row's `segments`, if they tell more than its text does.
+pub(super) fn detailed_transcript(segments: &Value) -> Result<Option<Transcript>, String> {
+    let tells = |item: &Value| {
+        ["confidence", "probability", "score", "avg_logprob", "speaker"].iter().any(|key| !item[key].is_null())
+    };
+    let any = |list: &Value, test: &dyn Fn(&Value) -> bool| list.as_array().is_some_and(|items| items.iter().any(test));
+    let detailed = any(segments, &|segment| tells(segment) || any(&segment["words"], &tells));
+    detailed.then(|| misheard_timed::from_segments(segments)).transpose()
+}
+
+/// Whether two texts differ only in spacing and punctuation.
+pub(super) fn same_letters(a: &str, b: &str) -> bool {
+    a.chars().filter(|c| c.is_alphanumeric()).eq(b.chars().filter(|c| c.is_alphanumeric()))
+}
