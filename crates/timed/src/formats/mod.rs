@@ -1,0 +1,34 @@
+//! The line-based formats, one reader to a file.
+
+pub(crate) mod ctm;
+mod cue_text;
+pub(crate) mod nlp;
+pub(crate) mod stm;
+mod stm_labels;
+pub(crate) mod subtitles;
+
+use crate::error::quote;
+
+/// Trimmed lines with their numbers, whatever the line ends. Joined files have byte order marks inside.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+    (1..).zip(lines.map(|line| line.trim_start_matches('\u{feff}').trim()))
+}
+
+/// Blank, or a comment of NIST's formats.
+pub(crate) fn is_comment(line: &str) -> bool {
+    line.is_empty() || line.starts_with(";;")
+}
+
+/// A finite number, with a decimal point or comma.
+pub(crate) fn number(field: &str) -> Option<f64> {
+    field.parse().or_else(|_| field.replace(',', ".").parse()).ok().filter(|value: &f64| value.is_finite())
+}
+
+pub(crate) fn seconds(field: &str) -> Result<f64, String> {
+    number(field).ok_or_else(|| format!("{} is not a time in seconds", quote(field)))
+}
+
+pub(crate) fn check_order(start: f64, end: f64) -> Result<(), String> {
+    if end < start { Err(format!("it ends at {end} s, before it starts at {start} s")) } else { Ok(()) }
+}

@@ -1,0 +1,51 @@
+//! Speechmatics, in its first format (`words`) and its second (`results`).
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::fields::{Fields, Turns, push_word, uncut, uncut_channels};
+use super::{Segments, Shape};
+use crate::segment::Token;
+
+pub(super) const SHAPE: Shape = Shape { name: "Speechmatics JSON", fits, read };
+
+fn fits(reply: &Value) -> bool {
+    let has = |name| reply.field(name).is_some();
+    has("format") && (has("job") || has("metadata")) && (has("words") || has("results"))
+}
+
+fn read(reply: &Value) -> Segments {
+    if reply.field("results").is_some() { read_results(reply) } else { read_words(reply) }
+}
+
+fn read_words(reply: &Value) -> Segments {
+    let turns = Turns::new(reply.list("speakers")?, "time", "name")?;
+    let mut words = Vec::new();
+    for value in reply.list("words")? {
+        let (text, start) = (value.text(&["name"])?, value.number("time")?);
+        let end = start.zip(value.number("duration")?).map(|(start, duration)| start + duration);
+        let word =
+            Token { start, end, confidence: value.number("confidence")?, speaker: turns.at(start), ..Token::new(text) };
+        push_word(&mut words, word, matches!(text, "." | "," | "?" | "!"));
+    }
+    uncut(words, None, "")
+}
+
+fn read_results(reply: &Value) -> Segments {
+    let mut channels: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for result in reply.list("results")?.iter().filter(|result| result["type"] != "speaker_change") {
+        let best = result.first("alternatives").ok_or("a result has no `alternatives`")?;
+        let word = Token {
+            start: result.number("start_time")?,
+            end: result.number("end_time")?,
+            confidence: best.number("confidence")?,
+            // "UU" is an unknown speaker.
+            speaker: Some(best.label("speaker")).filter(|speaker| speaker != "UU").unwrap_or_default(),
+            ..Token::new(best.text(&["content"])?)
+        };
+        let attaches = result["type"] == "punctuation" && result["attaches_to"] != "next";
+        push_word(channels.entry(result.label("channel")).or_default(), word, attaches);
+    }
+    Ok(uncut_channels(channels))
+}

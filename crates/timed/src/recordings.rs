@@ -1,0 +1,173 @@
+//! All that one side holds, gathered by recording.
+
+use std::collections::{BTreeSet, HashMap};
+
+use misheard_core::Transcript;
+
+use crate::error::quote;
+use crate::formats::{ctm, nlp, stm, subtitles};
+use crate::segment::{Segment, drop_odd_confidences};
+use crate::{Markup, ParseError, json, locate};
+
+const AUDIO_ENDINGS: [&str; 9] = ["wav", "flac", "mp3", "m4a", "mp4", "ogg", "opus", "sph", "webm"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimedFormat {
+    Stm,
+    Ctm,
+    Seglst,
+    Srt,
+    Vtt,
+    Nlp,
+    /// A recogniser's reply or SegLST, told by its shape.
+    Json,
+}
+
+/// The texts of the files that lie beside an `.nlp` file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sidecars<'a> {
+    /// `ID.wer_tag.json`
+    pub entity_tags: Option<&'a str>,
+    /// `ID.norm.json`
+    pub spoken_forms: Option<&'a str>,
+}
+
+/// How a format divides a recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cut {
+    /// Segments that take a CTM's words by time.
+    Stm,
+    /// Segments that can be rows.
+    Segments,
+    /// Timed words. Each segment is a run of words on one channel.
+    Words,
+    /// One running text.
+    Whole,
+}
+
+/// What a reader found in one file.
+pub(crate) struct Parsed {
+    pub format: &'static str,
+    pub cut: Cut,
+    pub content: Content,
+    pub notes: Vec<String>,
+}
+
+pub(crate) enum Content {
+    /// One recording, which takes the file's name.
+    Unnamed(Vec<Segment>),
+    /// Each segment with the name of its recording.
+    Named(Vec<(String, Segment)>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Recording {
+    pub name: String,
+    pub named_after_file: bool,
+    pub cut: Cut,
+    pub segments: Vec<Segment>,
+    /// The last file that added to it.
+    file: usize,
+}
+
+impl Recording {
+    pub fn channels(&self) -> BTreeSet<String> {
+        self.segments.iter().map(Segment::channel_key).collect()
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Recordings {
+    pub(crate) list: Vec<Recording>,
+    pub(crate) notes: Vec<String>,
+    places: HashMap<String, usize>,
+    files: usize,
+}
+
+impl Recordings {
+    /// Adds a file and says what it was. `name` names the recording where the format does not.
+    pub fn read(
+        &mut self,
+        format: TimedFormat,
+        name: &str,
+        text: &str,
+        sidecars: Sidecars<'_>,
+        markup: Markup,
+    ) -> Result<&'static str, ParseError> {
+        let text = text.trim_start_matches('\u{feff}');
+        let Parsed { format, cut, mut content, mut notes } = match format {
+            TimedFormat::Stm => stm::read(text, markup)?,
+            TimedFormat::Ctm => ctm::read(text)?,
+            TimedFormat::Srt => subtitles::read(text, subtitles::Dialect::Srt, markup)?,
+            TimedFormat::Vtt => subtitles::read(text, subtitles::Dialect::Vtt, markup)?,
+            TimedFormat::Nlp => nlp::read(text, sidecars)?,
+            TimedFormat::Seglst | TimedFormat::Json => json::read(text, markup)?,
+        };
+        let mut segments: Vec<_> = match &mut content {
+            Content::Unnamed(segments) => segments.iter_mut().collect(),
+            Content::Named(segments) => segments.iter_mut().map(|(_, segment)| segment).collect(),
+        };
+        for token in segments.iter_mut().flat_map(|segment| segment.tokens_mut()) {
+            token.optional = markup.is_optional(&token.text);
+        }
+        let dropped = drop_odd_confidences(&mut segments);
+        if dropped > 0 {
+            notes.push(format!("confidences that are not on a scale of 0 to 1 are dropped: {dropped}"));
+        }
+        self.notes.extend(notes.iter().map(|note| format!("{name}: {note}")));
+        self.files += 1;
+        match content {
+            Content::Unnamed(segments) => self.add_new(name, true, cut, segments)?,
+            Content::Named(segments) => {
+                segments.into_iter().try_for_each(|(id, segment)| self.add(&id, cut, segment))?
+            }
+        }
+        Ok(format)
+    }
+
+    /// Adds a text as a whole recording, so that a plain side can face a timed one.
+    pub fn add_text(&mut self, id: &str, transcript: Transcript) -> Result<(), ParseError> {
+        self.add_new(id, true, Cut::Whole, locate::take_apart(transcript))
+    }
+
+    pub(crate) fn place(&self, name: &str) -> Option<usize> {
+        self.places.get(&key(name)).copied()
+    }
+
+    fn add_new(
+        &mut self,
+        name: &str,
+        named_after_file: bool,
+        cut: Cut,
+        segments: Vec<Segment>,
+    ) -> Result<(), ParseError> {
+        if self.place(name).is_some() {
+            let cause = format!("the recording {} is given twice on one side; keep one, or rename it", quote(name));
+            return Err(ParseError::new(cause));
+        }
+        self.places.insert(key(name), self.list.len());
+        self.list.push(Recording { name: name.to_owned(), named_after_file, cut, segments, file: self.files });
+        Ok(())
+    }
+
+    fn add(&mut self, name: &str, cut: Cut, segment: Segment) -> Result<(), ParseError> {
+        let known = self.place(name).map(|place| &mut self.list[place]);
+        let Some(recording) = known.filter(|known| known.cut == cut && !known.named_after_file) else {
+            return self.add_new(name, false, cut, vec![segment]);
+        };
+        if std::mem::replace(&mut recording.file, self.files) != self.files {
+            self.notes.push(format!("the recording {} is spread over several files, which are joined", quote(name)));
+        }
+        recording.segments.push(segment);
+        Ok(())
+    }
+}
+
+/// Tools name their output `call.json` or `call.wav.json`, and sclite ignores letter case.
+fn key(name: &str) -> String {
+    let name = name.to_lowercase();
+    match name.rsplit_once('.') {
+        Some((stem, ending)) if AUDIO_ENDINGS.contains(&ending) => stem.to_owned(),
+        _ => name,
+    }
+}
