@@ -232,8 +232,9 @@ impl Input {
         if self.count == 0 {
             return Err(Error::file(label, "there are no rows"));
         }
-        let InputReport { extra, notes, warnings } = &mut self.report;
-        notes.extend(self.reference.source.note());
+        self.reference.source.report(&mut self.report);
+        self.partners.iter().for_each(|partner| partner.side.source.report(&mut self.report));
+        let InputReport { extra, warnings, .. } = &mut self.report;
         warnings.extend(self.repeated.message(label, ["row", "rows"], "with the id of an earlier one, scored too"));
         for (name, missing) in self.systems.iter().zip(&self.missing) {
             warnings.extend(missing.message(name, ["reference", "references"], "with no hypothesis"));
@@ -244,7 +245,6 @@ impl Input {
                 Pairing::Position(_) => Tally::default(),
             };
             extra.extend(std::iter::repeat_n(left.count, side.system_count()));
-            notes.extend(side.source.note());
             warnings.extend(left.message(&side.label, ["hypothesis", "hypotheses"], "with no reference, not scored"));
         }
         extra.resize(self.systems.len(), 0);

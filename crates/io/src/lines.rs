@@ -86,8 +86,9 @@ impl Lines {
         self.number += 1;
         match std::str::from_utf8(bytes) {
             // Files joined with `cat` keep their byte-order marks.
-            Ok(line) if ending != Some(0) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
-            _ => Err(self.error("this is not UTF-8 text; save the file as UTF-8")),
+            _ if ending == Some(0) => Err(self.error("this has a zero byte, so is not text; save the file as UTF-8")),
+            Ok(line) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
+            Err(_) => Err(self.error("this is not UTF-8 text; save the file as UTF-8")),
         }
     }
 

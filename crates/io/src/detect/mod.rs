@@ -137,7 +137,7 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
     if filled(head).next().is_some_and(|line| starts_object(line) && line.contains(':')) {
         return Ok(Some(Format::Json));
     }
-    if let Some(timed) = misheard_timed::sniff(&head.join("\n")) {
+    if let Some(timed) = misheard_timed::sniff(&(head.join("\n") + "\n")) {
         return Ok(Format::of_timed(timed));
     }
     if let Some(header) = find_header(head, known, b',').filter(|header| known.count(&header.names) >= 2) {
@@ -210,8 +210,13 @@ pub(crate) fn check_column_options(plan: &Plan, options: &InputOptions) -> Resul
         let cause = "a single file must be a table with both sides; else give the hypotheses too: REF HYP";
         return Err(Error::file(&label(&plan.path), cause));
     }
-    if plan.role == Role::Reference && !plan.format.is_table() && !options.ref_columns.is_empty() {
-        let cause = format!("--ref-column needs a table, and this is read as {}; give --format", plan.format);
+    let (names, flag) = match plan.role {
+        Role::Hypothesis => (&options.hyp_columns, "--hyp-column"),
+        _ => (&options.ref_columns, "--ref-column"),
+    };
+    if !plan.format.is_table() && !names.is_empty() {
+        let (format, remedy) = (plan.format, plan.role.format_flag());
+        let cause = format!("{flag} needs a table, and this is read as {format}; if it is a table, give {remedy}");
         return Err(Error::file(&label(&plan.path), cause));
     }
     Ok(())

@@ -37,6 +37,9 @@ impl ByPosition {
                     Err(error) => return error,
                 }
             }
+            if reader.count == 0 {
+                return Error::file(&side.label, "there are no rows");
+            }
             counts.push(format!("{} has {} row{}", side.label, reader.count, if reader.count == 1 { "" } else { "s" }));
         }
         Error::Mismatch(format!(

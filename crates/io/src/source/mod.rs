@@ -14,7 +14,7 @@ pub(crate) use self::open::{open_sides, reopen};
 pub(crate) use self::table::table_side;
 pub(crate) use self::text::{split_kaldi, split_trn};
 use crate::detect::Plan;
-use crate::{Error, InputOptions, Progress};
+use crate::{Error, InputOptions, InputReport, Progress};
 
 /// One row of one file.
 #[derive(Default)]
@@ -52,10 +52,8 @@ pub(crate) trait Source: Send {
         false
     }
 
-    /// After the end: what was passed over.
-    fn note(&self) -> Option<String> {
-        None
-    }
+    /// After the end: adds what the user should know.
+    fn report(&self, _report: &mut InputReport) {}
 }
 
 impl Source for std::vec::IntoIter<Record> {

@@ -75,7 +75,7 @@ pub(crate) fn open_sides(
     }
     let contents = contents.into_iter().map(|(_, content, _)| content);
     if any_timed {
-        return arrange_sides(contents.collect(), options, &mut report.notes);
+        return arrange_sides(contents.collect(), options, report);
     }
     Ok(contents.filter_map(Content::into_side).enumerate().collect())
 }

@@ -13,9 +13,9 @@ use crate::error::Tally;
 use crate::format::label;
 use crate::options::Role;
 use crate::table::{Table, names, text};
-use crate::{Error, InputOptions};
+use crate::{Error, InputOptions, InputReport};
 
-const TOTALS: [&str; 8] = ["total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "overall"];
+const TOTALS: [&str; 8] = ["total", "totals", "grand total", "subtotal", "sum", "average", "mean", "overall"];
 
 struct TableSource {
     table: Box<dyn Table>,
@@ -30,6 +30,7 @@ struct TableSource {
     cells: Vec<Value>,
     count: usize,
     totals: Tally,
+    doubtful: Tally,
 }
 
 /// The side, and in words which columns it reads.
@@ -64,8 +65,14 @@ pub(crate) fn table_side(
         cells: vec![],
         count: 0,
         totals: Tally::default(),
+        doubtful: Tally::default(),
     };
     Ok((Side { system_columns, columns, has_ids, ..Side::new(label, source) }, description))
+}
+
+fn is_total(cell: &Value) -> bool {
+    let label = text(cell);
+    TOTALS.iter().any(|total| label.trim_end_matches(':').eq_ignore_ascii_case(total))
 }
 
 impl TableSource {
@@ -75,12 +82,19 @@ impl TableSource {
 
     /// A spreadsheet's last row: no text, and labelled as a total or with no id.
     fn is_totals_row(&self) -> bool {
-        let is_total = |cell: &Value| TOTALS.contains(&names::fold(text(cell).trim_end_matches(':')).as_str());
         let mut texts = self.layout.references.iter().chain(&self.layout.hypotheses);
         // "Total" in the column of a text may have been said, unless it labels a row that has no id.
         let has_no_id = self.layout.id.is_some() && text(self.cell(self.layout.id)).is_empty();
         texts.all(|&column| text(&self.cells[column]).is_empty() || (has_no_id && is_total(&self.cells[column])))
             && self.cells.iter().find(|cell| !text(cell).is_empty()).is_some_and(is_total)
+    }
+
+    /// With no ids to tell by, "Total" beside empty hypotheses may be a label or a word that was missed.
+    fn may_be_totals_row(&self) -> bool {
+        self.role == Role::Both
+            && self.layout.id.is_none()
+            && self.layout.hypotheses.iter().all(|&column| text(&self.cells[column]).is_empty())
+            && is_total(&self.cells[self.layout.references[0]])
     }
 
     fn read_id(&self, id: &mut String) -> Result<(), String> {
@@ -181,6 +195,9 @@ impl Source for TableSource {
                 self.totals.add(&format!("line {line}"));
                 continue;
             }
+            if self.may_be_totals_row() {
+                self.doubtful.add(&format!("line {line}"));
+            }
             self.count += 1;
             record.line = line;
             self.read_id(&mut record.id)
@@ -192,7 +209,9 @@ impl Source for TableSource {
         Ok(false)
     }
 
-    fn note(&self) -> Option<String> {
-        self.totals.message(&self.label, ["row", "rows"], "of totals left out")
+    fn report(&self, report: &mut InputReport) {
+        let message = |tally: &Tally, what| tally.message(&self.label, ["row", "rows"], what);
+        report.notes.extend(message(&self.totals, "of totals left out"));
+        report.warnings.extend(message(&self.doubtful, "scored that may be totals and not speech"));
     }
 }

@@ -11,7 +11,7 @@ use super::open::Content;
 use super::{Record, Side, locate};
 use crate::format::{label, stem};
 use crate::options::Role;
-use crate::{Error, InputOptions, Lines};
+use crate::{Error, InputOptions, InputReport, Lines};
 
 /// A timed file's text, with where it came from.
 pub(super) struct TimedFile<'a> {
@@ -52,14 +52,14 @@ struct Kept {
 pub(super) fn arrange_sides(
     contents: Vec<Content>,
     options: &InputOptions,
-    notes: &mut Vec<String>,
+    report: &mut InputReport,
 ) -> Result<Vec<(usize, Side)>, Error> {
     let mut all = vec![];
     let mut kept = vec![];
     for (index, content) in contents.into_iter().enumerate() {
         let systems = match content {
             Content::Timed { label, recordings } => vec![(recordings, Kept { label, ..Kept::default() })],
-            Content::Rows(side) => whole_texts(side)?,
+            Content::Rows(side) => whole_texts(side, report)?,
         };
         for (recordings, known) in systems {
             all.push(recordings);
@@ -70,12 +70,12 @@ pub(super) fn arrange_sides(
         let labels: Vec<_> = kept.iter().map(|(_, kept)| kept.label.as_str()).collect();
         Error::Mismatch(format!("{}: {error}", labels.join(" and ")))
     })?;
-    notes.extend(arranged.notes);
+    report.notes.extend(arranged.notes);
     let entries = std::iter::once(arranged.reference).chain(arranged.hypotheses);
     Ok(entries.zip(kept).map(|(entries, (index, kept))| (index, to_side(entries, kept, options))).collect())
 }
 
-fn whole_texts(mut side: Side) -> Result<Vec<(Recordings, Kept)>, Error> {
+fn whole_texts(mut side: Side, report: &mut InputReport) -> Result<Vec<(Recordings, Kept)>, Error> {
     let mut systems: Vec<(Recordings, Kept)> = (0..side.system_count()).map(|_| Default::default()).collect();
     let mut record = Record::default();
     while side.source.next(&mut record)? {
@@ -85,6 +85,7 @@ fn whole_texts(mut side: Side) -> Result<Vec<(Recordings, Kept)>, Error> {
             kept.facts.insert(record.id.to_lowercase(), record.facts.clone());
         }
     }
+    side.source.report(report);
     for (system, (_, kept)) in systems.iter_mut().enumerate() {
         kept.label.clone_from(&side.label);
         kept.columns.clone_from(&side.columns);
@@ -93,8 +94,7 @@ fn whole_texts(mut side: Side) -> Result<Vec<(Recordings, Kept)>, Error> {
     Ok(systems)
 }
 
-fn to_side(entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side {
-    let mut entries = entries;
+fn to_side(mut entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side {
     let mut columns = kept.columns;
     let own = columns.len();
     for entry in &mut entries {

@@ -20,7 +20,7 @@ pub(crate) struct Header {
 
 /// `usual` is the separator where the header cannot tell, as with a single column.
 pub(crate) fn find_header(head: &[String], known: &Known, usual: u8) -> Option<Header> {
-    let mut splitters = [usual, b'\t', b',', b';', b'|'].map(Splitter::new);
+    let mut splitters = [usual, b'\t', b',', b';', b'|'].map(|separator| Splitter::new(separator, usual));
     let mut candidates = vec![];
     for (number, line) in head.iter().enumerate().take(HEADER_LINES).filter(|(_, line)| !is_decoration(line)) {
         for splitter in &mut splitters {
@@ -46,6 +46,7 @@ fn is_decoration(line: &str) -> bool {
 /// Cuts lines into cells.
 struct Splitter {
     separator: u8,
+    quoting: bool,
     reader: csv_core::Reader,
     bytes: Vec<u8>,
     ends: Vec<usize>,
@@ -54,10 +55,11 @@ struct Splitter {
 }
 
 impl Splitter {
-    fn new(separator: u8) -> Self {
+    fn new(separator: u8, usual: u8) -> Self {
         // Real TSV, such as Common Voice's, has quotation marks that are never closed.
-        let reader = ReaderBuilder::new().delimiter(separator).quoting(separator != b'\t').build();
-        Self { separator, reader, bytes: vec![0; 1024], ends: vec![0; 32], byte_count: 0, end_count: 0 }
+        let quoting = separator != b'\t' || usual != b'\t';
+        let reader = ReaderBuilder::new().delimiter(separator).quoting(quoting).build();
+        Self { separator, quoting, reader, bytes: vec![0; 1024], ends: vec![0; 32], byte_count: 0, end_count: 0 }
     }
 
     fn begin(&mut self) {
@@ -73,7 +75,7 @@ impl Splitter {
             for (cell, &end) in cells.iter_mut().zip(&self.ends) {
                 let field = String::from_utf8_lossy(&self.bytes[start..end]);
                 // The reader leaves the marks in TSV, and after a space.
-                let marks_remain = self.separator == b'\t' || field.starts_with(' ');
+                let marks_remain = !self.quoting || field.starts_with(' ');
                 match (marks_remain.then(|| unquote(&field)).flatten(), &mut *cell) {
                     (Some(unquoted), _) => *cell = unquoted.into(),
                     (None, Value::String(old)) => field.as_ref().clone_into(old),
@@ -122,7 +124,7 @@ impl Delimited {
         };
         while lines.number() <= header.line && lines.next_line()?.is_some() {}
         while header.names.pop_if(|name| name.is_empty()).is_some() {}
-        Ok(Self { lines, splitter: Splitter::new(header.separator), columns: header.names })
+        Ok(Self { lines, splitter: Splitter::new(header.separator, usual), columns: header.names })
     }
 
     /// Reads on through a quoted line break. `raw` is the row's first line.
@@ -160,12 +162,14 @@ impl Table for Delimited {
             let Some(last_filled) = cells.iter().rposition(|cell| !text(cell).is_empty()) else { continue };
             let width = self.columns.len();
             if cells.len() < width || last_filled >= width {
-                let cause = format!(
-                    "the header has {width} fields and this row has {}; give each column a field, \
-                     and quote any text that holds {:?}",
-                    cells.len(),
-                    char::from(self.splitter.separator)
-                );
+                let remedy = if self.splitter.quoting {
+                    format!("quote any text that holds {:?}", char::from(self.splitter.separator))
+                } else {
+                    "if a quoted text holds a tab or line break, give --format csv".to_owned()
+                };
+                let count = cells.len();
+                let cause =
+                    format!("the header has {width} fields and this row has {count}; mend the row, or {remedy}");
                 return Err(Error::at(self.lines.label(), number, cause));
             }
             cells.truncate(width);
