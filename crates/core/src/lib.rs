@@ -4,21 +4,28 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod analysis;
+mod compare;
 mod counts;
 mod error;
 mod kind;
 mod record;
+mod run;
 mod scored;
 mod settings;
+mod stats;
 pub mod summary;
 mod text;
 
+pub use analysis::dialect::built_in_lexicon;
 pub use counts::{Counts, ratio};
 pub use error::Error;
 pub use kind::Kind;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
+pub use run::{Outcome, Run};
 pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
+pub use stats::Ledger;
 pub use summary::Summary;
 pub use text::Normalize;
 

@@ -177,6 +177,8 @@ pub struct Settings {
     pub permute_speakers: bool,
     /// Whether a row with no hypothesis is left out, rather than counted as deletions.
     pub skip_missing: bool,
+    /// The switches that changed how the readers took the text, for the signature.
+    pub markup: Vec<&'static str>,
     /// Whether to stop at counts and rates.
     pub brief: bool,
     /// The columns to slice by; two names in one entry are crossed.

@@ -20,9 +20,9 @@ const UNSPACED: [&str; 11] = ["zh", "yue", "wuu", "nan", "hak", "ja", "th", "lo"
 const ALIASES: &str = "ara=ar arb=ar aze=az bod=bo cmn=zh chi=zh zho=zh dan=da deu=de ger=de eng=en spa=es fra=fr fre=fr \
     glg=gl ita=it jpn=ja khm=km lao=lo mya=my nld=nl dut=nl por=pt tha=th tur=tr vie=vi";
 
-static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
-    include_str!(concat!(env!("OUT_DIR"), "/spellings.txt")).lines().filter_map(|line| line.split_once(' ')).collect()
-});
+const SPELLINGS: &str = include_str!(concat!(env!("OUT_DIR"), "/spellings.txt"));
+static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> =
+    LazyLock::new(|| SPELLINGS.lines().filter_map(|line| line.split_once(' ')).collect());
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -50,6 +50,8 @@ pub(crate) struct Language {
     pub id: LanguageIdentifier,
     /// False where only the general rules apply.
     pub has_rules: bool,
+    /// The text of the files that the rules came from, for the signature to hash.
+    pub sources: Vec<&'static str>,
     pub unspaced: bool,
     american_spelling: bool,
     pub arabic_letters: bool,
@@ -82,10 +84,12 @@ impl Language {
         let has_rules = own.is_some();
         let mut file = own.unwrap_or_default();
         let mut lists = vec![std::mem::take(&mut file.kinds)];
+        let mut sources = Vec::from_iter(source(code).into_iter().chain(file.inherits.as_deref().and_then(source)));
         if let Some(parent) = file.inherits.as_deref().and_then(read) {
             file = parent;
             lists.insert(0, std::mem::take(&mut file.kinds));
         }
+        sources.extend(file.american_spelling.then_some(SPELLINGS));
         let entries = lists.iter().flatten();
         let kinds =
             entries.flat_map(|(&kind, words)| words.split_whitespace().map(move |word| (word.to_owned(), kind)));
@@ -93,6 +97,7 @@ impl Language {
             code: code.to_owned(),
             id,
             has_rules,
+            sources,
             unspaced: UNSPACED.contains(&code),
             american_spelling: file.american_spelling,
             arabic_letters: file.arabic_letters,
@@ -116,9 +121,12 @@ impl Language {
     }
 }
 
+fn source(code: &str) -> Option<&'static str> {
+    FILES.iter().find(|file| file.0 == code).map(|file| file.1)
+}
+
 fn read(code: &str) -> Option<File> {
-    let (_, text) = FILES.iter().find(|file| file.0 == code)?;
-    Some(toml::from_str(text).expect("built-in language files are checked by the tests"))
+    Some(toml::from_str(source(code)?).expect("built-in language files are checked by the tests"))
 }
 
 #[cfg(test)]

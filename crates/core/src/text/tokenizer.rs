@@ -19,6 +19,8 @@ pub(crate) struct Tokenizer {
     rules: Arc<Rules>,
     /// Whether units need places and kinds, or only ids.
     placed: bool,
+    most_words: usize,
+    most_bytes: usize,
     vocabulary: Vocabulary,
     cache: WordCache,
     cutter: Cutter,
@@ -34,6 +36,8 @@ impl Tokenizer {
         let mut tokenizer = Self {
             rules: Arc::clone(&rules),
             placed,
+            most_words: MOST_WORDS,
+            most_bytes: MOST_BYTES,
             vocabulary: Vocabulary::default(),
             cache: WordCache::default(),
             cutter: Cutter::default(),
@@ -53,6 +57,7 @@ impl Tokenizer {
             tokenizer.words(replacement, &mut to);
             replacements.add(&from.ids, to.ids.iter().copied().zip(to.places.iter().copied()).collect());
         }
+        tokenizer.keep_known_words();
         Self { replacements, ..tokenizer }
     }
 
@@ -65,7 +70,13 @@ impl Tokenizer {
     }
 
     pub(crate) fn is_full(&self) -> bool {
-        self.cache.len().max(self.vocabulary.len()) > MOST_WORDS || self.vocabulary.bytes() > MOST_BYTES
+        self.cache.len().max(self.vocabulary.len()) > self.most_words || self.vocabulary.bytes() > self.most_bytes
+    }
+
+    /// Leaves the words so far out of [`Self::is_full`], so that a long list does not fill it.
+    pub(crate) fn keep_known_words(&mut self) {
+        self.most_words = MOST_WORDS + self.cache.len().max(self.vocabulary.len());
+        self.most_bytes = MOST_BYTES + self.vocabulary.bytes();
     }
 
     /// Every id handed out so far may lose its meaning.
@@ -85,6 +96,31 @@ impl Tokenizer {
         out.clear();
         self.cutter.cut(&words, self.placed, &self.rules, &mut self.vocabulary, out);
         self.words = words;
+    }
+
+    /// As [`Self::units`], of these parts of `text` read one after another.
+    pub(crate) fn units_of_spans(&mut self, text: &str, spans: &[Range<usize>], out: &mut Tokens) {
+        let (mut joined, mut starts) = (String::new(), Vec::with_capacity(spans.len()));
+        for span in spans {
+            starts.push(joined.len() as u32);
+            joined.extend([&text[span.clone()], " "]);
+        }
+        self.units(&joined, out);
+        for place in &mut out.places {
+            // A phrase that runs on into the next part keeps its place in the first.
+            let part = starts.partition_point(|&start| start <= place.start) - 1;
+            let moved = |at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
+            (place.start, place.end) = (moved(place.start), moved(place.end));
+        }
+    }
+
+    /// Whether the normaliser might make one number of the raw `word` and its neighbour.
+    pub(crate) fn may_join_number(&mut self, word: &str) -> bool {
+        let reads_numbers = matches!(self.rules.settings.normalizer, Normalizer::Standard | Normalizer::Whisper);
+        let Some(numbers) = self.rules.language.numbers.as_ref().filter(|_| reads_numbers) else { return false };
+        self.scratch.clear();
+        self.cache.read(word, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+        self.scratch.ids.iter().any(|&id| numbers.may_belong(self.vocabulary.text(id)))
     }
 
     fn words(&mut self, text: &str, out: &mut Tokens) {

@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const JOINED = 1 << 11;
         /// It is a title, whose full stop ends no sentence.
         const TITLE = 1 << 12;
+        /// It stands in for an optional word that its side left out.
+        const ABSENT = 1 << 13;
     }
 }
 

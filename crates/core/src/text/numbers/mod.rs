@@ -106,6 +106,11 @@ impl Numbers {
             || self.is_number_word(word)
     }
 
+    pub(super) fn may_belong(&self, word: &str) -> bool {
+        let mut links = self.file.point.iter().chain(&self.file.joiners).chain(&self.file.clock.half_days);
+        self.may_start(word) || self.unit_names.contains_key(word) || links.any(|link| link == word)
+    }
+
     pub(super) fn is_number_word(&self, word: &str) -> bool {
         self.file.scales.contains_key(word) || self.cardinals.knows(word)
     }

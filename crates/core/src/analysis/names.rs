@@ -1,0 +1,86 @@
+//! Telling names from capitals and entity tags.
+
+use crate::text::{Language, Marks, Place, Tokens, Vocabulary};
+use crate::{Kind, Transcript, Word};
+
+/// Capitals tell nothing in German, in text without them, or in text that has nothing else.
+pub(super) fn capitals_tell(tokens: &Tokens, language: &Language) -> bool {
+    let small_word = |place: &Place| place.marks & (Marks::CAPITAL | Marks::HAS_LOWER_CASE) == Marks::HAS_LOWER_CASE;
+    language.capitals_mark_names
+        && tokens.marks.contains(Marks::CAPITAL | Marks::HAS_LOWER_CASE)
+        && (tokens.len() < 5 || tokens.places.iter().any(small_word))
+}
+
+/// The entry of `transcript.words` that `place` starts in.
+pub(super) fn word_at<'a>(transcript: &'a Transcript, place: &Place) -> Option<&'a Word> {
+    let word = transcript.words.get(transcript.words.partition_point(|word| word.span.end <= place.start as usize))?;
+    (word.span.start < place.end as usize).then_some(word)
+}
+
+pub(super) fn mark(
+    tokens: &mut Tokens,
+    transcript: &Transcript,
+    cased: bool,
+    language: &Language,
+    vocabulary: &Vocabulary,
+) {
+    if cased {
+        mark_capitals(tokens, transcript, language, vocabulary);
+    }
+    if tokens.marks.contains(Marks::KIND_BY_CAPITAL) {
+        mark_months(tokens, language, vocabulary);
+    }
+    if !transcript.words.is_empty() {
+        // A tag covers "the third quarter", of which "the" stays a function word.
+        for place in tokens.places.iter_mut().filter(|place| matches!(place.kind, Kind::Content | Kind::Name)) {
+            place.kind = word_at(transcript, place).and_then(|word| word.kind).unwrap_or(place.kind);
+        }
+    }
+}
+
+/// A capital marks a name in mid-sentence. At the start of one it does so only if the word is a
+/// name elsewhere in the row, an acronym, or the title of a name.
+fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Language, vocabulary: &Vocabulary) {
+    let (mut openers, mut names) = (Vec::new(), Vec::new());
+    let (mut opens, mut last) = (true, None::<Place>);
+    for (at, (&id, place)) in tokens.ids.iter().zip(&mut tokens.places).enumerate() {
+        if let Some(last) = last.filter(|last| last.start != place.start) {
+            let is_initial = last.end - last.start == 1 && last.kind == Kind::Name;
+            opens = last.marks.contains(Marks::STOP) && !last.marks.contains(Marks::TITLE) && !is_initial;
+        }
+        if place.marks.contains(Marks::CAPITAL) {
+            if opens || transcript.lines.binary_search_by_key(&(place.start as usize), |line| line.span.start).is_ok() {
+                openers.extend((place.kind == Kind::Content).then_some(at));
+            } else if place.kind == Kind::Content {
+                place.kind = Kind::Name;
+                names.push(id);
+            } else if place.marks.contains(Marks::KIND_BY_CAPITAL) {
+                place.kind = language.capitalised.get(vocabulary.text(id)).copied().unwrap_or(place.kind);
+            }
+        }
+        last = Some(*place);
+    }
+    names.sort_unstable();
+    for at in openers {
+        let place = tokens.places[at];
+        let is_acronym = !place.marks.contains(Marks::HAS_LOWER_CASE) && place.end - place.start > 1;
+        let leads_name =
+            place.marks.contains(Marks::TITLE) && tokens.places.get(at + 1).is_some_and(|next| next.kind == Kind::Name);
+        let alone_in_place = tokens.places.get(at + 1).is_none_or(|next| next.start != place.start);
+        if is_acronym || leads_name || (alone_in_place && names.binary_search(&tokens.ids[at]).is_ok()) {
+            tokens.places[at].kind = Kind::Name;
+        }
+    }
+}
+
+/// "May" and "march" are months before a figure, with or without a capital.
+fn mark_months(tokens: &mut Tokens, language: &Language, vocabulary: &Vocabulary) {
+    for at in 1..tokens.len() {
+        if tokens.places[at - 1].marks.contains(Marks::KIND_BY_CAPITAL)
+            && tokens.places[at].kind == Kind::Number
+            && language.capitalised.get(vocabulary.text(tokens.ids[at - 1])) == Some(&Kind::Date)
+        {
+            tokens.places[at - 1].kind = Kind::Date;
+        }
+    }
+}

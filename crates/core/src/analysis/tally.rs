@@ -1,0 +1,109 @@
+//! The whole numbers behind the analysis. They add, so threads and slices cannot change a figure.
+
+use std::collections::BTreeMap;
+
+use strum::VariantArray;
+
+use crate::summary::{Causes, Dialect, KindFigures, Terms};
+use crate::{Counts, Kind, ratio};
+
+/// Weights are summed in millionths, since a sum of floats depends on its order.
+pub(super) const WEIGHT_SCALE: f64 = 1e6;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TermTally {
+    pub ref_len: u64,
+    pub errors: u64,
+    pub spoken: u64,
+    pub written: u64,
+    pub correct: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tally {
+    pub rows: u64,
+    pub rows_with_errors: u64,
+    pub critical_rows: u64,
+    pub counts: Counts,
+    pub weight: u64,
+    pub kind_errors: [u64; Kind::COUNT],
+    pub kind_units: [u64; Kind::COUNT],
+    pub terms: TermTally,
+    /// The errors left once faithful variants are forgiven.
+    pub dialect: Causes,
+}
+
+impl Tally {
+    pub(crate) fn of_row(counts: Counts) -> Self {
+        Self { rows: 1, rows_with_errors: u64::from(counts.errors() > 0), counts, ..Self::default() }
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.rows_with_errors += other.rows_with_errors;
+        self.critical_rows += other.critical_rows;
+        self.counts += other.counts;
+        self.weight = self.weight.saturating_add(other.weight);
+        for kind in 0..Kind::COUNT {
+            self.kind_errors[kind] += other.kind_errors[kind];
+            self.kind_units[kind] += other.kind_units[kind];
+        }
+        self.terms.ref_len += other.terms.ref_len;
+        self.terms.errors += other.terms.errors;
+        self.terms.spoken += other.terms.spoken;
+        self.terms.written += other.terms.written;
+        self.terms.correct += other.terms.correct;
+        self.dialect.normalization += other.dialect.normalization;
+        self.dialect.noise += other.dialect.noise;
+        self.dialect.phonetic += other.dialect.phonetic;
+    }
+
+    pub(crate) fn weight(&self) -> f64 {
+        self.weight as f64 / WEIGHT_SCALE
+    }
+
+    pub(crate) fn weighted_rate(&self) -> Option<f64> {
+        ratio(self.weight, self.counts.ref_len()).map(|scaled| scaled / WEIGHT_SCALE)
+    }
+
+    pub(crate) fn kinds(&self) -> BTreeMap<Kind, KindFigures> {
+        let figures = |errors, ref_len| KindFigures { errors, ref_len, rate: ratio(errors, ref_len) };
+        Kind::VARIANTS
+            .iter()
+            .map(|&kind| (kind, figures(self.kind_errors[kind as usize], self.kind_units[kind as usize])))
+            .collect()
+    }
+
+    pub(crate) fn terms(&self) -> Terms {
+        let TermTally { ref_len, errors, spoken, written, correct } = self.terms;
+        let u_ref_len = self.counts.ref_len() - ref_len;
+        Terms {
+            b_wer: ratio(errors, ref_len),
+            u_wer: ratio(self.counts.errors() - errors, u_ref_len),
+            precision: ratio(correct, written),
+            recall: ratio(correct, spoken),
+            b_ref_len: ref_len,
+            u_ref_len,
+            spoken,
+            written,
+            correct,
+            invented: written - correct,
+        }
+    }
+
+    pub(crate) fn dialect(&self) -> Dialect {
+        let (causes, errors, ref_len) = (self.dialect, self.counts.errors(), self.counts.ref_len());
+        let unforgiven = causes.normalization + causes.noise + causes.phonetic;
+        Dialect {
+            raw_wer: self.counts.rate(),
+            faithful_wer: ratio(unforgiven, ref_len),
+            penalty: ratio(errors - unforgiven, ref_len),
+            faithful_variants: errors - unforgiven,
+            hallucination_rate: ratio(unforgiven, errors),
+            overcorrections: causes.normalization,
+            overcorrection_rate: ratio(causes.normalization, unforgiven),
+            overcorrections_per_100_words: ratio(100 * causes.normalization, ref_len),
+            causes,
+        }
+    }
+}

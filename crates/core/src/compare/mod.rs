@@ -1,0 +1,166 @@
+//! From two transcripts to the one alignment that every figure is read from.
+
+mod compounds;
+mod lattice;
+mod speakers;
+
+use std::ops::Range;
+
+use misheard_align::Aligner;
+
+use crate::text::{Marks, Tokenizer, Tokens};
+use crate::{Costs, Counts, MAX_TEXT_BYTES, Op, Settings, Transcript};
+
+/// Two token sequences and the steps between them.
+#[derive(Clone, Default)]
+pub(crate) struct Aligned {
+    pub said: Tokens,
+    pub heard: Tokens,
+    pub ops: Vec<Op>,
+}
+
+/// A step with its positions. Where it passes no token of a side, that position is the next token's.
+#[derive(Clone, Copy)]
+pub(crate) struct At {
+    pub op: Op,
+    pub said: usize,
+    pub heard: usize,
+}
+
+impl At {
+    pub(crate) fn said(self) -> Option<usize> {
+        (self.op != Op::Insert).then_some(self.said)
+    }
+
+    pub(crate) fn heard(self) -> Option<usize> {
+        (self.op != Op::Delete).then_some(self.heard)
+    }
+}
+
+/// Adjacent errors: their steps, and their tokens on each side.
+pub(crate) struct ErrorRun {
+    pub steps: Range<usize>,
+    pub said: Range<usize>,
+    pub heard: Range<usize>,
+}
+
+impl ErrorRun {
+    pub(crate) const BEFORE_ALL: Self = Self { steps: 0..0, said: 0..0, heard: 0..0 };
+}
+
+impl Aligned {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = At> {
+        self.steps_of(&ErrorRun { steps: 0..self.ops.len(), ..ErrorRun::BEFORE_ALL })
+    }
+
+    pub(crate) fn steps_of(&self, run: &ErrorRun) -> impl Iterator<Item = At> + use<'_> {
+        self.ops[run.steps.clone()].iter().scan((run.said.start, run.heard.start), |(said, heard), &op| {
+            let at = At { op, said: *said, heard: *heard };
+            *said += usize::from(op != Op::Insert);
+            *heard += usize::from(op != Op::Delete);
+            Some(at)
+        })
+    }
+
+    pub(crate) fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
+        let hits = self.ops[last.steps.end..].iter().position(|&op| op != Op::Hit)?;
+        let start = |range: &Range<usize>| range.end + hits..range.end + hits;
+        let mut run = ErrorRun { steps: start(&last.steps), said: start(&last.said), heard: start(&last.heard) };
+        for &op in self.ops[run.steps.start..].iter().take_while(|&&op| op != Op::Hit) {
+            run.steps.end += 1;
+            run.said.end += usize::from(op != Op::Insert);
+            run.heard.end += usize::from(op != Op::Delete);
+        }
+        Some(run)
+    }
+
+    pub(crate) fn runs(&self) -> impl Iterator<Item = ErrorRun> {
+        std::iter::successors(self.run_after(&ErrorRun::BEFORE_ALL), |last| self.run_after(last))
+    }
+
+    fn clear(&mut self) {
+        self.said.clear();
+        self.heard.clear();
+        self.ops.clear();
+    }
+}
+
+/// Compares rows of one language under one normaliser.
+pub(crate) struct Comparer<'a> {
+    settings: &'a Settings,
+    pub tokenizer: Tokenizer,
+    aligner: Aligner,
+    pub aligned: Aligned,
+    /// Whether `aligned.said` is this row's reference, untouched, for the next system to use.
+    has_reference: bool,
+}
+
+impl<'a> Comparer<'a> {
+    pub(crate) fn new(settings: &'a Settings, tokenizer: Tokenizer) -> Self {
+        Self { settings, tokenizer, aligner: Aligner::default(), aligned: Aligned::default(), has_reference: false }
+    }
+
+    pub(crate) fn start_row(&mut self) {
+        self.has_reference = false;
+    }
+
+    /// Fills [`Self::aligned`]. An error is the cause alone.
+    pub(crate) fn compare(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, String> {
+        if reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES {
+            return Err(format!(
+                "a transcript is over the limit of {} MB; cut it into recordings",
+                MAX_TEXT_BYTES >> 20
+            ));
+        }
+        if self.settings.permute_speakers {
+            self.compare_by_speaker(reference, hypothesis)?;
+        } else if self.needs_graph(reference, hypothesis) {
+            self.compare_readings(
+                &lattice::pieces_of(reference),
+                reference,
+                &lattice::pieces_of(hypothesis),
+                hypothesis,
+            )?;
+        } else {
+            self.tokenize(reference, hypothesis);
+            self.align_tokens();
+        }
+        self.forgive_compounds();
+        Ok(Counts::of(&self.aligned.ops))
+    }
+
+    /// The errors and N of [`Self::compare`], without the steps where they are not needed.
+    pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), String> {
+        let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
+        if joins || self.settings.permute_speakers || self.needs_graph(reference, hypothesis) {
+            return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
+        }
+        self.tokenize(reference, hypothesis);
+        let Aligned { said, heard, .. } = &self.aligned;
+        Ok((self.aligner.distance(&said.ids, &heard.ids) as u64, said.len() as u64))
+    }
+
+    pub(crate) fn marks(&self) -> Marks {
+        self.aligned.said.marks | self.aligned.heard.marks
+    }
+
+    fn needs_graph(&self, reference: &Transcript, hypothesis: &Transcript) -> bool {
+        self.settings.costs != Costs::Unit
+            || self.settings.fragments
+            || !reference.pieces.is_empty()
+            || !hypothesis.pieces.is_empty()
+    }
+
+    fn tokenize(&mut self, reference: &Transcript, hypothesis: &Transcript) {
+        if !self.has_reference {
+            self.tokenizer.units(&reference.text, &mut self.aligned.said);
+            self.has_reference = true;
+        }
+        self.tokenizer.units(&hypothesis.text, &mut self.aligned.heard);
+    }
+
+    fn align_tokens(&mut self) {
+        self.aligned.ops.clear();
+        self.aligner.align(&self.aligned.said.ids, &self.aligned.heard.ids, &mut self.aligned.ops);
+    }
+}

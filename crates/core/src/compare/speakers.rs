@@ -1,0 +1,93 @@
+//! cpWER: each speaker's words in one run, against the speaker of the other side that fits best.
+
+use pathfinding::prelude::{Matrix, kuhn_munkres_min};
+
+use super::{Aligned, Comparer};
+use crate::{Counts, Piece, Transcript};
+
+/// Every pair of speakers is aligned, so the work grows with the square of this.
+const MOST_SPEAKERS: usize = 100;
+
+impl Comparer<'_> {
+    pub(super) fn compare_by_speaker(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(), String> {
+        if !reference.text.trim().is_empty() && reference.lines.iter().all(|line| line.speaker.is_empty()) {
+            return Err(
+                "cpWER needs speakers, and the reference names none; use a format that has them, such as STM or SegLST"
+                    .into(),
+            );
+        }
+        let (mut said, mut heard) = (by_speaker(reference), by_speaker(hypothesis));
+        let speakers = said.len().max(heard.len());
+        if speakers > MOST_SPEAKERS {
+            return Err(format!("{speakers} speakers are over cpWER's limit of {MOST_SPEAKERS}"));
+        }
+        said.resize(speakers, Vec::new());
+        heard.resize(speakers, Vec::new());
+
+        let mut errors = Matrix::new(speakers, speakers, 0i64);
+        for (row, column) in errors.keys() {
+            self.compare_parts(&said[row], reference, &heard[column], hypothesis)?;
+            errors[(row, column)] = Counts::of(&self.aligned.ops).errors() as i64;
+        }
+        let mut all = Aligned::default();
+        for (row, column) in kuhn_munkres_min(&errors).1.into_iter().enumerate() {
+            self.compare_parts(&said[row], reference, &heard[column], hypothesis)?;
+            all.said.copy(&self.aligned.said, 0..self.aligned.said.len());
+            all.heard.copy(&self.aligned.heard, 0..self.aligned.heard.len());
+            all.ops.extend(&self.aligned.ops);
+        }
+        self.aligned = all;
+        Ok(())
+    }
+
+    fn compare_parts(
+        &mut self,
+        said: &[Piece],
+        reference: &Transcript,
+        heard: &[Piece],
+        hypothesis: &Transcript,
+    ) -> Result<(), String> {
+        if self.needs_graph(reference, hypothesis) {
+            return self.compare_readings(said, reference, heard, hypothesis);
+        }
+        let spans = |pieces: &[Piece]| pieces.iter().filter_map(first_span).collect::<Vec<_>>();
+        self.tokenizer.units_of_spans(&reference.text, &spans(said), &mut self.aligned.said);
+        self.tokenizer.units_of_spans(&hypothesis.text, &spans(heard), &mut self.aligned.heard);
+        self.align_tokens();
+        Ok(())
+    }
+}
+
+fn first_span(piece: &Piece) -> Option<std::ops::Range<usize>> {
+    match piece {
+        Piece::Text(span) | Piece::Optional(span) => Some(span.clone()),
+        Piece::Choice(readings) => readings.iter().flatten().find_map(first_span),
+    }
+}
+
+/// The pieces of each speaker, in order. Text between lines goes with the line before it.
+fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
+    let lines = &transcript.lines;
+    let mut speakers: Vec<(&str, Vec<Piece>)> = Vec::new();
+    let mut give = |line: usize, piece: Piece| {
+        let name = lines.get(line).map_or("", |line| line.speaker.as_str());
+        match speakers.iter_mut().find(|speaker| speaker.0 == name) {
+            Some(speaker) => speaker.1.push(piece),
+            None => speakers.push((name, vec![piece])),
+        }
+    };
+    for piece in super::lattice::pieces_of(transcript).iter() {
+        let Some(mut span) = first_span(piece) else { continue };
+        let mut line = lines.partition_point(|line| line.span.start <= span.start).saturating_sub(1);
+        if !matches!(piece, Piece::Text(_)) {
+            give(line, piece.clone());
+            continue;
+        }
+        while let Some(next) = lines.get(line + 1).filter(|next| next.span.start < span.end) {
+            give(line, Piece::Text(span.start..next.span.start));
+            (span.start, line) = (next.span.start, line + 1);
+        }
+        give(line, Piece::Text(span));
+    }
+    speakers.into_iter().map(|speaker| speaker.1).collect()
+}

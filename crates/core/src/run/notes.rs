@@ -1,0 +1,61 @@
+//! What a reader must know about the figures of this run.
+
+use std::sync::Arc;
+
+use super::worker::Results;
+use crate::text::Rules;
+use crate::{Normalizer, Row, Settings, Summary};
+
+/// What the rows showed.
+#[derive(Default)]
+pub(super) struct Seen {
+    rows: u64,
+    empty_references: u64,
+    unspaced: u64,
+    without_names: u64,
+    alternatives: u64,
+    pub underscored: bool,
+    pub terms: bool,
+}
+
+impl Seen {
+    pub(super) fn add(&mut self, row: &Row, results: &Results) {
+        self.rows += 1;
+        self.empty_references +=
+            u64::from(results.scored.iter().any(|scored| !scored.skipped && scored.counts.ref_len() == 0));
+        self.unspaced += u64::from(results.unspaced);
+        self.without_names += u64::from(!results.found.iter().any(|found| found.shows_names));
+        self.alternatives += u64::from(!row.reference.pieces.is_empty());
+        self.underscored |= results.underscored;
+        self.terms |= !row.facts.terms.is_empty();
+    }
+
+    pub(super) fn explain(&self, settings: &Settings, rules: &[Arc<Rules>], summary: &mut Summary) {
+        let rows = self.rows;
+        let languages = |lacks: fn(&Rules) -> bool| {
+            let codes =
+                Vec::from_iter(rules.iter().filter(|rules| lacks(rules)).map(|rules| rules.language.code.as_str()));
+            Some(codes.join(", ")).filter(|codes| !codes.is_empty())
+        };
+        let (normalizer, analysed) = (settings.text.normalizer, !settings.brief);
+        let notes = [
+            summary.unit.contains("syllable").then(|| "Vietnamese is written in syllables, so the unit is the syllable, not the word".into()),
+            self.underscored.then(|| "syllables joined by underscores in the reference count as one word; any others are one unit each".into()),
+            (self.empty_references > 0).then(|| format!("{} of {rows} references are empty: their insertions count, and they have no rate of their own", self.empty_references)),
+            (self.alternatives > 0).then(|| format!("{} of {rows} references have more than one right reading: N is the length of the one that fits each hypothesis best", self.alternatives)),
+            languages(|rules| rules.language.numbers.is_none()).filter(|_| normalizer == Normalizer::Standard).map(|codes| format!("no number rules for {codes}: a number in words differs from the same in digits")),
+            languages(|rules| rules.language.kinds.is_empty()).filter(|_| analysed).map(|codes| format!("no word lists for {codes}: negations, dates, fillers and function words count as content; add lists with --words")),
+            (analysed && self.without_names > 0).then(|| format!("{} of {rows} references cannot show names (no telling capitals or tags), so names there count as content; list them with --terms", self.without_names)),
+            (analysed && summary.resampling.is_none()).then(|| "one row gives no interval".into()),
+        ];
+        summary.notes.extend(notes.into_iter().flatten());
+
+        let is_mostly_unspaced = self.unspaced * 5 > rows;
+        let warnings = [
+            is_mostly_unspaced.then(|| format!("words were counted, but {} of {rows} references are written without spaces, so whole phrases count as one word; give --lang, or --unit char, mixed or dictionary", self.unspaced)),
+            summary.unit.contains('+').then(|| format!("rows of different languages are counted in different units ({}) and pooled; see them apart with --by lang", summary.unit)),
+            languages(|rules| !["en", "pcm"].contains(&rules.language.code.as_str())).filter(|_| normalizer == Normalizer::Whisper).map(|codes| format!("the whisper normaliser is for English, and removes accents that matter in {codes}")),
+        ];
+        summary.warnings.extend(warnings.into_iter().flatten());
+    }
+}

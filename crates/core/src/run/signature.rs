@@ -1,0 +1,71 @@
+//! The line that says what a figure depends on.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::text::Rules;
+use crate::{Hyphens, Normalizer, Settings, Unit, Weights};
+
+/// Goes up whenever the same input and settings would give other counts.
+const SCORING_VERSION: u32 = 1;
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string()).collect::<BTreeSet<_>>()).join("+")
+}
+
+/// Vietnamese puts spaces between syllables, unless underscores have joined them into words.
+pub(super) fn unit(rules: &[Arc<Rules>], underscored: bool) -> String {
+    joined(rules.iter().map(|rules| match rules.unit {
+        Unit::Word if rules.language.underscores_join && !underscored => "syllable".to_owned(),
+        unit => unit.to_string(),
+    }))
+}
+
+/// Eight hex digits for a list, whatever its order. An empty list has none.
+fn hash<T: AsRef<str>>(entries: impl Iterator<Item = T>) -> Option<String> {
+    let hashes: BTreeSet<[u8; 32]> = entries.map(|entry| blake3::hash(entry.as_ref().as_bytes()).into()).collect();
+    (!hashes.is_empty()).then(|| blake3::hash(Vec::from_iter(hashes).as_flattened()).to_hex()[..8].to_owned())
+}
+
+pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
+    let Settings { text, weights, .. } = settings;
+    let language = |rules: &Arc<Rules>| {
+        let general = text.normalizer == Normalizer::Standard && !rules.language.has_rules;
+        format!("{}{}", rules.language.code, if general { "(general-rules)" } else { "" })
+    };
+    let switch = |on: bool, value: &str| on.then(|| value.to_owned());
+    let Weights { name, number, negation, date, filler, function, content, near_miss } = *weights;
+    let own_weights =
+        [name, number, negation, date, filler, function, content, near_miss].map(|weight| weight.to_string());
+    let parts = [
+        ("misheard", Some(SCORING_VERSION.to_string())),
+        ("norm", Some(text.normalizer.to_string())),
+        ("lang", Some(joined(rules.iter().map(language)))),
+        ("unit", Some(joined(rules.iter().map(|rules| rules.unit)))),
+        ("costs", Some(settings.costs.to_string())),
+        ("spaces", switch(text.count_spaces, "count")),
+        ("hyphens", switch(text.hyphens != Hyphens::Split, &text.hyphens.to_string())),
+        ("fillers", switch(text.drop_fillers, "drop")),
+        ("tags", switch(text.drop_tags, "drop")),
+        ("compounds", switch(settings.compounds, "merge")),
+        ("fragments", switch(settings.fragments, "match")),
+        ("speakers", switch(settings.permute_speakers, "cp")),
+        ("missing", switch(settings.skip_missing, "skip")),
+        ("markup", Some(joined(&settings.markup)).filter(|markup| !markup.is_empty())),
+        ("lists", hash(rules.iter().flat_map(|rules| &rules.language.sources))),
+        ("replace", hash(text.replacements.iter().map(|(from, to)| format!("{from}\0{to}")))),
+        ("words", hash(text.word_kinds.iter().map(|(word, kind)| format!("{word}\0{kind}")))),
+        (
+            "lexicon",
+            hash(
+                settings
+                    .lexicon
+                    .iter()
+                    .map(|pair| format!("{}\0{}\0{}", pair.faithful, pair.reference, pair.hypothesis)),
+            ),
+        ),
+        ("terms", hash(settings.terms.iter())),
+        ("weights", switch(*weights != Weights::default(), &own_weights.join(","))),
+    ];
+    Vec::from_iter(parts.into_iter().filter_map(|(key, value)| Some(format!("{key}:{}", value?)))).join("|")
+}

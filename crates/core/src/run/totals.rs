@@ -1,0 +1,159 @@
+//! Adding rows up, and turning the sums into a summary.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::notes::Seen;
+use super::worker::{Languages, Results, plainer_than};
+use super::{Outcome, lock, signature};
+use crate::analysis::Tally;
+use crate::analysis::confidence::Confidences;
+use crate::analysis::findings::Patterns;
+use crate::stats::{Ledger, Slices};
+use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
+use crate::{Row, Settings, Summary, UnknownPair, ratio};
+
+#[derive(Clone, Default)]
+struct SystemTotals {
+    tally: Tally,
+    missing: u64,
+    patterns: Patterns,
+    confidences: Confidences,
+    plainer: [(u64, u64); 2],
+}
+
+pub(super) struct Totals<'a> {
+    settings: &'a Settings,
+    names: Vec<String>,
+    systems: Vec<SystemTotals>,
+    ledger: Ledger,
+    slices: Slices,
+    unknown_pairs: HashMap<(String, String), UnknownPair>,
+    seen: Seen,
+}
+
+impl<'a> Totals<'a> {
+    pub(super) fn new(settings: &'a Settings, names: Vec<String>) -> Self {
+        Self {
+            settings,
+            systems: vec![SystemTotals::default(); names.len()],
+            names,
+            ledger: Ledger::default(),
+            slices: Slices::new(settings),
+            unknown_pairs: HashMap::default(),
+            seen: Seen::default(),
+        }
+    }
+
+    pub(super) fn add(&mut self, row: &Row, results: &Results) {
+        self.seen.add(row, results);
+        for ((system, found), hypothesis) in self.systems.iter_mut().zip(&results.found).zip(&row.hypotheses) {
+            system.tally.add(&found.tally);
+            system.missing += u64::from(hypothesis.missing);
+        }
+        if self.settings.brief {
+            return;
+        }
+        for ((system, found), plainer) in self.systems.iter_mut().zip(&results.found).zip(&results.plainer) {
+            system.patterns.add(&row.id, &found.signals);
+            system.confidences.add(&found.confidence);
+            system.plainer = [0, 1]
+                .map(|level| (system.plainer[level].0 + plainer[level].0, system.plainer[level].1 + plainer[level].1));
+            for pair in &found.unknown_pairs {
+                let known = self.unknown_pairs.entry((pair.reference.clone(), pair.hypothesis.clone()));
+                known.and_modify(|known| known.count += 1).or_insert_with(|| pair.clone());
+            }
+        }
+        let counts = results.scored.iter().map(|scored| (!scored.skipped).then_some(scored.counts));
+        self.ledger.add(&row.id, &row.facts.speaker, &row.facts.recording, counts);
+        self.slices.add(&row.facts, results.found.iter().map(|found| &found.tally));
+    }
+
+    pub(super) fn finish(self, languages: &Languages<'_>) -> Outcome {
+        let (settings, rules) = (self.settings, languages.used());
+        let mut summary = Summary {
+            schema: SCHEMA,
+            signature: signature::of(settings, &rules),
+            normalizer: settings.text.normalizer,
+            unit: signature::unit(&rules, self.seen.underscored),
+            languages: rules.iter().map(|rules| rules.language.code.clone()).collect(),
+            systems: (0..self.systems.len()).map(|system| self.system(system, languages)).collect(),
+            ..Summary::default()
+        };
+        if !settings.brief {
+            summary.comparisons = self.ledger.comparisons(&self.names);
+            summary.resampling = self.ledger.resampling();
+            summary.weights = Some(settings.weights);
+            summary.normalizer_steps = self.normalizer_steps();
+        }
+        self.seen.explain(settings, &rules, &mut summary);
+
+        let mut unknown_pairs: Vec<_> = self.unknown_pairs.into_iter().collect();
+        unknown_pairs.sort_unstable_by(|a, b| (Reverse(a.1.count), &a.0).cmp(&(Reverse(b.1.count), &b.0)));
+        Outcome { summary, unknown_pairs: unknown_pairs.into_iter().map(|entry| entry.1).collect() }
+    }
+
+    fn system(&self, index: usize, languages: &Languages<'_>) -> System {
+        let SystemTotals { tally, missing, .. } = &self.systems[index];
+        System {
+            name: self.names[index].clone(),
+            utterances: tally.rows,
+            missing: *missing,
+            extra: 0,
+            totals: tally.counts.into(),
+            mer: tally.counts.mer(),
+            wil: tally.counts.wil(),
+            utterances_with_errors: tally.rows_with_errors,
+            utterance_error_rate: ratio(tally.rows_with_errors, tally.rows),
+            analysis: (!self.settings.brief).then(|| self.analysis(index, languages)),
+        }
+    }
+
+    fn analysis(&self, index: usize, languages: &Languages<'_>) -> Analysis {
+        let (settings, SystemTotals { tally, patterns, confidences, .. }) = (self.settings, &self.systems[index]);
+        let dialect = |tally: &Tally| (!settings.lexicon.is_empty()).then(|| tally.dialect());
+        let terms = |tally: &Tally| (self.seen.terms || !settings.terms.is_empty()).then(|| tally.terms());
+        let slices = self.slices.figures(index, &self.ledger, |tally, slice| Slice {
+            dialect: dialect(tally),
+            terms: terms(tally),
+            ..slice
+        });
+        Analysis {
+            interval: self.ledger.interval(index, self.ledger.rows()).map(|found| found.0),
+            kinds: tally.kinds(),
+            weighted_rate: tally.weighted_rate(),
+            critical_utterances: tally.critical_rows,
+            critical_utterance_rate: ratio(tally.critical_rows, tally.rows),
+            confusions: lock(&languages.confusions).commonest(index),
+            findings: patterns.findings(),
+            slice_gaps: slices
+                .iter()
+                .filter_map(|(column, slices)| Some((column.clone(), Slices::gap(slices)?)))
+                .collect(),
+            slices,
+            dialect: dialect(tally),
+            terms: terms(tally),
+            confidence: confidences.figures(tally.counts, settings.hide_below, settings.error_target),
+        }
+    }
+
+    fn normalizer_steps(&self) -> Vec<NormalizerStep> {
+        let normalizer = self.settings.text.normalizer;
+        let chosen: Vec<_> = self.systems.iter().map(|system| system.tally.counts.rate()).collect();
+        let step = |(level, &normalizer): (usize, &crate::Normalizer)| {
+            let rate = |system: &SystemTotals| {
+                let (errors, ref_len) = system.plainer[level];
+                ratio(errors, ref_len)
+            };
+            let rates: Vec<_> = self.systems.iter().map(rate).collect();
+            let swaps_with = |a: usize| (0..rates.len()).any(|b| rates[a] < rates[b] && chosen[a] > chosen[b]);
+            NormalizerStep { normalizer, order_differs: (0..rates.len()).any(swaps_with), rates }
+        };
+        let mut steps: Vec<_> = plainer_than(normalizer).iter().enumerate().map(step).collect();
+        if !steps.is_empty() {
+            steps.push(NormalizerStep { normalizer, rates: chosen, order_differs: false });
+        }
+        steps
+    }
+}

@@ -1,0 +1,111 @@
+//! One thread's scorers, one per language, and what the threads share.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use super::scorer::Scorer;
+use super::{Run, lock};
+use crate::analysis::Found;
+use crate::analysis::confusions::Confusions;
+use crate::text::{Language, Rules};
+use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings};
+
+const DEFAULT_LANGUAGE: &str = "en";
+
+/// What one row came to. Each list has an entry per system.
+#[derive(Default)]
+pub(super) struct Results {
+    pub scored: Vec<Scored>,
+    pub found: Vec<Found>,
+    /// The errors and N under each plainer normaliser, plainest first.
+    pub plainer: Vec<[(u64, u64); 2]>,
+    /// Whether words were counted in a reference that has no spaces between them.
+    pub unspaced: bool,
+    pub underscored: bool,
+}
+
+/// The normalisers on the way up to `chosen`.
+pub(super) fn plainer_than(chosen: Normalizer) -> &'static [Normalizer] {
+    match chosen {
+        Normalizer::None => &[],
+        Normalizer::Basic => &[Normalizer::None],
+        _ => &[Normalizer::None, Normalizer::Basic],
+    }
+}
+
+/// The rules of each language met, and the confusions of scorers that are done.
+pub(super) struct Languages<'a> {
+    settings: &'a Settings,
+    /// By tag: the chosen normaliser's rules, then the plainer ones'.
+    rules: Mutex<BTreeMap<String, Vec<Arc<Rules>>>>,
+    pub confusions: Mutex<Confusions>,
+}
+
+impl<'a> Languages<'a> {
+    pub(super) fn new(settings: &'a Settings) -> Result<Self, Error> {
+        let languages = Self { settings, rules: Mutex::default(), confusions: Mutex::default() };
+        settings.language.as_deref().map(|tag| languages.rules(tag)).transpose()?;
+        Ok(languages)
+    }
+
+    fn rules(&self, tag: &str) -> Result<Vec<Arc<Rules>>, Error> {
+        let mut known = lock(&self.rules);
+        if !known.contains_key(tag) {
+            let Settings { text, costs, lexicon, brief, .. } = self.settings;
+            let plainer = if *brief { &[] } else { plainer_than(text.normalizer) };
+            let rules = [text.normalizer].into_iter().chain(plainer.iter().copied()).map(|normalizer| {
+                let text =
+                    TextSettings { normalizer, fold_case: text.fold_case || *costs == Costs::Sclite, ..text.clone() };
+                Ok(Arc::new(Rules::new(&text, Language::load(tag)?, lexicon)))
+            });
+            known.insert(tag.to_owned(), rules.collect::<Result<_, Error>>()?);
+        }
+        Ok(known[tag].clone())
+    }
+
+    /// The chosen rules of each language that was used, in the order of their codes.
+    pub(super) fn used(&self) -> Vec<Arc<Rules>> {
+        if lock(&self.rules).is_empty() {
+            drop(self.rules(DEFAULT_LANGUAGE));
+        }
+        let known = lock(&self.rules);
+        let by_code: BTreeMap<_, _> =
+            known.values().map(|rules| (&rules[0].language.code, Arc::clone(&rules[0]))).collect();
+        by_code.into_values().collect()
+    }
+}
+
+pub(super) struct Worker<'a> {
+    run: &'a Run<'a>,
+    languages: &'a Languages<'a>,
+    scorers: Vec<(String, Scorer<'a>)>,
+}
+
+impl<'a> Worker<'a> {
+    pub(super) fn new(run: &'a Run<'a>, languages: &'a Languages<'a>) -> Self {
+        Self { run, languages, scorers: Vec::new() }
+    }
+
+    pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), Error> {
+        let in_row = |cause: String| Error::Row { id: row.id.clone(), cause };
+        let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
+        let tag = self.run.settings.language.as_deref().or(own).unwrap_or(DEFAULT_LANGUAGE);
+        let mut at = self.scorers.iter().position(|scorer| scorer.0 == tag);
+        if let Some(full) = at.take_if(|at| self.scorers[*at].1.is_full()) {
+            self.scorers.swap_remove(full).1.finish(&self.languages.confusions);
+        }
+        if at.is_none() {
+            let rules = self
+                .languages
+                .rules(tag)
+                .map_err(|error| in_row(format!("{error}, or give one language for all rows")))?;
+            self.scorers.push((tag.to_owned(), Scorer::new(self.run, &rules)));
+        }
+        let at = at.unwrap_or(self.scorers.len() - 1);
+        self.scorers[at].1.score(row, results).map_err(in_row)
+    }
+
+    pub(super) fn finish(self) {
+        self.scorers.into_iter().for_each(|scorer| scorer.1.finish(&self.languages.confusions));
+    }
+}

@@ -1,0 +1,133 @@
+//! The bootstrap of a pooled rate, or of the difference between two.
+//!
+//! Units with equal counts are interchangeable, so a draw on their histogram is the same bootstrap
+//! and costs a step per distinct unit.
+
+use foldhash::HashMap;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Binomial, Distribution};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::summary::Interval;
+
+pub(super) const DRAWS: usize = 2000;
+const SEED: u64 = 0x6d69_7368_6561_7264;
+/// Picking one unit costs about this much less than drawing how often a bin is picked.
+const BIN_COST: usize = 30;
+
+/// The errors and N of one speaker, recording or row, then the errors and N to subtract.
+pub(super) type Unit = [i64; 4];
+
+fn statistic([errors, length, other_errors, other_length]: Unit) -> Option<f64> {
+    let other = if other_errors == 0 { 0.0 } else { other_errors as f64 / other_length as f64 };
+    Some(errors as f64 / length as f64 - other).filter(|rate| rate.is_finite())
+}
+
+pub(super) fn add(sum: &mut Unit, unit: &Unit, times: i64) {
+    sum.iter_mut().zip(unit).for_each(|(sum, part)| *sum += part * times);
+}
+
+pub(super) struct Bootstrap {
+    observed: f64,
+    /// How far each draw fell from it, in rising order.
+    offsets: Vec<f64>,
+    /// The units that can tell two systems apart.
+    informative: usize,
+}
+
+impl Bootstrap {
+    /// Nothing can be said of fewer than two units.
+    pub(super) fn of(units: &[Unit]) -> Option<Self> {
+        let mut total = Unit::default();
+        units.iter().for_each(|unit| add(&mut total, unit, 1));
+        let observed = statistic(total).filter(|_| units.len() >= 2)?;
+
+        let mut histogram: HashMap<Unit, u64> = HashMap::default();
+        units.iter().for_each(|&unit| *histogram.entry(unit).or_default() += 1);
+        let mut bins = Vec::from_iter(histogram);
+        bins.sort_unstable();
+
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(SEED);
+        let widening = widening(units.len() as f64);
+        let draws = (0..DRAWS).filter_map(|_| {
+            let sum = if bins.len() * BIN_COST < units.len() {
+                draw_bins(&bins, units.len() as u64, &mut random)
+            } else {
+                draw_units(units, &mut random)
+            };
+            Some((statistic(sum)? - observed) * widening)
+        });
+        let mut offsets = Vec::from_iter(draws);
+        offsets.sort_unstable_by(f64::total_cmp);
+        let informative =
+            units.iter().filter(|unit| unit[0] != unit[2] || (unit[3] != 0 && unit[1] != unit[3])).count();
+        (!offsets.is_empty()).then_some(Self { observed, offsets, informative })
+    }
+
+    pub(super) fn interval(&self) -> Interval {
+        let tail = self.offsets.len() / 40;
+        [self.offsets[tail], self.offsets[self.offsets.len() - 1 - tail]].map(|offset| self.observed + offset)
+    }
+
+    /// The chance of a difference this large if there is none. Ties count, so equal systems give 1.
+    pub(super) fn p_value(&self) -> f64 {
+        let as_extreme = self.offsets.iter().filter(|offset| offset.abs() >= self.observed.abs() - 1e-12).count();
+        // Even if every unit that differs favours one system, coins fall that way this often.
+        let by_coin = 0.5f64.powi(self.informative.min(64) as i32 - 1);
+        ((as_extreme + 1) as f64 / (self.offsets.len() + 1) as f64).max(by_coin).min(1.0)
+    }
+}
+
+fn draw_units(units: &[Unit], random: &mut Xoshiro256PlusPlus) -> Unit {
+    let mut sum = Unit::default();
+    for _ in units {
+        add(&mut sum, &units[random.random_range(0..units.len())], 1);
+    }
+    sum
+}
+
+fn draw_bins(bins: &[(Unit, u64)], units: u64, random: &mut Xoshiro256PlusPlus) -> Unit {
+    let (mut sum, mut picks_left, mut units_left) = (Unit::default(), units, units);
+    for (unit, count) in bins {
+        let picks =
+            Binomial::new(picks_left, *count as f64 / units_left as f64).map_or(0, |picks| picks.sample(random));
+        add(&mut sum, unit, picks as i64);
+        picks_left -= picks;
+        units_left -= count;
+    }
+    sum
+}
+
+/// Percentiles of few units are too narrow: they use n for n - 1, and the normal for Student's t.
+fn widening(units: f64) -> f64 {
+    const Z: f64 = 1.959_964;
+    const FIRST_T: [f64; 3] = [12.706, 4.303, 3.182];
+    let freedom = units - 1.0;
+    // Fisher's series for the 97.5% point of t.
+    let series = Z
+        + 2.372_272 / freedom
+        + 2.822_499 / freedom.powi(2)
+        + 2.555_850 / freedom.powi(3)
+        + 1.589_534 / freedom.powi(4);
+    FIRST_T.get(freedom as usize - 1).unwrap_or(&series) / Z * (units / freedom).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_draw_on_the_histogram_spreads_as_a_draw_of_units_does() {
+        let bins = [([0, 10, 0, 0], 300), ([2, 5, 0, 0], 150), ([9, 20, 0, 0], 50)];
+        let units: Vec<Unit> = bins.iter().flat_map(|&(unit, count)| vec![unit; count as usize]).collect();
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+        let mut quartiles = |draw: &dyn Fn(&mut Xoshiro256PlusPlus) -> Unit| {
+            let mut rates: Vec<f64> = (0..4000).map(|_| statistic(draw(&mut random)).unwrap()).collect();
+            rates.sort_by(f64::total_cmp);
+            [rates[100], rates[2000], rates[3900]]
+        };
+        let (fast, plain) =
+            (quartiles(&|random| draw_bins(&bins, 500, random)), quartiles(&|random| draw_units(&units, random)));
+        assert!(fast.iter().zip(plain).all(|(fast, plain)| (fast - plain).abs() < 0.002), "{fast:?} {plain:?}");
+    }
+}

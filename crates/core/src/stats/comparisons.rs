@@ -1,0 +1,77 @@
+//! Whether one system is really better than another.
+
+use std::cmp::Reverse;
+
+use super::Ledger;
+use super::bootstrap::Bootstrap;
+use crate::ratio;
+use crate::summary::{Comparison, DifferingRow};
+
+const DIFFERING_ROWS: usize = 5;
+
+impl Ledger {
+    /// Every pair of `systems`, in order.
+    pub fn comparisons(&self, systems: &[String]) -> Vec<Comparison> {
+        let pairs = (0..self.counts.len()).flat_map(|a| (a + 1..self.counts.len()).map(move |b| (a, b)));
+        let named =
+            |(a, b): (usize, usize)| Comparison { a: systems[a].clone(), b: systems[b].clone(), ..self.compare(a, b) };
+        let mut comparisons: Vec<Comparison> = pairs.map(named).collect();
+        correct_by_holm(&mut comparisons);
+        comparisons
+    }
+
+    fn compare(&self, a: usize, b: usize) -> Comparison {
+        let mut rows: Vec<_> =
+            self.rows().filter_map(|row| Some((row, self.counts[a][row]?, self.counts[b][row]?))).collect();
+        let rate = |side: fn(&(usize, [u32; 2], [u32; 2])) -> [u32; 2]| {
+            let sum = |part: usize| rows.iter().map(|row| u64::from(side(row)[part])).sum();
+            ratio(sum(0), sum(1))
+        };
+        let difference = rate(|row| row.2).zip(rate(|row| row.1)).map(|(b, a)| b - a);
+
+        // With one N for both, only the difference in errors matters, and far more rows are alike.
+        let same_length = rows.iter().all(|(_, a, b)| a[1] == b[1]);
+        let units = rows.iter().map(|&(row, a, b)| {
+            let ([a_errors, a_length], [b_errors, b_length]) = (a.map(i64::from), b.map(i64::from));
+            (
+                row,
+                if same_length {
+                    [b_errors - a_errors, b_length, 0, 0]
+                } else {
+                    [b_errors, b_length, a_errors, a_length]
+                },
+            )
+        });
+        let bootstrap = Bootstrap::of(&self.units(&Vec::from_iter(units)).1);
+
+        let utterances = rows.len() as u64;
+        rows.retain(|(_, a, b)| a[0] != b[0]);
+        rows.sort_by_key(|(_, a, b)| Reverse(a[0].abs_diff(b[0])));
+        let differing = rows.iter().take(DIFFERING_ROWS);
+        Comparison {
+            utterances,
+            difference,
+            interval: bootstrap.as_ref().map(Bootstrap::interval),
+            uncorrected_p_value: bootstrap.as_ref().map(Bootstrap::p_value),
+            rows: differing
+                .map(|&(row, a, b)| DifferingRow {
+                    id: self.id(row).into(),
+                    a_errors: a[0].into(),
+                    b_errors: b[0].into(),
+                })
+                .collect(),
+            ..Comparison::default()
+        }
+    }
+}
+
+fn correct_by_holm(comparisons: &mut [Comparison]) {
+    let mut tested: Vec<_> =
+        comparisons.iter_mut().filter_map(|pair| Some((pair.uncorrected_p_value?, &mut pair.p_value))).collect();
+    tested.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (count, mut highest) = (tested.len(), 0.0f64);
+    for (rank, (uncorrected, corrected)) in tested.into_iter().enumerate() {
+        highest = highest.max(uncorrected * (count - rank) as f64);
+        *corrected = Some(highest.min(1.0));
+    }
+}

@@ -1,0 +1,9 @@
+//! How sure the figures are, and for whom they hold.
+
+mod bootstrap;
+mod comparisons;
+mod ledger;
+mod slices;
+
+pub use ledger::Ledger;
+pub(crate) use slices::Slices;
