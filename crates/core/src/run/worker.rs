@@ -7,10 +7,8 @@ use super::scorer::Scorer;
 use super::{Run, lock};
 use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
-use crate::text::{Language, Rules};
+use crate::text::{DEFAULT_LANGUAGE, Language, Rules};
 use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings};
-
-const DEFAULT_LANGUAGE: &str = "en";
 
 /// What one row came to. Each list has an entry per system.
 #[derive(Default)]

@@ -23,6 +23,8 @@ pub(crate) use vocabulary::Vocabulary;
 
 use crate::{Error, TextSettings, Unit};
 
+pub(crate) const DEFAULT_LANGUAGE: &str = "en";
+
 /// Shows text as the scorer sees it.
 pub struct Normalize {
     tokenizer: Tokenizer,
@@ -30,8 +32,8 @@ pub struct Normalize {
 }
 
 impl Normalize {
-    pub fn new(settings: &TextSettings, language: &str) -> Result<Self, Error> {
-        let rules = Rules::new(settings, Language::load(language)?, &[]);
+    pub fn new(settings: &TextSettings, language: Option<&str>) -> Result<Self, Error> {
+        let rules = Rules::new(settings, Language::load(language.unwrap_or(DEFAULT_LANGUAGE))?, &[]);
         Ok(Self { tokenizer: Tokenizer::new(rules.into(), false), tokens: Tokens::default() })
     }
 

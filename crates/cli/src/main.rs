@@ -1,0 +1,49 @@
+//! The `misheard` command: arguments in, results out. The work is done in the other crates.
+
+mod compare;
+mod normalize;
+mod options;
+mod output;
+mod score;
+mod score_options;
+mod shown_rows;
+
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Scores speech recognition, and says which errors it makes, for whom and why.
+#[derive(Parser)]
+#[command(name = "misheard", version, max_term_width = 110)]
+#[command(after_help = "Exit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use; it never changes a score [default: all cores]
+    #[arg(long, global = true, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Score(Box<score_options::ScoreOptions>),
+    Normalize(normalize::NormalizeOptions),
+    Compare(compare::CompareOptions),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, threads, json } = Arguments::parse();
+    let outcome = match command {
+        Command::Score(options) => score::run(&options, threads.map(usize::from), json),
+        Command::Normalize(options) => normalize::run(&options, json),
+        Command::Compare(options) => compare::run(&options, json),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::error(&error.to_string());
+        ExitCode::from(2)
+    })
+}

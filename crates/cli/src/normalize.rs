@@ -1,0 +1,49 @@
+//! `misheard normalize`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use misheard_core::{Normalize, summary::SCHEMA};
+use misheard_io::Lines;
+
+use crate::options::TextOptions;
+use crate::output;
+
+/// Print each line as the scorer sees it, with a space between units
+#[derive(Args)]
+#[command(after_help = "Example:\n  echo 'Dr. Lindo paid twenty-five dollars.' | misheard normalize")]
+pub(crate) struct NormalizeOptions {
+    /// A text file, or - for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    text: TextOptions,
+}
+
+pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<ExitCode> {
+    let settings = options.text.settings()?;
+    let mut normalize = Normalize::new(&settings, options.text.lang.as_deref())?;
+    let mut lines = Lines::open(&options.file)?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut all = Vec::new();
+    while let Some(line) = lines.next_line()? {
+        let units = normalize.units(line);
+        if json {
+            all.push(Vec::from_iter(units.map(str::to_owned)));
+            continue;
+        }
+        let visible = Vec::from_iter(units.map(|unit| if unit == " " { "␣" } else { unit }));
+        if let Err(error) = writeln!(out, "{}", visible.join(" ")) {
+            return output::unless_closed(Err(error)).map(|()| ExitCode::SUCCESS);
+        }
+    }
+    output::unless_closed(out.flush())?;
+    if json {
+        let document = serde_json::json!({ "schema": SCHEMA, "normalizer": settings.normalizer, "unit": normalize.unit(), "lines": all });
+        output::print_json(serde_json::to_string(&document))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,46 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::io::{self, ErrorKind, Write};
+
+use anstyle::{AnsiColor, Style};
+use anyhow::{Result, anyhow};
+use misheard_core::Summary;
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub(crate) fn unless_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(anyhow!("cannot write to standard output: {error}")),
+        _ => Ok(()),
+    }
+}
+
+/// Colours are dropped unless the output is a terminal.
+pub(crate) fn print(text: &str) -> Result<()> {
+    unless_closed(anstream::stdout().write_all(text.as_bytes()))
+}
+
+pub(crate) fn print_json(json: serde_json::Result<String>) -> Result<()> {
+    unless_closed(writeln!(io::stdout(), "{}", json?))
+}
+
+pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
+    summary.notes.iter().for_each(|text| note(text));
+    summary.warnings.iter().for_each(|text| say("warning", AnsiColor::Yellow, text));
+    if json { print_json(serde_json::to_string_pretty(summary)) } else { print(&misheard_report::terminal(summary)) }
+}
+
+pub(crate) fn note(text: &str) {
+    say("note", AnsiColor::Cyan, text);
+}
+
+pub(crate) fn error(text: &str) {
+    say("error", AnsiColor::Red, text);
+}
+
+pub(crate) fn say(label: &str, colour: AnsiColor, text: &str) {
+    let style = Style::new().bold().fg_color(Some(colour.into()));
+    // Messages quote users' ids and text, which must not steer the terminal.
+    let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
+    // With standard error gone there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}");
+}

@@ -1,0 +1,160 @@
+//! Writing a run beside its place, and moving it there once it is whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use misheard_core::summary::Totals;
+use misheard_core::{Alignment, Kind, Op, Row, Scored, Side, Summary, UnknownPair};
+use serde::{Serialize, Serializer};
+use tempfile::TempDir;
+
+use super::{FORMAT, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES, VERSION, draft, fault, folder_of};
+use crate::Error;
+
+const OWN_FILES: [&str; 4] = [MANIFEST, SUMMARY, UTTERANCES, UNKNOWN_PAIRS];
+
+#[derive(Serialize)]
+struct Utterance<'a> {
+    id: &'a str,
+    system: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    speaker: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    recording: &'a str,
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    columns: &'a serde_json::Map<String, serde_json::Value>,
+    reference: &'a str,
+    /// `None` where the system gave nothing.
+    hypothesis: Option<&'a str>,
+    #[serde(flatten)]
+    totals: Totals,
+    weighted_rate: Option<f64>,
+    #[serde(serialize_with = "steps")]
+    alignment: &'a Alignment,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    op: &'static str,
+    #[serde(rename = "ref")]
+    reference: Option<&'a str>,
+    #[serde(rename = "hyp")]
+    hypothesis: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Kind>,
+}
+
+fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(alignment.steps().map(|step| {
+        let op = match step.op {
+            Op::Hit => "hit",
+            Op::Substitute => "substitution",
+            Op::Delete => "deletion",
+            Op::Insert => "insertion",
+        };
+        let unit = |side: Option<Side<'a>>| side.map(|side| side.unit);
+        Step { op, reference: unit(step.reference), hypothesis: unit(step.hypothesis), kind: step.kind }
+    }))
+}
+
+/// A run being saved. Dropping it before [`RunWriter::finish`] leaves no trace.
+pub struct RunWriter {
+    target: PathBuf,
+    draft: TempDir,
+    utterances: BufWriter<File>,
+    systems: Vec<String>,
+    columns: Vec<String>,
+    references: u128,
+}
+
+impl RunWriter {
+    /// `folder` must be new, empty or an earlier run, which is then replaced.
+    pub fn create(folder: &Path, systems: &[String], columns: &[String]) -> Result<Self, Error> {
+        let failed = |error: io::Error| fault(folder, error);
+        let exists = folder.exists();
+        let is_run = || fs::read_to_string(folder.join(MANIFEST)).is_ok_and(|manifest| manifest.contains(FORMAT));
+        if exists && fs::read_dir(folder).map_err(failed)?.next().is_some() && !is_run() {
+            return Err(fault(folder, "this folder holds other files and is no saved run; give --out a new or empty folder"));
+        }
+        let pairs = folder.join(UNKNOWN_PAIRS);
+        if pairs.exists() && has_marks(&pairs) {
+            return Err(fault(&pairs, "this file was edited and a new run would overwrite it; move it out of the folder first"));
+        }
+        let target = if exists { folder.canonicalize().map_err(failed)? } else { folder.to_owned() };
+        let draft = draft().tempdir_in(folder_of(&target)?).map_err(failed)?;
+        fs::create_dir(draft.path().join("new")).map_err(failed)?;
+        let utterances = BufWriter::with_capacity(1 << 16, File::create(draft.path().join("new").join(UTTERANCES)).map_err(failed)?);
+        Ok(Self { target, draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
+    }
+
+    /// Adds a line for each system that was scored on `row`.
+    pub fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), Error> {
+        let mut digest = [0; 16];
+        blake3::Hasher::new().update(row.id.as_bytes()).update(b"\0").update(row.reference.text.trim().as_bytes()).finalize_xof().fill(&mut digest);
+        self.references = self.references.wrapping_add(u128::from_le_bytes(digest));
+
+        let columns = &self.columns.iter().cloned().zip(row.facts.columns.iter().map(|value| value.as_str().into())).collect();
+        for ((system, scored), hypothesis) in self.systems.iter().zip(scored).zip(&row.hypotheses).filter(|entry| !entry.0.1.skipped) {
+            let utterance = Utterance {
+                id: &row.id,
+                system,
+                speaker: &row.facts.speaker,
+                recording: &row.facts.recording,
+                columns,
+                reference: &row.reference.text,
+                hypothesis: (!hypothesis.missing).then_some(&hypothesis.transcript.text),
+                totals: scored.counts.into(),
+                weighted_rate: scored.weighted_rate(),
+                alignment: &scored.alignment,
+            };
+            let written = serde_json::to_writer(&mut self.utterances, &utterance).map_err(io::Error::from);
+            written.and_then(|()| self.utterances.write_all(b"\n")).map_err(|error| fault(&self.target, error))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the rest and moves the run into place.
+    pub fn finish(mut self, summary: &Summary, inputs: &[String], unknown_pairs: Option<&[UnknownPair]>) -> Result<(), Error> {
+        let manifest = Manifest { format: FORMAT.into(), version: VERSION, inputs: inputs.to_vec(), references: format!("{:032x}", self.references) };
+        let new = self.draft.path().join("new");
+        let mut write = || -> io::Result<()> {
+            self.utterances.flush()?;
+            self.utterances.get_ref().sync_all()?;
+            fs::write(new.join(SUMMARY), serde_json::to_string_pretty(summary)? + "\n")?;
+            fs::write(new.join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")?;
+            unknown_pairs.map_or(Ok(()), |pairs| write_pairs(&new.join(UNKNOWN_PAIRS), pairs))
+        };
+        write().map_err(|error| fault(&self.target, error))?;
+        if !self.target.exists() {
+            return fs::rename(&new, &self.target).map_err(|error| fault(&self.target, error));
+        }
+        replace_files(&new, &self.target).map_err(|error| fault(&self.target, error))
+    }
+}
+
+/// The folder stays, with whatever else the user keeps in it. Its manifest goes first and comes
+/// last, so that a mixture of two runs is never taken for a run.
+fn replace_files(new: &Path, target: &Path) -> io::Result<()> {
+    for name in OWN_FILES.iter().filter(|name| target.join(name).exists()) {
+        fs::remove_file(target.join(name))?;
+    }
+    OWN_FILES.iter().rev().filter(|name| new.join(name).exists()).try_for_each(|name| fs::rename(new.join(name), target.join(name)))
+}
+
+/// A row that is not marked starts with its empty `kind`.
+fn has_marks(pairs: &Path) -> bool {
+    let unmarked = |row: csv::Result<csv::StringRecord>| row.is_ok_and(|row| row.get(0) == Some(""));
+    !csv::Reader::from_path(pairs).is_ok_and(|mut table| table.records().all(unmarked))
+}
+
+fn write_pairs(path: &Path, pairs: &[UnknownPair]) -> io::Result<()> {
+    // A spreadsheet would run a cell that starts like a formula.
+    let text = |cell: &str| if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() };
+    let mut table = csv::Writer::from_path(path)?;
+    table.write_record(["kind", "ref_word", "hyp_word", "count", "example_id", "example"])?;
+    for UnknownPair { reference, hypothesis, count, example_id, example } in pairs {
+        table.write_record([String::new(), text(reference), text(hypothesis), count.to_string(), text(example_id), text(example)])?;
+    }
+    table.flush()
+}
