@@ -1,0 +1,105 @@
+//! Published and measured figures on public data, from the folder in `MISHEARD_CORPORA`.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::{Folder, assert_near, counts, json_in, lines_of_json};
+
+fn corpus(name: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("MISHEARD_CORPORA").expect("MISHEARD_CORPORA names the data folder")).join(name)
+}
+
+fn systems(name: &str, arguments: &str) -> Vec<Value> {
+    json_in(&corpus(name), &format!("score {arguments}"))["systems"].as_array().unwrap().clone()
+}
+
+fn errors(systems: &[Value]) -> Vec<[u64; 2]> {
+    systems.iter().map(|system| ["errors", "ref_len"].map(|key| system[key].as_u64().unwrap())).collect()
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn librispeech() {
+    let expected = [([52_343, 3919, 555, 555], 0.3056, 0.0722), ([52_343, 3476, 535, 493], 0.2219, 0.0706), ([52_343, 2233, 492, 340], 0.1415, 0.0491)];
+    let systems = systems("librispeech-text", "reference.jsonl baseline.txt wfst.txt deep-bias.txt --normalize none");
+    for (system, (split, b_wer, u_wer)) in systems.iter().zip(expected) {
+        assert_eq!(counts(system), split);
+        assert_near(&system["terms"]["b_wer"], b_wer, 0.0015);
+        assert_near(&system["terms"]["u_wer"], u_wer, 0.0015);
+    }
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn thai() {
+    for (file, by_char, by_word) in [("cv70.csv", 2031, 2119), ("bing.csv", 3622, 1955)] {
+        assert_eq!(errors(&systems("thai", &format!("{file} --normalize none --lang th"))), [[by_char, 72_200]]);
+        let words = format!("{file} --normalize none --ref-column sentence_tok --hyp-column pred_sentence_tok");
+        assert_eq!(errors(&systems("thai", &words)), [[by_word, 15_542]]);
+    }
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn earnings() {
+    let vendors = |options: &str| systems("earnings21", &format!("reference google amazon microsoft --brief {options}"));
+    assert_eq!(errors(&vendors("--no-spoken-forms --normalize whisper")), [[14_152, 95_618], [15_002, 95_618], [12_668, 95_618]]);
+    let with_forms = vendors("--normalize basic");
+    with_forms.iter().zip([0.185, 0.180, 0.162]).for_each(|(system, published)| assert_near(&system["rate"], published, 0.015));
+    assert!(with_forms.is_sorted_by(|a, b| a["rate"].as_f64() > b["rate"].as_f64()));
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn sctk() {
+    let table = [
+        ("csrnab.ref csrnab.hyp", [1406, 131, 12, 26]),
+        ("lvc_ref.stm lvc_hyp.ctm", [1779, 540, 226, 171]),
+        ("lvc_refe.stm lvc_hyp.ctm", [1672, 503, 212, 165]),
+        ("lvc_ref.stm lvc_hypc.ctm", [1779, 540, 226, 171]),
+        ("tests.ref tests.hyp --fragments --optional-words", [266, 75, 13, 33]),
+        ("test.cantonese.stm test.cantonese.ctm", [34, 5, 6, 5]),
+        ("test.turkish.ref test.turkish.hyp --lang tr", [14, 0, 7, 7]),
+        ("test.vietnamese.ref.trn test.vietnamese.hyp.trn", [760, 0, 136, 208]),
+    ];
+    let score = |files: &str| systems("sctk", &format!("{files} --costs sclite --normalize none")).remove(0);
+    assert_eq!(table.map(|(files, _)| (files, counts(&score(files)))), table);
+    assert_near(&score(table[3].0)["confidence"]["nce"], 0.205, 0.0005);
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn meeteval() {
+    for files in ["ref.stm hyp.stm", "ref.seglst.json hyp.seglst.json"] {
+        assert_eq!(errors(&systems("meeteval", &format!("{files} --speakers cp --normalize none"))), [[25, 92]]);
+    }
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn naija() {
+    let models = "--hyp-column whisper-large-v3 --hyp-column whisper-small --hyp-column naija-finetuned";
+    let systems = systems("naija", &format!("sample15.csv {models} --lexicon dialect_pairs.csv --normalize basic --hyphens join"));
+    assert_eq!(errors(&systems), [[93, 264], [109, 264], [23, 264]]);
+    for (system, (variants, floor)) in systems.iter().zip([(0, 24), (0, 22), (3, 6)]) {
+        assert!(system["dialect"]["faithful_variants"] == variants && system["dialect"]["overcorrections"].as_u64() >= Some(floor), "{}", system["dialect"]);
+    }
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn weighted_rate_sides_with_people() {
+    let table = std::fs::read_to_string(corpus("hats/preferences.tsv")).unwrap();
+    let folder = Folder::with(&[("hats.tsv", &table)]);
+    folder.json("score hats.tsv --lang fr --out run");
+    let rows = lines_of_json(&folder.read("run/utterances.jsonl"));
+    let agrees = |(line, systems): &(&str, &[Value])| {
+        let cells: Vec<&str> = line.trim_end().split('\t').collect();
+        let votes = cells[2].parse::<u32>().unwrap().cmp(&cells[4].parse().unwrap());
+        votes.is_ne() && systems[1]["weighted_rate"].as_f64().partial_cmp(&systems[0]["weighted_rate"].as_f64()) == Some(votes)
+    };
+    let agreed = table.lines().skip(1).zip(rows.chunks(2)).filter(agrees).count();
+    println!("{agreed} of 500");
+    assert!(agreed >= 325);
+}

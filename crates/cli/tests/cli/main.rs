@@ -1,0 +1,87 @@
+//! Runs the binary as a user does.
+
+mod analysis;
+mod corpora;
+mod intervals;
+mod peers;
+mod readings;
+mod saved_runs;
+mod scoring;
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// A folder to run in.
+struct Folder(tempfile::TempDir);
+
+impl Folder {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        files.iter().for_each(|(name, text)| folder.write(name, text));
+        folder
+    }
+
+    /// `rows.csv` with these rows under the header `reference,hypothesis`.
+    fn with_pairs(rows: &str) -> Self {
+        Self::with(&[("rows.csv", &format!("reference,hypothesis\n{rows}\n"))])
+    }
+
+    fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        std::fs::write(self.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path().join(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Output {
+        command(self.path(), arguments).output().unwrap()
+    }
+
+    fn json(&self, arguments: &str) -> Value {
+        json_in(self.path(), arguments)
+    }
+
+    fn system(&self, arguments: &str) -> Value {
+        self.json(arguments)["systems"][0].take()
+    }
+
+    /// The message of a run that must be refused.
+    fn refusal(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        String::from_utf8(output.stderr).unwrap()
+    }
+}
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_misheard"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command
+}
+
+fn json_in(folder: &Path, arguments: &str) -> Value {
+    let output = command(folder, arguments).arg("--json").output().unwrap();
+    assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// N, S, D and I.
+fn counts(system: &Value) -> [u64; 4] {
+    ["ref_len", "substitutions", "deletions", "insertions"].map(|key| system[key].as_u64().unwrap())
+}
+
+#[track_caller]
+fn assert_near(value: &Value, expected: f64, tolerance: f64) {
+    assert!((value.as_f64().unwrap() - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}
+
+fn lines_of_json(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
