@@ -10,7 +10,9 @@ use crate::output;
 
 /// Compare the systems of saved runs, row by row
 #[derive(Args)]
-#[command(after_help = "Example:\n  misheard score ref.txt old.txt --out runs/old\n  misheard score ref.txt new.txt --out runs/new\n  misheard compare runs/old runs/new")]
+#[command(
+    after_help = "Example:\n  misheard score ref.txt old.txt --out runs/old\n  misheard score ref.txt new.txt --out runs/new\n  misheard compare runs/old runs/new"
+)]
 pub(crate) struct CompareOptions {
     /// Folders written by `score --out`, with the same references and signature
     #[arg(value_name = "RUN", required = true, num_args = 2..)]

@@ -43,7 +43,8 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         report.iter_mut().for_each(|report| report.add(row, scored));
         saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
     };
-    let Outcome { mut summary, unknown_pairs } = Run { settings: &settings, threads, keep_alignments }.score(&mut input, sink)?;
+    let Outcome { mut summary, unknown_pairs } =
+        Run { settings: &settings, threads, keep_alignments }.score(&mut input, sink)?;
     let reading = input.finish()?;
     drop(bar);
     summary.systems.iter_mut().zip(reading.extra).for_each(|(system, extra)| system.extra = extra);
@@ -56,7 +57,10 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         saved.finish(&summary, &inputs, (!settings.lexicon.is_empty()).then_some(&unknown_pairs))?;
     }
     if let Some((report, path)) = report.zip(wanted.html.as_deref()) {
-        misheard_io::write_atomically(path, report.render(&summary, &inputs, &|audio| audio_link(audio, path)).as_bytes())?;
+        misheard_io::write_atomically(
+            path,
+            report.render(&summary, &inputs, &|audio| audio_link(audio, path)).as_bytes(),
+        )?;
     }
     output::summary(&summary, json)?;
     Ok(wanted.fail_above.map_or(ExitCode::SUCCESS, |limit| gate(&summary, limit)))
@@ -78,7 +82,8 @@ fn audio_link(audio: &str, report: &Path) -> String {
         return audio.to_owned();
     }
     let relative = std::path::absolute(report).ok().and_then(|report| pathdiff::diff_paths(audio, report.parent()?));
-    let path = relative.as_deref().unwrap_or(Path::new(audio)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let path =
+        relative.as_deref().unwrap_or(Path::new(audio)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     utf8_percent_encode(&path, ESCAPED_IN_LINKS).to_string()
 }
 
@@ -88,7 +93,9 @@ fn gate(summary: &Summary, limit: f64) -> ExitCode {
     for system in summary.systems.iter().filter(|system| system.totals.rate.is_none_or(|rate| rate > limit)) {
         let (name, (measure, units)) = (&system.name, summary.measure());
         let why = match system.totals.rate {
-            Some(rate) => format!("{name} has a {measure} of {:.3}%, above the limit of {:.3}%", 100.0 * rate, 100.0 * limit),
+            Some(rate) => {
+                format!("{name} has a {measure} of {:.3}%, above the limit of {:.3}%", 100.0 * rate, 100.0 * limit)
+            }
             None => format!("{name} has no {measure}, since the references have no {units}"),
         };
         output::say("failed", AnsiColor::Red, &why);

@@ -156,7 +156,9 @@ fn count_or_all(text: &str) -> Result<usize, String> {
 
 fn weight(text: &str) -> Result<(String, f64), String> {
     let (name, value) = text.split_once('=').ok_or("write it as name=3")?;
-    Weights::default().by_name(name).ok_or("the weights are name, number, negation, date, filler, function, content and near-miss")?;
+    Weights::default()
+        .by_name(name)
+        .ok_or("the weights are name, number, negation, date, filler, function, content and near-miss")?;
     let value = value.parse().ok().filter(|value| (0.0..=HEAVIEST).contains(value));
     Ok((name.to_owned(), value.ok_or(format!("a weight is a number from 0 to {HEAVIEST}"))?))
 }
@@ -165,7 +167,9 @@ impl ScoreOptions {
     pub(crate) fn settings(&self) -> Result<Settings> {
         let Self { alignment, analysis, .. } = self;
         let mut lexicon = match &analysis.dialect {
-            Some(dialect) => built_in_lexicon(dialect).ok_or_else(|| anyhow!("the only built-in dialect is pcm; give a lexicon for {dialect} with --lexicon"))?,
+            Some(dialect) => built_in_lexicon(dialect).ok_or_else(|| {
+                anyhow!("the only built-in dialect is pcm; give a lexicon for {dialect} with --lexicon")
+            })?,
             None => Vec::new(),
         };
         for path in &analysis.lexicon {
@@ -175,7 +179,11 @@ impl ScoreOptions {
         for (name, value) in &analysis.weight {
             weights.by_name(name).into_iter().for_each(|weight| *weight = *value);
         }
-        let markup = [(alignment.alternatives, "alternatives"), (alignment.optional_words, "optional"), (alignment.no_spoken_forms, "no-spoken-forms")];
+        let markup = [
+            (alignment.alternatives, "alternatives"),
+            (alignment.optional_words, "optional"),
+            (alignment.no_spoken_forms, "no-spoken-forms"),
+        ];
         Ok(Settings {
             text: self.text.settings()?,
             language: self.text.lang.clone(),
@@ -186,7 +194,11 @@ impl ScoreOptions {
             skip_missing: self.input.missing == Missing::Skip,
             markup: markup.into_iter().filter_map(|(on, name)| on.then_some(name)).collect(),
             brief: self.output.brief,
-            slices: analysis.by.iter().map(|by| by.split(',').map(|column| column.trim().to_owned()).collect()).collect(),
+            slices: analysis
+                .by
+                .iter()
+                .map(|by| by.split(',').map(|column| column.trim().to_owned()).collect())
+                .collect(),
             lexicon,
             terms: analysis.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default(),
             weights,

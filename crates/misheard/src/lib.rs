@@ -51,7 +51,11 @@ pub fn cer(references: &[impl AsRef<str> + Sync], hypotheses: &[impl AsRef<str> 
 ///
 /// # Errors
 /// If the two lists differ in length, or the language tag is not valid.
-pub fn count(references: &[impl AsRef<str> + Sync], hypotheses: &[impl AsRef<str> + Sync], options: &Options) -> Result<Counts, Error> {
+pub fn count(
+    references: &[impl AsRef<str> + Sync],
+    hypotheses: &[impl AsRef<str> + Sync],
+    options: &Options,
+) -> Result<Counts, Error> {
     Ok(run(references, hypotheses, options, true)?.counts())
 }
 
@@ -59,7 +63,11 @@ pub fn count(references: &[impl AsRef<str> + Sync], hypotheses: &[impl AsRef<str
 ///
 /// # Errors
 /// If the two lists differ in length, or the language tag is not valid.
-pub fn score(references: &[impl AsRef<str> + Sync], hypotheses: &[impl AsRef<str> + Sync], options: &Options) -> Result<Score, Error> {
+pub fn score(
+    references: &[impl AsRef<str> + Sync],
+    hypotheses: &[impl AsRef<str> + Sync],
+    options: &Options,
+) -> Result<Score, Error> {
     run(references, hypotheses, options, false)
 }
 
@@ -79,7 +87,12 @@ pub fn normalize(text: &str, options: &Options) -> Result<Vec<String>, Error> {
     Ok(normalize.units(text).map(str::to_owned).collect())
 }
 
-fn run(references: &[impl AsRef<str> + Sync], hypotheses: &[impl AsRef<str> + Sync], options: &Options, brief: bool) -> Result<Score, Error> {
+fn run(
+    references: &[impl AsRef<str> + Sync],
+    hypotheses: &[impl AsRef<str> + Sync],
+    options: &Options,
+    brief: bool,
+) -> Result<Score, Error> {
     let mut pairs = pairs::Pairs::new(references, hypotheses)?;
     let settings = misheard_core::Settings { brief, ..options.settings.clone() };
     let threads = options.threads.or((references.len() < 2).then_some(1));

@@ -10,7 +10,11 @@ pub(crate) struct Pairs<'a, R, H> {
 impl<'a, R, H> Pairs<'a, R, H> {
     pub(crate) fn new(references: &'a [R], hypotheses: &'a [H]) -> Result<Self, Error> {
         if references.len() != hypotheses.len() {
-            return Err(Error::Usage(format!("{} references cannot pair with {} hypotheses", references.len(), hypotheses.len())));
+            return Err(Error::Usage(format!(
+                "{} references cannot pair with {} hypotheses",
+                references.len(),
+                hypotheses.len()
+            )));
         }
         Ok(Self { references, hypotheses, done: 0 })
     }

@@ -116,7 +116,13 @@ fn a_language_without_rules_says_so() {
 
 #[test]
 fn dictionary_words_do_not_depend_on_spaces() {
-    for (language, text) in [("th", "ฉัน ชอบ กิน ข้าว"), ("zh", "我们 明天 开会"), ("ja", "東京 へ 行く"), ("km", "ខ្ញុំ ស្រឡាញ់ អ្នក"), ("lo", "ຂ້ອຍ ຮັກ ເຈົ້າ")] {
+    for (language, text) in [
+        ("th", "ฉัน ชอบ กิน ข้าว"),
+        ("zh", "我们 明天 开会"),
+        ("ja", "東京 へ 行く"),
+        ("km", "ខ្ញុំ ស្រឡាញ់ អ្នក"),
+        ("lo", "ຂ້ອຍ ຮັກ ເຈົ້າ"),
+    ] {
         let options = Options::default().language(language).unit(Unit::Dictionary);
         let words = misheard::normalize(&text.replace(' ', ""), &options).unwrap();
         assert!((2..=4).contains(&words.len()), "{words:?}");

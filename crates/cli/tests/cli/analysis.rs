@@ -34,7 +34,11 @@ fn each_error_has_one_kind() {
         ("de", "das ist kein Haus,das ist ein Maus", "content 1, negation 1"),
     ];
     for (language, row, expected) in cases {
-        assert_eq!(kinds(&Folder::with_pairs(row).system(&format!("score rows.csv --lang {language}"))), expected, "{row}");
+        assert_eq!(
+            kinds(&Folder::with_pairs(row).system(&format!("score rows.csv --lang {language}"))),
+            expected,
+            "{row}"
+        );
     }
 }
 
@@ -49,18 +53,34 @@ fn word_lists_and_weights_are_the_users_to_change() {
 
 #[test]
 fn errors_weigh_by_what_they_cost_a_reader() {
-    let heard = ["the doctor um is not here", "the docter is not here", "a doctor is not here", "the lawyer is not here", "the doctor is here"];
-    let rates = heard.map(|heard| Folder::with_pairs(&format!("the doctor is not here,{heard}")).system("score rows.csv")["weighted_rate"].as_f64());
+    let heard = [
+        "the doctor um is not here",
+        "the docter is not here",
+        "a doctor is not here",
+        "the lawyer is not here",
+        "the doctor is here",
+    ];
+    let rates = heard.map(|heard| {
+        Folder::with_pairs(&format!("the doctor is not here,{heard}")).system("score rows.csv")["weighted_rate"]
+            .as_f64()
+    });
     assert!(rates.is_sorted_by(|a, b| a < b), "{rates:?}");
 }
 
 #[test]
 fn overcorrections_are_found_wherever_the_aligner_put_them() {
-    let folder = Folder::with_pairs("di pipo dey come,they come\nthe people know,di pipo know\nwetin happen,what is happen\nrain fall,pain fall now");
+    let folder = Folder::with_pairs(
+        "di pipo dey come,they come\nthe people know,di pipo know\nwetin happen,what is happen\nrain fall,pain fall now",
+    );
     let dialect = &folder.system("score rows.csv --dialect pcm --out run")["dialect"];
     assert_eq!(dialect["causes"], json!({"normalization": 3, "noise": 1, "phonetic": 3}));
     assert_eq!(dialect["faithful_variants"], 2);
-    for (key, expected) in [("raw_wer", 9.0 / 11.0), ("faithful_wer", 7.0 / 11.0), ("hallucination_rate", 7.0 / 9.0), ("overcorrection_rate", 3.0 / 7.0)] {
+    for (key, expected) in [
+        ("raw_wer", 9.0 / 11.0),
+        ("faithful_wer", 7.0 / 11.0),
+        ("hallucination_rate", 7.0 / 9.0),
+        ("overcorrection_rate", 3.0 / 7.0),
+    ] {
         assert_near(&dialect[key], expected, 1e-12);
     }
     let first = &lines_of_json(&folder.read("run/utterances.jsonl"))[0]["alignment"][2];
@@ -72,15 +92,27 @@ fn overcorrections_are_found_wherever_the_aligner_put_them() {
 fn lexicon_pairs_are_directed_whole_unchained_and_safe_from_the_normaliser() {
     let errors_left = |row: &str| {
         let folder = Folder::with_pairs(row);
-        folder.write("pairs.csv", "kind,ref_word,hyp_word\nfaithful,aa,bb\nfaithful,bb,cc\nfaithful,x y z,w\nnormalization,gonna,going to\n");
-        folder.system("score rows.csv --lexicon pairs.csv")["dialect"]["causes"].as_object().unwrap().values().map(|n| n.as_u64().unwrap()).sum::<u64>()
+        folder.write(
+            "pairs.csv",
+            "kind,ref_word,hyp_word\nfaithful,aa,bb\nfaithful,bb,cc\nfaithful,x y z,w\nnormalization,gonna,going to\n",
+        );
+        folder.system("score rows.csv --lexicon pairs.csv")["dialect"]["causes"]
+            .as_object()
+            .unwrap()
+            .values()
+            .map(|n| n.as_u64().unwrap())
+            .sum::<u64>()
     };
-    assert_eq!(["aa,bb", "bb,aa", "aa,cc", "x y z,w", "x y z k w,k w", "gonna,going to"].map(errors_left), [0, 1, 1, 0, 3, 2]);
+    assert_eq!(
+        ["aa,bb", "bb,aa", "aa,cc", "x y z,w", "x y z k w,k w", "gonna,going to"].map(errors_left),
+        [0, 1, 1, 0, 3, 2]
+    );
 }
 
 #[test]
 fn terms_are_scored_apart_and_invented_ones_count() {
-    let folder = Folder::with_pairs("fly to port harcourt,fly to port arthur\nfly to kano,fly kano\nstay home,stay home kano");
+    let folder =
+        Folder::with_pairs("fly to port harcourt,fly to port arthur\nfly to kano,fly kano\nstay home,stay home kano");
     folder.write("terms.txt", "Port Harcourt\nKano\n");
     let system = folder.system("score rows.csv --terms terms.txt");
     for (key, expected) in [("b_wer", 2.0 / 3.0), ("u_wer", 1.0 / 6.0), ("precision", 0.5), ("recall", 0.5)] {
@@ -91,10 +123,14 @@ fn terms_are_scored_apart_and_invented_ones_count() {
 
 #[test]
 fn slices_add_up_and_numbers_fall_into_bands() {
-    let rows = (0..100).map(|row| format!("{},{},a b c d,a b c {}\n", ["igbo", "hausa"][row % 2], row, ["x", "d"][row % 2]));
-    let folder = Folder::with(&[("rows.csv", &format!("accent,age,reference,hypothesis\n{}", String::from_iter(rows)))]);
+    let rows =
+        (0..100).map(|row| format!("{},{},a b c d,a b c {}\n", ["igbo", "hausa"][row % 2], row, ["x", "d"][row % 2]));
+    let folder =
+        Folder::with(&[("rows.csv", &format!("accent,age,reference,hypothesis\n{}", String::from_iter(rows)))]);
     let system = folder.system("score rows.csv --by accent --by age --by accent,age");
-    let values = |by: &str| Vec::from_iter(system["slices"][by].as_array().unwrap().iter().map(|slice| slice["value"].as_str().unwrap()));
+    let values = |by: &str| {
+        Vec::from_iter(system["slices"][by].as_array().unwrap().iter().map(|slice| slice["value"].as_str().unwrap()))
+    };
     assert_eq!(values("accent"), ["igbo", "hausa"]);
     assert_eq!(values("age"), ["0 to 19", "20 to 39", "40 to 59", "60 to 79", "80 to 99"]);
     let crossed = system["slices"]["accent,age"].as_array().unwrap();
@@ -122,7 +158,10 @@ fn each_planted_fault_is_the_one_named() {
 
 #[test]
 fn the_steps_of_the_normaliser_equal_runs_of_their_own() {
-    let folder = Folder::with(&[("rows.csv", "reference,hyp_a,hyp_b\nGate nine is open.,gate 9 is open,Gate nine was open.\nall is well,all is well,all is well\nNo.,no,No.\n")]);
+    let folder = Folder::with(&[(
+        "rows.csv",
+        "reference,hyp_a,hyp_b\nGate nine is open.,gate 9 is open,Gate nine was open.\nall is well,all is well,all is well\nNo.,no,No.\n",
+    )]);
     let steps = folder.json("score rows.csv")["normalizer_steps"].take();
     for (step, order_differs) in steps.as_array().unwrap().iter().zip([true, false, false]) {
         let alone = folder.json(&format!("score rows.csv --normalize {}", step["normalizer"].as_str().unwrap()));

@@ -21,7 +21,11 @@ fn errors(systems: &[Value]) -> Vec<[u64; 2]> {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn librispeech() {
-    let expected = [([52_343, 3919, 555, 555], 0.3056, 0.0722), ([52_343, 3476, 535, 493], 0.2219, 0.0706), ([52_343, 2233, 492, 340], 0.1415, 0.0491)];
+    let expected = [
+        ([52_343, 3919, 555, 555], 0.3056, 0.0722),
+        ([52_343, 3476, 535, 493], 0.2219, 0.0706),
+        ([52_343, 2233, 492, 340], 0.1415, 0.0491),
+    ];
     let systems = systems("librispeech-text", "reference.jsonl baseline.txt wfst.txt deep-bias.txt --normalize none");
     for (system, (split, b_wer, u_wer)) in systems.iter().zip(expected) {
         assert_eq!(counts(system), split);
@@ -33,7 +37,7 @@ fn librispeech() {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn thai() {
-    for (file, by_char, by_word) in [("cv70.csv", 2031, 2119), ("bing.csv", 3622, 1955)] {
+    for (file, by_char, by_word) in [("result_cv70.csv", 2031, 2119), ("result_bing.csv", 3622, 1955)] {
         assert_eq!(errors(&systems("thai", &format!("{file} --normalize none --lang th"))), [[by_char, 72_200]]);
         let words = format!("{file} --normalize none --ref-column sentence_tok --hyp-column pred_sentence_tok");
         assert_eq!(errors(&systems("thai", &words)), [[by_word, 15_542]]);
@@ -43,10 +47,17 @@ fn thai() {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn earnings() {
-    let vendors = |options: &str| systems("earnings21", &format!("reference google amazon microsoft --brief {options}"));
-    assert_eq!(errors(&vendors("--no-spoken-forms --normalize whisper")), [[14_152, 95_618], [15_002, 95_618], [12_668, 95_618]]);
+    let vendors =
+        |options: &str| systems("earnings21", &format!("reference google amazon microsoft --brief {options}"));
+    assert_eq!(
+        errors(&vendors("--no-spoken-forms --normalize whisper")),
+        [[14_152, 95_618], [15_002, 95_618], [12_668, 95_618]]
+    );
     let with_forms = vendors("--normalize basic");
-    with_forms.iter().zip([0.185, 0.180, 0.162]).for_each(|(system, published)| assert_near(&system["rate"], published, 0.015));
+    with_forms
+        .iter()
+        .zip([0.185, 0.180, 0.162])
+        .for_each(|(system, published)| assert_near(&system["rate"], published, 0.015));
     assert!(with_forms.is_sorted_by(|a, b| a["rate"].as_f64() > b["rate"].as_f64()));
 }
 
@@ -80,10 +91,18 @@ fn meeteval() {
 #[ignore = "needs MISHEARD_CORPORA"]
 fn naija() {
     let models = "--hyp-column whisper-large-v3 --hyp-column whisper-small --hyp-column naija-finetuned";
-    let systems = systems("naija", &format!("sample15.csv {models} --lexicon dialect_pairs.csv --normalize basic --hyphens join"));
+    let systems = systems(
+        "naija",
+        &format!("sample15.csv {models} --lexicon dialect_pairs.csv --normalize basic --hyphens join"),
+    );
     assert_eq!(errors(&systems), [[93, 264], [109, 264], [23, 264]]);
     for (system, (variants, floor)) in systems.iter().zip([(0, 24), (0, 22), (3, 6)]) {
-        assert!(system["dialect"]["faithful_variants"] == variants && system["dialect"]["overcorrections"].as_u64() >= Some(floor), "{}", system["dialect"]);
+        assert!(
+            system["dialect"]["faithful_variants"] == variants
+                && system["dialect"]["overcorrections"].as_u64() >= Some(floor),
+            "{}",
+            system["dialect"]
+        );
     }
 }
 
@@ -97,7 +116,8 @@ fn weighted_rate_sides_with_people() {
     let agrees = |(line, systems): &(&str, &[Value])| {
         let cells: Vec<&str> = line.trim_end().split('\t').collect();
         let votes = cells[2].parse::<u32>().unwrap().cmp(&cells[4].parse().unwrap());
-        votes.is_ne() && systems[1]["weighted_rate"].as_f64().partial_cmp(&systems[0]["weighted_rate"].as_f64()) == Some(votes)
+        votes.is_ne()
+            && systems[1]["weighted_rate"].as_f64().partial_cmp(&systems[0]["weighted_rate"].as_f64()) == Some(votes)
     };
     let agreed = table.lines().skip(1).zip(rows.chunks(2)).filter(agrees).count();
     println!("{agreed} of 500");

@@ -15,8 +15,15 @@ fn simulated_rows(random: &mut Xoshiro256PlusPlus, set: usize, speakers: usize) 
     for speaker in 0..speakers {
         let rates = [(); 2].map(|()| 3.0 * TRUE_RATE * random.random::<f64>().powi(2));
         for _ in 0..random.random_range(4..12) {
-            let mut heard = |rate: f64| Vec::from_iter((0..WORDS).map(|_| if random.random_bool(rate) { "x" } else { "w" })).join(" ");
-            rows += &format!("set{set},s{set}-{speaker},{},{},{}\n", ["w"; WORDS].join(" "), heard(rates[0]), heard(rates[1]));
+            let mut heard = |rate: f64| {
+                Vec::from_iter((0..WORDS).map(|_| if random.random_bool(rate) { "x" } else { "w" })).join(" ")
+            };
+            rows += &format!(
+                "set{set},s{set}-{speaker},{},{},{}\n",
+                ["w"; WORDS].join(" "),
+                heard(rates[0]),
+                heard(rates[1])
+            );
         }
     }
     rows
@@ -28,9 +35,12 @@ fn intervals_cover_the_true_rate_about_95_times_in_100() {
     for speakers in [10, 30] {
         let rows = String::from_iter((0..400).map(|set| simulated_rows(&mut random, set, speakers)));
         let coverage = |speaker_column: &str| {
-            let folder = Folder::with(&[("rows.csv", &format!("set,{speaker_column},reference,hypothesis,unused\n{rows}"))]);
+            let folder =
+                Folder::with(&[("rows.csv", &format!("set,{speaker_column},reference,hypothesis,unused\n{rows}"))]);
             let sets = folder.system("score rows.csv --by set")["slices"]["set"].take();
-            let covers = |set: &&serde_json::Value| (set["interval"][0].as_f64()..=set["interval"][1].as_f64()).contains(&Some(TRUE_RATE));
+            let covers = |set: &&serde_json::Value| {
+                (set["interval"][0].as_f64()..=set["interval"][1].as_f64()).contains(&Some(TRUE_RATE))
+            };
             sets.as_array().unwrap().iter().filter(covers).count() as f64 / 400.0
         };
         let (by_speaker, by_row) = (coverage("speaker"), coverage("unnamed"));
@@ -43,7 +53,8 @@ fn intervals_cover_the_true_rate_about_95_times_in_100() {
 fn equal_systems_seldom_look_different() {
     let (mut random, folder) = (Xoshiro256PlusPlus::seed_from_u64(7), Folder::with(&[]));
     let false_alarms = (0..200).filter(|&set| {
-        folder.write("rows.csv", &format!("set,speaker,reference,hyp_a,hyp_b\n{}", simulated_rows(&mut random, set, 20)));
+        folder
+            .write("rows.csv", &format!("set,speaker,reference,hyp_a,hyp_b\n{}", simulated_rows(&mut random, set, 20)));
         folder.json("score rows.csv")["comparisons"][0]["p_value"].as_f64().unwrap() < 0.05
     });
     let false_alarms = false_alarms.count();

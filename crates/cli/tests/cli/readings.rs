@@ -24,7 +24,10 @@ fn a_row_may_have_several_whole_references() {
 fn sclites_costs_fold_case_and_prefer_gaps_around_a_hit() {
     let folder = Folder::with_pairs("PACK bags,Bags tonight");
     assert_eq!(counts(&folder.system("score rows.csv --normalize none --costs sclite")), [2, 0, 1, 1]);
-    assert_eq!(counts(&Folder::with_pairs("fi- -ing,fine thing").system("score rows.csv --normalize none --fragments")), [2, 0, 0, 0]);
+    assert_eq!(
+        counts(&Folder::with_pairs("fi- -ing,fine thing").system("score rows.csv --normalize none --fragments")),
+        [2, 0, 0, 0]
+    );
 }
 
 #[test]

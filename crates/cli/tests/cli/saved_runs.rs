@@ -17,7 +17,10 @@ fn a_run_has_a_row_per_utterance_and_system() {
     let folder = folder();
     let summary = folder.json("score ref.txt old.txt new.txt --out runs/both");
     let rows = lines_of_json(&folder.read("runs/both/utterances.jsonl"));
-    assert_eq!((rows.len(), &rows[0]["id"], &rows[1]["system"], counts(&rows[0])), (6, &json!("u1"), &json!("new"), [3, 0, 1, 0]));
+    assert_eq!(
+        (rows.len(), &rows[0]["id"], &rows[1]["system"], counts(&rows[0])),
+        (6, &json!("u1"), &json!("new"), [3, 0, 1, 0])
+    );
     assert_eq!(rows[0]["alignment"][1], json!({"op": "deletion", "ref": "the", "hyp": null, "kind": "function"}));
     assert_eq!(serde_json::from_str::<serde_json::Value>(&folder.read("runs/both/summary.json")).unwrap(), summary);
 }
@@ -70,7 +73,10 @@ fn marked_pairs_feed_back_and_stay_text_in_a_spreadsheet() {
     folder.json("score rows.csv --normalize none --dialect pcm --out run");
     let pairs = folder.read("run/unknown_dialect_pairs.csv");
     folder.write("marked.csv", &pairs.replace("\n,'=sum,'@sum", "\nfaithful,'=sum,'@sum"));
-    assert_eq!(folder.system("score rows.csv --normalize none --lexicon marked.csv")["dialect"]["faithful_variants"], 1);
+    assert_eq!(
+        folder.system("score rows.csv --normalize none --lexicon marked.csv")["dialect"]["faithful_variants"],
+        1
+    );
 }
 
 #[test]
@@ -78,5 +84,8 @@ fn a_run_of_format_version_1_opens_whole() {
     let summary = json_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"), "compare run-v1 run-v1/");
     assert_eq!(counts(&summary["systems"][0]), [7, 2, 1, 0]);
     assert_eq!(summary["systems"][0]["dialect"]["overcorrections"], 1);
-    assert_eq!((&summary["comparisons"][0]["utterances"], &summary["comparisons"][0]["p_value"]), (&json!(2), &json!(1.0)));
+    assert_eq!(
+        (&summary["comparisons"][0]["utterances"], &summary["comparisons"][0]["p_value"]),
+        (&json!(2), &json!(1.0))
+    );
 }

@@ -7,7 +7,10 @@ use serde_json::json;
 use crate::{Folder, assert_near, command, counts, json_in};
 
 fn two_files() -> Folder {
-    Folder::with(&[("ref.txt", "u1 close the north gate\nu2 stop\nu3\n"), ("new.txt", "u3 bye\nu1 close a gate\nu9 stray\n")])
+    Folder::with(&[
+        ("ref.txt", "u1 close the north gate\nu2 stop\nu3\n"),
+        ("new.txt", "u3 bye\nu1 close a gate\nu9 stray\n"),
+    ])
 }
 
 #[test]
@@ -15,7 +18,10 @@ fn every_row_is_accounted_for() {
     let summary = two_files().json("score ref.txt new.txt");
     let system = &summary["systems"][0];
     assert_eq!(counts(system), [5, 1, 2, 1]);
-    assert_eq!([&system["name"], &system["utterances"], &system["missing"], &system["extra"]], [&json!("new"), &json!(3), &json!(1), &json!(1)]);
+    assert_eq!(
+        [&system["name"], &system["utterances"], &system["missing"], &system["extra"]],
+        [&json!("new"), &json!(3), &json!(1), &json!(1)]
+    );
     assert_near(&system["rate"], 0.8, 0.0);
     assert_near(&system["mer"], 4.0 / 6.0, 1e-12);
     assert_near(&system["wil"], 1.0 - 2.0 / 5.0 * 2.0 / 4.0, 1e-12);
@@ -92,14 +98,16 @@ fn vietnamese_counts_syllables_unless_the_reference_joins_them() {
 }
 
 fn many_rows() -> Folder {
-    let rows = (0..6000).map(|row| format!("s{},w{} and w{} Paris,w{} w{} paris\n", row % 17, row % 13, row % 7, row % 11, row % 7));
+    let rows = (0..6000)
+        .map(|row| format!("s{},w{} and w{} Paris,w{} w{} paris\n", row % 17, row % 13, row % 7, row % 11, row % 7));
     Folder::with(&[("rows.csv", &format!("speaker,reference,hypothesis\n{}", String::from_iter(rows)))])
 }
 
 #[test]
 fn threads_change_nothing() {
     let folder = many_rows();
-    let [one, five] = [1, 5].map(|threads| folder.json(&format!("score rows.csv --by speaker --out run{threads} --threads {threads}")));
+    let [one, five] = [1, 5]
+        .map(|threads| folder.json(&format!("score rows.csv --by speaker --out run{threads} --threads {threads}")));
     assert_eq!(one, five);
     assert!(folder.read("run1/utterances.jsonl") == folder.read("run5/utterances.jsonl"));
 }
@@ -108,7 +116,8 @@ fn threads_change_nothing() {
 fn a_closed_pipe_ends_the_output_quietly() {
     let folder = many_rows();
     for arguments in ["score rows.csv --show all --brief", "normalize rows.csv"] {
-        let mut child = command(folder.path(), arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child =
+            command(folder.path(), arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success() && !String::from_utf8_lossy(&output.stderr).contains("error"));
@@ -139,6 +148,7 @@ fn the_report_is_written_but_never_over_an_input() {
 
 #[test]
 fn the_example_in_the_readme_scores() {
-    let summary = json_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "score examples/clinic.csv --by microphone");
+    let summary =
+        json_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "score examples/clinic.csv --by microphone");
     assert!(summary["comparisons"][0]["difference"].as_f64().unwrap() < 0.0);
 }

@@ -42,16 +42,28 @@ struct Joined {
 pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
     let runs = folders.iter().map(|folder| open(folder)).collect::<Result<Vec<_>, _>>()?;
     let Some((first_manifest, first)) = runs.first() else { return Ok(Summary::default()) };
-    let mut all = Summary { systems: Vec::new(), normalizer_steps: Vec::new(), notes: Vec::new(), warnings: Vec::new(), ..first.clone() };
+    let mut all = Summary {
+        systems: Vec::new(),
+        normalizer_steps: Vec::new(),
+        notes: Vec::new(),
+        warnings: Vec::new(),
+        ..first.clone()
+    };
     let mut joined = Joined::default();
     for (folder, (manifest, summary)) in folders.iter().zip(&runs) {
         let other = folders[0].display();
         if summary.signature != first.signature {
-            let cause = format!("its signature differs from that of {other}; score both with the same settings\n  {}\n  {}", summary.signature, first.signature);
+            let cause = format!(
+                "its signature differs from that of {other}; score both with the same settings\n  {}\n  {}",
+                summary.signature, first.signature
+            );
             return Err(fault(folder, cause));
         }
         if manifest.references != first_manifest.references {
-            return Err(fault(folder, format!("its references differ from those of {other}, in ids or in text; score both against one set")));
+            return Err(fault(
+                folder,
+                format!("its references differ from those of {other}, in ids or in text; score both against one set"),
+            ));
         }
         joined.read(folder, summary, all.systems.len())?;
         for mut system in summary.systems.iter().cloned() {
@@ -65,7 +77,12 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
 
     let mut ledger = Ledger::default();
     for row in &joined.rows {
-        ledger.add(&row.id, &row.speaker, &row.recording, (0..all.systems.len()).map(|system| row.counts.get(system).copied().flatten()));
+        ledger.add(
+            &row.id,
+            &row.speaker,
+            &row.recording,
+            (0..all.systems.len()).map(|system| row.counts.get(system).copied().flatten()),
+        );
     }
     all.comparisons = ledger.comparisons(&Vec::from_iter(all.systems.iter().map(|system| system.name.clone())));
     all.resampling = ledger.resampling();
@@ -73,7 +90,8 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
-    let text = fs::read_to_string(path).map_err(|error| fault(path, format!("{error}; a saved run is a folder written by score --out")))?;
+    let text = fs::read_to_string(path)
+        .map_err(|error| fault(path, format!("{error}; a saved run is a folder written by score --out")))?;
     serde_json::from_str(&text).map_err(|error| fault(path, error))
 }
 
@@ -83,7 +101,13 @@ fn open(folder: &Path) -> Result<(Manifest, Summary), Error> {
         return Err(fault(folder, "this is not a run saved by misheard"));
     }
     if manifest.version > VERSION {
-        return Err(fault(folder, format!("this run has format version {}, and this misheard reads up to {VERSION}; upgrade it", manifest.version)));
+        return Err(fault(
+            folder,
+            format!(
+                "this run has format version {}, and this misheard reads up to {VERSION}; upgrade it",
+                manifest.version
+            ),
+        ));
     }
     Ok((manifest, read_json(&folder.join(SUMMARY))?))
 }
@@ -97,9 +121,15 @@ impl Joined {
         let mut times_seen: HashMap<(usize, usize), usize> = HashMap::new();
         while let Some(line) = lines.next_line()? {
             let parsed = serde_json::from_str::<Utterance>(line);
-            let in_line = |cause: String| Error::File { path: path.display().to_string(), line: Some(lines.number()), cause };
-            let Utterance { id, system, speaker, recording, counts } = parsed.map_err(|error| in_line(error.to_string()))?;
-            let system = summary.systems.iter().position(|known| known.name == system).ok_or_else(|| in_line(format!("the summary has no system {system:?}")))?;
+            let in_line =
+                |cause: String| Error::File { path: path.display().to_string(), line: Some(lines.number()), cause };
+            let Utterance { id, system, speaker, recording, counts } =
+                parsed.map_err(|error| in_line(error.to_string()))?;
+            let system = summary
+                .systems
+                .iter()
+                .position(|known| known.name == system)
+                .ok_or_else(|| in_line(format!("the summary has no system {system:?}")))?;
             sums[system].0 += 1;
             sums[system].1 += counts;
 
@@ -115,7 +145,10 @@ impl Joined {
             row.counts[offset + system] = Some(counts);
         }
         match summary.systems.iter().zip(sums).find(|(system, sum)| (system.utterances, system.totals.counts) != *sum) {
-            Some((system, _)) => Err(fault(&path, format!("the rows of {} do not add up to the summary; the run was cut short or edited", system.name))),
+            Some((system, _)) => Err(fault(
+                &path,
+                format!("the rows of {} do not add up to the summary; the run was cut short or edited", system.name),
+            )),
             None => Ok(()),
         }
     }

@@ -59,7 +59,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     if fs::symlink_metadata(path).is_ok_and(|existing| !existing.is_file()) {
         return fs::write(path, bytes).map_err(|error| fault(path, error));
     }
-    let mut file = draft().make_in(folder_of(path)?, |draft| fs::File::create_new(draft)).map_err(|error| fault(path, error))?;
+    let mut file =
+        draft().make_in(folder_of(path)?, |draft| fs::File::create_new(draft)).map_err(|error| fault(path, error))?;
     file.write_all(bytes).map_err(|error| fault(path, error))?;
     file.persist(path).map(drop).map_err(|error| fault(path, error))
 }

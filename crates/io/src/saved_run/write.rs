@@ -75,27 +75,42 @@ impl RunWriter {
         let exists = folder.exists();
         let is_run = || fs::read_to_string(folder.join(MANIFEST)).is_ok_and(|manifest| manifest.contains(FORMAT));
         if exists && fs::read_dir(folder).map_err(failed)?.next().is_some() && !is_run() {
-            return Err(fault(folder, "this folder holds other files and is no saved run; give --out a new or empty folder"));
+            return Err(fault(
+                folder,
+                "this folder holds other files and is no saved run; give --out a new or empty folder",
+            ));
         }
         let pairs = folder.join(UNKNOWN_PAIRS);
         if pairs.exists() && has_marks(&pairs) {
-            return Err(fault(&pairs, "this file was edited and a new run would overwrite it; move it out of the folder first"));
+            return Err(fault(
+                &pairs,
+                "this file was edited and a new run would overwrite it; move it out of the folder first",
+            ));
         }
         let target = if exists { folder.canonicalize().map_err(failed)? } else { folder.to_owned() };
         let draft = draft().tempdir_in(folder_of(&target)?).map_err(failed)?;
         fs::create_dir(draft.path().join("new")).map_err(failed)?;
-        let utterances = BufWriter::with_capacity(1 << 16, File::create(draft.path().join("new").join(UTTERANCES)).map_err(failed)?);
+        let utterances =
+            BufWriter::with_capacity(1 << 16, File::create(draft.path().join("new").join(UTTERANCES)).map_err(failed)?);
         Ok(Self { target, draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
     }
 
     /// Adds a line for each system that was scored on `row`.
     pub fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), Error> {
         let mut digest = [0; 16];
-        blake3::Hasher::new().update(row.id.as_bytes()).update(b"\0").update(row.reference.text.trim().as_bytes()).finalize_xof().fill(&mut digest);
+        blake3::Hasher::new()
+            .update(row.id.as_bytes())
+            .update(b"\0")
+            .update(row.reference.text.trim().as_bytes())
+            .finalize_xof()
+            .fill(&mut digest);
         self.references = self.references.wrapping_add(u128::from_le_bytes(digest));
 
-        let columns = &self.columns.iter().cloned().zip(row.facts.columns.iter().map(|value| value.as_str().into())).collect();
-        for ((system, scored), hypothesis) in self.systems.iter().zip(scored).zip(&row.hypotheses).filter(|entry| !entry.0.1.skipped) {
+        let columns =
+            &self.columns.iter().cloned().zip(row.facts.columns.iter().map(|value| value.as_str().into())).collect();
+        for ((system, scored), hypothesis) in
+            self.systems.iter().zip(scored).zip(&row.hypotheses).filter(|entry| !entry.0.1.skipped)
+        {
             let utterance = Utterance {
                 id: &row.id,
                 system,
@@ -115,8 +130,18 @@ impl RunWriter {
     }
 
     /// Writes the rest and moves the run into place.
-    pub fn finish(mut self, summary: &Summary, inputs: &[String], unknown_pairs: Option<&[UnknownPair]>) -> Result<(), Error> {
-        let manifest = Manifest { format: FORMAT.into(), version: VERSION, inputs: inputs.to_vec(), references: format!("{:032x}", self.references) };
+    pub fn finish(
+        mut self,
+        summary: &Summary,
+        inputs: &[String],
+        unknown_pairs: Option<&[UnknownPair]>,
+    ) -> Result<(), Error> {
+        let manifest = Manifest {
+            format: FORMAT.into(),
+            version: VERSION,
+            inputs: inputs.to_vec(),
+            references: format!("{:032x}", self.references),
+        };
         let new = self.draft.path().join("new");
         let mut write = || -> io::Result<()> {
             self.utterances.flush()?;
@@ -139,7 +164,11 @@ fn replace_files(new: &Path, target: &Path) -> io::Result<()> {
     for name in OWN_FILES.iter().filter(|name| target.join(name).exists()) {
         fs::remove_file(target.join(name))?;
     }
-    OWN_FILES.iter().rev().filter(|name| new.join(name).exists()).try_for_each(|name| fs::rename(new.join(name), target.join(name)))
+    OWN_FILES
+        .iter()
+        .rev()
+        .filter(|name| new.join(name).exists())
+        .try_for_each(|name| fs::rename(new.join(name), target.join(name)))
 }
 
 /// A row that is not marked starts with its empty `kind`.
@@ -150,11 +179,20 @@ fn has_marks(pairs: &Path) -> bool {
 
 fn write_pairs(path: &Path, pairs: &[UnknownPair]) -> io::Result<()> {
     // A spreadsheet would run a cell that starts like a formula.
-    let text = |cell: &str| if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() };
+    let text = |cell: &str| {
+        if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
+    };
     let mut table = csv::Writer::from_path(path)?;
     table.write_record(["kind", "ref_word", "hyp_word", "count", "example_id", "example"])?;
     for UnknownPair { reference, hypothesis, count, example_id, example } in pairs {
-        table.write_record([String::new(), text(reference), text(hypothesis), count.to_string(), text(example_id), text(example)])?;
+        table.write_record([
+            String::new(),
+            text(reference),
+            text(hypothesis),
+            count.to_string(),
+            text(example_id),
+            text(example),
+        ])?;
     }
     table.flush()
 }
