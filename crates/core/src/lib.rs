@@ -27,7 +27,7 @@ pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
 pub use stats::Ledger;
 pub use summary::Summary;
-pub use text::Normalize;
+pub use text::{Normalize, is_unspaced};
 
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

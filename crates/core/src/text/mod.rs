@@ -18,10 +18,10 @@ pub(crate) use phrases::Phrases;
 pub(crate) use rules::Rules;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};
-pub(crate) use units::is_unspaced;
+pub use units::is_unspaced;
 pub(crate) use vocabulary::Vocabulary;
 
-use crate::{Error, TextSettings, Unit};
+use crate::{Error, Kind, TextSettings, Unit};
 
 pub(crate) const DEFAULT_LANGUAGE: &str = "en";
 
@@ -47,5 +47,13 @@ impl Normalize {
         self.tokenizer.forget_if_full();
         self.tokenizer.units(text, &mut self.tokens);
         self.tokens.ids.iter().map(|&id| self.tokenizer.vocabulary().text(id))
+    }
+
+    /// The words of `text`, each with its bytes in `text` and its kind. Needs the unit `word`.
+    pub fn placed_words(&mut self, text: &str) -> impl Iterator<Item = (&str, std::ops::Range<usize>, Kind)> {
+        self.tokenizer.forget_if_full();
+        self.tokenizer.units(text, &mut self.tokens);
+        let words = self.tokens.ids.iter().zip(&self.tokens.places);
+        words.map(|(&id, place)| (self.tokenizer.vocabulary().text(id), place.span(), place.kind))
     }
 }

@@ -17,7 +17,7 @@ fn is_han_or_kana(c: char) -> bool {
 }
 
 /// Whether `c` belongs to a script that puts no space between words.
-pub(crate) fn is_unspaced(c: char) -> bool {
+pub fn is_unspaced(c: char) -> bool {
     c >= '\u{E00}'
         && (is_han_or_kana(c)
             || matches!(script(c), Script::Thai | Script::Lao | Script::Khmer | Script::Myanmar | Script::Tibetan))

@@ -1,0 +1,70 @@
+//! Ranges of numbers, tested by arithmetic and never listed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::file::Unused;
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Fractions {
+    Halves,
+    Tenths,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NumberRange {
+    from: i32,
+    to: i32,
+    step: Option<u32>,
+    fractions: Option<Fractions>,
+    multiplier: Option<f64>,
+    digits: Option<bool>,
+    words: Option<bool>,
+    words_language: Option<String>,
+    #[serde(rename = "type", skip_serializing)]
+    _type: Unused,
+}
+
+impl NumberRange {
+    /// Reads the `1..100` or `0..100,5` of an inline range.
+    pub(crate) fn inline(text: &str) -> Option<Self> {
+        let (from, rest) = text.split_once("..")?;
+        let (to, step) = rest.split_once(',').unwrap_or((rest, "1"));
+        Some(Self { from: from.parse().ok()?, to: to.parse().ok()?, step: Some(step.parse().ok()?), ..Self::default() })
+    }
+
+    pub(crate) fn check(&self, language: &str) -> Result<(), &'static str> {
+        let primary = |tag: &str| tag.split(['-', '_']).next().map(str::to_ascii_lowercase);
+        if self.from > self.to {
+            Err("starts above its end")
+        } else if self.step == Some(0) {
+            Err("has a step of 0")
+        } else if self.multiplier.is_some_and(|multiplier| !multiplier.is_finite()) {
+            Err("has a `multiplier` that is no number")
+        } else if self.digits == Some(false) && self.words == Some(false) {
+            Err("allows neither `digits` nor `words`")
+        } else if self.words_language.as_deref().is_some_and(|tag| primary(tag) != primary(language)) {
+            Err("has a `words_language` other than the grammar's, which is not supported")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The slot's value, if the range holds `number` and allows the way it was written.
+    pub(crate) fn value(&self, number: f64, in_digits: bool) -> Option<String> {
+        let whole = number.floor();
+        let parts = match self.fractions {
+            None => 1.0,
+            Some(Fractions::Halves) => 2.0,
+            Some(Fractions::Tenths) => 10.0,
+        };
+        let fraction = (number - whole) * parts;
+        let holds = if in_digits { self.digits } else { self.words }.unwrap_or(true)
+            && (f64::from(self.from)..=f64::from(self.to)).contains(&whole)
+            && (whole - f64::from(self.from)) % f64::from(self.step.unwrap_or(1)) == 0.0
+            && (fraction - fraction.round()).abs() < 1e-5;
+        // Rounding keeps 3 × 0.1 at 0.3, and adding zero turns -0 into 0.
+        holds.then(|| ((number * self.multiplier.unwrap_or(1.0) * 1e6).round() / 1e6 + 0.0).to_string())
+    }
+}

@@ -1,0 +1,73 @@
+//! What a nearest match may change, and at what cost. `None` forbids the change at any threshold.
+//!
+//! Costs are in hundredths of a word.
+
+use icu_normalizer::DecomposingNormalizer;
+use misheard_core::Kind;
+
+use crate::fragments::Role;
+
+pub(crate) type Cost = u32;
+
+/// Words matched past this many earn no more tolerance: one stray word can turn round a command of any length.
+const MOST_WORDS_COUNTED: u32 = 4;
+/// A reading with another meaning lowers the confidence if its cost is within this much.
+const CLEAR_LEAD: Cost = 40;
+const LEAST_CONFIDENCE: f64 = 0.5;
+/// Past this, a reading is neither confident enough nor the rival of one that is.
+pub(crate) const MOST_COST: Cost = 50 * MOST_WORDS_COUNTED + CLEAR_LEAD;
+
+/// "Takeoff" for "take off", or the other way round.
+pub(crate) const RESPACED: Cost = 15;
+pub(crate) const REPEATED: Cost = 20;
+
+/// Numbers, negations and dates are never dropped, supplied or guessed at.
+pub(crate) fn is_exact(kind: Kind) -> bool {
+    kind.is_critical()
+}
+
+/// Leaving out a word that was heard. One that the grammar uses, or that may be a number's unit, means something.
+pub(crate) fn stray(kind: Kind, known: bool, after_number: bool) -> Option<Cost> {
+    match kind {
+        Kind::Filler => Some(10),
+        Kind::Function => Some(85),
+        Kind::Content if !known && !after_number => Some(125),
+        _ => None,
+    }
+}
+
+/// Supplying a word that was not heard. With a stray word in its place, it costs as much as a stray content word.
+pub(crate) fn missing(kind: Kind, role: Role) -> Option<Cost> {
+    match (kind, role) {
+        (_, Role::Value) => None,
+        (Kind::Filler | Kind::Function, _) => Some(40),
+        (Kind::Content, Role::Plain) => Some(125),
+        _ => None,
+    }
+}
+
+pub(crate) fn letters(word: &str) -> Vec<char> {
+    DecomposingNormalizer::new_nfd().normalize_iter(word.chars()).collect()
+}
+
+/// Taking one spelling for another, and whether they are close enough for a slot's value.
+///
+/// Opposites tend to differ at the start (ascend, descend; minimum, maximum) or by an affix (lock, unlock), so a
+/// second edit is allowed only in a long word that keeps its start and nearly its length.
+pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
+    let (shorter, longer) = (heard.len().min(known.len()), heard.len().max(known.len()));
+    if longer < 3 || longer - shorter > 1 {
+        return None;
+    }
+    let most_edits = if longer >= 7 && heard[..2] == known[..2] { 2 } else { 1 };
+    let edits = strsim::generic_levenshtein(heard, known);
+    (edits <= most_edits).then(|| ((100 * edits).div_ceil(longer) as Cost, longer >= 4 && heard[0] == known[0]))
+}
+
+/// The confidence of a repaired reading, or `None` if it is not worth returning.
+pub(crate) fn confidence(cost: Cost, words_matched: u32, rival: Option<Cost>) -> Option<f64> {
+    let lead = rival.map_or(CLEAR_LEAD, |rival| CLEAR_LEAD.min(rival - cost));
+    let fit = 1.0 - f64::from(cost) / f64::from(100 * words_matched.clamp(1, MOST_WORDS_COUNTED));
+    let confidence = (fit * f64::from(lead) / f64::from(CLEAR_LEAD) * 1000.0).round() / 1000.0;
+    (confidence >= LEAST_CONFIDENCE).then_some(confidence)
+}
