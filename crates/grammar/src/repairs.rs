@@ -30,6 +30,8 @@ pub(crate) fn is_exact(kind: Kind) -> bool {
 pub(crate) fn stray(kind: Kind, known: bool, after_number: bool) -> Option<Cost> {
     match kind {
         Kind::Filler => Some(10),
+        // "One hundred and degrees" has lost part of its number.
+        Kind::Function if after_number => Some(125),
         Kind::Function => Some(85),
         Kind::Content if !known && !after_number => Some(125),
         _ => None,
@@ -61,7 +63,10 @@ pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bo
     }
     let most_edits = if longer >= 7 && heard[..2] == known[..2] { 2 } else { 1 };
     let edits = strsim::generic_levenshtein(heard, known);
-    (edits <= most_edits).then(|| ((100 * edits).div_ceil(longer) as Cost, longer >= 4 && heard[0] == known[0]))
+    // A rhyme, such as "hand" for "land", is mostly a word in its own right.
+    let same_start = heard[0] == known[0];
+    let price = if same_start { 100 } else { 175 };
+    (edits <= most_edits).then(|| ((price * edits).div_ceil(longer) as Cost, same_start))
 }
 
 /// The confidence of a repaired reading, or `None` if it is not worth returning.
