@@ -1,12 +1,14 @@
 //! Long sequences, exactly, without the whole matrix.
 //!
-//! A narrow pass follows the cheapest cells and gives an upper bound on the distance. An exact
-//! pass then keeps only the cells that can still meet that bound, and saves a few of the rows it
-//! crosses. The way back repeats the exact pass between saved rows, where both ends of the path
+//! A narrow pass follows the cheapest cells and gives an upper bound on the distance; a [`Floor`]
+//! gives a lower one on the rest of the way from any row. An exact pass then keeps only the cells
+//! that can still meet the upper bound, and saves a few of the rows it crosses.
+//! The way back repeats the exact pass between saved rows, where both ends of the path
 //! are known and the band is thin. Cells left out can only look dearer than they are, so the path
 //! is the one that the full matrix gives, ties included.
 
 use crate::Op;
+use crate::floor::{Floor, Stretch};
 use crate::strip::{RISE, STRIP_ROWS, Slope, Strip, change};
 
 /// Rows saved per pass. It caps memory at about this many bytes per hypothesis token.
@@ -55,9 +57,10 @@ impl Edge {
         self.first = column;
     }
 
-    /// Drops the cells at both ends from which `goal`, `rows` further down, is out of reach.
-    fn narrow(&mut self, rows: usize, goal: Goal) {
-        let hopeless = |column: usize, cost: usize| cost + rows.abs_diff(goal.column - column) > goal.bound;
+    /// Drops the cells at both ends from which `goal`, at the foot of `ahead`, is out of reach.
+    fn narrow(&mut self, ahead: Stretch<'_>, goal: Goal) {
+        let (rows, least) = (ahead.rows.len(), ahead.least_errors());
+        let hopeless = |column: usize, cost: usize| cost + rows.abs_diff(goal.column - column).max(least) > goal.bound;
         if self.last() > goal.column {
             self.end_at(goal.column);
         }
@@ -91,13 +94,14 @@ impl Edge {
         self.last_cost = self.first_cost.wrapping_add_signed(total_change(&self.slopes));
     }
 
-    /// As [`Self::descend`], over just the cells that can meet `goal`, `rows_left` further down.
-    fn descend_toward(&mut self, strip: &mut Strip, rows: &[u32], hypothesis: &[u32], rows_left: usize, goal: Goal) {
-        self.narrow(rows_left, goal);
-        // Each step right of the diagonal costs an insertion now and a deletion later.
-        let spare = (goal.bound + goal.column).saturating_sub(self.last_cost + rows_left + self.last());
-        let last = (self.last() + rows.len() + spare / 2).min(goal.column);
-        self.descend(strip, rows, hypothesis, last);
+    /// Moves down across the first strip of `ahead`, over just the cells that can meet `goal` at its foot.
+    fn descend_toward(&mut self, strip: &mut Strip, ahead: Stretch<'_>, hypothesis: &[u32], goal: Goal) {
+        self.narrow(ahead, goal);
+        // Each step right of the diagonal costs an insertion now, and a deletion later unless errors are due anyway.
+        let there_and_back = (goal.bound + goal.column).saturating_sub(self.last_cost + ahead.rows.len() + self.last());
+        let one_way = goal.bound.saturating_sub(self.last_cost + ahead.from(STRIP_ROWS).least_errors());
+        let last = (self.last() + STRIP_ROWS + one_way.min(there_and_back / 2)).min(goal.column);
+        self.descend(strip, &ahead.rows[..STRIP_ROWS], hypothesis, last);
     }
 
     /// The cost in the bottom right corner, across the last and perhaps shorter strip.
@@ -114,7 +118,7 @@ fn total_change(slopes: &[Slope]) -> isize {
 }
 
 /// The cost of a real, though perhaps not the best, alignment.
-fn upper_bound(strip: &mut Strip, reference: &[u32], hypothesis: &[u32]) -> usize {
+fn upper_bound(strip: &mut Strip, reference: &[u32], hypothesis: &[u32], least: usize) -> usize {
     let (strips, rest) = reference.as_chunks::<STRIP_ROWS>();
     let mut bound = reference.len().max(hypothesis.len());
     let mut reach = FIRST_REACH;
@@ -127,40 +131,49 @@ fn upper_bound(strip: &mut Strip, reference: &[u32], hypothesis: &[u32]) -> usiz
         }
         bound = bound.min(edge.finish(strip, rest, hypothesis));
         // A skipped passage throws a narrow pass off the path. Widen it for as long as that is
-        // cheap beside the exact pass, whose width is half the bound.
+        // cheap beside the exact pass, whose width is about the gap between the bounds.
         reach *= 8;
-        if reach * 48 > bound {
+        if reach * 16 > bound - least {
             return bound;
         }
     }
 }
 
+fn goal_of(strip: &mut Strip, whole: Stretch<'_>, hypothesis: &[u32]) -> Goal {
+    Goal { column: hypothesis.len(), bound: upper_bound(strip, whole.rows, hypothesis, whole.least_errors()) }
+}
+
 pub(crate) fn distance(strip: &mut Strip, reference: &[u32], hypothesis: &[u32]) -> usize {
-    let goal = Goal { column: hypothesis.len(), bound: upper_bound(strip, reference, hypothesis) };
-    let (strips, rest) = reference.as_chunks::<STRIP_ROWS>();
+    let floor = Floor::new(reference, hypothesis);
+    let mut ahead = floor.whole(reference);
+    let goal = goal_of(strip, ahead, hypothesis);
     let mut edge = Edge::default();
-    for (done, rows) in strips.iter().enumerate() {
-        edge.descend_toward(strip, rows, hypothesis, reference.len() - done * STRIP_ROWS, goal);
+    while ahead.rows.len() >= STRIP_ROWS {
+        edge.descend_toward(strip, ahead, hypothesis, goal);
+        ahead = ahead.from(STRIP_ROWS);
     }
-    edge.finish(strip, rest, hypothesis)
+    edge.finish(strip, ahead.rows, hypothesis)
 }
 
 /// Pushes the steps last first, and returns the column at which the path leaves the top row.
 pub(crate) fn trace(strip: &mut Strip, reference: &[u32], hypothesis: &[u32], ops: &mut Vec<Op>) -> usize {
-    let goal = Goal { column: hypothesis.len(), bound: upper_bound(strip, reference, hypothesis) };
-    trace_from(strip, Edge::default(), reference, hypothesis, goal, ops).column
+    let floor = Floor::new(reference, hypothesis);
+    let whole = floor.whole(reference);
+    let goal = goal_of(strip, whole, hypothesis);
+    trace_from(strip, Edge::default(), whole, hypothesis, goal, ops).column
 }
 
-/// Traces across `rows` from `goal` up to `top`, and returns the cell of `top` that it reaches.
+/// Traces across `stretch` from `goal` up to `top`, and returns the cell of `top` that it reaches.
 fn trace_from(
     strip: &mut Strip,
     mut top: Edge,
-    rows: &[u32],
+    stretch: Stretch<'_>,
     hypothesis: &[u32],
     mut goal: Goal,
     ops: &mut Vec<Op>,
 ) -> Goal {
-    top.narrow(rows.len(), goal);
+    let rows = stretch.rows;
+    top.narrow(stretch, goal);
     if rows.len() <= STRIP_ROWS {
         let column = top.first + strip.trace(rows, &hypothesis[top.first..goal.column], &top.slopes, ops);
         return Goal { column, bound: top.cost_at(column) };
@@ -173,11 +186,11 @@ fn trace_from(
         if done % block_rows == 0 {
             saved.push(top.clone());
         }
-        top.descend_toward(strip, &rows[done..done + STRIP_ROWS], hypothesis, rows.len() - done, goal);
+        top.descend_toward(strip, stretch.from(done), hypothesis, goal);
     }
     saved.push(top);
-    for (edge, block) in saved.into_iter().zip(rows.chunks(block_rows)).rev() {
-        goal = trace_from(strip, edge, block, hypothesis, goal, ops);
+    for (block, edge) in saved.into_iter().enumerate().rev() {
+        goal = trace_from(strip, edge, stretch.from(block * block_rows).at_most(block_rows), hypothesis, goal, ops);
     }
     goal
 }

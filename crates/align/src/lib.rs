@@ -6,7 +6,10 @@
 //! and the walk back through the rest prefers delete, substitute, insert, hit. That order splits
 //! errors into S, D and I as jiwer does.
 
+#![doc(hidden)]
+
 mod document;
+mod floor;
 pub mod graph;
 pub mod plain;
 mod strip;

@@ -93,7 +93,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn documents((reference, hypothesis) in spoiled(180..1400)) {
+    fn documents((reference, hypothesis) in spoiled(180..2600)) {
         assert_matches_oracle(&reference, &hypothesis);
     }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 use misheard_core::MAX_TEXT_BYTES;
+use simdutf8::basic::from_utf8;
 
 use crate::format::{is_gzip, is_stdin, label};
 use crate::progress::Counted;
@@ -84,7 +85,7 @@ impl Lines {
         self.start += length + usize::from(ending.is_some());
         self.after_cr = ending == Some(b'\r');
         self.number += 1;
-        match std::str::from_utf8(bytes) {
+        match from_utf8(bytes) {
             // Files joined with `cat` keep their byte-order marks.
             _ if ending == Some(0) => Err(self.error("this has a zero byte, so is not text; save the file as UTF-8")),
             Ok(line) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
@@ -104,12 +105,11 @@ impl Lines {
         if !self.ended {
             bytes = &bytes[..memchr::memrchr2(b'\n', b'\r', bytes).unwrap_or(0)];
         }
-        if bytes.contains(&0) || std::str::from_utf8(bytes).is_err() {
+        let Some(text) = from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none()) else {
             // Reading on stops at the line that is not text, and names it.
             while self.next_line()?.is_some() {}
             return Ok(vec![]);
-        }
-        let text = String::from_utf8_lossy(bytes);
+        };
         let lines = text.lines().flat_map(|line| line.split('\r'));
         Ok(lines.take(HEAD_LINES).map(|line| line.trim_start_matches('\u{feff}').to_owned()).collect())
     }

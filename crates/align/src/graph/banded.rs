@@ -4,17 +4,19 @@
 //! Rows are dropped block by block unless a later block reads them; the way back fills a block
 //! again when it gets there.
 
-use super::{Problem, Role, Step, UNREACHABLE, walk};
+use super::{Problem, Role, Step, UNREACHABLE, cheaper, walk};
 
 const BLOCK_ARCS: usize = 256;
 /// How many gaps behind the cheapest cell of its row a cell may be and stay in the beam.
-const BEAM_GAPS: u32 = 100;
+const BEAM_GAPS: f32 = 100.0;
+/// Added to the bound, so that rounding cannot cut off the best path.
+const ROUNDING: f32 = 0.5;
 
 /// The costs after one reference arc, from column `first` on. Other columns are unreachable.
 #[derive(Clone, Default)]
 struct Row {
     first: usize,
-    costs: Vec<u32>,
+    costs: Vec<f32>,
 }
 
 impl Row {
@@ -22,7 +24,7 @@ impl Row {
         self.first + self.costs.len()
     }
 
-    fn at(&self, column: usize) -> u32 {
+    fn at(&self, column: usize) -> f32 {
         self.costs.get(column.wrapping_sub(self.first)).copied().unwrap_or(UNREACHABLE)
     }
 }
@@ -36,12 +38,12 @@ struct Band<'a, Same> {
     last_reader: Vec<usize>,
     rows: Vec<Option<Row>>,
     /// `None` during the beam pass.
-    bound: Option<u32>,
+    bound: Option<f32>,
 }
 
 pub(super) fn align<Same: Fn(u32, u32) -> bool>(problem: &Problem<'_, Same>) -> Vec<Step> {
     let mut band = Band::new(problem);
-    band.bound = Some(band.sweep());
+    band.bound = Some(cheaper(band.sweep() + ROUNDING, f32::MAX));
     band.sweep();
     let mut filled = Vec::new();
     walk::back(problem, |arc, column| {
@@ -79,7 +81,7 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
     }
 
     /// Runs through every block and returns the cost of the best path found.
-    fn sweep(&mut self) -> u32 {
+    fn sweep(&mut self) -> f32 {
         self.rows.fill(None);
         let blocks = self.rows.len().div_ceil(BLOCK_ARCS);
         for block in 0..blocks {
@@ -90,10 +92,10 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
         }
         let ends = self.problem.reference.ends.iter().filter_map(|&end| self.rows[end as usize].as_ref());
         let finish = |row: &Row| {
-            let inserted = (self.tokens.len() + 1 - row.end()) as u32;
+            let inserted = (self.tokens.len() + 1 - row.end()) as f32;
             row.costs.last().map(|cost| cost + inserted * self.problem.costs.gap)
         };
-        ends.filter_map(finish).min().unwrap_or(UNREACHABLE).min(UNREACHABLE - 1)
+        ends.filter_map(finish).fold(UNREACHABLE, cheaper)
     }
 
     fn arcs_of(&self, block: usize) -> std::ops::Range<usize> {
@@ -103,7 +105,7 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
     fn fill(&mut self, block: usize) {
         for arc in self.arcs_of(block) {
             if self.rows[arc].is_none() {
-                let row = if arc == 0 { Row { first: 0, costs: vec![0] } } else { self.pass(arc) };
+                let row = if arc == 0 { Row { first: 0, costs: vec![0.0] } } else { self.pass(arc) };
                 self.rows[arc] = Some(self.trim(arc, row));
             }
         }
@@ -130,18 +132,19 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
         for row in above {
             let cells = &mut cells[row.first - first..];
             for (cell, &cost) in cells.iter_mut().zip(&row.costs) {
-                *cell = (*cell).min(cost + skip);
+                *cell = cheaper(*cell, cost + skip);
             }
             if role != Role::Silence {
                 for ((cell, &cost), &heard) in cells[1..].iter_mut().zip(&row.costs).zip(&self.tokens[row.first..]) {
-                    *cell = (*cell).min(cost + if same(token, heard) { 0 } else { mismatch });
+                    *cell = cheaper(*cell, cost + if same(token, heard) { 0.0 } else { mismatch });
                 }
             }
         }
-        let mut left = UNREACHABLE;
-        for cell in &mut cells {
-            left = (*cell).min(left + costs.gap);
-            *cell = left;
+        // Insertions seldom win, so each search is long and its steps do not wait for one another.
+        let mut at = 0;
+        while let Some(ahead) = cells[at..].windows(2).position(|pair| pair[0] + costs.gap < pair[1]) {
+            at += ahead + 1;
+            cells[at] = cells[at - 1] + costs.gap;
         }
         Row { first, costs: cells }
     }
@@ -151,15 +154,15 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
         let gap = self.problem.costs.gap;
         let (fewest, most) = self.remaining[arc];
         let beam = match self.bound {
-            None => row.costs.iter().min().map_or(0, |cheapest| cheapest + BEAM_GAPS * gap),
-            Some(_) => 0,
+            None => row.costs.iter().copied().fold(f32::MAX, cheaper) + BEAM_GAPS * gap,
+            Some(_) => 0.0,
         };
-        let viable = |column: usize, cost: u32| match self.bound {
-            None => cost <= beam.min(UNREACHABLE - 1),
+        let viable = |column: usize, cost: f32| match self.bound {
+            None => cost <= beam,
             Some(bound) => {
                 let unread = self.tokens.len() - column;
                 let gaps = fewest.saturating_sub(unread) + unread.saturating_sub(most);
-                (cost as usize).saturating_add(gaps.saturating_mul(gap as usize)) <= bound as usize
+                cost + gaps as f32 * gap <= bound
             }
         };
         while let Some(&last) = row.costs.last()

@@ -6,7 +6,7 @@ pub(super) fn align<Same: Fn(u32, u32) -> bool>(problem: &Problem<'_, Same>) -> 
     let Problem { reference, hypothesis, costs, .. } = problem;
     let width = hypothesis.arcs.len();
     let mut cost = vec![UNREACHABLE; reference.arcs.len() * width];
-    cost[0] = 0;
+    cost[0] = 0.0;
     for (r, &ref_arc) in reference.arcs.iter().enumerate() {
         for (h, &hyp_arc) in hypothesis.arcs.iter().enumerate() {
             let mut best = cost[r * width + h];

@@ -88,26 +88,31 @@ impl Graph {
     }
 }
 
-/// The price of each kind of step.
+/// The price of each kind of step. They are `f32` because sclite's are, and its rounding breaks
+/// some ties. Whole numbers stay exact up to [`MAX_ARCS`].
 #[derive(Clone, Copy, Debug)]
 pub struct Costs {
-    substitute: u32,
-    gap: u32,
-    optional_gap: u32,
-    silence: u32,
+    substitute: f32,
+    gap: f32,
+    optional_gap: f32,
+    silence: f32,
 }
 
-/// Dearer than any path, yet safe to add to.
-const UNREACHABLE: u32 = u32::MAX / 4;
+const UNREACHABLE: f32 = f32::INFINITY;
+
+/// Unlike `f32::min`, this is one instruction. No cost is ever NaN.
+#[inline(always)]
+fn cheaper(one: f32, other: f32) -> f32 {
+    if one < other { one } else { other }
+}
 
 impl Costs {
     /// Every error costs the same.
-    pub const UNIT: Self = Self { substitute: 1, gap: 1, optional_gap: 0, silence: 0 };
-    /// sclite's 4 for a substitution, 3 for a gap and 2 for an optional word left out, in
-    /// thousandths, since passing silence costs it 0.001.
-    pub const SCLITE: Self = Self { substitute: 4000, gap: 3000, optional_gap: 2000, silence: 1 };
+    pub const UNIT: Self = Self { substitute: 1.0, gap: 1.0, optional_gap: 0.0, silence: 0.0 };
+    /// sclite's 4 for a substitution, 3 for a gap, 2 for an optional word left out, and 0.001 for silence.
+    pub const SCLITE: Self = Self { substitute: 4.0, gap: 3.0, optional_gap: 2.0, silence: 0.001 };
 
-    fn skip(&self, role: Role) -> u32 {
+    fn skip(&self, role: Role) -> f32 {
         match role {
             Role::Token => self.gap,
             Role::Optional => self.optional_gap,
@@ -116,7 +121,7 @@ impl Costs {
         }
     }
 
-    fn mismatch(&self, role: Role) -> u32 {
+    fn mismatch(&self, role: Role) -> f32 {
         if matches!(role, Role::Token | Role::Optional) { self.substitute } else { UNREACHABLE }
     }
 }
@@ -173,11 +178,11 @@ impl<Same: Fn(u32, u32) -> bool> Problem<'_, Same> {
         Ok(full::align(self))
     }
 
-    fn pair_cost(&self, reference: Arc, hypothesis: Arc) -> u32 {
+    fn pair_cost(&self, reference: Arc, hypothesis: Arc) -> f32 {
         if reference.role == Role::Silence || hypothesis.role == Role::Silence {
             UNREACHABLE
         } else if (self.same)(reference.token, hypothesis.token) {
-            0
+            0.0
         } else {
             self.costs.mismatch(reference.role)
         }

@@ -1,17 +1,26 @@
 //! The hot loop: each distinct raw word is normalised once, and looked up after that.
 
-use std::hash::BuildHasher;
-
 use foldhash::HashMap;
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 
+use super::short_words::{Key, ShortWords};
 use super::{Marks, Place, Rules, Tokens, Vocabulary};
 use crate::Kind;
 
 /// Longer stretches are sentences of an unspaced script, and seldom come twice.
 const LONGEST_CACHED: usize = 48;
-const WINDOW: usize = size_of::<u128>();
+const WINDOW: usize = size_of::<Key>();
+const BLOCK: usize = 64;
+
+/// By length, the bits of a window that belong to the word.
+const WORD_BITS: [Key; WINDOW] = {
+    let (mut bits, mut length) = ([[0; 2]; WINDOW], 0);
+    while length < WINDOW {
+        let word = (1u128 << (8 * length)) - 1;
+        bits[length] = [word as u64, (word >> 64) as u64];
+        length += 1;
+    }
+    bits
+};
 
 /// What a raw word becomes. Most become one token, which is then held in place.
 #[derive(Clone, Copy)]
@@ -35,11 +44,11 @@ struct Several {
 
 #[derive(Default)]
 pub(super) struct WordCache {
-    /// Words of up to 15 bytes, keyed by those bytes.
-    short: HashTable<([u64; 2], Entry)>,
+    short: ShortWords<Entry>,
     long: HashMap<Box<str>, u32>,
     several: Vec<Several>,
-    hasher: RandomState,
+    /// The text being read, with room after it, so that no block or window runs off the end.
+    padded: Vec<u8>,
 }
 
 impl WordCache {
@@ -48,7 +57,8 @@ impl WordCache {
     }
 
     /// Appends the words of `text`, which starts `offset` bytes into its row.
-    pub(super) fn read(
+    /// Without `PLACED`, `out.places` is left incomplete.
+    pub(super) fn read<const PLACED: bool>(
         &mut self,
         text: &str,
         offset: u32,
@@ -56,42 +66,48 @@ impl WordCache {
         vocabulary: &mut Vocabulary,
         out: &mut Tokens,
     ) {
-        const ONES: u128 = u128::MAX / 255;
-        let bytes = text.as_bytes();
-        let mut at = 0;
-        while at < bytes.len() {
-            let window = window_at(bytes, at);
-            // The lowest bit set marks the first byte up to 0x20: a space or a control character.
-            let blanks = window.wrapping_sub(ONES * 0x21) & !window & (ONES * 0x80);
-            let mut length = blanks.trailing_zeros() as usize / 8;
-            let start = offset + at as u32;
-            if length == WINDOW {
-                length = bytes[at..].iter().take_while(|&&byte| byte > b' ').count();
-                self.read_long(&text[at..at + length], start, rules, vocabulary, out);
-            } else if length > 0 {
-                let word = window & ((blanks ^ (blanks - 1)) >> 8);
-                let key = [word as u64, (word >> 64) as u64];
-                let entry = match self.short.find(self.hasher.hash_one(word), |known| known.0 == key) {
-                    Some(known) => known.1,
-                    None => self.learn_short(key, &text[at..at + length], rules, vocabulary),
+        let mut padded = std::mem::take(&mut self.padded);
+        padded.clear();
+        padded.extend_from_slice(text.as_bytes());
+        padded.extend_from_slice(&[b'~'; BLOCK + WINDOW]);
+        padded[text.len()] = b' ';
+        let (mut from, mut marks) = (0, Marks::empty());
+        for (number, block) in padded.as_chunks().0[..=text.len() / BLOCK].iter().enumerate() {
+            let mut blanks = blanks_of(block);
+            while blanks != 0 {
+                let end = number * BLOCK + blanks.trailing_zeros() as usize;
+                let (at, start) = (from, offset + from as u32);
+                (from, blanks) = (end + 1, blanks & (blanks - 1));
+                if !(1..WINDOW).contains(&(end - at)) {
+                    if end > at {
+                        self.read_long(&text[at..end], start, rules, vocabulary, out);
+                    }
+                    continue;
+                }
+                let (window, bits) = (padded[at..at + WINDOW].as_chunks().0, WORD_BITS[end - at]);
+                let key = [0, 1].map(|half| u64::from_le_bytes(window[half]) & bits[half]);
+                let entry = match self.short.get(key) {
+                    Some(known) => known,
+                    None => self.learn_short(key, &text[at..end], rules, vocabulary),
                 };
                 if entry.bytes == SEVERAL {
                     self.several[entry.id as usize].append(start, out);
-                } else {
-                    let (from, to) = (u32::from(entry.bytes >> 4), u32::from(entry.bytes & 15));
-                    out.push(
-                        entry.id,
-                        Place { start: start + from, end: start + to, marks: entry.marks, kind: entry.kind },
-                    );
-                    out.marks |= entry.marks;
+                    continue;
+                }
+                marks |= entry.marks;
+                out.ids.push(entry.id);
+                if PLACED {
+                    let (start, end) = (start + u32::from(entry.bytes >> 4), start + u32::from(entry.bytes & 15));
+                    out.places.push(Place { start, end, marks: entry.marks, kind: entry.kind });
                 }
             }
-            at += length + 1;
         }
+        out.marks |= marks;
+        self.padded = padded;
     }
 
     #[cold]
-    fn learn_short(&mut self, key: [u64; 2], raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) -> Entry {
+    fn learn_short(&mut self, key: Key, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) -> Entry {
         let several = Several::of(raw, rules, vocabulary);
         let entry = match several.tokens[..] {
             [(id, place)] if !several.marks.intersects(Marks::FOLLOWING) => Entry {
@@ -102,11 +118,11 @@ impl WordCache {
             },
             _ => Entry { id: self.keep(several), marks: Marks::empty(), kind: Kind::Content, bytes: SEVERAL },
         };
-        let hash = |key: [u64; 2]| self.hasher.hash_one(u128::from(key[1]) << 64 | u128::from(key[0]));
-        self.short.insert_unique(hash(key), (key, entry), |known| hash(known.0));
+        self.short.insert(key, entry);
         entry
     }
 
+    #[inline(never)]
     fn read_long(&mut self, raw: &str, start: u32, rules: &Rules, vocabulary: &mut Vocabulary, out: &mut Tokens) {
         if let Some(&known) = self.long.get(raw) {
             return self.several[known as usize].append(start, out);
@@ -125,16 +141,17 @@ impl WordCache {
     }
 }
 
-/// Sixteen bytes from `at`, with zeros past the end.
+/// A bit for each byte up to 0x20: a space or a control character.
 #[inline(always)]
-fn window_at(bytes: &[u8], at: usize) -> u128 {
-    if let Some(window) = bytes[at..].first_chunk() {
-        u128::from_le_bytes(*window)
-    } else if let Some(last) = bytes.last_chunk() {
-        u128::from_le_bytes(*last) >> (8 * (at + WINDOW - bytes.len()))
-    } else {
-        bytes[at..].iter().rev().fold(0, |window, &byte| window << 8 | u128::from(byte))
-    }
+fn blanks_of(block: &[u8; BLOCK]) -> u64 {
+    const ONES: u64 = u64::MAX / 255;
+    /// Multiplying by this gathers the top bit of each byte in the top byte.
+    const GATHER: u64 = 0x0002_0408_1020_4081;
+    block.as_chunks().0.iter().enumerate().fold(0, |blanks, (at, &bytes)| {
+        let bytes = u64::from_le_bytes(bytes);
+        let top_bits = !(((bytes | (ONES * 0x80)) - ONES * 0x21) | bytes) & (ONES * 0x80);
+        blanks | (top_bits.wrapping_mul(GATHER) >> 56) << (8 * at)
+    })
 }
 
 impl Several {
@@ -144,6 +161,7 @@ impl Several {
         Self { marks, tokens }
     }
 
+    #[inline(never)]
     fn append(&self, start: u32, out: &mut Tokens) {
         if let Some(before) = out.places.last_mut() {
             before.marks |= self.marks & Marks::FOLLOWING;
@@ -181,8 +199,11 @@ mod tests {
             let spans = |tokens: &Tokens| tokens.places.iter().map(Place::span).collect::<Vec<_>>();
             for _cold_then_warm in 0..2 {
                 let mut cached = Tokens::default();
-                cache.read(&text, 0, &rules, &mut vocabulary, &mut cached);
+                cache.read::<true>(&text, 0, &rules, &mut vocabulary, &mut cached);
                 prop_assert_eq!((&cached.ids, spans(&cached), cached.marks), (&plain.ids, spans(&plain), plain.marks));
+                cached.clear();
+                cache.read::<false>(&text, 0, &rules, &mut vocabulary, &mut cached);
+                prop_assert_eq!((&cached.ids, cached.marks), (&plain.ids, plain.marks));
             }
         }
     }

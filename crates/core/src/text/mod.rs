@@ -6,6 +6,7 @@ mod language;
 mod numbers;
 mod phrases;
 mod rules;
+mod short_words;
 mod standard;
 mod tokenizer;
 mod tokens;

@@ -19,6 +19,8 @@ pub(crate) struct Tokenizer {
     rules: Arc<Rules>,
     /// Whether units need places and kinds, or only ids.
     placed: bool,
+    /// Whether the last text had a number. The next then likely has too, and is not read twice.
+    had_number: bool,
     most_words: usize,
     most_bytes: usize,
     vocabulary: Vocabulary,
@@ -36,6 +38,7 @@ impl Tokenizer {
         let mut tokenizer = Self {
             rules: Arc::clone(&rules),
             placed,
+            had_number: false,
             most_words: MOST_WORDS,
             most_bytes: MOST_BYTES,
             vocabulary: Vocabulary::default(),
@@ -89,10 +92,10 @@ impl Tokenizer {
     /// Replaces `out` with the units of `text`.
     pub(crate) fn units(&mut self, text: &str, out: &mut Tokens) {
         if self.rules.unit == Unit::Word {
-            return self.words(text, out);
+            return self.words_as_needed(text, out);
         }
         let mut words = std::mem::take(&mut self.words);
-        self.words(text, &mut words);
+        self.words_as_needed(text, &mut words);
         out.clear();
         self.cutter.cut(&words, self.placed, &self.rules, &mut self.vocabulary, out);
         self.words = words;
@@ -119,8 +122,24 @@ impl Tokenizer {
         let reads_numbers = matches!(self.rules.settings.normalizer, Normalizer::Standard | Normalizer::Whisper);
         let Some(numbers) = self.rules.language.numbers.as_ref().filter(|_| reads_numbers) else { return false };
         self.scratch.clear();
-        self.cache.read(word, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+        self.cache.read::<true>(word, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
         self.scratch.ids.iter().any(|&id| numbers.may_belong(self.vocabulary.text(id)))
+    }
+
+    /// As [`Self::words`], but without places where neither the caller nor any rule reads them.
+    fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
+        let settings = &self.rules.settings;
+        let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
+        let edits = settings.drop_tags || settings.drop_fillers || !self.replacements.is_empty();
+        if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
+            out.clear();
+            self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);
+            if !out.marks.contains(Marks::NUMERIC) {
+                return out.places.clear();
+            }
+        }
+        self.words(text, out);
+        self.had_number = out.marks.contains(Marks::NUMERIC);
     }
 
     fn words(&mut self, text: &str, out: &mut Tokens) {
@@ -130,10 +149,10 @@ impl Tokenizer {
             self.whisper_words(text, out);
         } else if self.rules.settings.drop_tags {
             for part in outside_tags(text) {
-                self.cache.read(&text[part.clone()], part.start as u32, &self.rules, &mut self.vocabulary, out);
+                self.cache.read::<true>(&text[part.clone()], part.start as u32, &self.rules, &mut self.vocabulary, out);
             }
         } else {
-            self.cache.read(text, 0, &self.rules, &mut self.vocabulary, out);
+            self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, out);
         }
         if self.rules.settings.drop_fillers {
             let mut places = out.places.iter();
@@ -174,7 +193,7 @@ impl Tokenizer {
         out.marks = Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD;
         if self.placed {
             self.scratch.clear();
-            self.cache.read(text, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+            self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
             out.marks |= self.scratch.marks;
             let mut ops = Vec::new();
             self.aligner.align(&self.scratch.ids, &out.ids, &mut ops);

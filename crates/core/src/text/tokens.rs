@@ -32,6 +32,8 @@ bitflags::bitflags! {
         const TITLE = 1 << 12;
         /// It stands in for an optional word that its side left out.
         const ABSENT = 1 << 13;
+        /// Of a whole text: its capitals and tags have been read.
+        const NAMES_MARKED = 1 << 14;
     }
 }
 

@@ -8,6 +8,9 @@ use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter};
 use super::{Marks, Place, Rules, Tokens, Vocabulary};
 use crate::{Kind, Unit};
 
+/// Few words have more.
+const USUAL_UNITS: usize = 12;
+
 fn script(c: char) -> Script {
     CodePointMapData::<Script>::new().get(c)
 }
@@ -49,7 +52,8 @@ impl Cutter {
         let spaced = rules.settings.count_spaces && matches!(rules.unit, Unit::Char | Unit::Grapheme);
         let space = spaced.then(|| vocabulary.id(" "));
         self.ranges.resize(vocabulary.len(), None);
-        for (at, (&word, &place)) in words.ids.iter().zip(&words.places).enumerate() {
+        for (at, &word) in words.ids.iter().enumerate() {
+            let place = if placed { words.places[at] } else { Place::default() };
             if let Some(space) = space.filter(|_| at > 0) {
                 out.ids.push(space);
                 out.places.extend(placed.then_some(Place { start: place.start, end: place.start, ..Place::default() }));
@@ -59,7 +63,13 @@ impl Cutter {
                 None => self.learn(word, rules, vocabulary),
             };
             let units = &self.units[start as usize..end as usize];
-            out.ids.extend_from_slice(units);
+            // Copying a fixed length and cutting it back saves a call and a guess for each word.
+            let length = out.ids.len() + units.len();
+            match self.units[start as usize..].first_chunk::<USUAL_UNITS>() {
+                Some(ample) if units.len() <= USUAL_UNITS => out.ids.extend_from_slice(ample),
+                _ => out.ids.extend_from_slice(units),
+            }
+            out.ids.truncate(length);
             if placed && place.marks.contains(Marks::UNSPACED) {
                 out.places.extend(units.iter().map(|&unit| own_place(vocabulary.text(unit), place, rules)));
             } else if placed {

@@ -58,10 +58,12 @@ impl Probe {
                 (plan.format, plan.guessed) = (Format::Kaldi, true);
             }
             Some(_) => {}
-            None => match sniff(&head, known, plan)? {
-                Some(format) => plan.format = format,
-                None => probe.first_fields = Some(FirstFields::new(&head)),
-            },
+            None => {
+                match json_format(&head).map_or_else(|| sniff(&ends_of(&head), known, plan), |json| Ok(Some(json)))? {
+                    Some(format) => plan.format = format,
+                    None => probe.first_fields = Some(FirstFields::new(&head)),
+                }
+            }
         }
         Ok(probe)
     }
@@ -128,12 +130,20 @@ fn is_headless_pairs(head: &[String], known: &Known) -> bool {
         && matches!(FirstFields::new(head).look(), Look::Ids)
 }
 
-/// Every format but Kaldi and plain lines.
+/// The lines, with the middle cut out of long ones: a format shows at the ends of a line.
+fn ends_of(head: &[String]) -> Vec<String> {
+    const KEPT_BYTES: usize = 2048;
+    let cut = |line: &String| {
+        let start = line.char_indices().nth(KEPT_BYTES).map_or(line.len(), |(at, _)| at);
+        let end = line.char_indices().nth_back(KEPT_BYTES).map_or(0, |(at, _)| at).max(start);
+        [&line[..start], &line[end..]].concat()
+    };
+    head.iter().map(|line| if line.len() > 2 * KEPT_BYTES { cut(line) } else { line.clone() }).collect()
+}
+
+/// Every format but Kaldi, plain lines and well-formed JSON.
 fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, Error> {
     let starts_object = |line: &str| line.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    if let Some(format) = json_format(head) {
-        return Ok(Some(format));
-    }
     if filled(head).next().is_some_and(|line| starts_object(line) && line.contains(':')) {
         return Ok(Some(Format::Json));
     }

@@ -1,7 +1,7 @@
 //! A saved run: a folder with the summary, every row's alignment and, with a lexicon, the
 //! substitutions that it does not list.
 //!
-//! Every version ever released must stay readable; `tests/fixtures` holds one of each.
+//! Every version ever released must stay readable; `crates/cli/tests/fixtures` holds one of each.
 
 mod compare;
 mod write;
