@@ -54,7 +54,7 @@ fn ids(dom: &str) -> Vec<&str> {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn rows_are_drawn_a_page_at_a_time_and_markup_stays_text() {
+fn rows_are_drawn_a_page_at_a_time_and_markup_stays_text_in_chromium() {
     let dom = shown("");
     assert_eq!(ids(&dom)[..4], ["long", "call 1", "arabic", ESCAPED]);
     assert_eq!(ids(&dom).len(), 25);
@@ -67,7 +67,7 @@ fn rows_are_drawn_a_page_at_a_time_and_markup_stays_text() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn search_and_filters_narrow_the_rows() {
+fn search_and_filters_narrow_the_rows_in_chromium() {
     for (fragment, expected) in [
         ("q=IN+abaddon", &["call 1"][..]),
         ("kind=name&order=input", &["call 1", "long"]),
@@ -81,7 +81,7 @@ fn search_and_filters_narrow_the_rows() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn a_long_call_is_folded_and_opens_at_what_is_sought() {
+fn a_long_call_is_folded_and_opens_at_what_is_sought_in_chromium() {
     let start = shown("id=long");
     assert!(start.matches(r#"class="cell"#).count() < 500);
     assert!(start.contains("no errors") && start.contains("Show more") && !start.contains("Legos"));

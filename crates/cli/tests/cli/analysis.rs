@@ -169,3 +169,12 @@ fn the_steps_of_the_normaliser_equal_runs_of_their_own() {
         assert_eq!(step["order_differs"], order_differs);
     }
 }
+
+#[test]
+fn a_month_is_a_date_for_every_system() {
+    let rows = "reference,hyp_a,hyp_b\nWe met Ada in March.,We met Ada in.,We met Ada in.\n";
+    for system in Folder::with(&[("rows.csv", rows)]).json("score rows.csv")["systems"].as_array().unwrap() {
+        assert_eq!(system["kinds"]["date"], json!({"errors": 1, "ref_len": 1, "rate": 1.0}));
+        assert_eq!(system["kinds"]["name"]["ref_len"], 1);
+    }
+}

@@ -49,10 +49,30 @@ fn thai() {
 fn earnings() {
     let vendors =
         |options: &str| systems("earnings21", &format!("reference google amazon microsoft --brief {options}"));
+    // These figures were measured with PyPI's whisper-normalizer, which adds four replacements to OpenAI's.
+    let added = "from,to\nkinda,kind of\nsorta,sort of\ndunno,do not know\ncause,because\n";
+    let folder = Folder::with(&[("added.csv", added)]);
     assert_eq!(
-        errors(&vendors("--no-spoken-forms --normalize whisper")),
+        errors(&vendors(&format!(
+            "--no-spoken-forms --normalize whisper --replace {}/added.csv",
+            folder.path().display()
+        ))),
         [[14_152, 95_618], [15_002, 95_618], [12_668, 95_618]]
     );
+    for side in ["reference", "google", "amazon", "microsoft"] {
+        std::fs::create_dir(folder.path().join(side)).unwrap();
+        let files = corpus("earnings21").join(side).read_dir().unwrap().map(|entry| entry.unwrap().path());
+        for file in files.filter(|file| file.extension().unwrap() == "nlp") {
+            let lower_cased = std::fs::read_to_string(&file).unwrap().to_lowercase();
+            folder.write(&format!("{side}/{}", file.file_name().unwrap().display()), &lower_cased);
+        }
+    }
+    let lower_cased = folder.json("score reference google amazon microsoft --brief --normalize none");
+    assert_eq!(
+        errors(lower_cased["systems"].as_array().unwrap()),
+        [[19_154, 96_681], [18_601, 96_681], [19_854, 96_681]]
+    );
+
     let with_forms = vendors("--normalize basic");
     with_forms
         .iter()

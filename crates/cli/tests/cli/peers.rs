@@ -20,7 +20,7 @@ fn transcript(random: &mut Xoshiro256PlusPlus, words: &[&str]) -> String {
 
 #[test]
 #[ignore = "needs Debian's sctk"]
-fn every_row_has_sclites_counts() {
+fn every_row_agrees_with_sctk() {
     let plain = ["ab", "AB", "abc", "cd", "ef", "gh"];
     let marked = [&plain[..], &["{ ab / cd ef }", "{ gh / @ }", "{ ef / { cd / abc } ab }"]].concat();
     let partial = [&marked[..], &["(ab)", "(ef)", "a-", "-d"]].concat();

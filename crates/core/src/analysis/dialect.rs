@@ -1,5 +1,6 @@
 //! Whether a recogniser writes a dialect as it was spoken, or rewrites it as the standard language.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashSet;
@@ -38,7 +39,10 @@ pub(super) struct Lexicon {
 impl Lexicon {
     pub(super) fn new(pairs: &[LexiconPair], tokenizer: &mut Tokenizer) -> Self {
         let mut lexicon = Self::default();
-        for pair in pairs {
+        // "wetin" written as "what is" is that whole pair, not "what" and a stray word.
+        let mut longest_first = Vec::from_iter(pairs);
+        longest_first.sort_by_key(|pair| Reverse(pair.hypothesis.len()));
+        for pair in longest_first {
             let (said, written) = (phrase_ids(tokenizer, &pair.reference), phrase_ids(tokenizer, &pair.hypothesis));
             if said != written && !written.is_empty() {
                 lexicon.links.extend(said.iter().flat_map(|&one| written.iter().map(move |&other| (one, other))));

@@ -81,8 +81,10 @@ impl<'a> Analyser<'a> {
         }
         self.terms.mark(&mut aligned.said);
         self.terms.mark(&mut aligned.heard);
-        found.shows_names =
-            cased || !self.terms.is_empty() || row.reference.words.iter().any(|word| word.kind.is_some());
+        found.shows_names = cased
+            || aligned.said.ids.is_empty()
+            || !self.terms.is_empty()
+            || row.reference.words.iter().any(|word| word.kind.is_some());
 
         pairing::pair_up(aligned, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();

@@ -24,6 +24,11 @@ pub(super) fn mark(
     language: &Language,
     vocabulary: &Vocabulary,
 ) {
+    // A reference serves every system, and must have the same kinds for each.
+    if tokens.marks.contains(Marks::NAMES_MARKED) {
+        return;
+    }
+    tokens.marks |= Marks::NAMES_MARKED;
     if cased {
         mark_capitals(tokens, transcript, language, vocabulary);
     }
@@ -51,11 +56,11 @@ fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Langua
         if place.marks.contains(Marks::CAPITAL) {
             if opens || transcript.lines.binary_search_by_key(&(place.start as usize), |line| line.span.start).is_ok() {
                 openers.extend((place.kind == Kind::Content).then_some(at));
+            } else if place.marks.contains(Marks::KIND_BY_CAPITAL) {
+                place.kind = language.capitalised.get(vocabulary.text(id)).copied().unwrap_or(place.kind);
             } else if place.kind == Kind::Content {
                 place.kind = Kind::Name;
                 names.push(id);
-            } else if place.marks.contains(Marks::KIND_BY_CAPITAL) {
-                place.kind = language.capitalised.get(vocabulary.text(id)).copied().unwrap_or(place.kind);
             }
         }
         last = Some(*place);

@@ -41,8 +41,8 @@ impl Seen {
         let notes = [
             summary.unit.contains("syllable").then(|| "Vietnamese is written in syllables, so the unit is the syllable, not the word".into()),
             self.underscored.then(|| "syllables joined by underscores in the reference count as one word; any others are one unit each".into()),
-            (self.empty_references > 0).then(|| format!("{} of {rows} references are empty: their insertions count, and they have no rate of their own", self.empty_references)),
-            (self.alternatives > 0).then(|| format!("{} of {rows} references have more than one right reading: N is the length of the one that fits each hypothesis best", self.alternatives)),
+            (self.empty_references > 0).then(|| format!("empty references ({} of {rows}) add their insertions, and have no rate of their own", self.empty_references)),
+            (self.alternatives > 0).then(|| format!("where a reference has more than one right reading ({} of {rows}), N is the length of the one that fits each hypothesis best", self.alternatives)),
             languages(|rules| rules.language.numbers.is_none()).filter(|_| normalizer == Normalizer::Standard).map(|codes| format!("no number rules for {codes}: a number in words differs from the same in digits")),
             languages(|rules| rules.language.kinds.is_empty()).filter(|_| analysed).map(|codes| format!("no word lists for {codes}: negations, dates, fillers and function words count as content; add lists with --words")),
             (analysed && self.without_names > 0).then(|| format!("{} of {rows} references cannot show names (no telling capitals or tags), so names there count as content; list them with --terms", self.without_names)),
