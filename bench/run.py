@@ -81,7 +81,11 @@ def main(words: list[str]) -> None:
             continue
         files = [str(path) for path in workloads.write(ROOT / "target/bench", load.rows, *load.lengths, load.cased)]
         score = [str(MISHEARD), "score", *files, "--json"]
-        peer = [*score, "--brief"] if load.peer == "brief" else [sys.executable, f"{ROOT}/bench/peers.py", load.peer, *files]
+        peer = (
+            [*score, "--brief"]
+            if load.peer == "brief"
+            else [sys.executable, f"{ROOT}/bench/peers.py", load.peer, *files]
+        )
         ours, theirs = best_of_turns([score + load.flags.split(), peer])
         name = {"brief": "`--brief`", "jiwer": "jiwer"}.get(load.peer, "RapidFuzz")
         print(
