@@ -1,9 +1,11 @@
 //! The `misheard` command: arguments in, results out. The work is done in the other crates.
 
 mod compare;
+mod freeze;
 mod normalize;
 mod options;
 mod output;
+mod reading;
 mod score;
 mod score_options;
 mod shown_rows;
@@ -33,6 +35,7 @@ enum Command {
     Score(Box<score_options::ScoreOptions>),
     Normalize(normalize::NormalizeOptions),
     Compare(compare::CompareOptions),
+    Freeze(freeze::FreezeOptions),
 }
 
 fn main() -> ExitCode {
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Command::Score(options) => score::run(&options, threads.map(usize::from), json),
         Command::Normalize(options) => normalize::run(&options, json),
         Command::Compare(options) => compare::run(&options, json),
+        Command::Freeze(options) => freeze::run(&options, json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

@@ -24,9 +24,13 @@ pub(crate) fn print_json(json: serde_json::Result<String>) -> Result<()> {
 }
 
 pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
-    summary.notes.iter().for_each(|text| note(text));
-    summary.warnings.iter().for_each(|text| say("warning", AnsiColor::Yellow, text));
+    remarks(&summary.notes, &summary.warnings);
     if json { print_json(serde_json::to_string_pretty(summary)) } else { print(&misheard_report::terminal(summary)) }
+}
+
+pub(crate) fn remarks(notes: &[String], warnings: &[String]) {
+    notes.iter().for_each(|text| note(text));
+    warnings.iter().for_each(|text| say("warning", AnsiColor::Yellow, text));
 }
 
 pub(crate) fn note(text: &str) {

@@ -12,9 +12,9 @@ use misheard_io::{Input, RunWriter};
 use misheard_report::HtmlReport;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::output;
 use crate::score_options::ScoreOptions;
 use crate::shown_rows::ShownRows;
+use crate::{freeze, output};
 
 const BAR_STEPS: u64 = 1000;
 const ROWS_PER_BAR_UPDATE: u64 = 1024;
@@ -26,7 +26,9 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         misheard_io::refuse_to_overwrite(report, &options.paths)?;
     }
     let bar = progress_bar()?;
-    let mut input = Input::open(&options.paths, &options.input_options(&settings))?;
+    let input_options = options.input_options(&settings);
+    let frozen = freeze::check(&options.paths[0], &input_options)?;
+    let mut input = Input::open(&options.paths, &input_options)?;
     let (systems, progress, columns) = (input.systems(), input.progress(), settings.columns());
 
     let mut saved = wanted.out.as_deref().map(|folder| RunWriter::create(folder, &systems, &columns)).transpose()?;
@@ -47,6 +49,7 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         Run { settings: &settings, threads, keep_alignments }.score(&mut input, sink)?;
     let reading = input.finish()?;
     drop(bar);
+    summary.frozen = frozen;
     summary.systems.iter_mut().zip(reading.extra).for_each(|(system, extra)| system.extra = extra);
     summary.notes.splice(..0, reading.notes);
     summary.warnings.splice(..0, reading.warnings);

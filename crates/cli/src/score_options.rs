@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
-use misheard_io::{Format, InputOptions};
+use misheard_io::InputOptions;
 
 use crate::options::{TextOptions, one_of, rate};
+use crate::reading::PairingOptions;
 
 const EXAMPLES: &str = "Examples:
   misheard score reference.txt old.txt new.txt
@@ -67,30 +68,11 @@ enum Missing {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 struct ReadingOptions {
-    /// The files' format, where they do not tell
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>())]
-    format: Option<Format>,
-    /// The hypotheses' format, if it is another
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
-    hyp_format: Option<Format>,
-    /// The column that names each row
-    #[arg(long, value_name = "NAME")]
-    id_column: Option<String>,
-    /// The column of references; repeat it for several right answers
-    #[arg(long, value_name = "NAME")]
-    ref_column: Vec<String>,
-    /// The column of hypotheses; repeat it for several systems
-    #[arg(long, value_name = "NAME")]
-    hyp_column: Vec<String>,
-    /// The column of speakers, which intervals resample
-    #[arg(long, value_name = "NAME")]
-    speaker_column: Option<String>,
+    #[command(flatten)]
+    pairing: PairingOptions,
     /// What to do with a reference that has no hypothesis; it is always reported
     #[arg(long, value_name = "HOW", default_value = "delete")]
     missing: Missing,
-    /// A table of further columns, joined by id
-    #[arg(long, value_name = "FILE")]
-    meta: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -210,19 +192,13 @@ impl ScoreOptions {
     pub(crate) fn input_options(&self, settings: &Settings) -> InputOptions {
         let Self { input, alignment, .. } = self;
         InputOptions {
-            format: input.format,
-            hyp_format: input.hyp_format,
-            id_column: input.id_column.clone(),
-            ref_columns: input.ref_column.clone(),
-            hyp_columns: input.hyp_column.clone(),
-            speaker_column: input.speaker_column.clone(),
             refuse_missing: input.missing == Missing::Error,
-            meta: input.meta.clone(),
             columns: settings.columns(),
             alternatives: alignment.alternatives,
             optional_words: alignment.optional_words || alignment.alternatives,
             no_spoken_forms: alignment.no_spoken_forms,
             whole_recordings: settings.permute_speakers,
+            ..input.pairing.input_options()
         }
     }
 }

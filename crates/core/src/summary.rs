@@ -23,6 +23,9 @@ pub struct Summary {
     /// Where rows differ, their units are joined by `+`.
     pub unit: String,
     pub languages: Vec<String>,
+    /// The lock that the references agree with, or `None` if they were not frozen.
+    #[serde(default)]
+    pub frozen: Option<Frozen>,
     pub systems: Vec<System>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
@@ -52,6 +55,22 @@ impl Summary {
             _ => ("error rate", "units"),
         }
     }
+}
+
+/// What a lock says of its references.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frozen {
+    /// As `2025-01-31`, in UTC.
+    pub date: String,
+    /// 1, and one more for each time that changed references were frozen again.
+    pub revision: u64,
+    /// How the references were made, in the user's words.
+    pub made: Option<String>,
+    /// The rule by which a command succeeds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    /// Equal for sets with equal rows and rule.
+    pub digest: String,
 }
 
 /// Counts with the figures that follow from them.

@@ -77,7 +77,7 @@ impl Input {
         let mut report = InputReport::default();
         let mut sides = open_sides(paths, options, &mut report)?;
         let mut systems = vec![];
-        for (index, side) in &sides[usize::from(paths.len() > 1)..] {
+        for (index, side) in &sides[usize::from(paths.len() > 1 || options.references_only)..] {
             systems.extend((0..side.system_count()).map(|system| (&paths[*index], side.system_columns.get(system))));
         }
         let systems = name_systems(&systems, paths.len() == 1);
@@ -120,6 +120,11 @@ impl Input {
 
     pub fn progress(&self) -> Progress {
         self.reference.progress.clone()
+    }
+
+    /// False where the rows are named by their place in the file.
+    pub fn has_ids(&self) -> bool {
+        self.reference.has_ids
     }
 
     /// Reads any rows that are left, and reports on the whole input.
@@ -272,7 +277,7 @@ impl Rows for Input {
         if self.count == 1 {
             self.first_id.clone_from(&self.record.id);
         }
-        if self.reference.has_ids {
+        if self.reference.has_ids && !self.options.references_only {
             self.pair_by_id()?;
         }
         self.move_texts(row)?;

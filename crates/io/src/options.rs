@@ -30,6 +30,8 @@ pub struct InputOptions {
     pub no_spoken_forms: bool,
     /// Scores timed files per recording even where their segments agree.
     pub whole_recordings: bool,
+    /// Reads a single file as references with no systems. Its ids may repeat, and memory does not grow with them.
+    pub references_only: bool,
 }
 
 impl InputOptions {

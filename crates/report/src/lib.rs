@@ -11,3 +11,4 @@ mod words;
 
 pub use html::HtmlReport;
 pub use terminal::{aligned_row, terminal};
+pub use words::frozen_in_words;

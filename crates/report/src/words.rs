@@ -1,6 +1,6 @@
 //! Figures and users' text as they are written in every view.
 
-use misheard_core::summary::Interval;
+use misheard_core::summary::{Frozen, Interval};
 
 /// Stands for a figure that has no denominator.
 pub(crate) const NO_FIGURE: &str = "n/a";
@@ -47,6 +47,14 @@ pub(crate) fn decimal(value: Option<f64>, places: usize) -> String {
 
 pub(crate) fn interval(interval: Option<Interval>) -> String {
     interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{:.2}–{}", low * 100.0, percent(high)))
+}
+
+/// Whether the references were frozen, as a sentence or two.
+pub fn frozen_in_words(frozen: Option<&Frozen>) -> String {
+    let Some(Frozen { date, revision, made, .. }) = frozen else { return "The references were not frozen.".into() };
+    let again = if *revision > 1 { format!(", after {}", counted(revision - 1, "change")) } else { String::new() };
+    let made = made.as_ref().map(|made| format!(" How they were made: {}", name(made))).unwrap_or_default();
+    format!("The references were frozen on {}{again}.{made}", printable(date))
 }
 
 /// `text` with whatever could drive a terminal or reorder its neighbours spelt out as an escape.

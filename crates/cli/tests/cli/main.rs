@@ -2,6 +2,7 @@
 
 mod analysis;
 mod corpora;
+mod freezing;
 mod intervals;
 mod peers;
 mod readings;
@@ -46,6 +47,12 @@ impl Folder {
 
     fn json(&self, arguments: &str) -> Value {
         json_in(self.path(), arguments)
+    }
+
+    fn printed(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn system(&self, arguments: &str) -> Value {

@@ -43,6 +43,7 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
     let runs = folders.iter().map(|folder| open(folder)).collect::<Result<Vec<_>, _>>()?;
     let Some((first_manifest, first)) = runs.first() else { return Ok(Summary::default()) };
     let mut all = Summary {
+        frozen: first.frozen.clone().filter(|_| runs.iter().all(|(_, run)| run.frozen.is_some())),
         systems: Vec::new(),
         normalizer_steps: Vec::new(),
         notes: Vec::new(),

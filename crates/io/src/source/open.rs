@@ -26,7 +26,7 @@ pub(crate) fn open_sides(
     report: &mut InputReport,
 ) -> Result<Vec<(usize, Side)>, Error> {
     let role = |index: usize| match (index, paths.len()) {
-        (_, 1) => Role::Both,
+        (_, 1) if !options.references_only => Role::Both,
         (0, _) => Role::Reference,
         _ => Role::Hypothesis,
     };
@@ -37,7 +37,7 @@ pub(crate) fn open_sides(
         let role = role(index);
         probes.push((!is_folder(path)).then(|| Probe::new(path, role, role.format(options), &known)).transpose()?);
     }
-    if paths.len() > 1 {
+    if role(0) != Role::Both {
         settle(&mut probes.iter_mut().flatten().collect::<Vec<_>>())?;
     }
     // Plain lines wait, as they are one document where another side turns out to be timed.
@@ -65,7 +65,7 @@ pub(crate) fn open_sides(
         let label = label(&paths[*index]);
         report.notes.extend(note.iter().map(|note| format!("{label}: read as {note}")));
         match content {
-            Content::Timed { .. } if paths.len() == 1 => return Err(needs_both_sides(&label)),
+            Content::Timed { .. } if role(0) == Role::Both => return Err(needs_both_sides(&label)),
             // A folder's order is only that of its names, so position means nothing.
             Content::Rows(side) if !side.has_ids && !any_timed && paths.iter().any(|path| is_folder(path)) => {
                 return Err(Error::file(&label, "this has no ids to pair with the names of the folder's files"));

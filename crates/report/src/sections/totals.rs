@@ -5,7 +5,7 @@ use misheard_core::summary::{NormalizerStep, System};
 
 use super::{analysed, comparisons};
 use crate::layout::{Block, COUNTS, Cell, Scale, Section, Table};
-use crate::words::{count, counted, fraction, interval, name, percent};
+use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
 
 pub(super) fn totals(summary: &Summary) -> Option<Section> {
     let (measure, units) = summary.measure();
@@ -29,7 +29,7 @@ pub(super) fn totals(summary: &Summary) -> Option<Section> {
     let up_to = if summary.systems.iter().all(|system| system.utterances == most_rows) { "" } else { "up to " };
     let mut key = format!("N counts the reference's {units}, in {up_to}{}.", counted(most_rows, "row"));
     key.extend(resampling(summary).filter(|_| has_intervals).map(|how| format!(" {how}")));
-    blocks.push(Block::Aside(key));
+    blocks.extend([key, frozen_in_words(summary.frozen.as_ref())].map(Block::Aside));
     Section::of("Totals", [blocks.into()])
 }
 

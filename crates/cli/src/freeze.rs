@@ -1,0 +1,55 @@
+//! `misheard freeze`, and the check that other commands make of its lock.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use misheard_core::summary::{Frozen, SCHEMA};
+use misheard_io::{Contents, Freezing, InputOptions, Lock};
+
+use crate::output;
+use crate::reading::ReferenceOptions;
+
+/// Lock the references before a run, so that a later edit is refused
+#[derive(Args)]
+#[command(after_help = "Example:\n  misheard freeze reference.txt --made 'typed from the audio alone'")]
+pub(crate) struct FreezeOptions {
+    /// The file or folder of references; the lock is REF.lock
+    #[arg(value_name = "REF")]
+    reference: PathBuf,
+    /// How the references were made, in your words; reports quote it
+    #[arg(long, value_name = "HOW")]
+    made: Option<String>,
+    #[command(flatten)]
+    input: ReferenceOptions,
+}
+
+pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<ExitCode> {
+    let (contents, reading) = Contents::of_references(&options.reference, &options.input.input_options())?;
+    output::remarks(&reading.notes, &reading.warnings);
+    let Freezing { path, frozen, written, changes } =
+        Lock::freeze(&options.reference, &contents, options.made.as_deref())?;
+    let (path, rows) = (path.display().to_string(), contents.rows());
+    if !changes.is_empty() {
+        output::remarks(&[], &[format!("this replaces the earlier lock\n  {}", changes.join("\n  "))]);
+    }
+    if frozen.made.is_none() {
+        output::note("say how the references were made with --made, and reports will quote it");
+    }
+    if json {
+        let document =
+            serde_json::json!({ "schema": SCHEMA, "lock": path, "rows": rows, "written": written, "frozen": frozen });
+        output::print_json(serde_json::to_string_pretty(&document))?;
+    } else {
+        let what = if written { "written" } else { "already up to date" };
+        let state = misheard_report::frozen_in_words(Some(&frozen));
+        output::print(&format!("{path}: {what}, with {rows} row{}\n{state}\n", if rows == 1 { "" } else { "s" }))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What the lock beside `reference` says, if it has one. Fails if their texts differ.
+pub(crate) fn check(reference: &Path, options: &InputOptions) -> Result<Option<Frozen>, misheard_io::Error> {
+    Lock::beside(reference)?.map(|lock| lock.check(&Contents::of_references(reference, options)?.0)).transpose()
+}
