@@ -1,5 +1,6 @@
 //! The `misheard` command: arguments in, results out. The work is done in the other crates.
 
+mod audit;
 mod compare;
 mod freeze;
 mod normalize;
@@ -36,6 +37,7 @@ enum Command {
     Normalize(normalize::NormalizeOptions),
     Compare(compare::CompareOptions),
     Freeze(freeze::FreezeOptions),
+    Audit(Box<audit::AuditOptions>),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Normalize(options) => normalize::run(&options, json),
         Command::Compare(options) => compare::run(&options, json),
         Command::Freeze(options) => freeze::run(&options, json),
+        Command::Audit(options) => audit::run(&options, json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

@@ -26,6 +26,11 @@ pub(crate) fn rate(text: &str) -> Result<f64, String> {
     }
 }
 
+/// The columns of each `--by`.
+pub(crate) fn crossed(by: &[String]) -> Vec<Vec<String>> {
+    by.iter().map(|by| by.split(',').map(|column| column.trim().to_owned()).collect()).collect()
+}
+
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Keep {
     Keep,

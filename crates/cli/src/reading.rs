@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use misheard_io::{Format, InputOptions};
+use misheard_io::{Format, InputOptions, Training};
 
 use crate::options::one_of;
 
@@ -59,6 +59,34 @@ impl PairingOptions {
             speaker_column: self.speaker_column.clone(),
             meta: self.meta.clone(),
             ..self.reference.input_options()
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Training data")]
+pub(crate) struct TrainingOptions {
+    /// Training transcripts; tells the rows seen in them from the clean ones (repeatable)
+    #[arg(long, value_name = "FILE")]
+    train: Vec<PathBuf>,
+    /// Their format, where they do not tell
+    #[arg(long, value_name = "F", requires = "train", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    train_format: Option<Format>,
+    /// Their column of ids
+    #[arg(long, value_name = "NAME", requires = "train")]
+    train_id_column: Option<String>,
+    /// Their column of text
+    #[arg(long, value_name = "NAME", requires = "train")]
+    train_text_column: Option<String>,
+}
+
+impl TrainingOptions {
+    pub(crate) fn training(&self) -> Training {
+        Training {
+            paths: self.train.clone(),
+            format: self.train_format,
+            id_column: self.train_id_column.clone(),
+            text_column: self.train_text_column.clone(),
         }
     }
 }

@@ -8,7 +8,7 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use misheard_core::{Outcome, Row, Rows, Run, Scored, Summary};
-use misheard_io::{Input, RunWriter};
+use misheard_io::{Input, MarkedRows, RunWriter};
 use misheard_report::HtmlReport;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -21,15 +21,17 @@ const ROWS_PER_BAR_UPDATE: u64 = 1024;
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
-    let (settings, wanted) = (options.settings()?, &options.output);
+    let (mut settings, wanted, training) = (options.settings()?, &options.output, options.training.training());
+    training.add_slice(&mut settings);
     if let Some(report) = &wanted.html {
-        misheard_io::refuse_to_overwrite(report, &options.paths)?;
+        misheard_io::refuse_to_overwrite(report, &[&options.paths[..], &training.paths].concat())?;
     }
     let bar = progress_bar()?;
     let input_options = options.input_options(&settings);
     let frozen = freeze::check(&options.paths[0], &input_options)?;
     let mut input = Input::open(&options.paths, &input_options)?;
     let (systems, progress, columns) = (input.systems(), input.progress(), settings.columns());
+    let (mut marked, seen) = MarkedRows::new(&mut input, &training, &settings)?;
 
     let mut saved = wanted.out.as_deref().map(|folder| RunWriter::create(folder, &systems, &columns)).transpose()?;
     let mut report = wanted.html.as_ref().map(|_| HtmlReport::new(&systems, &columns));
@@ -46,11 +48,15 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
     };
     let Outcome { mut summary, unknown_pairs } =
-        Run { settings: &settings, threads, keep_alignments }.score(&mut input, sink)?;
+        Run { settings: &settings, threads, keep_alignments }.score(&mut marked, sink)?;
     let reading = input.finish()?;
     drop(bar);
     summary.frozen = frozen;
     summary.systems.iter_mut().zip(reading.extra).for_each(|(system, extra)| system.extra = extra);
+    if let Some(seen) = seen {
+        summary.notes.splice(..0, seen.notes);
+        summary.warnings.splice(..0, seen.warnings);
+    }
     summary.notes.splice(..0, reading.notes);
     summary.warnings.splice(..0, reading.warnings);
 

@@ -7,8 +7,8 @@ use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
 use misheard_io::InputOptions;
 
-use crate::options::{TextOptions, one_of, rate};
-use crate::reading::PairingOptions;
+use crate::options::{TextOptions, crossed, one_of, rate};
+use crate::reading::{PairingOptions, TrainingOptions};
 
 const EXAMPLES: &str = "Examples:
   misheard score reference.txt old.txt new.txt
@@ -33,13 +33,15 @@ pub(crate) struct ScoreOptions {
     alignment: AlignmentOptions,
     #[command(flatten)]
     analysis: AnalysisOptions,
+    #[command(flatten)]
+    pub training: TrainingOptions,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputOptions {
     /// Counts and rates only: no intervals, no error analysis
-    #[arg(long, conflicts_with_all = ["by", "dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])]
+    #[arg(long, conflicts_with_all = ["by", "train", "dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])]
     brief: bool,
     /// Print the N rows with most errors, aligned; `all` prints every row in order
     #[arg(long, value_name = "N", value_parser = count_or_all, conflicts_with = "json")]
@@ -176,11 +178,7 @@ impl ScoreOptions {
             skip_missing: self.input.missing == Missing::Skip,
             markup: markup.into_iter().filter_map(|(on, name)| on.then_some(name)).collect(),
             brief: self.output.brief,
-            slices: analysis
-                .by
-                .iter()
-                .map(|by| by.split(',').map(|column| column.trim().to_owned()).collect())
-                .collect(),
+            slices: crossed(&analysis.by),
             lexicon,
             terms: analysis.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default(),
             weights,
@@ -193,7 +191,7 @@ impl ScoreOptions {
         let Self { input, alignment, .. } = self;
         InputOptions {
             refuse_missing: input.missing == Missing::Error,
-            columns: settings.columns(),
+            columns: self.training.training().columns_to_read(settings.columns()),
             alternatives: alignment.alternatives,
             optional_words: alignment.optional_words || alignment.alternatives,
             no_spoken_forms: alignment.no_spoken_forms,

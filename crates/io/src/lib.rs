@@ -19,6 +19,7 @@ mod saved_run;
 mod source;
 mod systems;
 mod table;
+mod training;
 
 pub use error::Error;
 pub use format::Format;
@@ -29,3 +30,4 @@ pub use lock::{Contents, Freezing, Lock, Part};
 pub use options::InputOptions;
 pub use progress::Progress;
 pub use saved_run::{RunWriter, compare_runs, refuse_to_overwrite, write_atomically};
+pub use training::{MarkedRows, Training};

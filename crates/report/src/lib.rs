@@ -10,5 +10,5 @@ mod terminal;
 mod words;
 
 pub use html::HtmlReport;
-pub use terminal::{aligned_row, terminal};
+pub use terminal::{aligned_row, terminal, terminal_audit};
 pub use words::frozen_in_words;

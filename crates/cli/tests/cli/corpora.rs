@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{Folder, assert_near, counts, json_in, lines_of_json};
 
-fn corpus(name: &str) -> PathBuf {
+pub(crate) fn corpus(name: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("MISHEARD_CORPORA").expect("MISHEARD_CORPORA names the data folder")).join(name)
 }
 

@@ -1,6 +1,8 @@
 //! Runs the binary as a user does.
 
 mod analysis;
+mod audit;
+mod contamination;
 mod corpora;
 mod freezing;
 mod intervals;

@@ -1,5 +1,6 @@
 //! Turns a summary into sections of sentences, tables and charts.
 
+mod audit;
 mod comparisons;
 mod confidence;
 mod errors;
@@ -13,6 +14,7 @@ use misheard_core::summary::{Analysis, System};
 use crate::layout::{Block, Part, Section};
 use crate::words::name;
 
+pub(crate) use audit::audit_sections;
 pub(crate) use totals::{coverage, resampling, verdict};
 
 /// How much of each long list a view has room for.

@@ -5,10 +5,11 @@ mod table;
 
 use anstyle::{AnsiColor, Style};
 use misheard_core::Summary;
+use misheard_core::audit::Audit;
 use textwrap::{Options, WordSplitter};
 
-use crate::layout::Block;
-use crate::sections::{Room, sections};
+use crate::layout::{Block, Section};
+use crate::sections::{Room, audit_sections, sections};
 use crate::words::{ISOLATES, name, printable};
 
 pub use aligned::aligned_row;
@@ -22,8 +23,19 @@ const QUIET: Style = Style::new().dimmed();
 /// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
 /// 100 columns.
 pub fn terminal(summary: &Summary) -> String {
+    let mut lines = draw(&sections(summary, ROOM));
+    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(&summary.signature)));
+    lines.join("\n")
+}
+
+/// What an audit found, without its notes and warnings.
+pub fn terminal_audit(audit: &Audit) -> String {
+    draw(&audit_sections(audit)).join("\n")
+}
+
+fn draw(sections: &[Section]) -> Vec<String> {
     let mut lines = Vec::new();
-    for (place, section) in sections(summary, ROOM).iter().enumerate() {
+    for (place, section) in sections.iter().enumerate() {
         // The totals come first, and need no title.
         if place > 0 {
             lines.extend(paragraph(&section.title, TITLE, ""));
@@ -35,8 +47,7 @@ pub fn terminal(summary: &Summary) -> String {
         }
         lines.push(String::new());
     }
-    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(&summary.signature)));
-    lines.join("\n")
+    lines
 }
 
 fn block(block: &Block, indent: &str) -> Vec<String> {
