@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
-use misheard_io::{Format, InputOptions};
+use misheard_io::InputOptions;
 
-use crate::options::{TextOptions, one_of, rate};
+use crate::options::{TextOptions, crossed, one_of, rate};
+use crate::reading::{PairingOptions, TrainingOptions};
 
 const EXAMPLES: &str = "Examples:
   misheard score reference.txt old.txt new.txt
@@ -32,13 +33,15 @@ pub(crate) struct ScoreOptions {
     alignment: AlignmentOptions,
     #[command(flatten)]
     analysis: AnalysisOptions,
+    #[command(flatten)]
+    pub training: TrainingOptions,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub(crate) struct OutputOptions {
     /// Counts and rates only: no intervals, no error analysis
-    #[arg(long, conflicts_with_all = ["by", "dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])]
+    #[arg(long, conflicts_with_all = ["by", "train", "dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])]
     brief: bool,
     /// Print the N rows with most errors, aligned; `all` prints every row in order
     #[arg(long, value_name = "N", value_parser = count_or_all, conflicts_with = "json")]
@@ -67,30 +70,11 @@ enum Missing {
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 struct ReadingOptions {
-    /// The files' format, where they do not tell
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>())]
-    format: Option<Format>,
-    /// The hypotheses' format, if it is another
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
-    hyp_format: Option<Format>,
-    /// The column that names each row
-    #[arg(long, value_name = "NAME")]
-    id_column: Option<String>,
-    /// The column of references; repeat it for several right answers
-    #[arg(long, value_name = "NAME")]
-    ref_column: Vec<String>,
-    /// The column of hypotheses; repeat it for several systems
-    #[arg(long, value_name = "NAME")]
-    hyp_column: Vec<String>,
-    /// The column of speakers, which intervals resample
-    #[arg(long, value_name = "NAME")]
-    speaker_column: Option<String>,
+    #[command(flatten)]
+    pairing: PairingOptions,
     /// What to do with a reference that has no hypothesis; it is always reported
     #[arg(long, value_name = "HOW", default_value = "delete")]
     missing: Missing,
-    /// A table of further columns, joined by id
-    #[arg(long, value_name = "FILE")]
-    meta: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -194,11 +178,7 @@ impl ScoreOptions {
             skip_missing: self.input.missing == Missing::Skip,
             markup: markup.into_iter().filter_map(|(on, name)| on.then_some(name)).collect(),
             brief: self.output.brief,
-            slices: analysis
-                .by
-                .iter()
-                .map(|by| by.split(',').map(|column| column.trim().to_owned()).collect())
-                .collect(),
+            slices: crossed(&analysis.by),
             lexicon,
             terms: analysis.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default(),
             weights,
@@ -210,19 +190,13 @@ impl ScoreOptions {
     pub(crate) fn input_options(&self, settings: &Settings) -> InputOptions {
         let Self { input, alignment, .. } = self;
         InputOptions {
-            format: input.format,
-            hyp_format: input.hyp_format,
-            id_column: input.id_column.clone(),
-            ref_columns: input.ref_column.clone(),
-            hyp_columns: input.hyp_column.clone(),
-            speaker_column: input.speaker_column.clone(),
             refuse_missing: input.missing == Missing::Error,
-            meta: input.meta.clone(),
-            columns: settings.columns(),
+            columns: self.training.training().columns_to_read(settings.columns()),
             alternatives: alignment.alternatives,
             optional_words: alignment.optional_words || alignment.alternatives,
             no_spoken_forms: alignment.no_spoken_forms,
             whole_recordings: settings.permute_speakers,
+            ..input.pairing.input_options()
         }
     }
 }

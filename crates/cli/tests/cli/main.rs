@@ -1,7 +1,10 @@
 //! Runs the binary as a user does.
 
 mod analysis;
+mod audit;
+mod contamination;
 mod corpora;
+mod freezing;
 mod intervals;
 mod peers;
 mod readings;
@@ -46,6 +49,12 @@ impl Folder {
 
     fn json(&self, arguments: &str) -> Value {
         json_in(self.path(), arguments)
+    }
+
+    fn printed(&self, arguments: &str) -> String {
+        let output = self.run(arguments);
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn system(&self, arguments: &str) -> Value {
