@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod analysis;
+pub mod commands;
 mod compare;
 mod counts;
 mod error;

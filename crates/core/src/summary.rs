@@ -301,6 +301,8 @@ pub struct DifferingRow {
 pub enum Resampled {
     Speakers,
     Recordings,
+    /// All the readings of one sentence together.
+    Sentences,
     Rows,
 }
 

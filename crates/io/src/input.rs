@@ -55,6 +55,8 @@ pub struct Input {
     origins: Vec<Origin>,
     reference_has_terms: bool,
     systems: Vec<String>,
+    files: Vec<usize>,
+    warns_of_missing: bool,
     keys: Keys,
     seen: IdSet,
     first_id: String,
@@ -68,6 +70,12 @@ pub struct Input {
 impl Input {
     /// Opens `REF HYP...`, or one table that holds both sides. `-` is standard input.
     pub fn open(paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
+        Self::beside(None, paths, options)
+    }
+
+    /// The same, where the caller may have read the first path itself. It then reports what is missing.
+    pub(crate) fn beside(reference: Option<Side>, paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
+        let warns_of_missing = reference.is_none();
         if paths.is_empty() {
             return Err(Error::Mismatch("give a reference and hypotheses, or one table with both".into()));
         }
@@ -75,10 +83,11 @@ impl Input {
             return Err(Error::Mismatch("only one file can be standard input".into()));
         }
         let mut report = InputReport::default();
-        let mut sides = open_sides(paths, options, &mut report)?;
-        let mut systems = vec![];
+        let mut sides = open_sides(reference, paths, options, &mut report)?;
+        let (mut systems, mut files) = (vec![], vec![]);
         for (index, side) in &sides[usize::from(paths.len() > 1)..] {
             systems.extend((0..side.system_count()).map(|system| (&paths[*index], side.system_columns.get(system))));
+            files.resize(systems.len(), *index);
         }
         let systems = name_systems(&systems, paths.len() == 1);
         let keys = Keys::new(sides.iter().any(|(_, side)| side.ids_ignore_case));
@@ -108,6 +117,8 @@ impl Input {
             partners,
             meta,
             systems,
+            files,
+            warns_of_missing,
             keys,
             seen: IdSet::default(),
             first_id: String::new(),
@@ -116,6 +127,11 @@ impl Input {
             repeated: Tally::default(),
             report,
         })
+    }
+
+    /// For each system, the index of its path.
+    pub(crate) fn files(&self) -> &[usize] {
+        &self.files
     }
 
     pub fn progress(&self) -> Progress {
@@ -236,7 +252,7 @@ impl Input {
         self.partners.iter().for_each(|partner| partner.side.source.report(&mut self.report));
         let InputReport { extra, warnings, .. } = &mut self.report;
         warnings.extend(self.repeated.message(label, ["row", "rows"], "with the id of an earlier one, scored too"));
-        for (name, missing) in self.systems.iter().zip(&self.missing) {
+        for (name, missing) in self.systems.iter().zip(&self.missing).filter(|_| self.warns_of_missing) {
             warnings.extend(missing.message(name, ["reference", "references"], "with no hypothesis"));
         }
         for Partner { side, pairing, .. } in &mut self.partners {

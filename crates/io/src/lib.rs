@@ -4,6 +4,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod commands;
 mod detect;
 mod error;
 mod format;
@@ -19,6 +20,7 @@ mod source;
 mod systems;
 mod table;
 
+pub use commands::{CommandOptions, Understand, read_commands};
 pub use error::Error;
 pub use format::Format;
 pub use input::{Input, InputReport};

@@ -3,7 +3,8 @@
 mod bootstrap;
 mod comparisons;
 mod ledger;
+mod shares;
 mod slices;
 
 pub use ledger::Ledger;
-pub(crate) use slices::Slices;
+pub(crate) use slices::{Grouping, Slices};

@@ -41,6 +41,14 @@ pub(crate) struct Slices {
     slicings: Vec<Slicing>,
 }
 
+/// One `--by` with no figures: each slice's name and rows.
+pub(crate) struct Grouping {
+    pub name: String,
+    /// True where the values are numbers or bands, which keep their order.
+    pub has_order: bool,
+    pub groups: Vec<(String, Vec<usize>)>,
+}
+
 /// A slice's name, and its place if its column has an order.
 type Label = (Option<usize>, String);
 
@@ -79,6 +87,26 @@ impl Slices {
             slicing.tallies[cell].iter_mut().zip(tallies.clone()).for_each(|(sum, tally)| sum.add(tally));
             slicing.cell_of_row.push(cell as u32);
         }
+    }
+
+    /// For a caller with figures of its own.
+    pub(crate) fn groupings(&self) -> Vec<Grouping> {
+        let labels: Vec<Vec<Label>> = self.columns.iter().map(Column::labels).collect();
+        let grouping = |slicing: &Slicing| {
+            let mut keys = vec![Vec::new(); slicing.cells.len()];
+            for (values, &cell) in &slicing.cells {
+                keys[cell].extend(slicing.columns.iter().zip(values).map(|(&at, &value)| &labels[at][value as usize]));
+            }
+            let mut rows: BTreeMap<&[&Label], Vec<usize>> = BTreeMap::new();
+            (0..).zip(&slicing.cell_of_row).for_each(|(row, &cell)| rows.entry(&keys[cell as usize]).or_default().push(row));
+            let name = |key: &[&Label]| Vec::from_iter(key.iter().map(|label| label.1.as_str())).join(", ");
+            Grouping {
+                name: slicing.name.clone(),
+                has_order: keys.iter().flatten().any(|label| label.0.is_some()),
+                groups: rows.into_iter().map(|(key, rows)| (name(key), rows)).collect(),
+            }
+        };
+        self.slicings.iter().map(grouping).collect()
     }
 
     /// One system's slices by column. `finish` adds the blocks that the run has.

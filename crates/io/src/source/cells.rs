@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::table::text;
 
 /// A cell that has to be a transcript.
-pub(super) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'a, str>, String> {
+pub(crate) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'a, str>, String> {
     if cell.is_array() || cell.is_object() {
         return Err(format!("{column} must be text, and is {:.60}", cell.to_string()));
     }
@@ -17,7 +17,7 @@ pub(super) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'
 }
 
 /// A JSON list, also inside a text cell, or terms separated by `;` or `|`.
-pub(super) fn terms(cell: &Value) -> Result<Vec<String>, String> {
+pub(crate) fn terms(cell: &Value) -> Result<Vec<String>, String> {
     let whole = if cell.is_array() { "".into() } else { transcript_text(cell, "terms")? };
     let mut terms: Vec<String> = match cell {
         Value::Array(items) => {
@@ -35,12 +35,12 @@ pub(super) fn terms(cell: &Value) -> Result<Vec<String>, String> {
 }
 
 /// The path in an audio cell, which Hugging Face wraps in an object.
-pub(super) fn audio_path(cell: &Value) -> Cow<'_, str> {
+pub(crate) fn audio_path(cell: &Value) -> Cow<'_, str> {
     text(if cell.is_object() || cell.is_array() { &cell["path"] } else { cell })
 }
 
 /// A file's name without folders, of either kind, or ending.
-pub(super) fn file_stem(path: &str) -> &str {
+pub(crate) fn file_stem(path: &str) -> &str {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
     let is_ending = |ending: &str| ending.len() <= 4 && ending.contains(char::is_alphabetic);
     name.rsplit_once('.').filter(|(_, ending)| is_ending(ending)).map_or(name, |(stem, _)| stem)

@@ -1,13 +1,17 @@
 //! Which column of a table holds what.
 
-use super::locate;
+use std::fmt::Write;
+
+use serde_json::Value;
+
+use super::{cells, locate};
 use crate::InputOptions;
 use crate::options::Role;
 use crate::table::names::{self, Names};
 
 /// The columns that make a row: its id and texts.
 #[derive(Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub id: Option<usize>,
     /// True where the id is the name of the audio file in the column `id`.
     pub id_is_audio: bool,
@@ -47,6 +51,22 @@ impl Layout {
             layout.hypotheses = layout.usual_hypotheses(columns)?;
         }
         Ok(layout)
+    }
+
+    /// Overwrites `id` with the row's, which may be empty.
+    pub fn read_id(&self, row: &[Value], facts: &FactColumns, id: &mut String) -> Result<(), String> {
+        id.clear();
+        let cell = |column: Option<usize>| column.map_or(&Value::Null, |column| &row[column]);
+        if self.id_is_audio {
+            id.push_str(cells::file_stem(&cells::audio_path(cell(self.id))));
+            // NeMo cuts several rows from one file.
+            if let Some(offset) = cells::seconds(cell(facts.offset)).filter(|offset| *offset > 0.0) {
+                let _ = write!(id, "@{offset}");
+            }
+        } else {
+            id.push_str(&cells::transcript_text(cell(self.id), "the id")?);
+        }
+        Ok(())
     }
 
     fn usual_hypotheses(&self, columns: &[String]) -> Result<Vec<usize>, String> {
@@ -93,7 +113,7 @@ fn given(columns: &[String], name: &str, flag: &str) -> Result<usize, String> {
 }
 
 /// The columns that a row can do without.
-pub(super) struct FactColumns {
+pub(crate) struct FactColumns {
     pub speaker: Option<usize>,
     pub recording: Option<usize>,
     pub language: Option<usize>,

@@ -1,6 +1,6 @@
 //! One side's records, from any file or folder.
 
-mod cells;
+pub(crate) mod cells;
 mod folder;
 mod layout;
 mod open;
@@ -10,8 +10,9 @@ mod timed;
 
 use misheard_core::{Facts, Hypothesis};
 
+pub(crate) use self::layout::{FactColumns, Layout};
 pub(crate) use self::open::{open_sides, reopen};
-pub(crate) use self::table::table_side;
+pub(crate) use self::table::{is_total, table_side};
 pub(crate) use self::text::{split_kaldi, split_trn};
 use crate::detect::Plan;
 use crate::{Error, InputOptions, InputReport, Progress};
@@ -81,7 +82,7 @@ pub(crate) struct Side {
 }
 
 impl Side {
-    fn new(label: String, source: impl Source + 'static) -> Self {
+    pub fn new(label: String, source: impl Source + 'static) -> Self {
         Self {
             label,
             source: Box::new(source),

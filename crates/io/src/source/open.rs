@@ -20,7 +20,9 @@ pub(super) enum Content {
 }
 
 /// The reference's side and then the hypotheses', each with the index of its path.
+/// A `reference` that is read already stands in for the first path.
 pub(crate) fn open_sides(
+    mut reference: Option<Side>,
     paths: &[PathBuf],
     options: &InputOptions,
     report: &mut InputReport,
@@ -35,7 +37,8 @@ pub(crate) fn open_sides(
     let mut probes = vec![];
     for (index, path) in paths.iter().enumerate() {
         let role = role(index);
-        probes.push((!is_folder(path)).then(|| Probe::new(path, role, role.format(options), &known)).transpose()?);
+        let is_file = !is_folder(path) && (index > 0 || reference.is_none());
+        probes.push(is_file.then(|| Probe::new(path, role, role.format(options), &known)).transpose()?);
     }
     if paths.len() > 1 {
         settle(&mut probes.iter_mut().flatten().collect::<Vec<_>>())?;
@@ -48,7 +51,10 @@ pub(crate) fn open_sides(
     let mut any_timed = false;
     for (index, probe) in order {
         let (content, note) = match probe {
-            None => open_folder(&paths[index], role(index), options, &mut report.warnings)?,
+            None => match reference.take_if(|_| index == 0) {
+                Some(side) => (Content::Rows(side), None),
+                None => open_folder(&paths[index], role(index), options, &mut report.warnings)?,
+            },
             Some(mut probe) => {
                 check_column_options(&probe.plan, options)?;
                 if any_timed && probe.plan.format == Format::Lines {

@@ -70,7 +70,7 @@ pub(crate) fn table_side(
     Ok((Side { system_columns, columns, has_ids, ..Side::new(label, source) }, description))
 }
 
-fn is_total(cell: &Value) -> bool {
+pub(crate) fn is_total(cell: &Value) -> bool {
     let label = text(cell);
     TOTALS.iter().any(|total| label.trim_end_matches(':').eq_ignore_ascii_case(total))
 }
@@ -98,17 +98,7 @@ impl TableSource {
     }
 
     fn read_id(&self, id: &mut String) -> Result<(), String> {
-        id.clear();
-        let cell = self.cell(self.layout.id);
-        if self.layout.id_is_audio {
-            id.push_str(cells::file_stem(&cells::audio_path(cell)));
-            // NeMo cuts several rows from one file.
-            if let Some(offset) = cells::seconds(self.cell(self.facts.offset)).filter(|offset| *offset > 0.0) {
-                let _ = write!(id, "@{offset}");
-            }
-        } else {
-            id.push_str(&cells::transcript_text(cell, "the id")?);
-        }
+        self.layout.read_id(&self.cells, &self.facts, id)?;
         match self.layout.id {
             _ if !id.is_empty() => {}
             Some(column) if self.role != Role::Both => {

@@ -23,6 +23,11 @@ impl Known {
         known
     }
 
+    pub fn and(mut self, names: &[&str]) -> Self {
+        self.0.extend(Self::only(names).0);
+        self
+    }
+
     pub fn count(&self, cells: &[String]) -> usize {
         cells.iter().filter(|cell| self.0.contains(&fold(cell)) || names::is_system(cell)).count()
     }

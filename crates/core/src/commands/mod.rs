@@ -1,0 +1,19 @@
+//! Judges voice commands by what the system did. These figures are never mixed with word errors.
+//!
+//! Each turn is first held against its label once, whatever the threshold. Outcomes, rates, the sweep
+//! and the slices all follow from that, so they cannot disagree.
+
+mod figures;
+mod judge;
+mod latency;
+mod outcome;
+mod slots;
+pub mod summary;
+mod tables;
+mod transcripts;
+mod turn;
+mod values;
+
+pub use judge::{Rules, judge};
+pub use outcome::{Outcome, Success};
+pub use turn::{Answers, Label, MAX_SLOT_BYTES, MAX_SLOTS, Moment, Prediction, Slot, TestSet, Times, same_name};

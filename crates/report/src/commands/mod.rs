@@ -1,0 +1,87 @@
+//! The report on voice commands, in the same sections for the terminal and the page.
+
+mod comparisons;
+mod intents;
+mod outcomes;
+mod sweep;
+mod turns;
+
+use misheard_core::commands::summary::{Summary, System};
+
+use crate::html::{Page, basis_of_run};
+use crate::layout::{Block, Part, Section};
+use crate::terminal::draw;
+use crate::words::{count, name, printable};
+
+/// How much of each long list a view has room for.
+#[derive(Clone, Copy)]
+struct Room {
+    /// The most intents that the confusion matrix shows.
+    intents: usize,
+    /// Rows of slots, slices and confusions.
+    rows: usize,
+    failures: usize,
+    /// Whether a failure's transcripts are shown.
+    texts: bool,
+}
+
+const TERMINAL: Room = Room { intents: 10, rows: 12, failures: 5, texts: false };
+const PAGE: Room = Room { intents: 20, rows: 60, failures: 200, texts: true };
+
+/// The figures of a run, without its notes and warnings.
+pub fn commands_terminal(summary: &Summary) -> String {
+    draw(&sections(summary, TERMINAL), &summary.signature)
+}
+
+/// The page. `inputs` are the files that were judged.
+pub fn commands_html(summary: &Summary, inputs: &[String]) -> String {
+    let own = vec![
+        ("Coverage", summary.systems.iter().map(coverage).collect()),
+        ("Success rule", vec![outcomes::rule(summary)]),
+        ("Language", vec![printable(&summary.languages.join(", "))]),
+        ("Normaliser", vec![summary.normalizer.to_string()]),
+        ("Certainty", vec![outcomes::certainty(summary)]),
+    ];
+    let page = Page {
+        systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
+        has_warnings: !summary.warnings.is_empty(),
+        verdict: outcomes::verdict(summary),
+        sections: sections(summary, PAGE),
+        basis: basis_of_run(inputs, own, [&summary.notes, &summary.warnings], &summary.signature),
+        rows: None,
+    };
+    page.to_string()
+}
+
+fn sections(summary: &Summary, room: Room) -> Vec<Section> {
+    let first = [
+        outcomes::totals(summary),
+        outcomes::outcomes(summary),
+        comparisons::comparisons(summary),
+        sweep::sweep(summary),
+        intents::intents(summary, room),
+        intents::slots(summary, room),
+    ];
+    let last = [turns::transcripts(summary), turns::latency(summary), turns::failures(summary, room)];
+    first.into_iter().chain(outcomes::slices(summary, room)).chain(last).flatten().collect()
+}
+
+/// A part for each system, under its name where there are several, and then a key if any has figures.
+fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {
+    let heading = |system: &System| (summary.systems.len() > 1).then(|| name(&system.name));
+    let parts = summary.systems.iter().map(|system| Part { heading: heading(system), blocks: blocks(system) });
+    let mut section = Section::of(title, parts)?;
+    section.parts.extend((!key.is_empty()).then(|| vec![Block::Aside(key.into())].into()));
+    Some(section)
+}
+
+fn left_out(shown: usize, all: usize, what: &str) -> Option<Block> {
+    let [shown, all] = (shown < all).then_some([shown, all])?.map(|number| count(number as u64));
+    Some(Block::Aside(format!("Showing {shown} of {all} {what}; --json has them all.")))
+}
+
+fn coverage(system: &System) -> String {
+    let judged = system.figures.command_turns + system.figures.non_command_turns;
+    let [judged, missing, extra] = [judged, system.missing, system.extra].map(count);
+    format!("{}: {judged} judged; {missing} missing (no prediction); {extra} extra (no label).", name(&system.name))
+}
