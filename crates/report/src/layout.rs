@@ -74,6 +74,8 @@ impl Table {
 pub(crate) enum Cell {
     Text(String),
     Figure(String),
+    /// A count in a matrix, and whether it counts what went right.
+    Tally(String, bool),
     /// A picture of the figures beside it, left out of the terminal.
     Bar(Option<Bar>),
 }
@@ -90,7 +92,7 @@ impl Cell {
     pub fn role(&self) -> &'static str {
         match self {
             Self::Text(_) => "text",
-            Self::Figure(_) => "figure",
+            Self::Figure(_) | Self::Tally(..) => "figure",
             Self::Bar(_) => "bar",
         }
     }

@@ -3,11 +3,13 @@
 //! Internal to misheard. The supported library is the `misheard` crate.
 #![doc(hidden)]
 
+mod commands;
 mod html;
 mod layout;
 mod sections;
 mod terminal;
 mod words;
 
+pub use commands::{commands_html, commands_terminal};
 pub use html::HtmlReport;
 pub use terminal::{aligned_row, terminal};

@@ -123,3 +123,29 @@ fn weighted_rate_sides_with_people() {
     println!("{agreed} of 500");
     assert!(agreed >= 325);
 }
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn slurp() {
+    let run = "commands test.jsonl multi_slurp_hermit_predictions.jsonl google_hermit_predictions.jsonl";
+    let published = json_in(&corpus("slurp"), &format!("{run} --missing skip --normalize none"));
+    let whole = json_in(&corpus("slurp"), run);
+    for (at, (missing, figures, over_all)) in
+        [(7, [0.7833, 0.6416, 0.7083], 0.7829), (685, [0.7341, 0.58, 0.66], 0.6957)].into_iter().enumerate()
+    {
+        for (key, figure) in ["intent_accuracy", "slot_f1", "slu_f1"].into_iter().zip(figures) {
+            assert_near(&published["systems"][at][key], figure, 0.00005);
+        }
+        let system = &whole["systems"][at];
+        assert_eq!([&system["command_turns"], &system["outcomes"]["no_response"]], [13_078, missing]);
+        assert_near(&system["intent_accuracy"], over_all, 0.00005);
+    }
+}
+
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn an_audio_manifest_serves_as_labels() {
+    let result = json_in(&corpus("coffee-orders"), "commands manifest.jsonl manifest.jsonl");
+    assert_eq!([&result["systems"][0]["outcomes"]["correct"], &result["systems"][0]["command_turns"]], [20, 20]);
+    assert_eq!(result["systems"][0]["slot_f1"], 1.0);
+}

@@ -52,8 +52,13 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
     set.labels.iter().for_each(|label| slices.add(&label.facts, std::iter::empty()));
     let basis = Basis { rules, ledger, words: &words, groupings: slices.groupings() };
 
-    let systems: Vec<System> =
-        set.systems.iter().zip(&judged).enumerate().map(|(at, (given, turns))| basis.system(at, given, turns)).collect();
+    let systems: Vec<System> = set
+        .systems
+        .iter()
+        .zip(&judged)
+        .enumerate()
+        .map(|(at, (given, turns))| basis.system(at, given, turns))
+        .collect();
     let names = Vec::from_iter(systems.iter().map(|system| system.name.clone()));
     let mut warnings = words.summary.warnings.clone();
     for (system, answers) in systems.iter().zip(&set.systems) {

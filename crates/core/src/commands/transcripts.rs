@@ -45,7 +45,10 @@ impl WordErrors {
         let settings = Settings { brief: true, skip_missing: true, slices: Vec::new(), ..settings.clone() };
         let mut counts = vec![Vec::new(); set.systems.len()];
         let sink = |_: &Row, scored: &[Scored]| {
-            counts.iter_mut().zip(scored).for_each(|(all, scored)| all.push((!scored.skipped).then_some(scored.counts)));
+            counts
+                .iter_mut()
+                .zip(scored)
+                .for_each(|(all, scored)| all.push((!scored.skipped).then_some(scored.counts)));
             Ok(())
         };
         let run = Run { settings: &settings, threads, keep_alignments: false };

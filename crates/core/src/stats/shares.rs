@@ -8,7 +8,9 @@ impl Ledger {
     /// The interval of a ratio of sums, given each row's part and whole.
     pub(crate) fn pooled_interval(&self, rows: &[(usize, [u64; 2])]) -> Option<Interval> {
         let units = Vec::from_iter(rows.iter().map(|&(row, [part, whole])| (row, [part as i64, whole as i64, 0, 0])));
-        Bootstrap::of(&self.units(&units).1).map(|bootstrap| bootstrap.interval()).map(|[low, high]| [low.max(0.0), high])
+        Bootstrap::of(&self.units(&units).1)
+            .map(|bootstrap| bootstrap.interval())
+            .map(|[low, high]| [low.max(0.0), high])
     }
 
     /// The interval of the share of `rows` that are true.

@@ -98,7 +98,9 @@ impl Slices {
                 keys[cell].extend(slicing.columns.iter().zip(values).map(|(&at, &value)| &labels[at][value as usize]));
             }
             let mut rows: BTreeMap<&[&Label], Vec<usize>> = BTreeMap::new();
-            (0..).zip(&slicing.cell_of_row).for_each(|(row, &cell)| rows.entry(&keys[cell as usize]).or_default().push(row));
+            (0..)
+                .zip(&slicing.cell_of_row)
+                .for_each(|(row, &cell)| rows.entry(&keys[cell as usize]).or_default().push(row));
             let name = |key: &[&Label]| Vec::from_iter(key.iter().map(|label| label.1.as_str())).join(", ");
             Grouping {
                 name: slicing.name.clone(),

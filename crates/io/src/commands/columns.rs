@@ -4,14 +4,13 @@ use misheard_core::commands::Moment;
 
 use crate::InputOptions;
 use crate::options::Role;
-use crate::source::{FactColumns, Layout};
-use crate::table::names::{self, Names, fold};
+use crate::source::{FactColumns, Layout, given};
 use crate::table::Known;
+use crate::table::names::{self, Names, fold};
 
 const LABEL_INTENT: Names =
-    &["expectedintent", "trueintent", "goldintent", "refintent", "intent", "intentname", "command", "label"];
-const PREDICTED_INTENT: Names =
-    &["predictedintent", "predintent", "intent", "intentname", "command", "prediction", "predicted"];
+    &["expectedintent", "trueintent", "goldintent", "refintent", "intent", "intentname", "command"];
+const PREDICTED_INTENT: Names = &["predictedintent", "predintent", "intent", "intentname", "command"];
 const LABEL_SLOTS: Names = &["expectedslots", "slots", "entities"];
 const PREDICTED_SLOTS: Names = &["predictedslots", "predslots", "slots", "entities"];
 const PREDICTED_TEXT: Names = &["hypothesis", "hyp", "hyptext", "predtext", "predictedtext", "asr", "asrtext"];
@@ -70,8 +69,8 @@ impl Columns {
         let is_slurp = is_label && matches!(intent, Intent::Joined(_));
         let recordings = first(&["recordings"])?.filter(|_| is_slurp && options.id_column.is_none());
         let mut id = Layout::find(columns, Role::Meta, options)?;
-        if let Some(name) = options.id_column.as_ref().filter(|name| is_label && names::typed(columns, name).is_empty()) {
-            return Err(format!("there is no column {name:?} for --id-column. The columns are: {}", names::list(columns)));
+        if let Some(name) = options.id_column.as_ref().filter(|_| is_label) {
+            given(columns, name, "--id-column")?;
         }
         if recordings.is_some() || id.id.is_none() {
             (id.id, id.id_is_audio) = (first(&["slurpid"])?.or(id.id), false);
@@ -79,7 +78,16 @@ impl Columns {
         if id.id.is_none() {
             return Err(format!("no column is named id; choose one with --id-column from: {}", names::list(columns)));
         }
-        let own_text = if is_label { first(names::REFERENCE)? } else { first(PREDICTED_TEXT)? };
+        let (chosen, flag, usual) = if is_label {
+            (&options.ref_columns, "--ref-column", names::REFERENCE)
+        } else {
+            (&options.hyp_columns, "--hyp-column", PREDICTED_TEXT)
+        };
+        let own_text = match &chosen[..] {
+            [] => first(usual)?,
+            [name] => Some(given(columns, name, flag)?),
+            _ => return Err(format!("a turn has one text; give {flag} once")),
+        };
         let mut found = Self {
             id,
             intent,
@@ -99,7 +107,8 @@ impl Columns {
             let Self { id, text, optional, confidence, decision, facts, times, .. } = &found;
             let mut used = vec![id.id, *text, *optional, *confidence, *decision, facts.audio, facts.segments];
             used.extend(times.iter().map(|time| time.column).chain(found.intent_columns().iter().copied()).map(Some));
-            found.bare = (0..columns.len()).filter(|&at| !used.contains(&Some(at)) && !columns[at].is_empty()).collect();
+            found.bare =
+                (0..columns.len()).filter(|&at| !used.contains(&Some(at)) && !columns[at].is_empty()).collect();
         }
         Ok(found)
     }
@@ -119,8 +128,12 @@ impl Columns {
     pub fn describe(&self, columns: &[String]) -> String {
         let slots = Vec::from_iter(self.slots.into_iter().chain(self.slot_columns.iter().map(|slot| slot.0)));
         let id = self.recordings.or(self.id.id);
-        let parts =
-            [("id", id.as_slice()), ("intent", self.intent_columns()), ("slots", &slots), ("text", self.text.as_slice())];
+        let parts = [
+            ("id", id.as_slice()),
+            ("intent", self.intent_columns()),
+            ("slots", &slots),
+            ("text", self.text.as_slice()),
+        ];
         let parts = parts.iter().filter(|(_, found)| !found.is_empty());
         let parts = parts.map(|(what, found)| format!("{what}: {}", names::list(found.iter().map(|&at| &columns[at]))));
         Vec::from_iter(parts).join("; ")

@@ -51,7 +51,8 @@ pub fn read_commands(
         Some(understand) => transcripts::read(&labels, paths, input, understand, &mut report)?,
         None => {
             let names = name_systems(&Vec::from_iter(paths[1..].iter().map(|path| (path, None))), false);
-            let read = |(name, path): (_, &PathBuf)| Ok((name, Sheet::read(path, Role::Hypothesis, input, &mut report)?));
+            let read =
+                |(name, path): (_, &PathBuf)| Ok((name, Sheet::read(path, Role::Hypothesis, input, &mut report)?));
             names.into_iter().zip(&paths[1..]).map(read).collect::<Result<_, Error>>()?
         }
     };
@@ -59,7 +60,8 @@ pub fn read_commands(
     labels.mark_optional_slots()?;
     let systems = sheets.into_iter().map(|(name, sheet)| pair(&labels, name, sheet, input, &mut report));
     let systems = systems.collect::<Result<_, _>>()?;
-    let label = |Turn { id, said, facts, .. }| Label { id, text: said.text, intent: said.intent, slots: said.slots, facts };
+    let label =
+        |Turn { id, said, facts, .. }| Label { id, text: said.text, intent: said.intent, slots: said.slots, facts };
     let recordings_are_sentences = labels.recordings_are_sentences;
     let labels = labels.turns.into_iter().map(label).collect();
     Ok((TestSet { labels, systems, recordings_are_sentences }, report))

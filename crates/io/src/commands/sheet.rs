@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::cells::{self, Decision};
 use super::columns::{self, Columns, Intent};
 use super::slots;
-use crate::detect::open_table;
+use crate::detect::open_table_as;
 use crate::error::Tally;
 use crate::format::label;
 use crate::options::Role;
@@ -53,8 +53,10 @@ pub(super) struct Sheet {
 impl Sheet {
     pub fn read(path: &Path, role: Role, options: &InputOptions, report: &mut InputReport) -> Result<Self, Error> {
         let label = label(path);
-        let mut table = open_table(path, &columns::known(options))?;
-        let find = |columns: &[String]| Columns::find(columns, role, options).map_err(|cause| Error::file(&label, cause));
+        let format = role.format(options).filter(|format| format.is_table());
+        let mut table = open_table_as(path, format, &columns::known(options))?;
+        let find =
+            |columns: &[String]| Columns::find(columns, role, options).map_err(|cause| Error::file(&label, cause));
         let (mut columns, mut width) = (find(table.columns())?, table.columns().len());
         table.select(&Vec::from_iter(0..width))?;
 
@@ -72,7 +74,8 @@ impl Sheet {
             }
             let at_line = |cause| Error::at(&label, line, cause);
             let mut turn = row.turn(line).map_err(at_line)?;
-            spellings.extend(turn.said.intent.take_if(|name| cells::is_no_intent(name)).filter(|name| !name.is_empty()));
+            spellings
+                .extend(turn.said.intent.take_if(|name| cells::is_no_intent(name)).filter(|name| !name.is_empty()));
             if role == Role::Reference && turn.said.intent.is_none() && !turn.said.slots.is_empty() {
                 return Err(at_line("the label has slots and no intent; give its intent, or remove the slots".into()));
             }

@@ -63,7 +63,12 @@ pub(super) fn add(name: &str, value: &Value, slots: &mut Vec<Slot>) -> Result<()
             if first == MAX_SLOTS || name.len() + written.len() > MAX_SLOT_BYTES {
                 return Err(format!("a turn may have {MAX_SLOTS} slots of {MAX_SLOT_BYTES} bytes each, and no more"));
             }
-            slots.push(Slot { name: name.into(), value: written.into(), is_number: value.is_number(), optional: false });
+            slots.push(Slot {
+                name: name.into(),
+                value: written.into(),
+                is_number: value.is_number(),
+                optional: false,
+            });
         }
     }
     Ok(())

@@ -23,7 +23,7 @@ pub(super) fn read(
     understand: Understand<'_>,
     report: &mut InputReport,
 ) -> Result<Vec<(String, Sheet)>, Error> {
-    let (hyp_format, hyp_columns) = (options.hyp_format, options.hyp_columns.clone());
+    let (hyp_format, hyp_columns) = (Role::Hypothesis.format(options), options.hyp_columns.clone());
     let options = InputOptions { hyp_format, hyp_columns, id_column: options.id_column.clone(), ..Default::default() };
     let records = labels.turns.iter().map(|turn| {
         let mut record = Record::default();
@@ -41,7 +41,8 @@ pub(super) fn read(
     while input.next_row(&mut row)? {
         for ((sheet, file), heard) in sheets.iter_mut().zip(&files).zip(&row.hypotheses).filter(|all| !all.1.missing) {
             let (id, text) = (row.id.clone(), &heard.transcript.text);
-            let understood = understand(text).map_err(|cause| Error::file(&sheet.label, format!("in {id:?}, {cause}")))?;
+            let understood =
+                understand(text).map_err(|cause| Error::file(&sheet.label, format!("in {id:?}, {cause}")))?;
             let (line, times) = times[file - 1].get(&id).copied().unwrap_or_default();
             let said = Prediction { text: Some(text.clone()), times, ..understood };
             sheet.turns.push(Turn { id, line, said, ..Turn::default() });
@@ -63,7 +64,9 @@ fn times_by_id(
     let (mut found, label) = (HashMap::default(), label(path));
     let is_table = path.is_file() && Format::of_path(path).is_some_and(Format::is_table);
     // The file has been opened as transcripts already, so one that fails here is a recogniser's reply.
-    let Some(Ok(mut table)) = is_table.then(|| open_table(path, &Known::transcripts(options))) else { return Ok(found) };
+    let Some(Ok(mut table)) = is_table.then(|| open_table(path, &Known::transcripts(options))) else {
+        return Ok(found);
+    };
     let names = table.columns().to_vec();
     report.warnings.extend(columns::unnamed_latency(&names).map(|warning| format!("{label}: {warning}")));
     let (times, facts) = (columns::time_columns(&names), FactColumns::find(&names, options));

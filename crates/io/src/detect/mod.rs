@@ -97,7 +97,11 @@ impl Probe {
 
 /// Opens a file that can only be a table.
 pub(crate) fn open_table(path: &Path, known: &Known) -> Result<Box<dyn Table>, Error> {
-    match Probe::new(path, Role::Meta, None, known)?.table(known)? {
+    open_table_as(path, None, known)
+}
+
+pub(crate) fn open_table_as(path: &Path, format: Option<Format>, known: &Known) -> Result<Box<dyn Table>, Error> {
+    match Probe::new(path, Role::Meta, format, known)?.table(known)? {
         Opened::Table(table) => Ok(table),
         Opened::Json(_) => Err(Error::file(&label(path), "this is not a table; give an array with an object a row")),
     }

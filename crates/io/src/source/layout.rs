@@ -104,7 +104,7 @@ fn not_found(columns: &[String], what: &str, flag: &str) -> String {
     format!("no column has a usual name for the {what}; choose with {flag}. The columns are: {}", names::list(columns))
 }
 
-fn given(columns: &[String], name: &str, flag: &str) -> Result<usize, String> {
+pub(crate) fn given(columns: &[String], name: &str, flag: &str) -> Result<usize, String> {
     match names::typed(columns, name)[..] {
         [column] => Ok(column),
         [] => Err(format!("there is no column {name:?} for {flag}. The columns are: {}", names::list(columns))),

@@ -10,7 +10,7 @@ mod timed;
 
 use misheard_core::{Facts, Hypothesis};
 
-pub(crate) use self::layout::{FactColumns, Layout};
+pub(crate) use self::layout::{FactColumns, Layout, given};
 pub(crate) use self::open::{open_sides, reopen};
 pub(crate) use self::table::{is_total, table_side};
 pub(crate) use self::text::{split_kaldi, split_trn};

@@ -22,7 +22,11 @@ pub(super) fn in_words(comparison: &Comparison) -> String {
         Some(difference) => {
             let b_is_better = (difference > 0.0) == (comparison.measure == Measure::Correct);
             let [better, worse] = if b_is_better { [b, a] } else { [a, b] };
-            format!("On {what}, {better} is {} better than {worse}, {}.", points(difference), judgement(comparison.p_value))
+            format!(
+                "On {what}, {better} is {} better than {worse}, {}.",
+                points(difference),
+                judgement(comparison.p_value)
+            )
         }
     }
 }
@@ -31,7 +35,8 @@ pub(super) fn comparisons(summary: &Summary) -> Option<Section> {
     let comparisons = Some(&summary.comparisons).filter(|comparisons| !comparisons.is_empty())?;
     let scale = Scale::holding(comparisons.iter().map(|each| (each.difference, each.interval)));
     let row = |each: &Comparison| {
-        let mut cells = Vec::from(difference_cells([&each.a, &each.b], each.difference, each.interval, each.p_value, scale));
+        let mut cells =
+            Vec::from(difference_cells([&each.a, &each.b], each.difference, each.interval, each.p_value, scale));
         cells.insert(1, Cell::Text(measured(each).into()));
         cells.push(Cell::Figure(count(each.turns)));
         cells

@@ -15,7 +15,8 @@ pub(super) fn intents(summary: &Summary, room: Room) -> Option<Section> {
     let key = "Each row is a labelled intent, and each numbered column is the intent that the system acted on.";
     per_system(summary, "Intents", key, |system| {
         let accuracy = system.figures.rates.intent_accuracy;
-        let (share, ends, counts) = (percent(accuracy.rate), interval(accuracy.interval), fraction(accuracy.count, accuracy.of));
+        let (share, ends, counts) =
+            (percent(accuracy.rate), interval(accuracy.interval), fraction(accuracy.count, accuracy.of));
         let lead = Block::Text(format!("Intent accuracy is {share} ({ends}): {counts} commands."));
         let (shown, all) = most_confused(system, room.intents);
         let mut blocks = Vec::from_iter((accuracy.of > 0).then_some(lead));
@@ -36,7 +37,8 @@ fn confusions(system: &System) -> impl Iterator<Item = (Option<&str>, &str, u64)
 
 /// The intents that there is room for, by name, and how many there are in all.
 fn most_confused(system: &System, room: usize) -> (Vec<&str>, usize) {
-    let mut errors: BTreeMap<&str, u64> = system.intents.iter().filter_map(|row| Some((row.intent.as_deref()?, 0))).collect();
+    let mut errors: BTreeMap<&str, u64> =
+        system.intents.iter().filter_map(|row| Some((row.intent.as_deref()?, 0))).collect();
     for (meant, predicted, count) in confusions(system) {
         meant.into_iter().chain([predicted]).for_each(|intent| *errors.entry(intent).or_default() += count);
     }
@@ -49,7 +51,8 @@ fn most_confused(system: &System, room: usize) -> (Vec<&str>, usize) {
 
 fn matrix(system: &System, intents: &[&str], has_others: bool) -> Block {
     let has_silence = system.intents.iter().any(|row| row.no_response > 0);
-    let cell = |turns: u64, right: bool| if turns == 0 { Cell::Figure("·".into()) } else { Cell::Tally(count(turns), right) };
+    let cell =
+        |turns: u64, right: bool| if turns == 0 { Cell::Figure("·".into()) } else { Cell::Tally(count(turns), right) };
     let unlabelled = IntentRow::default();
     let row = |title: String, intent: Option<&str>| {
         let row = system.intents.iter().find(|row| row.intent.as_deref() == intent).unwrap_or(&unlabelled);
@@ -62,7 +65,8 @@ fn matrix(system: &System, intents: &[&str], has_others: bool) -> Block {
         cells.extend(has_silence.then(|| cell(row.no_response, intent.is_none())));
         cells
     };
-    let mut rows = Vec::from_iter((1..).zip(intents).map(|(at, &intent)| row(format!("{at} {}", name(intent)), Some(intent))));
+    let mut rows =
+        Vec::from_iter((1..).zip(intents).map(|(at, &intent)| row(format!("{at} {}", name(intent)), Some(intent))));
     rows.extend((system.figures.non_command_turns > 0).then(|| row(NO_COMMAND.into(), None)));
     let last = [has_others.then_some("other"), Some("rejected"), has_silence.then_some("no response")];
     let numbers = (1..=intents.len()).map(|number| number.to_string());
@@ -76,7 +80,8 @@ fn commonest_confusions(system: &System, room: Room) -> Option<Block> {
     let row = |&(meant, predicted, turns): &(Option<&str>, &str, u64)| {
         vec![Cell::name(meant.unwrap_or(NO_COMMAND)), Cell::name(predicted), Cell::Figure(count(turns))]
     };
-    (!all.is_empty()).then(|| Block::Table(Table::new(["label", "taken for", "turns"], all.iter().take(room.intents).map(row))))
+    (!all.is_empty())
+        .then(|| Block::Table(Table::new(["label", "taken for", "turns"], all.iter().take(room.intents).map(row))))
 }
 
 pub(super) fn slots(summary: &Summary, room: Room) -> Option<Section> {
@@ -94,7 +99,10 @@ pub(super) fn slots(summary: &Summary, room: Room) -> Option<Section> {
         let (exact, partial) = (percent(system.slot_f1), percent(system.slu_f1));
         let [exact_ends, partial_ends] = [system.slot_f1_interval, system.slu_f1_interval].map(interval);
         let mut lead = format!("Slot F1 is {exact} ({exact_ends}), and SLU-F1 {partial} ({partial_ends}).");
-        lead.extend((system.extra_slots > 0).then(|| format!(" {} came with the right intent.", counted(system.extra_slots, "extra slot"))));
+        lead.extend(
+            (system.extra_slots > 0)
+                .then(|| format!(" {} came with the right intent.", counted(system.extra_slots, "extra slot"))),
+        );
         let head = ["slot", "F1", "precision", "recall", "right", "wrong", "missing", "extra"];
         let table = Block::Table(Table::new(head, system.slots.iter().take(room.rows).map(row)));
         [Block::Text(lead), table].into_iter().chain(left_out(room.rows, system.slots.len(), "slots")).collect()

@@ -71,7 +71,8 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
         let row = |what: &str, over: &str, rate: Rate| {
             let [share, ends] = with_interval(rate);
             let (bar, counts) = (WHOLE.bar(rate.rate, rate.interval, false), fraction(rate.count, rate.of));
-            (rate.of > 0).then(|| vec![Cell::Text(what.into()), share, bar, ends, Cell::Figure(counts), Cell::Text(over.into())])
+            (rate.of > 0)
+                .then(|| vec![Cell::Text(what.into()), share, bar, ends, Cell::Figure(counts), Cell::Text(over.into())])
         };
         let rows = rates.outcomes.iter().map(|(&outcome, &rate)| {
             row(in_words(outcome), if outcome.is_of_command() { "commands" } else { "non-commands" }, rate)
@@ -85,8 +86,11 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
     let row = |slice: &Slice| {
         let (figures, correct) = (&slice.figures, rate(&slice.figures, Outcome::Correct));
         let [share, ends] = with_interval(correct);
-        let mut cells = vec![Cell::name(&slice.value), share, WHOLE.bar(correct.rate, correct.interval, slice.thin), ends];
-        cells.extend([rate(figures, Outcome::Rejected), figures.rates.wrong_action].map(|rate| Cell::percent(rate.rate)));
+        let mut cells =
+            vec![Cell::name(&slice.value), share, WHOLE.bar(correct.rate, correct.interval, slice.thin), ends];
+        cells.extend(
+            [rate(figures, Outcome::Rejected), figures.rates.wrong_action].map(|rate| Cell::percent(rate.rate)),
+        );
         cells.extend([correct.of, figures.rates.wrong_action.of].map(|turns| Cell::Figure(count(turns))));
         cells.push(Cell::Text(if slice.thin { "thin" } else { "" }.into()));
         cells
@@ -102,7 +106,8 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             shown.truncate(room.rows);
             shown.sort_unstable();
             let (column, scale) = (name(column), WHOLE.label("%"));
-            let head = [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns", ""];
+            let head =
+                [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns", ""];
             let table = Block::Table(Table::new(head, shown.iter().map(|&at| row(&all[at]))));
             [table].into_iter().chain(left_out(shown.len(), all.len(), "slices")).collect()
         })

@@ -34,7 +34,10 @@ fn blocks(system: &System, chosen: f64) -> Vec<Block> {
         cells
     };
     let table = |points: &[&SweepPoint]| {
-        Table::new(["reject below", "correct", "rejected", "wrong actions", "false accepts", ""], points.iter().map(row))
+        Table::new(
+            ["reject below", "correct", "rejected", "wrong actions", "false accepts", ""],
+            points.iter().map(row),
+        )
     };
 
     let mut changes = Vec::from_iter(&system.sweep);

@@ -31,7 +31,10 @@ pub(super) fn transcripts(summary: &Summary) -> Option<Section> {
         let row = |(what, right, wrong): (&str, u64, u64)| {
             vec![Cell::Text(what.into()), Cell::Figure(count(right)), Cell::Figure(count(wrong))]
         };
-        vec![Block::Text(lead), Block::Table(Table::new(["transcript", "command right", "command wrong"], rows.map(row)))]
+        vec![
+            Block::Text(lead),
+            Block::Table(Table::new(["transcript", "command right", "command wrong"], rows.map(row))),
+        ]
     })
 }
 
@@ -54,7 +57,8 @@ pub(super) fn latency(summary: &Summary) -> Option<Section> {
         cells
     };
     per_system(summary, "Latency", "In milliseconds. A turn with no response has no latency.", |system| {
-        let table = Table::new(["from", "to", "p50", "p90", "p95", "p99", "max", "turns"], system.latency.iter().map(row));
+        let table =
+            Table::new(["from", "to", "p50", "p90", "p95", "p99", "max", "turns"], system.latency.iter().map(row));
         Vec::from_iter((!system.latency.is_empty()).then_some(Block::Table(table)))
     })
 }
@@ -83,7 +87,10 @@ pub(super) fn failures(summary: &Summary, room: Room) -> Option<Section> {
             cells
         };
         let texts = [said.then_some("said"), heard.then_some("heard")].into_iter().flatten();
-        let table = Table::new(["id", "outcome"].into_iter().chain(texts).chain(["label", "prediction"]), shown.iter().map(row));
+        let table = Table::new(
+            ["id", "outcome"].into_iter().chain(texts).chain(["label", "prediction"]),
+            shown.iter().map(row),
+        );
         let more = left_out(shown.len(), system.failures.len(), "turns, wrong actions first");
         (!shown.is_empty()).then_some(Block::Table(table)).into_iter().chain(more).collect()
     })

@@ -32,14 +32,22 @@ pub struct HtmlReport {
 
 #[derive(Template)]
 #[template(path = "report.html")]
-struct Page<'a> {
-    summary: &'a Summary,
-    verdict: Vec<String>,
-    sections: Vec<Section>,
+pub(crate) struct Page<'a> {
+    pub systems: Vec<&'a str>,
+    pub has_warnings: bool,
+    pub verdict: Vec<String>,
+    pub sections: Vec<Section>,
+    pub basis: Basis,
+    pub rows: Option<Rows<'a>>,
+}
+
+/// What a reader needs to judge the claim, under headings.
+type Basis = Vec<(&'static str, Vec<String>)>;
+
+/// The aligned rows that the page's script draws.
+pub(crate) struct Rows<'a> {
     kept_ids: HashSet<&'a str>,
     left_out: String,
-    /// What a reader needs to judge the claim, under headings.
-    basis: Vec<(&'static str, Vec<String>)>,
     data: String,
 }
 
@@ -78,15 +86,15 @@ impl HtmlReport {
         let left_out = self.left_out(&rows);
         let data =
             Data { systems: &self.systems, columns: &self.columns, by_letter: is_letter_unit(&summary.unit), rows };
+        // Without a `<`, nothing in the data can end its element or open a comment.
+        let data = serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c");
         let page = Page {
-            summary,
+            systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
+            has_warnings: !summary.warnings.is_empty(),
             verdict: verdict(summary),
             sections: sections(summary, ROOM),
-            kept_ids,
-            left_out,
             basis: basis(summary, inputs),
-            // Without a `<`, nothing in the data can end its element or open a comment.
-            data: serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c"),
+            rows: Some(Rows { kept_ids, left_out, data }),
         };
         page.to_string()
     }
@@ -119,6 +127,10 @@ impl HtmlReport {
 }
 
 impl Page<'_> {
+    fn has_row(&self, id: &str) -> bool {
+        self.rows.as_ref().is_some_and(|rows| rows.kept_ids.contains(id))
+    }
+
     /// Lets the page's own script and style run, and audio load. Nothing else may.
     fn policy(&self) -> String {
         // A browser hashes the text after evening out its line ends.
@@ -131,23 +143,28 @@ impl Page<'_> {
     }
 }
 
-fn basis(summary: &Summary, inputs: &[String]) -> Vec<(&'static str, Vec<String>)> {
-    let all_printable = |texts: &[String]| texts.iter().map(|text| printable(text)).collect();
+fn basis(summary: &Summary, inputs: &[String]) -> Basis {
     let units = summary.measure().1;
     let sizes =
         summary.systems.iter().map(|s| format!("{}: {} reference {units}", name(&s.name), count(s.totals.ref_len)));
-    let mut basis = vec![
-        ("Inputs", all_printable(inputs)),
+    let own = vec![
         ("Size", sizes.collect()),
         ("Coverage", summary.systems.iter().map(coverage).collect()),
         ("Unit", vec![summary.unit.clone()]),
         ("Language", Vec::from_iter((!summary.languages.is_empty()).then(|| printable(&summary.languages.join(", "))))),
         ("Normaliser", vec![summary.normalizer.to_string()]),
         ("Certainty", Vec::from_iter(resampling(summary))),
-        ("Notes", all_printable(&summary.notes)),
-        ("Warnings", all_printable(&summary.warnings)),
-        ("Signature", vec![printable(&summary.signature)]),
     ];
+    basis_of_run(inputs, own, [&summary.notes, &summary.warnings], &summary.signature)
+}
+
+/// A report's `own` headings, among those that every report has.
+pub(crate) fn basis_of_run(inputs: &[String], own: Basis, [notes, warnings]: [&[String]; 2], signature: &str) -> Basis {
+    let all_printable = |texts: &[String]| texts.iter().map(|text| printable(text)).collect();
+    let mut basis = vec![("Inputs", all_printable(inputs))];
+    basis.extend(own);
+    basis.extend([("Notes", all_printable(notes)), ("Warnings", all_printable(warnings))]);
+    basis.push(("Signature", vec![printable(signature)]));
     basis.retain(|(_, lines)| !lines.is_empty());
     basis
 }

@@ -1,25 +1,45 @@
 //! Whether one system is really better than another.
 
 use misheard_core::Summary;
-use misheard_core::summary::{Comparison, DifferingRow};
+use misheard_core::summary::{Comparison, DifferingRow, Interval};
 
 use super::Room;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, name, points, signed};
 
 /// The corrected p-value under which a difference is called real.
-const LEVEL: f64 = 0.05;
+pub(crate) const LEVEL: f64 = 0.05;
 
-fn is_real(comparison: &Comparison) -> bool {
-    comparison.p_value.is_some_and(|p| p < LEVEL)
+fn is_real(p_value: Option<f64>) -> bool {
+    p_value.is_some_and(|p| p < LEVEL)
 }
 
-fn p_value(comparison: &Comparison) -> String {
-    match comparison.p_value {
-        None => NO_FIGURE.into(),
-        Some(p) if p < 0.001 => "<0.001".into(),
-        Some(p) => format!("{p:.3}"),
+/// How a sentence on a difference ends.
+pub(crate) fn judgement(p_value: Option<f64>) -> &'static str {
+    match p_value {
+        None => "but there is too little data to tell that from chance",
+        Some(_) if is_real(p_value) => "a real difference",
+        Some(_) => "but that could be chance",
     }
+}
+
+/// The pair, its difference as a figure and a bar, the interval and the p-value.
+pub(crate) fn difference_cells(
+    [a, b]: [&str; 2],
+    difference: Option<f64>,
+    interval: Option<Interval>,
+    p_value: Option<f64>,
+    scale: Scale,
+) -> [Cell; 5] {
+    let ends = interval.map(|[low, high]| format!("{} to {}", signed(Some(low)), signed(Some(high))));
+    let chance = p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
+    [
+        Cell::Text(format!("{} − {}", name(b), name(a))),
+        Cell::Figure(signed(difference)),
+        scale.bar(difference, interval, !is_real(p_value)),
+        Cell::Figure(ends.unwrap_or(NO_FIGURE.into())),
+        Cell::Figure(chance.unwrap_or(NO_FIGURE.into())),
+    ]
 }
 
 fn better_first<T>(comparison: &Comparison, [a, b]: [T; 2]) -> [T; 2] {
@@ -35,12 +55,7 @@ pub(super) fn in_words(comparison: &Comparison) -> String {
         return format!("{a} and {b} have the same error rate on the rows they share.");
     }
     let [better, worse] = better_first(comparison, [a, b]);
-    let judgement = match comparison.p_value {
-        None => "but there is too little data to tell that from chance",
-        Some(_) if is_real(comparison) => "a real difference",
-        Some(_) => "but that could be chance",
-    };
-    format!("{better} is {} better than {worse}, {judgement}.", points(difference))
+    format!("{better} is {} better than {worse}, {}.", points(difference), judgement(comparison.p_value))
 }
 
 pub(super) fn comparisons(summary: &Summary, room: Room) -> Option<Section> {
@@ -49,16 +64,9 @@ pub(super) fn comparisons(summary: &Summary, room: Room) -> Option<Section> {
         return None;
     }
     let scale = Scale::holding(comparisons.iter().map(|comparison| (comparison.difference, comparison.interval)));
-    let row = |comparison: &Comparison| {
-        let ends = comparison.interval.map(|[low, high]| format!("{} to {}", signed(Some(low)), signed(Some(high))));
-        vec![
-            Cell::Text(format!("{} − {}", name(&comparison.b), name(&comparison.a))),
-            Cell::Figure(signed(comparison.difference)),
-            scale.bar(comparison.difference, comparison.interval, !is_real(comparison)),
-            Cell::Figure(ends.unwrap_or(NO_FIGURE.into())),
-            Cell::Figure(p_value(comparison)),
-            Cell::Figure(count(comparison.utterances)),
-        ]
+    let row = |each: &Comparison| {
+        let cells = difference_cells([&each.a, &each.b], each.difference, each.interval, each.p_value, scale);
+        cells.into_iter().chain([Cell::Figure(count(each.utterances))]).collect()
     };
     let head = ["difference", "points", &scale.label(" points"), "95% interval", "corrected p", "rows"];
     let mut blocks = vec![Block::Table(Table::new(head, comparisons.iter().map(row)))];

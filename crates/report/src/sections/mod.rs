@@ -1,6 +1,6 @@
 //! Turns a summary into sections of sentences, tables and charts.
 
-mod comparisons;
+pub(crate) mod comparisons;
 mod confidence;
 mod errors;
 mod slices;

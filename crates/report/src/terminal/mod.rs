@@ -7,7 +7,7 @@ use anstyle::{AnsiColor, Style};
 use misheard_core::Summary;
 use textwrap::{Options, WordSplitter};
 
-use crate::layout::Block;
+use crate::layout::{Block, Section};
 use crate::sections::{Room, sections};
 use crate::words::{ISOLATES, name, printable};
 
@@ -22,8 +22,12 @@ const QUIET: Style = Style::new().dimmed();
 /// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
 /// 100 columns.
 pub fn terminal(summary: &Summary) -> String {
+    draw(&sections(summary, ROOM), &summary.signature)
+}
+
+pub(crate) fn draw(sections: &[Section], signature: &str) -> String {
     let mut lines = Vec::new();
-    for (place, section) in sections(summary, ROOM).iter().enumerate() {
+    for (place, section) in sections.iter().enumerate() {
         // The totals come first, and need no title.
         if place > 0 {
             lines.extend(paragraph(&section.title, TITLE, ""));
@@ -35,7 +39,7 @@ pub fn terminal(summary: &Summary) -> String {
         }
         lines.push(String::new());
     }
-    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(&summary.signature)));
+    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(signature)));
     lines.join("\n")
 }
 

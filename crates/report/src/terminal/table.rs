@@ -39,11 +39,11 @@ pub(super) fn lines(table: &Table, indent: &str) -> Vec<String> {
 fn column(table: &Table, place: usize) -> Option<Column> {
     let mut cells = vec![wrap(&table.head[place], WIDEST_CELL)];
     for row in &table.rows {
-        let (Cell::Text(text) | Cell::Figure(text)) = row.get(place)? else { return None };
+        let (Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _)) = row.get(place)? else { return None };
         cells.push(wrap(text, WIDEST_CELL));
     }
     let width = cells.iter().flatten().map(|line| line.width()).max().filter(|&width| width > 0)?;
-    let is_figure = matches!(table.rows.first()?[place], Cell::Figure(_));
+    let is_figure = !matches!(table.rows.first()?[place], Cell::Text(_));
     Some(Column { cells, width, is_figure, follows_its_rate: table.head[place] == COUNTS })
 }
 
