@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
+use misheard_core::commands::Success;
 use misheard_core::summary::{Frozen, SCHEMA};
-use misheard_io::{Contents, Freezing, InputOptions, Lock};
+use misheard_io::{Contents, Freezing, InputOptions, InputReport, Lock};
 
+use crate::options::one_of;
 use crate::output;
 use crate::reading::ReferenceOptions;
 
@@ -21,12 +23,15 @@ pub(crate) struct FreezeOptions {
     /// How the references were made, in your words; reports quote it
     #[arg(long, value_name = "HOW")]
     made: Option<String>,
+    /// For labels of commands: what a correct command needs [default: the frozen rule, else required-slots]
+    #[arg(long, value_name = "RULE", value_parser = one_of::<Success>())]
+    success: Option<Success>,
     #[command(flatten)]
     input: ReferenceOptions,
 }
 
 pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<ExitCode> {
-    let (contents, reading) = Contents::of_references(&options.reference, &options.input.input_options())?;
+    let (contents, reading) = contents(options)?;
     output::remarks(&reading.notes, &reading.warnings);
     let Freezing { path, frozen, written, changes } =
         Lock::freeze(&options.reference, &contents, options.made.as_deref())?;
@@ -47,6 +52,38 @@ pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<ExitCode> {
         output::print(&format!("{path}: {what}, with {rows} row{}\n{state}\n", if rows == 1 { "" } else { "s" }))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn contents(options: &FreezeOptions) -> Result<(Contents, InputReport)> {
+    let (path, input) = (&options.reference, options.input.input_options());
+    if options.success.is_none() && !Contents::are_labels(path, &input) {
+        return Ok(Contents::of_references(path, &input)?);
+    }
+    let (mut contents, reading) = Contents::of_labels(path, &input)?;
+    contents.rule = Some(rule(options.success, Lock::beside(path)?.as_ref()).to_string());
+    // Labels need have no text; where `score` can read one, the same lock serves it.
+    if let Ok((texts, _)) = Contents::of_references(path, &input) {
+        contents.join(texts);
+    }
+    Ok((contents, reading))
+}
+
+fn rule(given: Option<Success>, lock: Option<&Lock>) -> Success {
+    given.or_else(|| lock?.rule()?.parse().ok()).unwrap_or_default()
+}
+
+/// The success rule that applies, and what the lock beside `labels` says. Fails if the labels or the rule differ.
+pub(crate) fn check_labels(
+    labels: &Path,
+    options: &InputOptions,
+    success: Option<Success>,
+) -> Result<(Success, Option<Frozen>)> {
+    let lock = Lock::beside(labels)?;
+    let success = rule(success, lock.as_ref());
+    let Some(lock) = lock else { return Ok((success, None)) };
+    let (mut contents, _) = Contents::of_labels(labels, options)?;
+    contents.rule = Some(success.to_string());
+    Ok((success, Some(lock.check(&contents)?)))
 }
 
 /// What the lock beside `reference` says, if it has one. Fails if their texts differ.

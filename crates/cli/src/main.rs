@@ -1,6 +1,7 @@
 //! The `misheard` command: arguments in, results out. The work is done in the other crates.
 
 mod audit;
+mod commands;
 mod compare;
 mod freeze;
 mod normalize;
@@ -36,6 +37,7 @@ enum Command {
     Score(Box<score_options::ScoreOptions>),
     Normalize(normalize::NormalizeOptions),
     Compare(compare::CompareOptions),
+    Commands(Box<commands::CommandsOptions>),
     Freeze(freeze::FreezeOptions),
     Audit(Box<audit::AuditOptions>),
 }
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
         Command::Score(options) => score::run(&options, threads.map(usize::from), json),
         Command::Normalize(options) => normalize::run(&options, json),
         Command::Compare(options) => compare::run(&options, json),
+        Command::Commands(options) => commands::run(&options, threads.map(usize::from), json),
         Command::Freeze(options) => freeze::run(&options, json),
         Command::Audit(options) => audit::run(&options, json),
     };

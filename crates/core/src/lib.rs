@@ -6,6 +6,7 @@
 
 mod analysis;
 pub mod audit;
+pub mod commands;
 mod compare;
 mod counts;
 mod error;

@@ -320,6 +320,8 @@ pub struct DifferingRow {
 pub enum Resampled {
     Speakers,
     Recordings,
+    /// All the readings of one sentence together.
+    Sentences,
     Rows,
 }
 

@@ -4,6 +4,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod commands;
 mod detect;
 mod error;
 mod format;
@@ -21,6 +22,7 @@ mod systems;
 mod table;
 mod training;
 
+pub use commands::{CommandOptions, Understand, read_commands};
 pub use error::Error;
 pub use format::Format;
 pub use input::{Input, InputReport};

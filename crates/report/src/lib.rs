@@ -3,12 +3,14 @@
 //! Internal to misheard. The supported library is the `misheard` crate.
 #![doc(hidden)]
 
+mod commands;
 mod html;
 mod layout;
 mod sections;
 mod terminal;
 mod words;
 
+pub use commands::{commands_html, commands_terminal};
 pub use html::HtmlReport;
 pub use terminal::{aligned_row, terminal, terminal_audit};
 pub use words::frozen_in_words;

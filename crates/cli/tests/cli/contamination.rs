@@ -78,7 +78,7 @@ fn shared_spellings_point_to_their_system() {
 
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
-fn real_sets_raise_no_alarm() {
+fn the_corpora_raise_no_alarm() {
     for (name, arguments) in [
         ("librispeech-text", "reference.jsonl --hyp baseline.txt --hyp wfst.txt --hyp deep-bias.txt"),
         ("librispeech-text", "reference.jsonl --hyp baseline.txt --hyp deep-bias.txt"),
@@ -92,7 +92,7 @@ fn real_sets_raise_no_alarm() {
 
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
-fn real_references_with_most_rows_left_uncorrected() {
+fn corpora_references_with_most_rows_left_uncorrected() {
     let read = |name: &str| std::fs::read_to_string(corpus("librispeech-text").join(format!("{name}.txt"))).unwrap();
     let (reference, systems) = (read("reference"), ["baseline", "wfst", "deep-bias"].map(read));
     let folder = Folder::with(&[("a.txt", &systems[0]), ("b.txt", &systems[1]), ("c.txt", &systems[2])]);

@@ -2,6 +2,8 @@
 
 mod analysis;
 mod audit;
+mod command_files;
+mod commands;
 mod contamination;
 mod corpora;
 mod freezing;

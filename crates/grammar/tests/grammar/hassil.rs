@@ -1,4 +1,4 @@
-//! Agreement with the `hassil` package on the grammars and sentences that `checks/hassil_cases.py` generates.
+//! Agreement with the `hassil` package on the grammars and sentences that `hassil_cases.py` generates.
 
 use std::process::Command;
 
@@ -24,7 +24,7 @@ struct Case {
 #[test]
 #[ignore = "needs python3 with hassil"]
 fn exact_matches_are_hassils() {
-    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../checks/hassil_cases.py");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grammar/hassil_cases.py");
     let output = Command::new("python3").arg(script).output().expect("python3 is on the path");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let (mut texts, mut matched, mut same_choice, mut wrong) = (0, 0, 0, Vec::new());

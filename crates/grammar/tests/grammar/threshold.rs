@@ -108,7 +108,7 @@ fn coffee_orders() -> Vec<(String, String)> {
 
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
-fn the_default_recovers_commands_and_rejects_the_rest() {
+fn the_default_recovers_commands_and_rejects_the_corpora() {
     let (english, coffee, orders) = (["the", "uh", "and", "well"], coffee_grammar(), coffee_orders());
     assert_eq!(measure("coffee orders as labelled", &coffee, &orders), [1.0, 0.0]);
     for (name, yaml, cases) in [

@@ -18,7 +18,7 @@ const DIGEST_DIGITS: usize = 32;
 pub enum Part {
     /// What was said.
     Text,
-    /// The intent and its slots.
+    /// A label: its text, intent and slots.
     Command,
 }
 
@@ -37,20 +37,28 @@ pub struct Contents {
 impl Contents {
     /// The text of each row of a file or folder that `score` can read.
     pub fn of_references(path: &Path, options: &InputOptions) -> Result<(Self, InputReport), Error> {
-        // Switches that only say how to read markup must not change what is locked.
-        let options = InputOptions {
-            format: options.format,
-            id_column: options.id_column.clone(),
-            ref_columns: options.ref_columns.clone(),
-            references_only: true,
-            ..InputOptions::default()
-        };
-        let mut input = Input::open(&[path.to_owned()], &options)?;
+        let mut input = Input::open(&[path.to_owned()], &Self::reading(options))?;
         let (mut contents, mut row) = (Self::default(), Row::default());
         while input.next_row(&mut row)? {
             contents.add(Part::Text, &row.id, &spell_out(&row.reference));
         }
         Ok((contents, input.finish()?))
+    }
+
+    /// Switches that only say how to read markup must not change what is locked.
+    pub(crate) fn reading(options: &InputOptions) -> InputOptions {
+        InputOptions {
+            format: options.format,
+            id_column: options.id_column.clone(),
+            ref_columns: options.ref_columns.clone(),
+            references_only: true,
+            ..InputOptions::default()
+        }
+    }
+
+    /// Adds the parts of `other`.
+    pub fn join(&mut self, mut other: Self) {
+        self.parts.append(&mut other.parts);
     }
 
     /// Adds one part of a row. Spacing, and the way that accents are encoded, count as layout.

@@ -1,7 +1,7 @@
 //! Turns a summary into sections of sentences, tables and charts.
 
 mod audit;
-mod comparisons;
+pub(crate) mod comparisons;
 mod confidence;
 mod errors;
 mod slices;

@@ -23,14 +23,18 @@ const QUIET: Style = Style::new().dimmed();
 /// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
 /// 100 columns.
 pub fn terminal(summary: &Summary) -> String {
-    let mut lines = draw(&sections(summary, ROOM));
-    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(&summary.signature)));
-    lines.join("\n")
+    signed(&sections(summary, ROOM), &summary.signature)
 }
 
 /// What an audit found, without its notes and warnings.
 pub fn terminal_audit(audit: &Audit) -> String {
     draw(&audit_sections(audit)).join("\n")
+}
+
+pub(crate) fn signed(sections: &[Section], signature: &str) -> String {
+    let mut lines = draw(sections);
+    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(signature)));
+    lines.join("\n")
 }
 
 fn draw(sections: &[Section]) -> Vec<String> {
