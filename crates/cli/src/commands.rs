@@ -111,8 +111,10 @@ fn understand(
     options: &CommandOptions,
     rules: &mut Rules,
 ) -> Result<(TestSet, InputReport)> {
-    let grammar = Grammar::parse(&Lines::open(path)?.whole()?, rules.settings.language.as_deref())
-        .map_err(|error| misheard_io::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause })?;
+    let grammar =
+        Grammar::parse(&Lines::open(path)?.whole()?, rules.settings.language.as_deref()).map_err(|error| {
+            misheard_io::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause }
+        })?;
     rules.grammar = Some(grammar.digest().to_string());
     rules.reject_below.get_or_insert(DEFAULT_REJECT_BELOW);
     let mut matcher = grammar.matcher();
@@ -128,7 +130,12 @@ fn understand(
 }
 
 fn prediction(understood: Understood) -> Prediction {
-    let slot = |(name, value): (String, String)| Slot { is_number: value.parse::<f64>().is_ok(), name, value, optional: false };
+    let slot = |(name, value): (String, String)| Slot {
+        is_number: value.parse::<f64>().is_ok(),
+        name,
+        value,
+        optional: false,
+    };
     Prediction {
         intent: Some(understood.intent),
         slots: understood.slots.into_iter().map(slot).collect(),

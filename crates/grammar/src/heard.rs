@@ -204,6 +204,9 @@ fn near_words<'g>(heard: &'g Word, graph: &'g Graph) -> impl Iterator<Item = (To
     let letters = repairs::letters(&heard.text);
     let candidates = graph.words.iter().enumerate().filter(|(_, known)| !repairs::is_exact(known.kind));
     candidates.filter_map(move |(id, known)| {
+        if repairs::is_article(&heard.text) && repairs::is_article(&String::from_iter(&known.letters)) {
+            return Some((Token::Word { id, fits_value: true }, repairs::OTHER_ARTICLE));
+        }
         let (cost, fits_value) = repairs::misspelt(&letters, &known.letters).filter(|near| near.0 > 0)?;
         // "And" is a word in its own right far more often than a misheard "land".
         let cost = if heard.kind == Kind::Content { cost } else { cost * 3 / 2 };

@@ -20,6 +20,12 @@ pub(crate) const MOST_COST: Cost = 50 * MOST_WORDS_COUNTED + CLEAR_LEAD;
 /// "Takeoff" for "take off", or the other way round.
 pub(crate) const RESPACED: Cost = 15;
 pub(crate) const REPEATED: Cost = 20;
+/// "The" for "a". Other function words are not swapped, since "climb to" is not "climb by".
+pub(crate) const OTHER_ARTICLE: Cost = 25;
+
+pub(crate) fn is_article(word: &str) -> bool {
+    matches!(word, "a" | "an" | "the")
+}
 
 /// Numbers, negations and dates are never dropped, supplied or guessed at.
 pub(crate) fn is_exact(kind: Kind) -> bool {

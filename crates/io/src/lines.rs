@@ -115,7 +115,7 @@ impl Lines {
     }
 
     /// All the text, with LF for every line ending.
-    pub(crate) fn whole(mut self) -> Result<String, Error> {
+    pub fn whole(mut self) -> Result<String, Error> {
         let mut text = String::new();
         while let Some(line) = self.next_line()? {
             text.push_str(line);

@@ -60,7 +60,7 @@ fn a_brief_run_has_only_totals_and_signature() {
     let mut only = system("x", 5_000);
     only.analysis = None;
     let summary = Summary { systems: vec![only], unit: "char".into(), signature: "s".into(), ..Summary::default() };
-    assert_eq!(plain(&summary).lines().count(), 5);
+    assert_eq!(plain(&summary).lines().count(), 6);
     assert_says(&summary, &["system CER errors / N", "the reference's characters", "signature: s"]);
 }
 

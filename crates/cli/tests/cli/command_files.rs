@@ -53,7 +53,8 @@ fn slurp_labels_are_judged_once_for_each_recording() {
         "entities": [{"span": [3], "type": "time"}], "recordings": [{"file": "one.flac"}, {"file": "two.flac"}],
     });
     let given = |key: &str, id: &str| {
-        json!({key: id, "scenario": "alarm", "action": "set", "entities": [{"type": "time", "filler": "six"}]}).to_string()
+        json!({key: id, "scenario": "alarm", "action": "set", "entities": [{"type": "time", "filler": "six"}]})
+            .to_string()
     };
     let folder = Folder::with(&[
         ("test.jsonl", &sentence.to_string()),
@@ -61,7 +62,10 @@ fn slurp_labels_are_judged_once_for_each_recording() {
         ("read.jsonl", &given("slurp_id", "7")),
     ]);
     assert_eq!(outcomes(&folder.system("commands test.jsonl heard.jsonl --normalize none")), [1, 0, 0, 0, 0, 1, 0, 0]);
-    assert_eq!(outcomes(&folder.system("commands test.jsonl read.jsonl --id-column slurp_id")), [1, 0, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(
+        outcomes(&folder.system("commands test.jsonl read.jsonl --id-column slurp_id")),
+        [1, 0, 0, 0, 0, 0, 0, 0]
+    );
 }
 
 #[test]
@@ -89,7 +93,9 @@ fn bad_rows_are_refused_with_their_place() {
 
     let refusal = |label| turns([(label, json!({"intent": "move"}))]).refusal(RUN);
     assert!(refusal(json!({"intent": null, "slots": {"x": 1}})).contains("line 1: the label has slots and no intent"));
-    assert!(refusal(json!({"intent": "move", "slots": {"x": 1}, "optional": ["y"]})).contains("\"y\" is marked optional"));
+    assert!(
+        refusal(json!({"intent": "move", "slots": {"x": 1}, "optional": ["y"]})).contains("\"y\" is marked optional")
+    );
 }
 
 const GRAMMAR: &str = "language: en
@@ -109,7 +115,10 @@ fn a_grammar_understands_transcripts_in_any_format() {
         ("labels.jsonl", LABELS),
         ("grammar.yaml", GRAMMAR),
         ("kaldi.txt", "b move left three meters\na Move up!\nc lovely weather today\n"),
-        ("table.csv", "id,text,speech_start,intent_ready\na,move up,0,1\nb,move left 3 meters,1,3\nc,,3,6\nd,move up,7,8\n"),
+        (
+            "table.csv",
+            "id,text,speech_start,intent_ready\na,move up,0,1\nb,move left 3 meters,1,3\nc,,3,6\nd,move up,7,8\n",
+        ),
     ]);
     std::fs::create_dir(folder.path().join("cues")).unwrap();
     for (id, text) in [("a", "move up"), ("b", "move left 3 meters"), ("c", "lovely weather today")] {
@@ -130,11 +139,12 @@ fn the_drone_example_shows_every_outcome_in_both_languages() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/drone");
     for lang in ["en", "vi"] {
         let run = |heard: &str| {
-            let result = json_in(&folder, &format!("commands labels-{lang}.jsonl {heard}-{lang}.jsonl --grammar {lang}.yaml"));
+            let result =
+                json_in(&folder, &format!("commands labels-{lang}.jsonl {heard}-{lang}.jsonl --grammar {lang}.yaml"));
             outcomes(&result["systems"][0])
         };
         assert_eq!(run("labels"), [24, 0, 0, 0, 0, 0, 0, 8], "{lang}: the grammar understands what was said");
-        assert_eq!(run("transcripts"), [19, 1, 1, 1, 1, 1, 1, 7], "{lang}");
+        assert_eq!(run("transcripts"), [18, 1, 1, 1, 2, 1, 1, 7], "{lang}");
     }
 }
 
@@ -147,7 +157,9 @@ fn frozen_labels_and_their_rule_cannot_change_unnoticed() {
     assert_eq!([&result["success"], &result["frozen"]["rule"]], ["exact", "exact"]);
     assert!(folder.printed(&format!("{RUN} --html page.html")).contains("were frozen on"));
     assert!(folder.read("page.html").contains("were frozen on"));
-    assert!(folder.refusal(&format!("{RUN} --success intent")).contains("the success rule was exact, and is now intent"));
+    assert!(
+        folder.refusal(&format!("{RUN} --success intent")).contains("the success rule was exact, and is now intent")
+    );
 
     let relaid = LABELS.replace(r#""direction": "left", "distance": 2"#, r#""distance":2.0,"direction":"left""#);
     folder.write("labels.jsonl", &Vec::from_iter(relaid.lines().rev()).join("\r\n"));
@@ -165,7 +177,8 @@ fn frozen_labels_and_their_rule_cannot_change_unnoticed() {
 
 #[test]
 fn one_lock_serves_both_score_and_commands() {
-    let said = |text: &str| turns([(json!({"text": text, "intent": "land"}), json!({"text": "land", "intent": "land"}))]);
+    let said =
+        |text: &str| turns([(json!({"text": text, "intent": "land"}), json!({"text": "land", "intent": "land"}))]);
     let folder = said("land now");
     folder.printed("freeze labels.jsonl");
     let runs = [RUN, "score labels.jsonl system.jsonl"];

@@ -55,7 +55,10 @@ fn each_rate_has_its_denominator_and_an_interval() {
     assert_eq!(outcomes(&system), [7, 1, 0, 0, 1, 1, 0, 0]);
     for (outcome, rate) in [("correct", 0.7), ("wrong_command", 0.1), ("rejected", 0.1), ("no_response", 0.1)] {
         let found = &system["rates"][outcome];
-        assert_eq!([&found["rate"], &found["of"], &found["denominator"]], [&json!(rate), &json!(10), &json!("command_turns")]);
+        assert_eq!(
+            [&found["rate"], &found["of"], &found["denominator"]],
+            [&json!(rate), &json!(10), &json!("command_turns")]
+        );
     }
     // Wilson's intervals for 7 and 0 of 10, from his formula.
     assert_near(&system["rates"]["correct"]["interval"][0], 0.3968, 1e-4);
@@ -192,7 +195,9 @@ fn slices_and_comparisons() {
     let result = folder.json(&format!("{RUN} labels.jsonl --by noise --meta meta.csv"));
     let worst = &result["systems"][0]["slices"]["noise"][0];
     assert_eq!((&worst["value"], outcomes(worst)), (&json!("wind"), [10, 20, 0, 0, 0, 0, 0, 0]));
-    for (pair, (measure, sign)) in result["comparisons"].as_array().unwrap().iter().zip([("correct", 1.0), ("wrong_action", -1.0)]) {
+    for (pair, (measure, sign)) in
+        result["comparisons"].as_array().unwrap().iter().zip([("correct", 1.0), ("wrong_action", -1.0)])
+    {
         assert_eq!([&pair["measure"], &pair["a"], &pair["b"]], [measure, "system", "labels"]);
         assert_near(&pair["difference"], sign / 3.0, 1e-9);
         assert_near(&pair["p_value"], 0.0, 0.01);
@@ -204,7 +209,9 @@ fn slices_and_comparisons() {
 #[test]
 fn errors_that_bunch_by_speaker_widen_the_interval() {
     let width = |speaker_of: fn(u32) -> u32| {
-        let turn = |at| (json!({"intent": "land", "speaker": speaker_of(at)}), if at < 50 { json!({"intent": ""}) } else { land() });
+        let turn = |at| {
+            (json!({"intent": "land", "speaker": speaker_of(at)}), if at < 50 { json!({"intent": ""}) } else { land() })
+        };
         let interval = &turns((0..200).map(turn)).system(RUN)["rates"]["correct"]["interval"];
         interval[1].as_f64().unwrap() - interval[0].as_f64().unwrap()
     };

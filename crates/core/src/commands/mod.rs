@@ -16,4 +16,6 @@ mod values;
 
 pub use judge::{Rules, judge};
 pub use outcome::{Outcome, Success};
-pub use turn::{Answers, Label, MAX_SLOT_BYTES, MAX_SLOTS, Moment, Prediction, Slot, TestSet, Times, name_key, same_name};
+pub use turn::{
+    Answers, Label, MAX_SLOT_BYTES, MAX_SLOTS, Moment, Prediction, Slot, TestSet, Times, name_key, same_name,
+};

@@ -36,10 +36,9 @@ impl<'a> Values<'a> {
         let normalize = &mut self.languages[at].1;
         let is_plain = self.settings.text.normalizer == Normalizer::None;
         let value = if is_plain { &slot.value } else { without_empty_fraction(&slot.value) };
-        if slot.is_number && value.contains('.') && normalize.unit() == Unit::Word {
-            return Ok(vec![value.to_owned()]);
-        }
-        let units: Units = normalize.units(value).map(str::to_owned).collect();
+        let value =
+            if slot.is_number { value.replace('.', &normalize.decimal_sign().to_string()) } else { value.into() };
+        let units: Units = normalize.units(&value).map(str::to_owned).collect();
         // "+" and "#" are different values, though a normaliser leaves nothing of either.
         Ok(if units.is_empty() { vec![slot.value.clone()] } else { units })
     }

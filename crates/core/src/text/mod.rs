@@ -22,7 +22,7 @@ pub(crate) use tokens::{Marks, Place, Tokens};
 pub use units::is_unspaced;
 pub(crate) use vocabulary::Vocabulary;
 
-use crate::{Error, Kind, TextSettings, Unit};
+use crate::{Error, Kind, Normalizer, TextSettings, Unit};
 
 pub(crate) const DEFAULT_LANGUAGE: &str = "en";
 
@@ -43,6 +43,13 @@ impl Normalize {
         self.tokenizer.rules().unit
     }
 
+    /// The sign that normalised numbers have before their fraction.
+    pub(crate) fn decimal_sign(&self) -> char {
+        let rules = self.tokenizer.rules();
+        let numbers = rules.language.numbers.as_ref().filter(|_| rules.settings.normalizer == Normalizer::Standard);
+        numbers.map_or('.', |numbers| numbers.decimal_sign())
+    }
+
     /// The units of `text`, in order.
     pub fn units(&mut self, text: &str) -> impl Iterator<Item = &str> {
         self.tokenizer.forget_if_full();
@@ -50,10 +57,10 @@ impl Normalize {
         self.tokens.ids.iter().map(|&id| self.tokenizer.vocabulary().text(id))
     }
 
-    /// The words of `text`, each with its bytes in `text` and its kind. Needs the unit `word`.
+    /// The words of `text`, each with its bytes in `text` and its kind.
     pub fn placed_words(&mut self, text: &str) -> impl Iterator<Item = (&str, std::ops::Range<usize>, Kind)> {
         self.tokenizer.forget_if_full();
-        self.tokenizer.units(text, &mut self.tokens);
+        self.tokenizer.words(text, &mut self.tokens);
         let words = self.tokens.ids.iter().zip(&self.tokens.places);
         words.map(|(&id, place)| (self.tokenizer.vocabulary().text(id), place.span(), place.kind))
     }

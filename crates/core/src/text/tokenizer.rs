@@ -142,7 +142,7 @@ impl Tokenizer {
         self.had_number = out.marks.contains(Marks::NUMERIC);
     }
 
-    fn words(&mut self, text: &str, out: &mut Tokens) {
+    pub(crate) fn words(&mut self, text: &str, out: &mut Tokens) {
         out.clear();
         let normalizer = self.rules.settings.normalizer;
         if matches!(normalizer, Normalizer::Whisper | Normalizer::WhisperBasic) {

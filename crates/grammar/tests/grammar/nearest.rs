@@ -16,6 +16,7 @@ fn slight_mishearings_are_recovered_but_are_not_exact() {
         ("takeoff", "take_off"),
         ("um, land", "land"),
         ("take photo", "take_photo"),
+        ("take the photo", "take_photo"),
         ("turn turn left", "turn direction=left"),
         ("move foreward five meters", "move direction=forward distance=5"),
         ("move for ward five meters", "move direction=forward distance=5"),

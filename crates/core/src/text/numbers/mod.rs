@@ -87,6 +87,10 @@ pub(crate) struct Numbers {
 }
 
 impl Numbers {
+    pub(super) fn decimal_sign(&self) -> char {
+        self.file.decimal_sign
+    }
+
     pub(super) fn new(file: NumbersFile, code: &str) -> Self {
         let mut unit_names: HashMap<String, Vec<(String, usize)>> = HashMap::default();
         let mut openers: HashSet<String> = file.minus.iter().chain(&file.one_before_scale).cloned().collect();
