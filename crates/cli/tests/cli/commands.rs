@@ -115,7 +115,12 @@ fn the_success_rule_decides_and_is_in_the_signature() {
 #[test]
 fn values_compare_in_the_language_of_their_row() {
     let same = [("en", json!(5), "5.0"), ("en", json!(2.5), "two point five"), ("vi", json!(15), "mười lăm")];
-    let decimals = [("vi", json!(2.5), "2,5"), ("de", json!(1.125), "1,125"), ("ja", json!(2.5), "2.5")];
+    let decimals = [
+        ("vi", json!(2.5), "2,5"),
+        ("de", json!(1.125), "1,125"),
+        ("ja", json!(2.5), "2.5"),
+        ("de", json!(1.5), "1.50E+00"),
+    ];
     let different = [("de", json!(1.125), "1125"), ("en", json!("+"), "#"), ("en", json!(15), "1.5")];
     let pair = |(lang, meant, given): (&str, Value, &str)| {
         (json!({"intent": "move", "slots": {"by": meant}, "lang": lang}), moving(json!({"by": given})))

@@ -100,7 +100,7 @@ impl Times {
 
 /// The form in which the names of intents and slots compare: `TakeOff` is `take_off`. Locks hold digests of it.
 pub fn name_key(name: &str) -> String {
-    let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfc().normalize(name);
+    let composed = icu_normalizer::ComposingNormalizerBorrowed::new_nfkc().normalize(name.trim_end_matches('.'));
     composed.chars().filter(|c| !c.is_whitespace() && !"_-".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 

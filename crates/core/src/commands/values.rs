@@ -35,9 +35,14 @@ impl<'a> Values<'a> {
         };
         let normalize = &mut self.languages[at].1;
         let is_plain = self.settings.text.normalizer == Normalizer::None;
-        let value = if is_plain { &slot.value } else { without_empty_fraction(&slot.value) };
+        let expanded = without_exponent(&slot.value).filter(|_| !is_plain);
         let value =
-            if slot.is_number { value.replace('.', &normalize.decimal_sign().to_string()) } else { value.into() };
+            if is_plain { &slot.value } else { expanded.as_deref().unwrap_or(without_empty_fraction(&slot.value)) };
+        let value = if slot.is_number || expanded.is_some() {
+            value.replace('.', &normalize.decimal_sign().to_string())
+        } else {
+            value.into()
+        };
         let units: Units = normalize.units(&value).map(str::to_owned).collect();
         // "+" and "#" are different values, though a normaliser leaves nothing of either.
         Ok(if units.is_empty() { vec![slot.value.clone()] } else { units })
@@ -55,6 +60,12 @@ impl<'a> Values<'a> {
         let [meant, given] = [meant, given].map(|units| Vec::from_iter(units.join(" ").chars().map(u32::from)));
         self.aligner.distance(&meant, &given) as f64 / meant.len().max(given.len()).max(1) as f64
     }
+}
+
+/// Spreadsheets write 15 as 1.50E+01. The sign tells that from a code such as 2E4.
+fn without_exponent(value: &str) -> Option<String> {
+    let (_, exponent) = value.split_once(['e', 'E'])?;
+    value.parse::<f64>().ok().filter(|_| exponent.starts_with(['+', '-'])).map(|number| number.to_string())
 }
 
 /// Tables of floats write 5 as 5.0 or 5.00. Three zeros stay, since they may be thousands.

@@ -23,11 +23,11 @@ impl Ledger {
     fn compare(&self, a: usize, b: usize) -> Comparison {
         let mut rows: Vec<_> =
             self.rows().filter_map(|row| Some((row, self.counts[a][row]?, self.counts[b][row]?))).collect();
-        let rate = |side: fn(&(usize, [u32; 2], [u32; 2])) -> [u32; 2]| {
-            let sum = |part: usize| rows.iter().map(|row| u64::from(side(row)[part])).sum();
+        let rate = |side: usize| {
+            let sum = |part: usize| rows.iter().map(|&(_, a, b)| u64::from([a, b][side][part])).sum();
             ratio(sum(0), sum(1))
         };
-        let difference = rate(|row| row.2).zip(rate(|row| row.1)).map(|(b, a)| b - a);
+        let difference = rate(1).zip(rate(0)).map(|(b, a)| b - a);
 
         // With one N for both, only the difference in errors matters, and far more rows are alike.
         let same_length = rows.iter().all(|(_, a, b)| a[1] == b[1]);

@@ -10,6 +10,8 @@ use crate::Kind;
 const LONGEST_CACHED: usize = 48;
 const WINDOW: usize = size_of::<Key>();
 const BLOCK: usize = 64;
+/// The words of this many blocks are fetched from memory together.
+const GROUP: usize = 8;
 
 /// By length, the bits of a window that belong to the word.
 const WORD_BITS: [Key; WINDOW] = {
@@ -49,6 +51,14 @@ pub(super) struct WordCache {
     several: Vec<Several>,
     /// The text being read, with room after it, so that no block or window runs off the end.
     padded: Vec<u8>,
+    words: Vec<RawWord>,
+}
+
+/// What stands between two blanks. The key is right only for a short word.
+struct RawWord {
+    key: Key,
+    at: usize,
+    end: usize,
 }
 
 impl WordCache {
@@ -71,21 +81,27 @@ impl WordCache {
         padded.extend_from_slice(text.as_bytes());
         padded.extend_from_slice(&[b'~'; BLOCK + WINDOW]);
         padded[text.len()] = b' ';
-        let (mut from, mut marks) = (0, Marks::empty());
-        for (number, block) in padded.as_chunks().0[..=text.len() / BLOCK].iter().enumerate() {
-            let mut blanks = blanks_of(block);
-            while blanks != 0 {
-                let end = number * BLOCK + blanks.trailing_zeros() as usize;
-                let (at, start) = (from, offset + from as u32);
-                (from, blanks) = (end + 1, blanks & (blanks - 1));
+        let (mut words, mut from, mut marks) = (std::mem::take(&mut self.words), 0, Marks::empty());
+        for (group, blocks) in padded.as_chunks().0[..=text.len() / BLOCK].chunks(GROUP).enumerate() {
+            words.clear();
+            for (number, block) in (group * GROUP..).zip(blocks) {
+                let mut blanks = blanks_of(block);
+                words.extend((0..blanks.count_ones()).map(|_| {
+                    let (at, end) = (from, number * BLOCK + blanks.trailing_zeros() as usize);
+                    (from, blanks) = (end + 1, blanks & (blanks - 1));
+                    let (window, bits) = (padded[at..at + WINDOW].as_chunks().0, WORD_BITS[(end - at) % WINDOW]);
+                    RawWord { key: [0, 1].map(|half| u64::from_le_bytes(window[half]) & bits[half]), at, end }
+                }));
+            }
+            self.short.fetch(words.iter().map(|word| word.key));
+            for &RawWord { key, at, end } in &words {
+                let start = offset + at as u32;
                 if !(1..WINDOW).contains(&(end - at)) {
                     if end > at {
                         self.read_long(&text[at..end], start, rules, vocabulary, out);
                     }
                     continue;
                 }
-                let (window, bits) = (padded[at..at + WINDOW].as_chunks().0, WORD_BITS[end - at]);
-                let key = [0, 1].map(|half| u64::from_le_bytes(window[half]) & bits[half]);
                 let entry = match self.short.get(key) {
                     Some(known) => known,
                     None => self.learn_short(key, &text[at..end], rules, vocabulary),
@@ -103,7 +119,7 @@ impl WordCache {
             }
         }
         out.marks |= marks;
-        self.padded = padded;
+        (self.padded, self.words) = (padded, words);
     }
 
     #[cold]

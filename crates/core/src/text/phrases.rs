@@ -4,9 +4,11 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+type Phrase = Box<[u32]>;
+
 pub(crate) struct Phrases<T> {
     /// By first token, longest first.
-    entries: HashMap<u32, Vec<(Box<[u32]>, T)>>,
+    entries: HashMap<u32, Vec<(Phrase, T)>>,
 }
 
 impl<T> Default for Phrases<T> {

@@ -38,6 +38,14 @@ impl<T: Copy> ShortWords<T> {
         (product >> 64 ^ product >> 32) as usize
     }
 
+    /// Brings the keys' entries into the processor's cache. With no branch between the loads, their waits overlap.
+    #[inline(always)]
+    pub(super) fn fetch(&self, keys: impl Iterator<Item = Key>) {
+        let Some(last) = self.words.len().checked_sub(1) else { return };
+        let index = |key| self.slots[self.hash(key) & (self.slots.len() - 1)] as usize;
+        std::hint::black_box(keys.fold(0, |sum, key| sum ^ self.words[index(key).min(last)].0[1]));
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, key: Key) -> Option<T> {
         let mut slot = self.hash(key);

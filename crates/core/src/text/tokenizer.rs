@@ -35,15 +35,17 @@ pub(crate) struct Tokenizer {
 
 impl Tokenizer {
     pub(crate) fn new(rules: Arc<Rules>, placed: bool) -> Self {
+        let mut vocabulary = Vocabulary::default();
+        let cutter = Cutter::new(&mut vocabulary);
         let mut tokenizer = Self {
             rules: Arc::clone(&rules),
             placed,
             had_number: false,
             most_words: MOST_WORDS,
             most_bytes: MOST_BYTES,
-            vocabulary: Vocabulary::default(),
+            vocabulary,
             cache: WordCache::default(),
-            cutter: Cutter::default(),
+            cutter,
             replacements: Phrases::default(),
             date_phrases: Phrases::default(),
             aligner: Aligner::default(),

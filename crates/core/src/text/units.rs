@@ -8,8 +8,8 @@ use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter};
 use super::{Marks, Place, Rules, Tokens, Vocabulary};
 use crate::{Kind, Unit};
 
-/// Few words have more.
-const USUAL_UNITS: usize = 12;
+/// The ids of a word's units, where they are few and small. The last byte is their number, or 0 if they do not fit.
+type Packed = [u8; 16];
 
 fn script(c: char) -> Script {
     CodePointMapData::<Script>::new().get(c)
@@ -32,10 +32,18 @@ pub(super) struct Cutter {
     /// By word id: its range of `units`, once known.
     ranges: Vec<Option<(u32, u32)>>,
     units: Vec<u32>,
+    /// By word id. Most words of an alphabet are found here, in one look at memory.
+    packed: Vec<Packed>,
     text: String,
 }
 
 impl Cutter {
+    /// Gives the plain letters and digits small ids. `vocabulary` should be empty.
+    pub(super) fn new(vocabulary: &mut Vocabulary) -> Self {
+        (' '..='~').for_each(|c| _ = vocabulary.id(c.encode_utf8(&mut [0])));
+        Self::default()
+    }
+
     /// Appends the units of `words`. With `placed`, each takes the place of its word.
     pub(super) fn cut(
         &mut self,
@@ -52,26 +60,26 @@ impl Cutter {
         let spaced = rules.settings.count_spaces && matches!(rules.unit, Unit::Char | Unit::Grapheme);
         let space = spaced.then(|| vocabulary.id(" "));
         self.ranges.resize(vocabulary.len(), None);
+        self.packed.resize(vocabulary.len(), Packed::default());
+        // Loads with no branch between them wait for memory together.
+        std::hint::black_box(words.ids.iter().fold(0, |sum, &word| sum ^ self.packed[word as usize][0]));
         for (at, &word) in words.ids.iter().enumerate() {
             let place = if placed { words.places[at] } else { Place::default() };
             if let Some(space) = space.filter(|_| at > 0) {
                 out.ids.push(space);
                 out.places.extend(placed.then_some(Place { start: place.start, end: place.start, ..Place::default() }));
             }
-            let (start, end) = match self.ranges[word as usize] {
-                Some(known) => known,
-                None => self.learn(word, rules, vocabulary),
-            };
-            let units = &self.units[start as usize..end as usize];
-            // Copying a fixed length and cutting it back saves a call and a guess for each word.
-            let length = out.ids.len() + units.len();
-            match self.units[start as usize..].first_chunk::<USUAL_UNITS>() {
-                Some(ample) if units.len() <= USUAL_UNITS => out.ids.extend_from_slice(ample),
-                _ => out.ids.extend_from_slice(units),
+            let (packed @ [.., count], first) = (self.packed[word as usize], out.ids.len());
+            if count > 0 {
+                // Copying a fixed length and cutting it back saves a call and a guess for each word.
+                out.ids.extend_from_slice(&packed.map(u32::from));
+                out.ids.truncate(first + usize::from(count));
+            } else {
+                let (start, end) = self.ranges[word as usize].unwrap_or_else(|| self.learn(word, rules, vocabulary));
+                out.ids.extend_from_slice(&self.units[start as usize..end as usize]);
             }
-            out.ids.truncate(length);
             if placed && place.marks.contains(Marks::UNSPACED) {
-                out.places.extend(units.iter().map(|&unit| own_place(vocabulary.text(unit), place, rules)));
+                out.places.extend(out.ids[first..].iter().map(|&unit| own_place(vocabulary.text(unit), place, rules)));
             } else if placed {
                 out.places.resize(out.ids.len(), place);
             }
@@ -107,6 +115,11 @@ impl Cutter {
             _ => text.char_indices().for_each(|(at, _)| cut_at(at)),
         }
         cut_at(text.len());
+        let (units, [ids @ .., count]) = (&self.units[start as usize..], &mut self.packed[word as usize]);
+        if units.len() <= ids.len() && units.iter().all(|&unit| unit <= u8::MAX.into()) {
+            ids.iter_mut().zip(units).for_each(|(id, &unit)| *id = unit as u8);
+            *count = units.len() as u8;
+        }
         *self.ranges[word as usize].insert((start, self.units.len() as u32))
     }
 

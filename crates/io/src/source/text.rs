@@ -11,7 +11,9 @@ use crate::{Error, Lines};
 /// The id and text of an `id text` line; `None` if it is blank.
 pub(crate) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
-    let (id, text) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    // Decoding characters is slow, and ids are mostly plain.
+    let plain = line.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(line.len());
+    let (id, text) = line.split_at(line[plain..].find(char::is_whitespace).map_or(line.len(), |at| plain + at));
     (!id.is_empty()).then(|| (id, text.trim_start()))
 }
 
