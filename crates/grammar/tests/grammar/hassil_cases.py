@@ -89,7 +89,9 @@ class Generator:
         things = [self.sequence([self.word() for _ in range(self.draw.randint(1, 2))]) for _ in range(4)]
         start, step = self.draw.randint(-10, 20), self.draw.choice([1, 2, 10])
         amount = {"from": start, "to": start + 150, "step": step}
-        extra: dict[str, Any] = self.draw.choice([{}, {"fractions": "halves"}, {"fractions": "tenths"}, {"multiplier": 0.5}])
+        extra: dict[str, Any] = self.draw.choice(
+            [{}, {"fractions": "halves"}, {"fractions": "tenths"}, {"multiplier": 0.5}]
+        )
         self.lists = {
             "things": lambda: self.draw.choice(things).say(),
             "amount": lambda: self.number(start, start + 150, step, "fractions" in extra),
