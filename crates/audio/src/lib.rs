@@ -1,0 +1,37 @@
+//! Any audio file as pieces of 16 kHz mono, what is wrong with it, and where the voice is.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod codec;
+mod decode;
+mod quality;
+mod reader;
+mod resample;
+mod voice;
+
+pub use reader::{Audio, AudioFacts, Selection};
+pub use resample::Resampler;
+pub use voice::{Detector, FRAME, VoiceModel};
+
+/// Samples a second, after reading.
+pub const RATE: usize = 16_000;
+
+/// Why a file of audio, or a voice model, cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{path}: {cause}")]
+pub struct Error {
+    pub path: String,
+    pub cause: String,
+}
+
+impl Error {
+    pub(crate) fn new(path: &str, cause: impl ToString) -> Self {
+        Self { path: path.to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// Turns a panic in another crate's parser into an error: one bad file must not end a run.
+fn contained<T>(parse: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse));
+    outcome.unwrap_or_else(|_| Err("the file is damaged".into()))
+}

@@ -1,0 +1,207 @@
+//! A file in, pieces of 16 kHz mono out. Memory does not grow with its length.
+
+use std::fs::File;
+use std::path::Path;
+
+use serde::Serialize;
+use symphonia::core::io::{MediaSource, ReadOnlySource};
+
+use crate::codec::Shape;
+use crate::decode::Decoder;
+use crate::quality::{Band, Clipping};
+use crate::{Error, RATE, Resampler, contained};
+
+const CLIPPED_FROM: f64 = 0.001;
+/// Seconds by which a manifest may overstate a file.
+const SLACK: f64 = 0.1;
+
+/// The part of a file that is wanted. The default is all of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// Seconds.
+    pub offset: f64,
+    pub duration: Option<f64>,
+    /// From 1. Without it the channels are mixed.
+    pub channel: Option<usize>,
+}
+
+/// What reading found.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct AudioFacts {
+    pub seconds: f64,
+    pub sample_rate: u32,
+    pub channels: usize,
+    pub narrow_band: bool,
+    /// The share of samples.
+    pub clipped: f64,
+    /// Of the decoded samples, so the same for a WAV file and its FLAC.
+    pub hash: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage: Option<String>,
+    #[serde(skip)]
+    pub is_silent: bool,
+}
+
+impl AudioFacts {
+    pub fn notes(&self) -> Vec<String> {
+        let narrow = self.narrow_band.then(|| "narrow-band: next to nothing above 4 kHz, as on a telephone".to_owned());
+        let clipped = (self.clipped >= CLIPPED_FROM).then(|| format!("clipped: {:.1}% of samples", self.clipped * 100.0));
+        narrow.into_iter().chain(clipped).collect()
+    }
+}
+
+pub struct Audio {
+    name: String,
+    decoder: Decoder,
+    selection: Selection,
+    resampler: Option<(u32, Resampler)>,
+    interleaved: Vec<f32>,
+    mono: Vec<f32>,
+    /// Samples at [`RATE`] so far, wanted or not.
+    passed: u64,
+    has_ended: bool,
+    facts: AudioFacts,
+    band: Band,
+    clipping: Clipping,
+    hasher: blake3::Hasher,
+}
+
+impl Audio {
+    pub fn open(path: &Path, selection: Selection) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| Error::new(&name, error))?;
+        match file.metadata() {
+            Ok(about) if about.is_dir() => Err(Error::new(&name, "it is a folder")),
+            Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, "the file is empty")),
+            _ => Self::new(name, Box::new(file), selection),
+        }
+    }
+
+    /// Audio that can only be read forward, such as a pipe.
+    pub fn from_stream(
+        name: &str,
+        stream: impl std::io::Read + Send + Sync + 'static,
+        selection: Selection,
+    ) -> Result<Self, Error> {
+        Self::new(name.to_owned(), Box::new(ReadOnlySource::new(stream)), selection)
+    }
+
+    fn new(name: String, source: Box<dyn MediaSource>, selection: Selection) -> Result<Self, Error> {
+        Ok(Self {
+            decoder: contained(|| Decoder::open(source)).map_err(|cause| Error::new(&name, cause))?,
+            name,
+            selection,
+            resampler: None,
+            interleaved: Vec::new(),
+            mono: Vec::new(),
+            passed: 0,
+            has_ended: false,
+            facts: AudioFacts { is_silent: true, ..AudioFacts::default() },
+            band: Band::new(),
+            clipping: Clipping::default(),
+            hasher: blake3::Hasher::new(),
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The length that the file claims, for showing progress.
+    pub fn declared_seconds(&self) -> Option<f64> {
+        self.selection.duration.or(self.decoder.declared_seconds())
+    }
+
+    /// Replaces `samples` with the next piece, which may be empty. False at the end.
+    pub fn read(&mut self, samples: &mut Vec<f32>) -> Result<bool, Error> {
+        samples.clear();
+        if self.has_ended {
+            return Ok(false);
+        }
+        contained(|| self.decode(samples)).map_err(|cause| Error::new(&self.name, cause))?;
+        self.select(samples).map_err(|cause| Error::new(&self.name, cause))?;
+        self.band.add(samples);
+        self.facts.is_silent &= samples.iter().all(|&sample| sample == 0.0);
+        let bytes: Vec<u8> = samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect();
+        self.hasher.update(&bytes);
+        Ok(true)
+    }
+
+    /// Reads what is left.
+    pub fn read_all(&mut self) -> Result<Vec<f32>, Error> {
+        let (mut all, mut piece) = (Vec::new(), Vec::new());
+        while self.read(&mut piece)? {
+            all.extend_from_slice(&piece);
+        }
+        Ok(all)
+    }
+
+    /// Of what has been read.
+    pub fn facts(&self) -> AudioFacts {
+        AudioFacts {
+            seconds: (self.hasher.count() / 2) as f64 / RATE as f64,
+            narrow_band: self.facts.sample_rate <= 8000 || self.band.is_narrow(),
+            clipped: (self.clipping.share() * 1e5).round() / 1e5,
+            hash: self.hasher.finalize().to_hex()[..32].to_owned(),
+            damage: self.decoder.damage.clone(),
+            ..self.facts.clone()
+        }
+    }
+
+    fn decode(&mut self, samples: &mut Vec<f32>) -> Result<(), String> {
+        let shape = self.decoder.next(&mut self.interleaved)?;
+        if let Some((_, ended)) = self.resampler.take_if(|(rate, _)| Some(*rate) != shape.map(|shape| shape.rate)) {
+            ended.finish(samples);
+        }
+        let Some(Shape { rate, channels }) = shape else {
+            self.has_ended = true;
+            return Ok(());
+        };
+        // Anything larger would overflow the spectrum, and is no sound.
+        if !self.interleaved.iter().all(|sample| sample.abs() < 1e6) {
+            return Err(format!("a sample near {:.1} s is not a number, or is huge", self.passed as f64 / RATE as f64));
+        }
+        (self.facts.sample_rate, self.facts.channels) = (rate, channels);
+        self.clipping.add(&self.interleaved, channels);
+        mix(&self.interleaved, channels, self.selection.channel, &mut self.mono)?;
+        self.resampler.get_or_insert_with(|| (rate, Resampler::new(rate as usize, RATE))).1.push(&self.mono, samples);
+        Ok(())
+    }
+
+    fn select(&mut self, samples: &mut Vec<f32>) -> Result<(), String> {
+        let Selection { offset, duration, .. } = self.selection;
+        let place = |seconds: f64| (seconds * RATE as f64).round() as u64;
+        let (start, end) = (place(offset), duration.map_or(u64::MAX, |duration| place(offset + duration)));
+        let (first, count) = (self.passed, samples.len() as u64);
+        self.passed += count;
+        samples.truncate(end.saturating_sub(first).min(count) as usize);
+        samples.drain(..start.saturating_sub(first).min(samples.len() as u64) as usize);
+        let (length, wanted) = (self.passed as f64 / RATE as f64, offset + duration.unwrap_or(0.0));
+        if self.has_ended && self.passed == 0 {
+            return Err(self.decoder.damage.clone().unwrap_or("it holds no samples that can be decoded".into()));
+        }
+        if self.has_ended && length + SLACK < wanted {
+            return Err(format!("it is {length:.2} s long, and its row asks for audio up to {wanted:.2} s"));
+        }
+        self.has_ended |= self.passed >= end;
+        Ok(())
+    }
+}
+
+fn mix(interleaved: &[f32], channels: usize, only: Option<usize>, mono: &mut Vec<f32>) -> Result<(), String> {
+    let power = |samples: &[f32]| samples.iter().map(|sample| sample * sample).sum::<f32>();
+    let frames = interleaved.chunks_exact(channels);
+    mono.clear();
+    match only {
+        Some(channel) if !(1..=channels).contains(&channel) => {
+            return Err(format!("it has no channel {channel}; it has {channels}"));
+        }
+        Some(channel) => mono.extend(frames.map(|frame| frame[channel - 1])),
+        None => mono.extend(frames.map(|frame| frame.iter().sum::<f32>() / channels as f32)),
+    }
+    // A lead wired the wrong way round puts two channels in opposite phase, and their mean is silence.
+    if only.is_none() && channels == 2 && power(mono) * 200.0 < power(interleaved) {
+        return mix(interleaved, channels, Some(1), mono);
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Attention as two products with a softmax between, over keys and values that are packed once.
+
+use crate::elementwise::exponentiate;
+use crate::{Kernels, Matrix, Role, Rows, View};
+
+/// Queries at a time: their scores over 1,500 keys stay near the first-level cache.
+const QUERIES: usize = 12;
+
+/// The keys and values of one head.
+pub struct Head {
+    kernels: Kernels,
+    keys: Matrix,
+    values: Matrix,
+}
+
+#[derive(Default)]
+pub struct AttentionScratch {
+    rows: Rows,
+    scores: Vec<f32>,
+}
+
+impl Head {
+    /// A key whose `log_counts` is ln(n) weighs as n copies of itself; those past its end count once.
+    pub fn new(kernels: Kernels, role: Role, keys: View, values: View, log_counts: &[f32]) -> Self {
+        let (count, width) = (keys.rows, keys.width);
+        let mut head = Self {
+            kernels,
+            keys: Matrix::new(kernels, role, count, width),
+            values: Matrix::new(kernels, role, width, count),
+        };
+        // What all keys share cancels in the softmax, and would use up their eight bits.
+        let (mean, scale) = (mean_row(keys), (width as f32).sqrt().recip());
+        let mut buffer = Vec::with_capacity(count * width);
+        for index in 0..count {
+            buffer.extend(keys.row(index).iter().zip(&mean).map(|(key, mean)| (key - mean) * scale));
+        }
+        head.keys.set(0, View::new(&buffer, width));
+        head.keys.biases_mut()[..log_counts.len()].copy_from_slice(log_counts);
+        // Weights add up to 1, so what all values share comes back as a bias.
+        let mean = mean_row(values);
+        for index in 0..count {
+            for (column, (value, mean)) in values.row(index).iter().zip(&mean).enumerate() {
+                buffer[column * count + index] = value - mean;
+            }
+        }
+        head.values.set(0, View::new(&buffer, count));
+        head.values.biases_mut().copy_from_slice(&mean);
+        head
+    }
+
+    /// Writes each query's result to its slice of `out`. `watch` sees its number, its weights and their sum.
+    pub fn attend(
+        &self,
+        queries: View,
+        scratch: &mut AttentionScratch,
+        out: &mut [&mut [f32]],
+        mut watch: impl FnMut(usize, &[f32], f32),
+    ) {
+        let (count, format, AttentionScratch { rows, scores }) = (self.keys.outputs(), self.values.format(), scratch);
+        for (batch, out) in out.chunks_mut(QUERIES).enumerate() {
+            scores.resize(out.len() * count, 0.0);
+            self.keys.apply(queries.rows(batch * QUERIES, QUERIES), rows, scores);
+            rows.start(format, out.len(), count);
+            self.kernels.vectorised(
+                #[inline(always)]
+                || {
+                    for (index, weights) in scores.chunks_exact_mut(count).enumerate() {
+                        let total = exponentiate(weights);
+                        rows.push(format, weights, (0.0, 1.0), total);
+                        rows.scale_last(total.recip());
+                        watch(batch * QUERIES + index, weights, total);
+                    }
+                },
+            );
+            self.values.multiply(rows, 0, out);
+        }
+    }
+}
+
+fn mean_row(rows: View) -> Vec<f32> {
+    let mut sums = vec![0.0; rows.width];
+    for index in 0..rows.rows {
+        sums.iter_mut().zip(rows.row(index)).for_each(|(sum, value)| *sum += value);
+    }
+    sums.iter().map(|sum| sum / rows.rows as f32).collect()
+}

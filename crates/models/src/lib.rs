@@ -1,0 +1,28 @@
+//! Checkpoints as Hugging Face stores them, with no conversion, and the layers that transformers share.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod checkpoint;
+mod hub;
+mod layers;
+mod weights;
+
+pub use checkpoint::Checkpoint;
+pub use hub::Downloads;
+pub use layers::{BLOCK, FeedForward, Norm, Scratch, head_slices, self_attention};
+pub use weights::Weights;
+
+/// Why a model cannot be used.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{source_name}: {cause}")]
+pub struct Error {
+    /// A file, or a model's id.
+    pub source_name: String,
+    pub cause: String,
+}
+
+impl Error {
+    pub fn new(source_name: impl std::fmt::Display, cause: impl ToString) -> Self {
+        Self { source_name: source_name.to_string(), cause: cause.to_string() }
+    }
+}

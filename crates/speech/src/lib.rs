@@ -1,0 +1,1 @@
+//! Internal to misheard: from a recording to timed lines, with any recogniser

@@ -1,0 +1,1 @@
+//! Internal to misheard: the Whisper model and its search
