@@ -28,13 +28,16 @@ impl Codec {
                 .ok_or_else(|| "the Opus header is damaged".into());
         }
         let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-        decoder.map(Self::Symphonia).map_err(|error| format!("its codec cannot be decoded ({error}); convert it to FLAC"))
+        decoder
+            .map(Self::Symphonia)
+            .map_err(|error| format!("its codec cannot be decoded ({error}); convert it to FLAC"))
     }
 
     /// The header is that of RFC 7845, section 5.1. MP4 has the same fields big-endian, as version 0.
     fn opus(header: &[u8]) -> Option<Self> {
         let header = header.strip_prefix(b"OpusHead").unwrap_or(header);
-        let (&[version, channels, skip_0, skip_1, .., gain_0, gain_1, family], table) = header.split_first_chunk::<11>()?;
+        let (&[version, channels, skip_0, skip_1, .., gain_0, gain_1, family], table) =
+            header.split_first_chunk::<11>()?;
         let number = if version == 0 { u16::from_be_bytes } else { u16::from_le_bytes };
         let channels = usize::from(channels);
         let (streams, coupled, mapping) = match family {

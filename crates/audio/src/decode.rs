@@ -50,7 +50,9 @@ impl Track {
         Ok(Self {
             id: track.id,
             codec: Codec::new(parameters)?,
-            seconds_per_tick: track.time_base.map_or(0.0, |base| f64::from(base.numer.get()) / f64::from(base.denom.get())),
+            seconds_per_tick: track
+                .time_base
+                .map_or(0.0, |base| f64::from(base.numer.get()) / f64::from(base.denom.get())),
             first_tick: None,
             declared_seconds: frames.zip(parameters.sample_rate).map(|(frames, rate)| frames as f64 / f64::from(rate)),
         })
@@ -75,7 +77,8 @@ impl Decoder {
     pub fn next(&mut self, samples: &mut Vec<f32>) -> Result<Option<Shape>, String> {
         while self.waiting.is_empty() {
             if !self.decode_packet()? {
-                if let Some(declared) = self.track.declared_seconds.filter(|&declared| declared > self.position + SLACK) {
+                if let Some(declared) = self.track.declared_seconds.filter(|&declared| declared > self.position + SLACK)
+                {
                     self.lose(format!("it ends after {:.1} s of the {declared:.1} s that it declares", self.position));
                 }
                 return Ok(None);

@@ -36,7 +36,9 @@ impl Band {
             if self.frame.len() == SIZE {
                 self.fft.process(&mut self.frame, &mut self.spectrum).expect("the plan gave the sizes");
                 let power = |from: usize, to: usize| {
-                    f64::from(self.spectrum[from * SIZE / RATE..to * SIZE / RATE].iter().map(Complex::norm_sqr).sum::<f32>())
+                    f64::from(
+                        self.spectrum[from * SIZE / RATE..to * SIZE / RATE].iter().map(Complex::norm_sqr).sum::<f32>(),
+                    )
                 };
                 self.low += power(300, 3400);
                 self.high += power(4500, 7500);

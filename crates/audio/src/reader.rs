@@ -38,15 +38,11 @@ pub struct AudioFacts {
     pub hash: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<String>,
-    #[serde(skip)]
-    pub is_silent: bool,
 }
 
 impl AudioFacts {
-    pub fn notes(&self) -> Vec<String> {
-        let narrow = self.narrow_band.then(|| "narrow-band: next to nothing above 4 kHz, as on a telephone".to_owned());
-        let clipped = (self.clipped >= CLIPPED_FROM).then(|| format!("clipped: {:.1}% of samples", self.clipped * 100.0));
-        narrow.into_iter().chain(clipped).collect()
+    pub fn is_clipped(&self) -> bool {
+        self.clipped >= CLIPPED_FROM
     }
 }
 
@@ -96,7 +92,7 @@ impl Audio {
             mono: Vec::new(),
             passed: 0,
             has_ended: false,
-            facts: AudioFacts { is_silent: true, ..AudioFacts::default() },
+            facts: AudioFacts::default(),
             band: Band::new(),
             clipping: Clipping::default(),
             hasher: blake3::Hasher::new(),
@@ -121,8 +117,8 @@ impl Audio {
         contained(|| self.decode(samples)).map_err(|cause| Error::new(&self.name, cause))?;
         self.select(samples).map_err(|cause| Error::new(&self.name, cause))?;
         self.band.add(samples);
-        self.facts.is_silent &= samples.iter().all(|&sample| sample == 0.0);
-        let bytes: Vec<u8> = samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect();
+        let bytes: Vec<u8> =
+            samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect();
         self.hasher.update(&bytes);
         Ok(true)
     }

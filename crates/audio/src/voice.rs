@@ -67,7 +67,9 @@ impl Detector {
     pub fn voice(&mut self, frame: &[f32; FRAME]) -> Result<f32, Error> {
         let frame = frame.map(|sample| sample.clamp(-1.0, 1.0));
         match &mut self.0 {
-            Kind::BuiltIn(detector) => Ok(frame.chunks(FRAME / 2).map(|half| detector.predict_f32(half)).sum::<f32>() / 2.0),
+            Kind::BuiltIn(detector) => {
+                Ok(frame.chunks(FRAME / 2).map(|half| detector.predict_f32(half)).sum::<f32>() / 2.0)
+            }
             Kind::Silero { model, heard, states } => {
                 heard.drain(..FRAME);
                 heard.extend(frame);

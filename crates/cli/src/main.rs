@@ -3,6 +3,7 @@
 mod audit;
 mod commands;
 mod compare;
+mod engine;
 mod freeze;
 mod normalize;
 mod options;
@@ -11,6 +12,7 @@ mod reading;
 mod score;
 mod score_options;
 mod shown_rows;
+mod transcribe;
 
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
@@ -40,6 +42,7 @@ enum Command {
     Commands(Box<commands::CommandsOptions>),
     Freeze(freeze::FreezeOptions),
     Audit(Box<audit::AuditOptions>),
+    Transcribe(Box<transcribe::TranscribeOptions>),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +54,7 @@ fn main() -> ExitCode {
         Command::Commands(options) => commands::run(&options, threads.map(usize::from), json),
         Command::Freeze(options) => freeze::run(&options, json),
         Command::Audit(options) => audit::run(&options, json),
+        Command::Transcribe(options) => transcribe::run(&options, threads.map(usize::from), json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

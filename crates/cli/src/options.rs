@@ -1,5 +1,6 @@
 //! The options that say how text becomes units, and parsers that the commands share.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -82,5 +83,43 @@ impl TextOptions {
             replacements: self.replace.as_deref().map(misheard_io::read_replacements).transpose()?.unwrap_or_default(),
             word_kinds: self.words.as_deref().map(misheard_io::read_word_kinds).transpose()?.unwrap_or_default(),
         })
+    }
+}
+
+/// A number from `least` to `most`.
+pub(crate) fn within<T>(least: T, most: T) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: Copy + Display + FromStr + PartialOrd,
+{
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("give a number from {least} to {most}"))
+    }
+}
+
+/// Every Nth row, from the Ith on.
+#[derive(Clone, Copy)]
+pub(crate) struct Shard {
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// Rows count from 0.
+    pub(crate) fn holds(self, row: usize) -> bool {
+        row % self.count + 1 == self.number
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(number, count)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? }));
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("give I/N with I from 1 to N, such as 1/4")
     }
 }

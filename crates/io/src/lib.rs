@@ -4,6 +4,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod clips;
 mod commands;
 mod detect;
 mod error;
@@ -22,6 +23,7 @@ mod systems;
 mod table;
 mod training;
 
+pub use clips::{Clip, read_clips};
 pub use commands::{CommandOptions, Understand, read_commands};
 pub use error::Error;
 pub use format::Format;

@@ -62,7 +62,8 @@ fn exp(power: f32) -> f32 {
     let twos = larger(power, -60.0) * LOG2_E;
     let whole = twos + ROUNDER;
     let x = twos - (whole - ROUNDER);
-    let near_one = 1.0 + x * (0.693_147 + x * (0.240_222_42 + x * (0.055_507_33 + x * (0.009_671_51 + x * 0.001_326_47))));
+    let near_one =
+        1.0 + x * (0.693_147 + x * (0.240_222_42 + x * (0.055_507_33 + x * (0.009_671_51 + x * 0.001_326_47))));
     f32::from_bits(near_one.to_bits().wrapping_add(whole.to_bits() << 23))
 }
 

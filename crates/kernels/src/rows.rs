@@ -72,7 +72,8 @@ impl Rows {
             #[inline(always)]
             || {
                 for row in (0..inputs.rows).map(|index| inputs.row(index)) {
-                    let (least, most) = if matches!(format, Format::Pairs | Format::Quads) { bounds(row) } else { (0.0, 0.0) };
+                    let (least, most) =
+                        if matches!(format, Format::Pairs | Format::Quads) { bounds(row) } else { (0.0, 0.0) };
                     self.push(format, row, (least, most), row.len() as f32);
                 }
             },

@@ -91,7 +91,13 @@ impl Repository<'_> {
         let watcher = self.downloads.clone().filter(|_| !only_cached);
         let progress = watcher.map(|tell| Progress::new(Watcher { file: file.to_owned(), size: 0.into(), tell }));
         let model = self.client.model(self.owner, self.model);
-        model.download_file().filename(file).revision(revision).local_files_only(only_cached).maybe_progress(progress).send()
+        model
+            .download_file()
+            .filename(file)
+            .revision(revision)
+            .local_files_only(only_cached)
+            .maybe_progress(progress)
+            .send()
     }
 }
 

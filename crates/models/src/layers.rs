@@ -96,7 +96,8 @@ pub fn head_slices(rows: &mut [f32], width: usize, heads: usize) -> Vec<Vec<&mut
 pub fn self_attention(kernels: Kernels, projected: View, heads: usize, log_counts: &[f32], out: &mut [f32]) {
     let width = projected.width / 3;
     head_slices(out, width, heads).into_par_iter().enumerate().for_each(|(head, mut out)| {
-        let [queries, keys, values] = [0, 1, 2].map(|part| projected.columns(part * width + head * width / heads, width / heads));
+        let [queries, keys, values] =
+            [0, 1, 2].map(|part| projected.columns(part * width + head * width / heads, width / heads));
         let head = Head::new(kernels, Role::Attention, keys, values, log_counts);
         head.attend(queries, &mut AttentionScratch::default(), &mut out, |_, _, _| {});
     });

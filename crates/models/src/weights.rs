@@ -85,7 +85,8 @@ impl Weights {
     }
 
     fn tensor(&self, name: &str, shape: &[usize]) -> Result<&Tensor, Error> {
-        let tensor = self.tensors.get(name).ok_or_else(|| Error::new(&self.name, format!("it has no tensor {name}")))?;
+        let tensor =
+            self.tensors.get(name).ok_or_else(|| Error::new(&self.name, format!("it has no tensor {name}")))?;
         let fault = |cause: String| Err(Error::new(tensor.file.display(), format!("{name} {cause}")));
         match &tensor.info {
             info if info.shape != shape || shape.contains(&0) => {

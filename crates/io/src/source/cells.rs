@@ -50,7 +50,7 @@ pub(super) fn resolve_audio(path: &str, folder: &Path) -> String {
     if path.is_empty() || path.contains("://") { path.to_owned() } else { folder.join(path).display().to_string() }
 }
 
-pub(super) fn seconds(cell: &Value) -> Option<f64> {
+pub(crate) fn seconds(cell: &Value) -> Option<f64> {
     text(cell).replace(',', ".").parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
 }
 

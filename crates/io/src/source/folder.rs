@@ -62,7 +62,7 @@ pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(
     Ok((members, skipped.message(&label, ["file", "files"], "of another kind left out")))
 }
 
-fn walk(folder: &Path, prefix: &str, depth: usize, files: &mut Vec<(String, PathBuf)>) -> Result<(), Error> {
+pub(crate) fn walk(folder: &Path, prefix: &str, depth: usize, files: &mut Vec<(String, PathBuf)>) -> Result<(), Error> {
     if depth > MAX_DEPTH {
         return Err(Error::file(&label(folder), format!("folders are nested more than {MAX_DEPTH} deep")));
     }

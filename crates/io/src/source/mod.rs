@@ -10,6 +10,7 @@ mod timed;
 
 use misheard_core::{Facts, Hypothesis};
 
+pub(crate) use self::folder::walk;
 pub(crate) use self::layout::{FactColumns, Layout, given};
 pub(crate) use self::open::{open_sides, reopen};
 pub(crate) use self::table::{is_total, table_side};

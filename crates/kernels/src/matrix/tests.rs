@@ -117,7 +117,8 @@ fn attention_agrees_with_exact_arithmetic() {
         let exact: Vec<f64> =
             (0..rows).flat_map(|row| exact_attention(queries.row(row), keys, values, first_thrice)).collect();
         for kernels in Kernels::available() {
-            let (head, mut out) = (Head::new(kernels, Role::Attention, keys, values, &[3_f32.ln()]), vec![0.0; rows * width]);
+            let (head, mut out) =
+                (Head::new(kernels, Role::Attention, keys, values, &[3_f32.ln()]), vec![0.0; rows * width]);
             let mut slices: Vec<_> = out.chunks_mut(width).collect();
             head.attend(queries, &mut AttentionScratch::default(), &mut slices, |_, _, _| {});
             assert_close(&out, &exact, if kernels.path() == Path::F32 { 1e-5 } else { 0.02 }, kernels);

@@ -1,0 +1,154 @@
+//! The options of the recogniser and the voice detector, which several commands share.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Result, anyhow};
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+use misheard_audio::VoiceModel;
+use misheard_kernels::{Kernels, Path};
+use misheard_models::Downloads;
+use misheard_speech::VoiceSettings;
+use misheard_whisper::{Decoding, Model, Padding, Whisper};
+use serde_json::{Value, json};
+
+use crate::options::{one_of, within};
+use crate::output;
+
+/// Greedy search cannot take back a term that it began by mistake.
+const BEAMS_WITH_TERMS: u8 = 5;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Recognition")]
+pub(crate) struct EngineOptions {
+    /// A Whisper model: a folder, or a Hugging Face id with an optional @revision [default: openai/whisper-small;
+    /// live, openai/whisper-base]
+    #[arg(long, value_name = "ID|DIR")]
+    pub model: Option<String>,
+    /// The language, as a BCP 47 tag, or auto [default: the row's `lang` column, else auto]
+    #[arg(long, value_name = "TAG")]
+    pub lang: Option<String>,
+    /// How many readings the search keeps; 1 is greedy [default: 1; with terms, 5]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=32))]
+    beams: Option<u8>,
+    /// Never write the same N tokens twice in a window; 0 allows it
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    no_repeat_ngram: usize,
+    /// Stop a window after this many tokens; the rest of it is listed as cut
+    #[arg(long, value_name = "N")]
+    max_new_tokens: Option<NonZeroUsize>,
+    /// Text that the model takes to have come before, which sets style and spelling
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    prompt: String,
+    /// How the silence that fills a window to 30 s is computed; full is the original, and slower
+    #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Padding>())]
+    padding: Padding,
+    /// The instructions to compute with; f32 is the unquantised reference
+    #[arg(long, value_name = "PATH", default_value_t, value_parser = one_of::<Path>())]
+    kernels: Path,
+    /// Whether stretches without a voice are left out
+    #[arg(long, value_name = "on|off", default_value = "on", hide_possible_values = true, help_heading = "Voice")]
+    vad: Switch,
+    /// How likely a voice must be, from 0 to 1
+    #[arg(long, value_name = "P", default_value_t = VoiceSettings::default().threshold, value_parser = within(0.0, 1.0_f32), help_heading = "Voice")]
+    vad_threshold: f32,
+    /// Seconds kept before a voice
+    #[arg(long, value_name = "S", default_value_t = VoiceSettings::default().lead, value_parser = within(0.0, 10.0), help_heading = "Voice")]
+    vad_lead: f64,
+    /// Seconds kept after a voice
+    #[arg(long, value_name = "S", default_value_t = VoiceSettings::default().tail, value_parser = within(0.0, 10.0), help_heading = "Voice")]
+    vad_tail: f64,
+    /// A Silero model in ONNX, in place of the built-in detector
+    #[arg(long, value_name = "FILE", help_heading = "Voice")]
+    vad_model: Option<PathBuf>,
+}
+
+pub(crate) struct Engine {
+    pub whisper: Whisper,
+    pub voice: VoiceSettings,
+    /// Everything that decides the words.
+    pub settings: Value,
+}
+
+pub(crate) fn thread_count(given: Option<usize>) -> usize {
+    given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+pub(crate) fn kernels(path: Path) -> Result<Kernels> {
+    Kernels::new(path).ok_or_else(|| {
+        let available: Vec<_> = Kernels::available().iter().map(|kernels| kernels.path().to_string()).collect();
+        anyhow!("this processor cannot run the {path} kernels; it has {}", available.join(", "))
+    })
+}
+
+impl EngineOptions {
+    /// `None` asks for detection. The flag wins over a row's own language.
+    pub fn language(&self, of_row: Option<&String>) -> Option<String> {
+        self.lang.as_ref().or(of_row).filter(|tag| !tag.eq_ignore_ascii_case("auto")).cloned()
+    }
+
+    pub fn load(&self, usual_model: &str, has_terms: bool, threads: usize) -> Result<Engine> {
+        let voice = VoiceSettings {
+            is_on: self.vad == Switch::On,
+            model: self.vad_model.as_deref().map(VoiceModel::silero).transpose()?.unwrap_or_default(),
+            threshold: self.vad_threshold,
+            lead: self.vad_lead,
+            tail: self.vad_tail,
+        };
+        let decoding = Decoding {
+            beams: self.beams.unwrap_or(if has_terms { BEAMS_WITH_TERMS } else { 1 }).into(),
+            no_repeat_ngram: self.no_repeat_ngram,
+            max_new_tokens: self.max_new_tokens.map(usize::from),
+            prompt: self.prompt.clone(),
+            padding: self.padding,
+        };
+        let (name, kernels) = (self.model.as_deref().unwrap_or(usual_model), kernels(self.kernels)?);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        let model = pool.install(|| Model::load(name, kernels, Some(downloads())))?;
+        let settings = json!({
+            "misheard": env!("CARGO_PKG_VERSION"),
+            "model": model.name,
+            "revision": model.revision,
+            "kernels": kernels.path().to_string(),
+            "padding": decoding.padding.to_string(),
+            "lang": self.lang,
+            "beams": decoding.beams,
+            "no_repeat_ngram": decoding.no_repeat_ngram,
+            "max_new_tokens": decoding.max_new_tokens,
+            "prompt": decoding.prompt,
+            "vad": voice.is_on,
+            "vad_model": voice.model.name(),
+            "vad_threshold": (f64::from(voice.threshold) * 1e6).round() / 1e6,
+            "vad_lead": voice.lead,
+            "vad_tail": voice.tail,
+        });
+        Ok(Engine { whisper: Whisper::new(Arc::new(model), decoding).map_err(anyhow::Error::msg)?, voice, settings })
+    }
+}
+
+/// A bar for each large file, and a note where no bar can be drawn.
+pub(crate) fn downloads() -> Downloads {
+    let current = Mutex::new(None::<ProgressBar>);
+    Arc::new(move |file, done, size| {
+        let Some(mut current) = current.lock().ok().filter(|_| size >= 10_000_000) else { return };
+        let bar = current.take().filter(|bar| bar.message() == file).unwrap_or_else(|| {
+            output::note(&format!("fetching {file} ({} MB) into the Hugging Face cache, once", size / 1_000_000));
+            let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left");
+            ProgressBar::new(size).with_message(file.to_owned()).with_style(style.expect("the template is valid"))
+        });
+        if done < size {
+            bar.set_position(done)
+        } else {
+            bar.finish_and_clear()
+        }
+        *current = Some(bar);
+    })
+}

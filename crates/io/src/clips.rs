@@ -1,0 +1,144 @@
+//! Which audio to work on: files, folders, and the rows of manifests.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::detect::open_table;
+use crate::error::Tally;
+use crate::format::{extension, label};
+use crate::source::{FactColumns, Layout, cells, walk};
+use crate::table::{Known, names, text};
+use crate::{Error, InputOptions};
+
+#[rustfmt::skip]
+const AUDIO_ENDINGS: &[&str] = &[
+    "wav", "wave", "flac", "mp3", "mp2", "ogg", "oga", "opus", "webm", "weba", "mka", "mkv", "m4a", "m4b", "mp4", "mov",
+    "aac", "aif", "aiff", "aifc", "caf",
+    // Not decoded, but better reported as bad files than passed over.
+    "wma", "amr", "sph", "au", "gsm", "3gp", "ape", "wv",
+];
+const MANIFEST_ENDINGS: &[&str] =
+    &["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "parquet", "gz", "manifest"];
+
+/// A file of audio, or a part of one.
+#[derive(Clone, Debug, Default)]
+pub struct Clip {
+    pub id: String,
+    pub path: PathBuf,
+    /// Seconds.
+    pub offset: f64,
+    pub duration: Option<f64>,
+    pub language: Option<String>,
+    pub terms: Vec<String>,
+    /// The manifest and line that name it.
+    pub origin: Option<(String, usize)>,
+}
+
+impl Clip {
+    /// An error about this clip, which names its row if it has one.
+    pub fn fault(&self, cause: impl std::fmt::Display) -> String {
+        self.origin.as_ref().map_or(cause.to_string(), |(path, line)| Error::at(path, *line, &cause).to_string())
+    }
+}
+
+/// In the order given, with warnings. Ids are unique.
+pub fn read_clips(paths: &[PathBuf]) -> Result<(Vec<Clip>, Vec<String>), Error> {
+    let (mut clips, mut warnings) = (Vec::new(), Vec::new());
+    for path in paths {
+        if path.is_dir() {
+            warnings.extend(read_folder(path, &mut clips)?);
+        } else if MANIFEST_ENDINGS.contains(&extension(path).as_str()) {
+            clips.extend(read_manifest(path)?);
+        } else {
+            clips.push(whole_file(path.clone()));
+        }
+    }
+    let mut seen = HashMap::new();
+    for clip in &clips {
+        if let Some(first) = seen.insert(&clip.id, clip) {
+            let place = |clip: &Clip| {
+                clip.origin.as_ref().map_or(label(&clip.path), |(path, line)| format!("{path}, line {line}"))
+            };
+            let (id, first, second) = (&clip.id, place(first), place(clip));
+            return Err(Error::Mismatch(format!(
+                "{first} and {second} have the same id, {id:?}; give each its own in a manifest's id column"
+            )));
+        }
+    }
+    Ok((clips, warnings))
+}
+
+fn whole_file(path: PathBuf) -> Clip {
+    Clip { id: cells::file_stem(&path.to_string_lossy()).to_owned(), path, ..Clip::default() }
+}
+
+fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, Error> {
+    let (mut files, mut skipped, before) = (Vec::new(), Tally::default(), clips.len());
+    walk(folder, "", 0, &mut files)?;
+    files.sort();
+    for (_, path) in files {
+        match AUDIO_ENDINGS.contains(&extension(&path).as_str()) {
+            true => clips.push(whole_file(path)),
+            false => skipped.add(&label(path.strip_prefix(folder).unwrap_or(&path))),
+        }
+    }
+    if clips.len() == before {
+        return Err(Error::file(&label(folder), "the folder holds no audio files"));
+    }
+    Ok(skipped.message(&label(folder), ["file", "files"], "passed over as not audio"))
+}
+
+fn read_manifest(path: &Path) -> Result<Vec<Clip>, Error> {
+    let (name, options, folder) = (label(path), InputOptions::default(), path.parent().unwrap_or(Path::new("")));
+    let mut table = open_table(path, &Known::transcripts(&options))?;
+    let (mut clips, mut row) = (Vec::new(), Vec::new());
+    while let Some(line) = table.next(&mut row)? {
+        if row.iter().any(|cell| !text(cell).is_empty()) {
+            let clip = read_row(table.columns(), &row, folder).map_err(|cause| Error::at(&name, line, cause))?;
+            clips.push(Clip { origin: Some((name.clone(), line)), ..clip });
+        }
+    }
+    // Without offsets a duration only describes the file, often roughly, and must not cut it short.
+    if FactColumns::find(table.columns(), &options).offset.is_none() {
+        clips.iter_mut().for_each(|clip| clip.duration = None);
+    }
+    if clips.is_empty() { Err(Error::file(&name, "the manifest has no rows")) } else { Ok(clips) }
+}
+
+fn read_row(columns: &[String], row: &[Value], folder: &Path) -> Result<Clip, String> {
+    let facts = FactColumns::find(columns, &InputOptions::default());
+    let cell = |column: Option<usize>| column.map_or(&Value::Null, |column| &row[column]);
+    let path = cells::audio_path(cell(facts.audio));
+    if facts.audio.is_none() {
+        return Err(format!(
+            "no column names the audio; call it audio_filepath, audio or path. The columns are: {}",
+            names::list(columns)
+        ));
+    } else if path.is_empty() {
+        return Err("the row names no audio file".into());
+    }
+    let (id_column, mut id) = (names::first(columns, names::ID), String::new());
+    let layout = Layout { id: id_column.or(facts.audio), id_is_audio: id_column.is_none(), ..Layout::default() };
+    layout.read_id(row, &facts, &mut id)?;
+    let seconds = |column: Option<usize>, what: &str| match text(cell(column)) {
+        given if given.is_empty() => Ok(None),
+        given => {
+            cells::seconds(cell(column)).map(Some).ok_or(format!("the {what} is {given:.40}, and must be seconds"))
+        }
+    };
+    // Common Voice names the file alone, and keeps it in clips/.
+    let places = [folder.join(&*path), folder.join("clips").join(&*path), folder.join(path.replace('\\', "/"))];
+    Ok(Clip {
+        id: if id.is_empty() { return Err("the id is empty".into()) } else { id },
+        path: places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone(),
+        offset: seconds(facts.offset, "offset")?.unwrap_or(0.0),
+        duration: seconds(facts.duration.filter(|_| facts.offset.is_some()), "duration")?
+            .or(cells::seconds(cell(facts.duration)))
+            .filter(|&seconds| seconds > 0.0),
+        language: Some(text(cell(facts.language)).into_owned()).filter(|tag| !tag.is_empty()),
+        terms: cells::terms(cell(facts.terms))?,
+        origin: None,
+    })
+}

@@ -1,0 +1,54 @@
+//! A loaded checkpoint.
+
+use misheard_kernels::Kernels;
+use misheard_models::{Checkpoint, Downloads, Error, Weights};
+
+use crate::Padding;
+use crate::config::Config;
+use crate::decoder::Decoder;
+use crate::encoder::Encoder;
+use crate::vocabulary::Vocabulary;
+
+pub struct Model {
+    pub name: String,
+    /// The commit on the hub, or a hash of the weights.
+    pub revision: String,
+    pub kernels: Kernels,
+    pub(crate) encoder: Encoder,
+    pub(crate) decoder: Decoder,
+    pub(crate) vocabulary: Vocabulary,
+    pub(crate) most_tokens: usize,
+}
+
+impl Model {
+    /// `name` is a folder or a Hugging Face id. The work is shared among the threads of the current pool.
+    pub fn load(name: &str, kernels: Kernels, downloads: Option<Downloads>) -> Result<Self, Error> {
+        let checkpoint = Checkpoint::find(name, &["whisper"], downloads)?;
+        let config = Config::read(&checkpoint)?;
+        let weights = Weights::open(&checkpoint, "model.", kernels)?;
+        let (decoder, (encoder, vocabulary)) = rayon::join(
+            || Decoder::load(&weights, &config),
+            || rayon::join(|| Encoder::load(&weights, &config), || Vocabulary::read(&checkpoint, &config)),
+        );
+        Ok(Self {
+            name: name.to_owned(),
+            kernels,
+            encoder: encoder?,
+            decoder: decoder?,
+            vocabulary: vocabulary?,
+            most_tokens: config.max_target_positions,
+            revision: weights.revision(),
+        })
+    }
+
+    /// A row of bands for each 10 ms of 30 s, to check against the original.
+    pub fn features(&self, samples: &[f32]) -> Vec<f32> {
+        self.encoder.features(samples)
+    }
+
+    /// The logits after each of `tokens`, to check against the original.
+    pub fn logits(&self, samples: &[f32], tokens: &[u32], padding: Padding) -> Vec<Vec<f32>> {
+        let (mut session, mut steps) = (self.decoder.listen(self.encoder.encode(samples, padding)), Vec::new());
+        tokens.iter().map(|&token| session.advance(&mut [&mut steps], &[token]).to_vec()).collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! A model and the settings of its search, as a [`Recognizer`].
+
+use std::sync::{Arc, Mutex};
+
+use misheard_speech::{Ending, Heard, Recognizer, Request};
+
+use crate::bias::Bias;
+use crate::decoder::{Session, Steps};
+use crate::search::{Beam, Search};
+use crate::timing::{PLACE_SECONDS, starts};
+use crate::words::{Token, words};
+use crate::{Model, Padding};
+
+/// The start, language, task and no-timestamps tokens.
+const OPENING: usize = 4;
+/// No speech needs more, even in a script that takes three tokens a letter.
+const TOKENS_A_SECOND: usize = 40;
+const LAST_RESORT_NGRAM: usize = 3;
+
+#[derive(Clone, Debug)]
+pub struct Decoding {
+    pub beams: usize,
+    /// 0 allows any repetition.
+    pub no_repeat_ngram: usize,
+    pub max_new_tokens: Option<usize>,
+    pub prompt: String,
+    pub padding: Padding,
+}
+
+impl Default for Decoding {
+    fn default() -> Self {
+        Self { beams: 1, no_repeat_ngram: 0, max_new_tokens: None, prompt: String::new(), padding: Padding::default() }
+    }
+}
+
+pub struct Whisper {
+    model: Arc<Model>,
+    decoding: Decoding,
+    prompt: Vec<u32>,
+    /// For the last list of terms, which most windows share.
+    bias: Mutex<(Vec<String>, Arc<Bias>)>,
+}
+
+impl Whisper {
+    pub fn new(model: Arc<Model>, decoding: Decoding) -> Result<Self, String> {
+        let mut prompt = Vec::new();
+        if !decoding.prompt.trim().is_empty() {
+            prompt.push(model.vocabulary.previous);
+            prompt.extend(model.vocabulary.encode(&format!(" {}", decoding.prompt.trim()))?);
+        }
+        if prompt.len() > model.most_tokens / 2 {
+            return Err(format!(
+                "the prompt has {} tokens, and the model takes {}",
+                prompt.len() - 1,
+                model.most_tokens / 2 - 1
+            ));
+        }
+        let bias = Mutex::new((Vec::new(), Arc::new(Bias::new(&[], &model.vocabulary)?)));
+        Ok(Self { model, decoding, prompt, bias })
+    }
+
+    fn bias(&self, terms: &[String]) -> Result<Arc<Bias>, String> {
+        let mut last = self.bias.lock().map_err(|error| error.to_string())?;
+        if last.0 != terms {
+            *last = (terms.to_vec(), Arc::new(Bias::new(terms, &self.model.vocabulary)?));
+        }
+        Ok(Arc::clone(&last.1))
+    }
+
+    /// What the model says before any text: the language, and whether anyone speaks. Gives the language's token.
+    fn first_impression(&self, session: &mut Session, steps: &mut Steps, heard: &mut Heard) -> Option<u32> {
+        let Model { vocabulary, kernels, .. } = &*self.model;
+        let logits = session.advance(&mut [steps], &[vocabulary.start]);
+        heard.no_speech = (logits[vocabulary.no_speech as usize] - kernels.log_sum_exp(logits)).exp();
+        (heard.language, heard.language_confidence) = ("en".to_owned(), 1.0);
+        let of_languages: Vec<f32> = vocabulary.languages.iter().map(|&(_, token)| logits[token as usize]).collect();
+        let ((code, token), logit) =
+            vocabulary.languages.iter().zip(&of_languages).max_by(|a, b| a.1.total_cmp(b.1))?;
+        (heard.language, heard.language_confidence) =
+            (code.clone(), (logit - kernels.log_sum_exp(&of_languages)).exp());
+        Some(*token)
+    }
+
+    fn limit(&self, samples: usize) -> (usize, Ending) {
+        let room = self.model.most_tokens - self.prompt.len() - OPENING;
+        let plausible = room.min(TOKENS_A_SECOND * (samples / 16_000 + 1));
+        self.decoding
+            .max_new_tokens
+            .filter(|&most| most <= plausible)
+            .map_or((plausible, Ending::Loop), |most| (most, Ending::Limit))
+    }
+
+    fn timed_tokens(&self, beam: &Beam) -> Vec<Token<'_>> {
+        // A token's time is where the step before it looked.
+        let starts = starts(&beam.steps[beam.steps.len() - beam.tokens.len().max(1)..]);
+        let token = |(index, (&token, &log_probability)): (usize, (&u32, &f32))| {
+            let (start, end) = (starts[index], starts.get(index + 1).copied().unwrap_or(starts[index] + 10));
+            let bytes = self.model.vocabulary.bytes(token);
+            Token { bytes, start: start as f64 * PLACE_SECONDS, end: end as f64 * PLACE_SECONDS, log_probability }
+        };
+        beam.tokens.iter().zip(&beam.log_probabilities).enumerate().map(token).collect()
+    }
+}
+
+impl Recognizer for Whisper {
+    fn check(&self, request: &Request) -> Result<(), String> {
+        request.language.iter().try_for_each(|tag| self.model.vocabulary.language(tag).map(drop))
+    }
+
+    fn recognize(&self, samples: &[f32], request: &Request) -> Result<Heard, String> {
+        let Model { vocabulary, kernels, encoder, decoder, .. } = &*self.model;
+        let forced = request.language.as_deref().map(|tag| vocabulary.language(tag)).transpose()?;
+        let mut session = decoder.listen(encoder.encode(samples, self.decoding.padding));
+        let (mut heard, mut steps, mut opening) = (Heard::default(), Steps::new(), Vec::new());
+        let mut language = self.first_impression(&mut session, &mut steps, &mut heard);
+        if let Some((code, token)) = forced {
+            (heard.language, language) = (code.to_owned(), token);
+        }
+        if !self.prompt.is_empty() {
+            steps.clear();
+            opening.extend(self.prompt.iter().chain([&vocabulary.start]));
+        }
+        opening.extend(language.into_iter().flat_map(|language| [language, vocabulary.transcribe]));
+        opening.push(vocabulary.no_timestamps);
+        let search = Search {
+            kernels: *kernels,
+            vocabulary,
+            bias: &*self.bias(&request.terms)?,
+            beams: self.decoding.beams,
+            no_repeat_ngram: if request.forbid_repeats { LAST_RESORT_NGRAM } else { self.decoding.no_repeat_ngram },
+            limit: self.limit(samples.len()),
+        };
+        let (beam, ending) = search.run(&mut session, steps, &opening);
+        let mean_log_probability = beam.total / beam.tokens.len().max(1) as f32;
+        Ok(Heard { words: words(&self.timed_tokens(&beam)), ending, mean_log_probability, ..heard })
+    }
+}

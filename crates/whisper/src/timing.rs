@@ -1,0 +1,103 @@
+//! When each token was said, from where the alignment heads looked while writing it.
+
+use std::sync::Arc;
+
+use crate::decoder::Step;
+
+pub(crate) const PLACE_SECONDS: f64 = 0.02;
+
+/// The place in the audio at which each step's token starts.
+pub(crate) fn starts(steps: &[Arc<Step>]) -> Vec<usize> {
+    let (heads, places) = (steps[0].attention.len(), steps[0].attention[0].len());
+    let (mut affinity, mut head_rows) = (vec![0.0; steps.len() * places], vec![0.0; steps.len() * places]);
+    for head in 0..heads {
+        for (row, step) in head_rows.chunks_mut(places).zip(steps) {
+            let share = step.attention[head].iter().sum::<f32>().recip();
+            row.iter_mut().zip(&step.attention[head]).for_each(|(out, weight)| *out = weight * share);
+        }
+        standardise_columns(&mut head_rows, places);
+        for (sums, row) in affinity.chunks_mut(places).zip(head_rows.chunks(places)) {
+            add_running_median(row, sums);
+        }
+    }
+    best_path(&affinity, places)
+}
+
+/// A place that every token looks at says nothing about any of them.
+fn standardise_columns(rows: &mut [f32], places: usize) {
+    let count = (rows.len() / places) as f32;
+    let (mut means, mut variances) = (vec![0.0; places], vec![1e-20_f32; places]);
+    rows.chunks(places).for_each(|row| means.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / count));
+    for row in rows.chunks_mut(places) {
+        for ((value, mean), variance) in row.iter_mut().zip(&means).zip(&mut variances) {
+            *value -= mean;
+            *variance += *value * *value / count;
+        }
+    }
+    let scales: Vec<f32> = variances.iter().map(|variance| variance.sqrt().recip()).collect();
+    rows.chunks_mut(places).for_each(|row| row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale));
+}
+
+/// The median of seven, by a fixed network of comparisons, which vectorises.
+fn add_running_median(row: &[f32], sums: &mut [f32]) {
+    let padded = [&[row[0]; 3][..], row, &[row[row.len() - 1]; 3]].concat();
+    for (sum, window) in sums.iter_mut().zip(padded.windows(7)) {
+        let mut seven: [f32; 7] = std::array::from_fn(|index| window[index]);
+        let mut order = |a: usize, b: usize| {
+            let (first, second) = (seven[a], seven[b]);
+            (seven[a], seven[b]) =
+                (if first < second { first } else { second }, if first < second { second } else { first });
+        };
+        for _ in 0..4 {
+            [0, 2, 4, 1, 3, 5].into_iter().for_each(|at| order(at, at + 1));
+        }
+        *sum += seven[3];
+    }
+}
+
+/// Dynamic time warping: the place at which the path of most affinity enters each row.
+fn best_path(affinity: &[f32], places: usize) -> Vec<usize> {
+    let rows = affinity.len() / places;
+    // `totals[place + 1]` is the best total into that place of the row; `moves` are rows and places gone back.
+    let (mut totals, mut moves) = (vec![f32::NEG_INFINITY; places + 1], Vec::with_capacity(affinity.len()));
+    for (row, gains) in affinity.chunks(places).enumerate() {
+        let mut diagonal = if row == 0 { 0.0 } else { f32::NEG_INFINITY };
+        for (place, gain) in gains.iter().enumerate() {
+            let ways = [(diagonal, (1_u8, 1_u8)), (totals[place + 1], (1, 0)), (totals[place], (0, 1))];
+            let (total, back) = ways.into_iter().fold(ways[0], |best, way| if way.0 > best.0 { way } else { best });
+            diagonal = std::mem::replace(&mut totals[place + 1], total + gain);
+            moves.push(back);
+        }
+    }
+    let (mut starts, mut row, mut place) = (vec![0; rows], rows - 1, places - 1);
+    while row > 0 {
+        starts[row] = place;
+        let (rows_back, places_back) = moves[row * places + place];
+        (row, place) = (row - usize::from(rows_back), place.saturating_sub(places_back.into()));
+    }
+    starts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_path_follows_the_affinity() {
+        let row = |from: usize, until: usize| {
+            (0..10).map(move |place| if (from..until).contains(&place) { 1.0 } else { -1.0 })
+        };
+        let affinity: Vec<f32> = row(0, 2).chain(row(2, 7)).chain(row(7, 10)).collect();
+        assert_eq!(best_path(&affinity, 10), [0, 2, 7]);
+        assert_eq!(best_path(&[0.0; 3], 1), [0, 0, 0]);
+    }
+
+    #[test]
+    fn the_network_gives_the_median() {
+        for bits in 0..128_u32 {
+            let (row, mut sums) = (Vec::from_iter((0..7).map(|bit| (bits >> bit & 1) as f32)), [0.0; 7]);
+            add_running_median(&row, &mut sums);
+            assert_eq!(sums[3], f32::from(bits.count_ones() > 3));
+        }
+    }
+}
