@@ -72,8 +72,8 @@ impl Pipeline<'_> {
                     }
                 };
                 // A pool each: in a shared one, a thread that waits for help would take up another whole window.
-                let pool = rayon::ThreadPoolBuilder::new().num_threads((threads + worker) / workers);
-                scope.spawn(move || pool.build().expect("threads can be started").install(work));
+                let pool = move || rayon::ThreadPoolBuilder::new().num_threads((threads + worker) / workers);
+                scope.spawn(move || pool().build().expect("threads can be started").install(work));
             }
             drop(sender);
             let (mut early, mut next, mut recording) = (BTreeMap::new(), 0, Recording::default());
