@@ -12,6 +12,12 @@ pub const FRAME: usize = 512;
 /// Samples of the frame before, which Silero 5 and later expect in front.
 const SILERO_CONTEXT: usize = 64;
 
+/// The built-in detector misses a faint voice, so it hears audio raised to this level, by at most [`MOST_GAIN`].
+const USUAL_LEVEL: f32 = 0.05;
+const MOST_GAIN: f32 = 30.0;
+/// Per frame: the level that is remembered halves in 11 s.
+const FADE: f32 = 0.998;
+
 /// Makes a [`Detector`] for each recording. The default is built in.
 #[derive(Clone, Default)]
 pub struct VoiceModel(Option<Arc<Silero>>);
@@ -19,7 +25,7 @@ pub struct VoiceModel(Option<Arc<Silero>>);
 pub struct Detector(Kind);
 
 enum Kind {
-    BuiltIn(Box<earshot::Detector>),
+    BuiltIn { detector: Box<earshot::Detector>, level: f32 },
     Silero { model: Arc<Silero>, heard: Vec<f32>, states: Vec<Vec<f32>> },
 }
 
@@ -52,7 +58,7 @@ impl VoiceModel {
 
     pub fn detector(&self) -> Detector {
         Detector(match &self.0 {
-            None => Kind::BuiltIn(earshot::Detector::default_boxed()),
+            None => Kind::BuiltIn { detector: earshot::Detector::default_boxed(), level: 0.0 },
             Some(model) => Kind::Silero {
                 heard: vec![0.0; model.context + FRAME],
                 states: model.states.iter().map(|(_, shape)| vec![0.0; shape.iter().product()]).collect(),
@@ -65,9 +71,12 @@ impl VoiceModel {
 impl Detector {
     /// From 0 to 1. Frames must come in order.
     pub fn voice(&mut self, frame: &[f32; FRAME]) -> Result<f32, Error> {
-        let frame = frame.map(|sample| sample.clamp(-1.0, 1.0));
         match &mut self.0 {
-            Kind::BuiltIn(detector) => {
+            Kind::BuiltIn { detector, level } => {
+                *level =
+                    (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt().max(*level * FADE);
+                let gain = (USUAL_LEVEL / *level).clamp(1.0, MOST_GAIN);
+                let frame = frame.map(|sample| (sample * gain).clamp(-1.0, 1.0));
                 Ok(frame.chunks(FRAME / 2).map(|half| detector.predict_f32(half)).sum::<f32>() / 2.0)
             }
             Kind::Silero { model, heard, states } => {

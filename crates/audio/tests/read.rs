@@ -27,7 +27,8 @@ fn read(path: &Path) -> (Vec<f32>, AudioFacts) {
 /// Two seconds of `sample(time, channel)`.
 fn wav(folder: &TempDir, rate: u32, channels: u16, sample: impl Fn(f32, u16) -> f32) -> PathBuf {
     let path = folder.path().join("a.wav");
-    let spec = hound::WavSpec { channels, sample_rate: rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
+    let spec =
+        hound::WavSpec { channels, sample_rate: rate, bits_per_sample: 32, sample_format: hound::SampleFormat::Float };
     let mut writer = hound::WavWriter::create(&path, spec).unwrap();
     for frame in 0..2 * rate {
         (0..channels).for_each(|channel| writer.write_sample(sample(frame as f32 / rate as f32, channel)).unwrap());
@@ -54,7 +55,10 @@ fn every_container_gives_the_tone_at_its_time() {
         assert!((onset - 0.5).abs() < 0.03 && (facts.seconds - 1.5).abs() < 0.06, "{path:?}: {onset} {facts:?}");
         let steady = &samples[9600..14_400];
         let crossings = steady.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
-        assert!(crossings.abs_diff(300) <= 1 && (0.3..0.55).contains(&level(steady)) && facts.damage.is_none(), "{path:?}");
+        assert!(
+            crossings.abs_diff(300) <= 1 && (0.3..0.55).contains(&level(steady)) && facts.damage.is_none(),
+            "{path:?}"
+        );
     }
 }
 
@@ -63,7 +67,8 @@ fn any_rate_keeps_length_level_and_phase_and_nothing_folds_down() {
     let folder = TempDir::new().unwrap();
     for rate in [8000, 11_025, 16_000, 22_050, 44_100, 44_101, 96_000] {
         let (samples, _) = read(&wav(&folder, rate, 3, |time, _| tone(200.0, time)));
-        let errors: Vec<f32> = samples.iter().enumerate().map(|(at, sample)| sample - tone(200.0, at as f32 / 16e3)).collect();
+        let errors: Vec<f32> =
+            samples.iter().enumerate().map(|(at, sample)| sample - tone(200.0, at as f32 / 16e3)).collect();
         assert!(samples.len() == 2 * RATE && level(&errors[500..31_500]) < 0.025, "{rate}: {}", level(&errors));
         if rate > 20_000 {
             assert!(level(&read(&wav(&folder, rate, 1, |time, _| tone(8300.0, time))).0[500..31_500]) < 3e-3, "{rate}");
@@ -78,7 +83,10 @@ fn channels_are_mixed_or_chosen_and_opposite_phase_does_not_cancel() {
     let opposed = wav(&folder, 16_000, 2, |time, channel| tone(300.0, time) * [1.0, -1.0][usize::from(channel)]);
     assert!(level(&read(&opposed).0) > 0.49);
     let right_only = wav(&folder, 16_000, 2, |time, channel| tone(300.0, time) * f32::from(channel));
-    let of = |channel| read_part(&right_only, Selection { channel, ..Selection::default() }).map(|read| (level(&read.0) * 100.0).round());
+    let of = |channel| {
+        read_part(&right_only, Selection { channel, ..Selection::default() })
+            .map(|read| (level(&read.0) * 100.0).round())
+    };
     assert_eq!([of(None), of(Some(1)), of(Some(2))], [Ok(25.0), Ok(0.0), Ok(50.0)]);
     assert!(of(Some(3)).unwrap_err().contains("no channel 3"));
 }

@@ -1,6 +1,6 @@
 //! Which audio to work on: files, folders, and the rows of manifests.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -55,6 +55,7 @@ pub fn read_clips(paths: &[PathBuf]) -> Result<(Vec<Clip>, Vec<String>), Error> 
             clips.push(whole_file(path.clone()));
         }
     }
+    warnings.extend(lengthen_shared_ids(&mut clips));
     let mut seen = HashMap::new();
     for clip in &clips {
         if let Some(first) = seen.insert(&clip.id, clip) {
@@ -68,6 +69,23 @@ pub fn read_clips(paths: &[PathBuf]) -> Result<(Vec<Clip>, Vec<String>), Error> 
         }
     }
     Ok((clips, warnings))
+}
+
+/// Files such as `a/1.wav` and `b/1.wav`, or `talk.ogg` and `talk.webm`, are told apart by the rest of their paths.
+fn lengthen_shared_ids(clips: &mut [Clip]) -> Option<String> {
+    let (mut namesakes, mut renamed) = (BTreeMap::<String, Vec<&mut Clip>>::new(), Tally::default());
+    for clip in clips.iter_mut().filter(|clip| clip.origin.is_none()) {
+        namesakes.entry(clip.id.clone()).or_default().push(clip);
+    }
+    for group in namesakes.into_values().filter(|group| group.len() > 1) {
+        let holds_all = |folder: &&Path| group.iter().all(|clip| clip.path.starts_with(folder));
+        let shared = group[0].path.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("")).to_owned();
+        for clip in group {
+            clip.id = label(clip.path.strip_prefix(&shared).unwrap_or(&clip.path));
+            renamed.add(&clip.id);
+        }
+    }
+    renamed.message("ids", ["file", "files"], "share a name, and so have longer ids")
 }
 
 fn whole_file(path: PathBuf) -> Clip {

@@ -32,13 +32,10 @@ fn reduce(values: &[f32], start: f32, each: impl Fn(f32) -> f32, join: impl Fn(f
         }
     }
     // Without the barrier the compiler narrows the loop above to suit the last few joins.
-    let mut lanes = std::hint::black_box(lanes);
-    for half in [8, 4, 2, 1] {
-        for lane in 0..half {
-            lanes[lane] = join(lanes[lane], lanes[lane + half]);
-        }
-    }
-    rest.iter().fold(lanes[0], |so_far, &value| join(so_far, each(value)))
+    let lanes = std::hint::black_box(lanes);
+    let four: [f32; 4] =
+        std::array::from_fn(|at| join(join(lanes[at], lanes[at + 4]), join(lanes[at + 8], lanes[at + 12])));
+    rest.iter().fold(join(join(four[0], four[2]), join(four[1], four[3])), |so_far, &value| join(so_far, each(value)))
 }
 
 #[inline(always)]

@@ -4,6 +4,8 @@ use crate::dot::Dot;
 use crate::rows::{Rounding, Rows};
 
 const TILE_ROWS: usize = 6;
+/// Bytes. The processor's own prefetching stops at each page, and decoding waits on memory.
+const AHEAD: usize = 4096;
 const WIDEST_PANEL: usize = 64;
 
 /// Some panels of a matrix, all the rows, and where each row's products go.
@@ -73,6 +75,9 @@ unsafe fn tile<D: Dot, const ROWS: usize, const VECTORS: usize>(
         let mut sums = [[D::zero(); VECTORS]; ROWS];
         for lane in 0..lanes {
             let weights = panel.weights.as_ptr().add(lane * VECTORS * vector_bytes);
+            for line in (0..VECTORS * vector_bytes).step_by(64) {
+                prefetch(weights.wrapping_add(line + AHEAD));
+            }
             let mut vectors = [D::splat(0); VECTORS];
             for vector in 0..VECTORS {
                 vectors[vector] = D::load(weights.add(vector * vector_bytes));
@@ -99,6 +104,15 @@ unsafe fn tile<D: Dot, const ROWS: usize, const VECTORS: usize>(
             Some(whole) => restore::<D>(raw, roundings[row], panel, whole),
             None => restore::<D>(raw, roundings[row], panel, out),
         }
+    }
+}
+
+#[inline(always)]
+fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch of any address is harmless.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T1);
     }
 }
 

@@ -1,26 +1,24 @@
 //! Whether what a model wrote was speech. The evidence is the audio and the model's doubt, never the words.
+//!
+//! The voice detector is the first guard, and passes most music. Each of these needs two signs, because speech in
+//! noise, or in a language that the model knows badly, shows any one of them.
 
 use crate::Heard;
 use crate::gate::Frame;
-use crate::transcript::mean_confidence;
 use crate::window::voiced_seconds;
 
+/// Slow speech has over one word a second.
+const FEWEST_WORDS_A_SECOND: f64 = 0.6;
+
 pub(crate) fn is_speech(heard: &Heard, frames: &[Frame]) -> bool {
-    let (confidence, voiced) = (mean_confidence(&heard.words), voiced_seconds(frames));
-    if std::env::var_os("DBG").is_some() {
-        eprintln!(
-            "len {:.1} voiced {voiced:.1} words {} conf {confidence:.2} lp {:.2} ns {:.2} lang {} {:.2} {:?} {:.60}",
-            frames.len() as f64 * 0.032,
-            heard.words.len(),
-            heard.mean_log_probability,
-            heard.no_speech,
-            heard.language,
-            heard.language_confidence,
-            heard.ending,
-            crate::join_words(&heard.words)
-        );
-    }
-    let says_nothing = !heard.words.iter().any(|word| word.text.chars().any(char::is_alphanumeric));
-    let model_doubts = heard.no_speech > 0.6 && heard.mean_log_probability < -1.0;
-    !(says_nothing || model_doubts)
+    let (voiced, count) = (voiced_seconds(frames), heard.words.len() as f64);
+    // The geometric mean, because an invented phrase is sure of all but its first word.
+    let confidence = (heard.words.iter().map(|word| word.confidence.ln()).sum::<f64>() / count.max(1.0)).exp();
+    let says_nothing = !heard.words.iter().any(|word| word.text.contains(char::is_alphanumeric));
+    let model_hears_nobody = heard.no_speech > 0.5 && confidence < 0.3;
+    // Holds for large-v3-turbo too, whose no-speech probability is always near zero.
+    let too_few_words = count < FEWEST_WORDS_A_SECOND * voiced && (confidence < 0.3 || heard.language_confidence < 0.4);
+    let no_voice = voiced == 0.0
+        && (confidence < 0.5 || frames.iter().all(|frame| frame.samples.iter().all(|&sample| sample == 0.0)));
+    !(says_nothing || model_hears_nobody || too_few_words || no_voice)
 }

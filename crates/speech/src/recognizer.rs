@@ -30,8 +30,6 @@ pub struct Heard {
     pub language_confidence: f32,
     /// The model's own probability that nobody speaks.
     pub no_speech: f32,
-    /// Per token, the one that ends the text included.
-    pub mean_log_probability: f32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

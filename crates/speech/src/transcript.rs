@@ -81,7 +81,7 @@ pub fn join_words<'a>(words: impl IntoIterator<Item = &'a Word>) -> String {
     text
 }
 
-pub(crate) fn mean_confidence(words: &[Word]) -> f64 {
+fn mean_confidence(words: &[Word]) -> f64 {
     words.iter().map(|word| word.confidence).sum::<f64>() / words.len().max(1) as f64
 }
 

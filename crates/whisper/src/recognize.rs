@@ -131,7 +131,6 @@ impl Recognizer for Whisper {
             limit: self.limit(samples.len()),
         };
         let (beam, ending) = search.run(&mut session, steps, &opening);
-        let mean_log_probability = beam.total / beam.tokens.len().max(1) as f32;
-        Ok(Heard { words: words(&self.timed_tokens(&beam)), ending, mean_log_probability, ..heard })
+        Ok(Heard { words: words(&self.timed_tokens(&beam)), ending, ..heard })
     }
 }

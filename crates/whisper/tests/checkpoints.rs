@@ -72,9 +72,12 @@ impl Layout {
         write("config.json", &read_json(data("small/config.json")));
         write("generation_config.json", &self.generation);
         let unprintable: Vec<u32> = (0..=0x20).chain(0x7F..=0xA0).chain([0xAD]).collect();
-        let letter = |byte| char::from_u32(unprintable.iter().position(|&b| b == byte).map_or(byte, |at| 256 + at as u32)).unwrap();
+        let letter = |byte| {
+            char::from_u32(unprintable.iter().position(|&b| b == byte).map_or(byte, |at| 256 + at as u32)).unwrap()
+        };
         let vocab: Value = (0..256).map(|byte| (letter(byte).to_string(), byte)).collect();
-        let special = "endoftext startoftranscript en de translate transcribe startoflm startofprev nospeech notimestamps";
+        let special =
+            "endoftext startoftranscript en de translate transcribe startoflm startofprev nospeech notimestamps";
         let special = special.split(' ').map(|name| format!("<|{name}|>")).zip(256..);
         if self.has_tokenizer_json {
             let added = special.map(|(content, id)| {
@@ -105,7 +108,8 @@ impl Layout {
         let mut index = json!({});
         for (shard, tensors) in tensors.chunks(tensors.len().div_ceil(self.shards)).enumerate() {
             let file = if self.shards > 1 { format!("model-{shard}.safetensors") } else { "model.safetensors".into() };
-            let bytes: Vec<Vec<u8>> = tensors.iter().map(|(_, view)| view.data().as_chunks().0.iter().flat_map(convert).collect()).collect();
+            let bytes: Vec<Vec<u8>> =
+                tensors.iter().map(|(_, view)| view.data().as_chunks().0.iter().flat_map(convert).collect()).collect();
             let views = tensors.iter().zip(&bytes).map(|((name, view), bytes)| {
                 index[(self.rename)(name)] = file.clone().into();
                 ((self.rename)(name), TensorView::new(self.dtype, view.shape().to_vec(), bytes).unwrap())
@@ -150,9 +154,11 @@ fn distilled_and_english_only_models_decode_with_a_prompt_terms_and_beams() {
     let distilled = json!({ "is_multilingual": true, "alignment_heads": [[25, 6]] });
     for (generation, has_tokenizer_json) in [(distilled, true), (json!({}), false)] {
         let folder = Layout { generation, has_tokenizer_json, ..Layout::default() }.save();
-        let decoding = Decoding { beams: 10, max_new_tokens: Some(9), prompt: "<|de|> é".into(), ..Decoding::default() };
+        let decoding =
+            Decoding { beams: 10, max_new_tokens: Some(9), prompt: "<|de|> é".into(), ..Decoding::default() };
         let whisper = Whisper::new(Arc::new(load(&folder, KernelPath::Auto).unwrap()), decoding).unwrap();
-        let request = |tag: &str| Request { language: Some(tag.into()), terms: vec!["Zoë".into()], ..Request::default() };
+        let request =
+            |tag: &str| Request { language: Some(tag.into()), terms: vec!["Zoë".into()], ..Request::default() };
         let heard = whisper.recognize(&samples(), &request("en-GB")).unwrap();
         assert_eq!((heard.language.as_str(), heard.ending), ("en", Ending::Limit));
         assert_eq!(whisper.check(&request("de")).is_ok(), has_tokenizer_json);
@@ -165,12 +171,19 @@ fn a_broken_checkpoint_names_the_file_and_the_cause() {
     let broken = |file: &str, change: &dyn Fn(Vec<u8>) -> Option<Vec<u8>>| {
         let folder = Layout::default().save();
         let path = folder.path().join(file);
-        change(std::fs::read(&path).unwrap()).map_or_else(|| std::fs::remove_file(&path), |bytes| std::fs::write(&path, bytes)).unwrap();
+        change(std::fs::read(&path).unwrap())
+            .map_or_else(|| std::fs::remove_file(&path), |bytes| std::fs::write(&path, bytes))
+            .unwrap();
         load(&folder, KernelPath::Auto).err().unwrap()
     };
-    let replace = |from: &'static str, to: &'static str| move |bytes| Some(String::from_utf8(bytes).unwrap().replace(from, to).into_bytes());
+    let replace = |from: &'static str, to: &'static str| {
+        move |bytes| Some(String::from_utf8(bytes).unwrap().replace(from, to).into_bytes())
+    };
     let cases = [
-        (broken("model.safetensors", &|bytes| Some(bytes[..50_000].to_vec())), "model.safetensors: it has 50000 of its"),
+        (
+            broken("model.safetensors", &|bytes| Some(bytes[..50_000].to_vec())),
+            "model.safetensors: it has 50000 of its",
+        ),
         (broken("model.safetensors", &|_| Some(b"version https://git-lfs".to_vec())), "git lfs pull"),
         (broken("model.safetensors", &|_| None), "has no model.safetensors"),
         (broken("tokenizer.json", &|_| None), "has no tokenizer.json"),
