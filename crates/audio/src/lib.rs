@@ -8,10 +8,12 @@ mod quality;
 mod reader;
 mod resample;
 mod voice;
+mod wav;
 
-pub use reader::{Audio, AudioFacts, Selection};
+pub use reader::{Audio, AudioFacts, Selection, hash};
 pub use resample::Resampler;
 pub use voice::{Detector, FRAME, VoiceModel};
+pub use wav::{from_pcm, to_pcm, wav_header};
 
 /// Samples a second, after reading.
 pub const RATE: usize = 16_000;

@@ -9,7 +9,8 @@ use symphonia::core::io::{MediaSource, ReadOnlySource};
 use crate::codec::Shape;
 use crate::decode::Decoder;
 use crate::quality::{Band, Clipping};
-use crate::{Error, RATE, Resampler, contained};
+use crate::wav::mended;
+use crate::{Error, RATE, Resampler, contained, to_pcm};
 
 const CLIPPED_FROM: f64 = 0.001;
 /// Seconds by which a manifest may overstate a file.
@@ -69,7 +70,10 @@ impl Audio {
         match file.metadata() {
             Ok(about) if about.is_dir() => Err(Error::new(&name, "it is a folder")),
             Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, "the file is empty")),
-            _ => Self::new(name, Box::new(file), selection),
+            Ok(about) if about.is_file() => {
+                Self::new(name.clone(), mended(file).map_err(|error| Error::new(&name, error))?, selection)
+            }
+            _ => Self::from_stream(&name, file, selection),
         }
     }
 
@@ -80,6 +84,10 @@ impl Audio {
         selection: Selection,
     ) -> Result<Self, Error> {
         Self::new(name.to_owned(), Box::new(ReadOnlySource::new(stream)), selection)
+    }
+
+    pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
+        Self::new(name.to_owned(), Box::new(std::io::Cursor::new(bytes)), Selection::default())
     }
 
     fn new(name: String, source: Box<dyn MediaSource>, selection: Selection) -> Result<Self, Error> {
@@ -117,9 +125,7 @@ impl Audio {
         contained(|| self.decode(samples)).map_err(|cause| Error::new(&self.name, cause))?;
         self.select(samples).map_err(|cause| Error::new(&self.name, cause))?;
         self.band.add(samples);
-        let bytes: Vec<u8> =
-            samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect();
-        self.hasher.update(&bytes);
+        self.hasher.update(&to_pcm(samples));
         Ok(true)
     }
 
@@ -182,6 +188,17 @@ impl Audio {
         self.has_ended |= self.passed >= end;
         Ok(())
     }
+}
+
+/// Of the decoded samples in a span of seconds, or in its first two.
+pub fn hash(path: &Path, span: Option<(f64, f64)>, only_opening: bool) -> Result<String, Error> {
+    let (offset, duration) = span.map_or((0.0, None), |(start, end)| (start, Some(end - start)));
+    let mut audio = Audio::open(path, Selection { offset, duration, channel: None })?;
+    let (mut opening, mut piece) = (Vec::new(), Vec::new());
+    while opening.len() < 2 * RATE && audio.read(&mut piece)? {
+        opening.extend(piece.iter().take(if only_opening { 2 * RATE - opening.len() } else { 0 }));
+    }
+    Ok(if only_opening { blake3::hash(&to_pcm(&opening)).to_string() } else { audio.facts().hash })
 }
 
 fn mix(interleaved: &[f32], channels: usize, only: Option<usize>, mono: &mut Vec<f32>) -> Result<(), String> {

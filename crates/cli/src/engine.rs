@@ -10,13 +10,16 @@ use indicatif::{ProgressBar, ProgressStyle};
 use misheard_audio::VoiceModel;
 use misheard_kernels::{Kernels, Path};
 use misheard_models::Downloads;
-use misheard_speech::VoiceSettings;
+use misheard_speech::{Request, VoiceSettings};
 use misheard_whisper::{Decoding, Model, Padding, Whisper};
 use serde_json::{Value, json};
 
 use crate::options::{one_of, within};
 use crate::output;
 
+pub(crate) const USUAL_MODEL: &str = "openai/whisper-small";
+/// The largest that keeps up with speech on two cores.
+pub(crate) const LIVE_MODEL: &str = "openai/whisper-base";
 /// Greedy search cannot take back a term that it began by mistake.
 const BEAMS_WITH_TERMS: u8 = 5;
 
@@ -91,8 +94,12 @@ pub(crate) fn kernels(path: Path) -> Result<Kernels> {
 
 impl EngineOptions {
     /// `None` asks for detection. The flag wins over a row's own language.
-    pub fn language(&self, of_row: Option<&String>) -> Option<String> {
+    fn language(&self, of_row: Option<&String>) -> Option<String> {
         self.lang.as_ref().or(of_row).filter(|tag| !tag.eq_ignore_ascii_case("auto")).cloned()
+    }
+
+    pub fn request(&self, language_of_row: Option<&String>, terms: Vec<String>) -> Request {
+        Request { language: self.language(language_of_row), terms, prompt: self.prompt.clone(), ..Request::default() }
     }
 
     pub fn load(&self, usual_model: &str, has_terms: bool, threads: usize) -> Result<Engine> {
@@ -107,7 +114,6 @@ impl EngineOptions {
             beams: self.beams.unwrap_or(if has_terms { BEAMS_WITH_TERMS } else { 1 }).into(),
             no_repeat_ngram: self.no_repeat_ngram,
             max_new_tokens: self.max_new_tokens.map(usize::from),
-            prompt: self.prompt.clone(),
             padding: self.padding,
         };
         let (name, kernels) = (self.model.as_deref().unwrap_or(usual_model), kernels(self.kernels)?);
@@ -123,14 +129,14 @@ impl EngineOptions {
             "beams": decoding.beams,
             "no_repeat_ngram": decoding.no_repeat_ngram,
             "max_new_tokens": decoding.max_new_tokens,
-            "prompt": decoding.prompt,
+            "prompt": self.prompt,
             "vad": voice.is_on,
             "vad_model": voice.model.name(),
             "vad_threshold": (f64::from(voice.threshold) * 1e6).round() / 1e6,
             "vad_lead": voice.lead,
             "vad_tail": voice.tail,
         });
-        Ok(Engine { whisper: Whisper::new(Arc::new(model), decoding).map_err(anyhow::Error::msg)?, voice, settings })
+        Ok(Engine { whisper: Whisper::new(Arc::new(model), decoding), voice, settings })
     }
 }
 

@@ -11,6 +11,7 @@ mod output;
 mod reading;
 mod score;
 mod score_options;
+mod serve;
 mod shown_rows;
 mod transcribe;
 
@@ -43,6 +44,7 @@ enum Command {
     Freeze(freeze::FreezeOptions),
     Audit(Box<audit::AuditOptions>),
     Transcribe(Box<transcribe::TranscribeOptions>),
+    Serve(Box<serve::ServeOptions>),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Freeze(options) => freeze::run(&options, json),
         Command::Audit(options) => audit::run(&options, json),
         Command::Transcribe(options) => transcribe::run(&options, threads.map(usize::from), json),
+        Command::Serve(options) => serve::run(&options, threads.map(usize::from), json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

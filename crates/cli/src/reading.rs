@@ -87,6 +87,9 @@ impl TrainingOptions {
             format: self.train_format,
             id_column: self.train_id_column.clone(),
             text_column: self.train_text_column.clone(),
+            hash_audio: Some(|path, span, only_opening| {
+                misheard_audio::hash(path.as_ref(), span, only_opening).map_err(|error| error.to_string())
+            }),
         }
     }
 }

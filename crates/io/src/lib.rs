@@ -4,6 +4,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod audio_index;
 mod clips;
 mod commands;
 mod detect;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use misheard_core::audit::{OverlapSearch, SEEN_COLUMN, Seen, TestSet};
 use misheard_core::{Row, Rows, Settings};
 
+use crate::audio_index::{AudioIndex, HashAudio};
 use crate::{Error, Format, Input, InputOptions};
 
 /// The training data, and how to read it. The test set's options do not apply, as it is often laid out otherwise.
@@ -14,6 +15,8 @@ pub struct Training {
     pub format: Option<Format>,
     pub id_column: Option<String>,
     pub text_column: Option<String>,
+    /// Without it, audio is not compared.
+    pub hash_audio: Option<HashAudio>,
 }
 
 impl Training {
@@ -53,17 +56,22 @@ impl Training {
             references_only: true,
             ..InputOptions::default()
         };
+        let mut audio = AudioIndex::new(set.rows, self.hash_audio);
         let (mut search, mut row) = (OverlapSearch::new(set)?, Row::default());
         let mut read = |path: &PathBuf| {
             let mut input = Input::open(std::slice::from_ref(path), &options)?;
             while input.next_row(&mut row)? {
                 search.add(&row, input.has_ids());
+                if let Some(test_rows) = audio.find(&row) {
+                    search.add_audio(&row.id, &test_rows);
+                }
             }
             input.finish()
         };
         let reports =
             self.paths.iter().map(|path| read(path).map_err(with_own_flags)).collect::<Result<Vec<_>, _>>()?;
         let mut seen = search.finish();
+        seen.warnings.extend(audio.warning());
         for report in reports.into_iter().rev() {
             seen.notes.splice(..0, report.notes);
             seen.warnings.splice(..0, report.warnings);

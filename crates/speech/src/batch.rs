@@ -100,7 +100,7 @@ impl Pipeline<'_> {
 fn hear_piece(recognizer: &dyn Recognizer, piece: Piece<Window>) -> Piece<HeardWindow> {
     match piece {
         Piece::Window(Window { name, frames, request }) => {
-            let outcome = hear(recognizer, &frames, &request).map_err(|cause| Error { path: name, cause });
+            let outcome = hear(recognizer, &frames, 0, &request).map_err(|cause| Error { path: name, cause });
             Piece::Window((stretches(&frames).collect(), outcome))
         }
         Piece::End(end) => Piece::End(end),

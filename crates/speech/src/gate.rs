@@ -50,6 +50,8 @@ pub(crate) struct Gate {
     /// Frames whose fate depends on when the voice comes back.
     held: VecDeque<Frame>,
     voiced_run: usize,
+    /// Frames since the last voice.
+    quiet: usize,
     tail_left: usize,
     is_cutting: bool,
 }
@@ -63,6 +65,7 @@ impl Gate {
             next_index: 0,
             held: VecDeque::new(),
             voiced_run: 0,
+            quiet: 0,
             tail_left: 0,
             is_cutting: true,
         }
@@ -82,6 +85,10 @@ impl Gate {
         self.push(&[0.0; FRAME][..(FRAME - self.unframed.len()) % FRAME], passed)
     }
 
+    pub fn quiet_seconds(&self) -> f64 {
+        self.quiet as f64 * FRAME_SECONDS
+    }
+
     fn judge(&mut self, samples: &[f32; FRAME], passed: &mut Vec<Frame>) -> Result<(), Error> {
         let VoiceSettings { is_on, threshold, lead, tail, .. } = self.settings;
         let voice = self.detector.voice(samples)?;
@@ -89,6 +96,7 @@ impl Gate {
         self.voiced_run = if is_voiced { self.voiced_run + 1 } else { 0 };
         self.held.push_back(Frame { index: self.next_index, samples: *samples, voice, is_voiced });
         self.next_index += 1;
+        self.quiet = if self.voiced_run >= SHORTEST_VOICE { 0 } else { self.quiet + 1 };
         if self.voiced_run >= SHORTEST_VOICE || !is_on {
             (self.tail_left, self.is_cutting) = (frames_in(tail), false);
             passed.extend(self.held.drain(..));

@@ -35,9 +35,15 @@ impl Outcome {
     }
 }
 
-pub(crate) fn hear(recognizer: &dyn Recognizer, frames: &[Frame], request: &Request) -> Result<Outcome, String> {
+/// The frames before `open` hold the words of `request.said`.
+pub(crate) fn hear(
+    recognizer: &dyn Recognizer,
+    frames: &[Frame],
+    open: usize,
+    request: &Request,
+) -> Result<Outcome, String> {
     let mut listener = Listener { recognizer, outcome: Outcome::default() };
-    listener.hear(frames, request, 0)?;
+    listener.hear_from(frames, open, request, 0)?;
     Ok(listener.outcome)
 }
 
@@ -48,19 +54,24 @@ struct Listener<'a> {
 
 impl Listener<'_> {
     fn hear(&mut self, frames: &[Frame], request: &Request, depth: usize) -> Result<(), String> {
+        self.hear_from(frames, 0, &Request { said: String::new(), ..request.clone() }, depth)
+    }
+
+    fn hear_from(&mut self, frames: &[Frame], open: usize, request: &Request, depth: usize) -> Result<(), String> {
         let heard = self.recognizer.recognize(&samples(frames), request)?;
         if heard.ending == Ending::Loop {
-            return self.recover(frames, request, depth, &heard);
+            return self.recover(&frames[open..], request, depth, &heard);
         }
-        if !is_speech(&heard, frames) {
-            self.outcome.drop(frames, Why::NotSpeech, &heard.words);
+        // A model that is given a whole sentence may stop there; what it leaves is mended below.
+        if !(is_speech(&heard, &frames[open..]) || open > 0 && heard.words.is_empty()) {
+            self.outcome.drop(&frames[open..], Why::NotSpeech, &heard.words);
             return Ok(());
         }
         // A part is too short to tell its language by.
         let request = &Request { language: Some(heard.language.clone()), ..request.clone() };
         let mends = heard.ending == Ending::Complete && depth < DEEPEST;
         self.outcome.languages.push((heard.language, heard.words.len()));
-        let mut covered = 0;
+        let mut covered = open;
         for mut word in heard.words {
             let own = spoken_part(&mut word, frames);
             if mends {

@@ -6,17 +6,21 @@
 #![allow(missing_docs)]
 
 mod batch;
+mod follow;
 mod gate;
 mod guards;
 mod hear;
 mod lines;
 mod recognizer;
+mod stream;
 mod transcript;
 mod window;
 mod write;
 
 pub use batch::{Job, Pipeline};
+pub use follow::{Latencies, Latency, follow};
 pub use gate::VoiceSettings;
 pub use recognizer::{Ending, Heard, Recognizer, Request};
+pub use stream::{Stream, Update};
 pub use transcript::{Cut, Line, Transcript, Why, Word, join_words};
 pub use write::{Format, Writer};

@@ -16,6 +16,10 @@ pub struct Request {
     pub language: Option<String>,
     /// Names to lean toward.
     pub terms: Vec<String>,
+    /// Text that the model takes to have come before the audio.
+    pub prompt: String,
+    /// The words with which the audio opens. They are taken as given, and only those after them are heard.
+    pub said: String,
     /// A last resort against a loop, which real repetition suffers from too.
     pub forbid_repeats: bool,
 }

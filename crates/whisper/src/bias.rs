@@ -33,9 +33,15 @@ impl Progress {
     }
 }
 
+impl Default for Bias {
+    fn default() -> Self {
+        Self { nodes: vec![Node::default()] }
+    }
+}
+
 impl Bias {
     pub fn new(terms: &[String], vocabulary: &Vocabulary) -> Result<Self, String> {
-        let mut nodes = vec![Node::default()];
+        let Self { mut nodes } = Self::default();
         for spelling in terms.iter().flat_map(|term| spellings(term.trim())) {
             let mut node = 0;
             for token in vocabulary.encode(&spelling)? {

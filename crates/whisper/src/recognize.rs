@@ -8,11 +8,9 @@ use crate::bias::Bias;
 use crate::decoder::{Session, Steps};
 use crate::search::{Beam, Search};
 use crate::timing::{PLACE_SECONDS, starts};
-use crate::words::{Token, words};
+use crate::words::{Token, is_unspaced, words};
 use crate::{Model, Padding};
 
-/// The start, language, task and no-timestamps tokens.
-const OPENING: usize = 4;
 /// No speech needs more, even in a script that takes three tokens a letter.
 const TOKENS_A_SECOND: usize = 40;
 const LAST_RESORT_NGRAM: usize = 3;
@@ -23,40 +21,42 @@ pub struct Decoding {
     /// 0 allows any repetition.
     pub no_repeat_ngram: usize,
     pub max_new_tokens: Option<usize>,
-    pub prompt: String,
     pub padding: Padding,
 }
 
 impl Default for Decoding {
     fn default() -> Self {
-        Self { beams: 1, no_repeat_ngram: 0, max_new_tokens: None, prompt: String::new(), padding: Padding::default() }
+        Self { beams: 1, no_repeat_ngram: 0, max_new_tokens: None, padding: Padding::default() }
     }
 }
 
 pub struct Whisper {
     model: Arc<Model>,
     decoding: Decoding,
-    prompt: Vec<u32>,
     /// For the last list of terms, which most windows share.
     bias: Mutex<(Vec<String>, Arc<Bias>)>,
 }
 
 impl Whisper {
-    pub fn new(model: Arc<Model>, decoding: Decoding) -> Result<Self, String> {
-        let mut prompt = Vec::new();
-        if !decoding.prompt.trim().is_empty() {
-            prompt.push(model.vocabulary.previous);
-            prompt.extend(model.vocabulary.encode(&format!(" {}", decoding.prompt.trim()))?);
+    pub fn new(model: Arc<Model>, decoding: Decoding) -> Self {
+        Self { model, decoding, bias: Mutex::default() }
+    }
+
+    fn prompt(&self, text: &str) -> Result<Vec<u32>, String> {
+        let (tokens, most) = (self.tokens(text)?, self.model.most_tokens / 2 - 1);
+        if tokens.len() > most {
+            return Err(format!("the prompt has {} tokens, and the model takes {most}", tokens.len()));
         }
-        if prompt.len() > model.most_tokens / 2 {
-            return Err(format!(
-                "the prompt has {} tokens, and the model takes {}",
-                prompt.len() - 1,
-                model.most_tokens / 2 - 1
-            ));
+        Ok(tokens)
+    }
+
+    fn tokens(&self, text: &str) -> Result<Vec<u32>, String> {
+        let space = if text.starts_with(is_unspaced) { "" } else { " " };
+        if text.trim().is_empty() {
+            Ok(Vec::new())
+        } else {
+            self.model.vocabulary.encode(&format!("{space}{}", text.trim()))
         }
-        let bias = Mutex::new((Vec::new(), Arc::new(Bias::new(&[], &model.vocabulary)?)));
-        Ok(Self { model, decoding, prompt, bias })
     }
 
     fn bias(&self, terms: &[String]) -> Result<Arc<Bias>, String> {
@@ -81,8 +81,8 @@ impl Whisper {
         Some(*token)
     }
 
-    fn limit(&self, samples: usize) -> (usize, Ending) {
-        let room = self.model.most_tokens - self.prompt.len() - OPENING;
+    fn limit(&self, samples: usize, used: usize) -> (usize, Ending) {
+        let room = self.model.most_tokens - used;
         let plausible = room.min(TOKENS_A_SECOND * (samples / 16_000 + 1));
         self.decoding
             .max_new_tokens
@@ -90,9 +90,9 @@ impl Whisper {
             .map_or((plausible, Ending::Loop), |most| (most, Ending::Limit))
     }
 
-    fn timed_tokens(&self, beam: &Beam) -> Vec<Token<'_>> {
+    fn timed_tokens(&self, beam: &Beam, said: usize) -> Vec<Token<'_>> {
         // A token's time is where the step before it looked.
-        let starts = starts(&beam.steps[beam.steps.len() - beam.tokens.len().max(1)..]);
+        let starts = &starts(&beam.steps[beam.steps.len() - said - beam.tokens.len().max(1)..])[said..];
         let token = |(index, (&token, &log_probability)): (usize, (&u32, &f32))| {
             let (start, end) = (starts[index], starts.get(index + 1).copied().unwrap_or(starts[index] + 10));
             let bytes = self.model.vocabulary.bytes(token);
@@ -104,6 +104,8 @@ impl Whisper {
 
 impl Recognizer for Whisper {
     fn check(&self, request: &Request) -> Result<(), String> {
+        self.prompt(&request.prompt)?;
+        self.bias(&request.terms)?;
         request.language.iter().try_for_each(|tag| self.model.vocabulary.language(tag).map(drop))
     }
 
@@ -116,21 +118,32 @@ impl Recognizer for Whisper {
         if let Some((code, token)) = forced {
             (heard.language, language) = (code.to_owned(), token);
         }
-        if !self.prompt.is_empty() {
+        let (prompt, said) = (self.prompt(&request.prompt)?, self.tokens(&request.said)?);
+        if !prompt.is_empty() {
             steps.clear();
-            opening.extend(self.prompt.iter().chain([&vocabulary.start]));
+            opening.extend([&[vocabulary.previous], &prompt[..], &[vocabulary.start]].concat());
         }
         opening.extend(language.into_iter().flat_map(|language| [language, vocabulary.transcribe]));
         opening.push(vocabulary.no_timestamps);
+        opening.extend(&said);
+        if steps.len() + opening.len() >= self.model.most_tokens {
+            return Ok(Heard { ending: Ending::Loop, ..heard });
+        }
         let search = Search {
             kernels: *kernels,
             vocabulary,
             bias: &*self.bias(&request.terms)?,
             beams: self.decoding.beams,
             no_repeat_ngram: if request.forbid_repeats { LAST_RESORT_NGRAM } else { self.decoding.no_repeat_ngram },
-            limit: self.limit(samples.len()),
+            limit: self.limit(samples.len(), steps.len() + opening.len()),
+            may_be_empty: !said.is_empty(),
         };
         let (beam, ending) = search.run(&mut session, steps, &opening);
-        Ok(Heard { words: words(&self.timed_tokens(&beam)), ending, ..heard })
+        let mut words = words(&self.timed_tokens(&beam, said.len()));
+        // The full stop of words that are already final.
+        if !said.is_empty() && words.first().is_some_and(|first| !first.text.contains(char::is_alphanumeric)) {
+            words.remove(0);
+        }
+        Ok(Heard { words, ending, ..heard })
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct Search<'a> {
     pub bias: &'a Bias,
     pub beams: usize,
     pub no_repeat_ngram: usize,
+    pub may_be_empty: bool,
     /// The most tokens, and what reaching them means.
     pub limit: (usize, Ending),
 }
@@ -96,7 +97,7 @@ impl Search<'_> {
         let normaliser = self.kernels.log_sum_exp(logits);
         would_repeat(&beam.tokens, self.no_repeat_ngram).for_each(|token| logits[token as usize] = f32::NEG_INFINITY);
         // Whether there is speech at all is for the guards to say, which see more than the first token does.
-        if beam.tokens.is_empty() {
+        if beam.tokens.is_empty() && !self.may_be_empty {
             logits[self.vocabulary.end as usize] = f32::NEG_INFINITY;
         }
         // One more than the beams, in case the end token is among them.

@@ -154,11 +154,14 @@ fn distilled_and_english_only_models_decode_with_a_prompt_terms_and_beams() {
     let distilled = json!({ "is_multilingual": true, "alignment_heads": [[25, 6]] });
     for (generation, has_tokenizer_json) in [(distilled, true), (json!({}), false)] {
         let folder = Layout { generation, has_tokenizer_json, ..Layout::default() }.save();
-        let decoding =
-            Decoding { beams: 10, max_new_tokens: Some(9), prompt: "<|de|> é".into(), ..Decoding::default() };
-        let whisper = Whisper::new(Arc::new(load(&folder, KernelPath::Auto).unwrap()), decoding).unwrap();
-        let request =
-            |tag: &str| Request { language: Some(tag.into()), terms: vec!["Zoë".into()], ..Request::default() };
+        let decoding = Decoding { beams: 10, max_new_tokens: Some(9), ..Decoding::default() };
+        let whisper = Whisper::new(Arc::new(load(&folder, KernelPath::Auto).unwrap()), decoding);
+        let request = |tag: &str| Request {
+            language: Some(tag.into()),
+            terms: vec!["Zoë".into()],
+            prompt: "<|de|> é".into(),
+            ..Request::default()
+        };
         let heard = whisper.recognize(&samples(), &request("en-GB")).unwrap();
         assert_eq!((heard.language.as_str(), heard.ending), ("en", Ending::Limit));
         assert_eq!(whisper.check(&request("de")).is_ok(), has_tokenizer_json);

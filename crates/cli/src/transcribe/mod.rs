@@ -1,28 +1,30 @@
 //! `misheard transcribe`.
 
 mod journal;
+mod live;
 mod sink;
 
+use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use anyhow::{Result, anyhow};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use misheard_audio::{Audio, Selection};
+use misheard_audio::{Audio, Selection, wav_header};
 use misheard_io::{Clip, read_clips, read_terms};
-use misheard_speech::{Format, Job, Pipeline, Recognizer, Request, Transcript, Why};
+use misheard_speech::{Format, Job, Pipeline, Recognizer, Transcript, Why};
 use serde_json::json;
 
 use self::journal::InputHashes;
+use self::live::{Live, Pace};
 use self::sink::Sink;
-use crate::engine::{EngineOptions, thread_count};
+use crate::engine::{EngineOptions, LIVE_MODEL, USUAL_MODEL, thread_count};
 use crate::options::{Shard, one_of};
 use crate::output;
 
-const USUAL_MODEL: &str = "openai/whisper-small";
 const EXAMPLES: &str = "Examples:
   misheard transcribe talk.mp3 -o talk.srt
   misheard transcribe manifest.jsonl --model openai/whisper-base -o base.jsonl
@@ -32,7 +34,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct TranscribeOptions {
-    /// Audio files, folders of them, or manifests: tables with an audio_filepath column
+    /// Audio files, folders of them, or manifests: tables with an audio_filepath column; - reads a pipe
     #[arg(required = true, value_name = "AUDIO")]
     inputs: Vec<PathBuf>,
     /// Write here; a run that was interrupted goes on. A folder, for the subtitles of several files
@@ -56,6 +58,15 @@ pub(crate) struct TranscribeOptions {
     /// Transcribe what is left of a file that is cut short or has gaps
     #[arg(long)]
     allow_damaged: bool,
+    /// Print drafts and final lines as the audio comes, as live captions would show them
+    #[arg(long)]
+    stream: bool,
+    /// How fast --stream takes the audio
+    #[arg(long, value_name = "HOW", default_value = "real-time", requires = "stream")]
+    pace: Pace,
+    /// The pipe has no header: it is 16-bit little-endian mono at this rate
+    #[arg(long, value_name = "HZ")]
+    raw: Option<u32>,
     #[command(flatten)]
     engine: EngineOptions,
 }
@@ -69,29 +80,25 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
     let mut sink = Sink::new(options, &all, json)?;
     let mine = all.iter().enumerate().filter(|&(row, _)| options.shard.is_none_or(|shard| shard.holds(row)));
     let clips: Vec<&Clip> = mine.map(|(_, clip)| clip).collect();
-    if let [Clip { path, origin: None, .. }] = &all[..] {
+    if let [Clip { path, origin: None, .. }] = &all[..]
+        && path != Path::new("-")
+    {
         // A mistyped name should not cost a download.
         std::fs::metadata(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
     }
 
-    let mut engine = options.engine.load(USUAL_MODEL, has_terms, threads)?;
+    let mut engine = options.engine.load(if options.stream { LIVE_MODEL } else { USUAL_MODEL }, has_terms, threads)?;
     engine.settings["terms"] = (!terms.is_empty()).then(|| journal::hash(&terms.join("\n"))).into();
+    engine.settings["stream"] = options.stream.into();
     engine.settings["channel"] = options.channel.into();
-    let request = |clip: &Clip| Request {
-        language: options.engine.language(clip.language.as_ref()),
-        terms: [&terms[..], &clip.terms].concat(),
-        ..Request::default()
-    };
+    let request = |clip: &Clip| options.engine.request(clip.language.as_ref(), [&terms[..], &clip.terms].concat());
     engine.whisper.check(&request(&Clip::default())).map_err(anyhow::Error::msg)?;
     let mut hashes = InputHashes::default();
     let to_do = sink.resume(&engine.settings, &clips, &mut hashes)?;
 
-    let job = |clip: &&Clip| {
-        let selection =
-            Selection { offset: clip.offset, duration: clip.duration, channel: options.channel.map(usize::from) };
-        Job { audio: Audio::open(&clip.path, selection), request: request(clip), offset: clip.offset }
-    };
-    let bar = progress_bar(to_do.len());
+    let job = |clip: &&Clip| Job { audio: options.open(clip), request: request(clip), offset: clip.offset };
+    let bar = if options.stream { ProgressBar::hidden() } else { progress_bar(to_do.len()) };
+    let shown = options.stream.then(|| sink.hand_over_standard_output()).flatten();
     let heard = std::cell::Cell::new(0.0);
     let progress = |seconds: f64| {
         heard.set(heard.get() + seconds);
@@ -99,7 +106,7 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
     };
     let pipeline = Pipeline { recognizer: &engine.whisper, voice: &engine.voice, threads, progress: &progress };
     let (mut waiting, mut failed, mut remarks) = (to_do.iter(), Vec::new(), Remarks::default());
-    let flow = pipeline.run(to_do.iter().map(job), |result| {
+    let mut done = |result| {
         let Some(clip) = waiting.next() else { return ControlFlow::Continue(()) };
         bar.inc(1);
         bar.suspend(|| match options.accept(clip, result) {
@@ -114,7 +121,19 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
                 ControlFlow::Continue(())
             }
         })
-    });
+    };
+    let flow = if options.stream {
+        let (live, pool) = (
+            Live { engine: &engine, pace: options.pace, shown },
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?,
+        );
+        to_do.iter().try_for_each(|clip| match pool.install(|| live.run(clip, options.open(clip)?, request(clip))) {
+            Ok(transcript) => done(Ok(transcript)),
+            Err(error) => error.downcast().map_or_else(ControlFlow::Break, |error| done(Err(error))),
+        })
+    } else {
+        pipeline.run(to_do.iter().map(job), done)
+    };
     bar.finish_and_clear();
     if let ControlFlow::Break(error) = flow {
         return error.downcast().map(|error| output::unless_closed(Err(error)).map(|()| ExitCode::SUCCESS))?;
@@ -132,6 +151,16 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
 }
 
 impl TranscribeOptions {
+    fn open(&self, clip: &Clip) -> Result<Audio, misheard_audio::Error> {
+        let selection =
+            Selection { offset: clip.offset, duration: clip.duration, channel: self.channel.map(usize::from) };
+        if clip.path != Path::new("-") {
+            return Audio::open(&clip.path, selection);
+        }
+        let header = self.raw.map(|rate| wav_header(rate, None)).unwrap_or_default();
+        Audio::from_stream("standard input", Cursor::new(header).chain(std::io::stdin()), selection)
+    }
+
     fn accept(&self, clip: &Clip, result: Result<Transcript, misheard_audio::Error>) -> Result<Transcript, String> {
         let transcript = result.map_err(|error| clip.fault(error))?;
         match transcript.audio.damage.as_ref().filter(|_| !self.allow_damaged) {

@@ -41,6 +41,7 @@ pub(super) struct Sink {
     document: Option<Vec<Value>>,
     journal: Option<Journal>,
     resumed: usize,
+    is_streamed: bool,
 }
 
 impl Sink {
@@ -56,6 +57,7 @@ impl Sink {
             document: json.then(Vec::new),
             journal: None,
             resumed: 0,
+            is_streamed: false,
         };
         match &sink.path {
             None if json && format != Format::Jsonl => {
@@ -75,6 +77,13 @@ impl Sink {
             _ => {}
         }
         Ok(sink)
+    }
+
+    /// What a stream should print as it goes, which this then leaves out.
+    pub fn hand_over_standard_output(&mut self) -> Option<Format> {
+        let format = if self.path.is_some() { Format::Jsonl } else { self.format };
+        self.is_streamed = self.document.is_none() && matches!(format, Format::Jsonl | Format::Txt);
+        self.is_streamed.then_some(format)
     }
 
     fn is_folder(&self) -> bool {
@@ -128,6 +137,7 @@ impl Sink {
         match (&mut self.journal, &mut self.document) {
             (Some(journal), _) => journal.append(&clip.id, input, &line)?,
             (None, Some(document)) => document.push(serde_json::to_value(&row)?),
+            (None, None) if self.is_streamed => {}
             (None, None) => std::io::stdout().write_all(&self.render(&clip.id, line.into_bytes())?)?,
         }
         Ok(())

@@ -87,6 +87,8 @@ pub struct OverlapSearch<'a> {
     text_of_row: Vec<(usize, usize)>,
     ids: Names,
     speakers: Names,
+    /// For each row, the first training row with its audio. Empty until any audio is compared.
+    audio: Vec<Option<String>>,
     training_rows: u64,
     training_has_text: bool,
     units: Vec<u32>,
@@ -115,6 +117,7 @@ impl<'a> OverlapSearch<'a> {
             text_of_row,
             ids: Names::of(set.rows.iter().filter(|_| set.has_ids).map(|row| &row.id)),
             speakers: Names::of(set.rows.iter().map(|row| &row.facts.speaker)),
+            audio: Vec::new(),
             training_rows: 0,
             training_has_text: false,
             units: Vec::new(),
@@ -142,6 +145,12 @@ impl<'a> OverlapSearch<'a> {
         }
     }
 
+    /// Says which of the test rows, if any, have the audio of a training row.
+    pub fn add_audio(&mut self, training_id: &str, test_rows: &[usize]) {
+        self.audio.resize(self.set.rows.len(), None);
+        test_rows.iter().for_each(|&row| _ = self.audio[row].get_or_insert_with(|| training_id.to_owned()));
+    }
+
     pub fn finish(self) -> Seen {
         let rows = self.set.rows;
         let matches = self.text_of_row.iter().map(|&(language, number)| &self.texts[language].matches[number]);
@@ -151,19 +160,24 @@ impl<'a> OverlapSearch<'a> {
             text: self.training_has_text.then(|| count(|found| found.same.is_some())),
             near_text: self.training_has_text.then(|| count(Match::is_only_near)),
             speaker: self.speakers.count(rows.iter().map(|row| &row.facts.speaker)),
-            audio: None,
+            audio: (!self.audio.is_empty()).then(|| self.audio.iter().flatten().count() as u64),
         };
         let (mut is_seen, mut seen_rows) = (Vec::new(), Vec::new());
-        for (row, found) in rows.iter().zip(matches.clone()) {
-            let ways =
-                [("id", self.ids.is_met(&row.id)), ("text", found.same.is_some()), ("near_text", found.is_only_near())];
+        for (index, (row, found)) in rows.iter().zip(matches.clone()).enumerate() {
+            let same_audio = self.audio.get(index).cloned().flatten();
+            let ways = [
+                ("id", self.ids.is_met(&row.id)),
+                ("text", found.same.is_some()),
+                ("near_text", found.is_only_near()),
+                ("audio", same_audio.is_some()),
+            ];
             let shares = Vec::from_iter(ways.into_iter().filter_map(|(way, shared)| shared.then_some(way)));
             is_seen.push(!shares.is_empty());
             if !shares.is_empty() {
                 seen_rows.push(SeenRow {
                     id: row.id.clone(),
                     shares,
-                    training_id: found.same.clone().or(found.near.clone()),
+                    training_id: found.same.clone().or(found.near.clone()).or(same_audio),
                 });
             }
         }
@@ -181,8 +195,12 @@ impl<'a> OverlapSearch<'a> {
 fn doubts(Leakage { overlap, seen_rows, .. }: &Leakage) -> Vec<String> {
     let only_id = seen_rows.iter().filter(|row| row.shares == ["id"]).count() as u64;
     Vec::from_iter(match (overlap.id, overlap.text) {
-        (None, None) => Some("the training data has neither ids nor text to compare, so clean means nothing".into()),
-        (Some(_), None) => Some("the training data has no text, so only ids were compared".into()),
+        (None, None) if overlap.audio.is_none() => {
+            Some("the training data has neither ids nor text to compare, so clean means nothing".into())
+        }
+        (Some(_), None) if overlap.audio.is_none() => {
+            Some("the training data has no text, so only ids were compared".into())
+        }
         (Some(ids), Some(_)) if only_id * 2 > ids => Some(format!(
             "{only_id} of the {ids} rows that share an id with training share no text with it; \
              if both files just number their rows, those rows are wrongly counted as seen"

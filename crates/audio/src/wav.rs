@@ -1,0 +1,36 @@
+//! 16-bit PCM, and the header of a WAV file.
+
+use std::fs::File;
+use std::io::{Cursor, Read, Seek};
+
+use symphonia::core::io::{MediaSource, ReadOnlySource};
+
+pub fn to_pcm(samples: &[f32]) -> Vec<u8> {
+    samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect()
+}
+
+pub fn from_pcm(bytes: &[u8]) -> Vec<f32> {
+    bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair)) / 32768.0).collect()
+}
+
+/// For mono PCM of so many bytes, or of a length not yet known.
+pub fn wav_header(rate: u32, bytes: Option<u32>) -> Vec<u8> {
+    let bytes = bytes.unwrap_or(u32::MAX);
+    let [whole, size, rate, byte_rate] =
+        [bytes.saturating_add(36), bytes, rate, rate.saturating_mul(2)].map(u32::to_le_bytes);
+    [b"RIFF", &whole[..], b"WAVEfmt \x10\0\0\0\x01\0\x01\0", &rate, &byte_rate, b"\x02\0\x10\0data", &size].concat()
+}
+
+/// A recorder that is stopped before it can close its WAV file leaves the length at zero, with all the audio after it.
+pub(crate) fn mended(mut file: File) -> std::io::Result<Box<dyn MediaSource>> {
+    let mut head = Vec::new();
+    file.by_ref().take(256).read_to_end(&mut head)?;
+    let tag = head.windows(8).position(|bytes| bytes == b"data\0\0\0\0");
+    let Some(tag) = tag.filter(|&tag| tag >= 36 && head.starts_with(b"RIFF") && head.len() == 256) else {
+        file.rewind()?;
+        return Ok(Box::new(file));
+    };
+    head[4..8].fill(0xFF);
+    head[tag + 4..tag + 8].fill(0xFF);
+    Ok(Box::new(ReadOnlySource::new(Cursor::new(head).chain(file))))
+}

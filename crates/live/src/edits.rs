@@ -1,0 +1,274 @@
+//! What a person or a layer asks for, as corrections. Nothing here changes the transcript.
+
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use misheard_correct::{Change, Layer};
+use misheard_speech::Word;
+use serde::Deserialize;
+
+use crate::fault::{Fault, Result};
+use crate::log::{By, Caption, Cell, Correction, Folded};
+use crate::new_secret;
+
+const MOST_EDITS: usize = 1000;
+const MOST_LETTERS: usize = 2000;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Edits {
+    #[serde(default)]
+    edits: Vec<WordEdit>,
+    #[serde(default)]
+    lines: Vec<LineEdit>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct WordEdit {
+    seq: usize,
+    word_idx: usize,
+    to: String,
+    /// What the sender believes is there.
+    from: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LineEdit {
+    seq: usize,
+    to: String,
+    from: Option<String>,
+}
+
+impl Edits {
+    /// Every index refers to the transcript as it is before any of them.
+    pub fn corrections(&self, folded: &Folded) -> Result<Vec<Correction>> {
+        if !(1..=MOST_EDITS).contains(&(self.edits.len() + self.lines.len())) {
+            return Err(Fault::bad(format!("give 1 to {MOST_EDITS} edits and lines")));
+        }
+        let words = self.edits.iter().map(|edit| (edit.seq, Some(edit.word_idx), &edit.to, &edit.from));
+        let lines = self.lines.iter().map(|edit| (edit.seq, None, &edit.to, &edit.from));
+        let (mut touched, mut corrections) = (HashSet::new(), Vec::new());
+        for (seq, index, to, from) in words.chain(lines) {
+            let caption = folded.captions.get(seq).ok_or_else(|| match &folded.draft {
+                Some(draft) if draft.seq == seq => Fault::conflict(format!("line {seq} is still a draft")),
+                _ => Fault::bad(format!("there is no line {seq}")),
+            })?;
+            let places = match index.map(|index| caption.words().nth(index).ok_or(index)) {
+                Some(Ok((place, _))) => place..place + 1,
+                Some(Err(index)) => return Err(Fault::bad(format!("line {seq} has no word {index}"))),
+                None => 0..caption.cells.len(),
+            };
+            let now = text(&caption.cells[places.clone()]);
+            let letters = text(&caption.cells).chars().count() - now.chars().count() + to.chars().count();
+            if letters > MOST_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+                return Err(Fault::bad(format!(
+                    "line {seq}: a line holds up to {MOST_LETTERS} characters, and no control characters"
+                )));
+            } else if !places.clone().all(|place| touched.insert((seq, place))) {
+                return Err(Fault::bad(format!("line {seq}: two edits cover the same word")));
+            } else if from.as_ref().is_some_and(|from| *from != now) {
+                return Err(Fault::conflict(format!("line {seq} has changed: it now has {now:?} there")));
+            }
+            let reason = if to.trim() == now { "confirmed by the host" } else { "typed by the host" };
+            corrections.push(replace(caption, places, to, By::Host, reason));
+        }
+        Ok(settle(corrections, |seq| &folded.captions[seq]))
+    }
+}
+
+/// For a line that nobody has touched yet.
+pub(crate) fn amendments(caption: &Caption, changes: Vec<Change>) -> Vec<Correction> {
+    let amend = |change: Change| {
+        let layer = match change.layer {
+            Layer::Terms => By::Terms,
+            Layer::Script => By::Script,
+            Layer::Context => By::Context,
+        };
+        replace(caption, change.words, &change.to, layer, &change.reason)
+    };
+    settle(changes.into_iter().map(amend).collect(), |_| caption)
+}
+
+/// Gives each correction the place that it has once those before it are made.
+fn settle<'a>(mut corrections: Vec<Correction>, caption: impl Fn(usize) -> &'a Caption) -> Vec<Correction> {
+    let mut changed = BTreeMap::new();
+    for correction in &mut corrections {
+        let caption = changed.entry(correction.seq).or_insert_with(|| caption(correction.seq).clone());
+        correction.place = caption.find(&correction.removed).map_or(0, |places| places.start);
+        caption.apply(correction);
+    }
+    corrections
+}
+
+pub(crate) fn revert(folded: &Folded, id: &str) -> Result<Correction> {
+    let (number, target) =
+        folded.corrections().find(|(_, correction)| correction.id == id).ok_or(Fault::missing("correction"))?;
+    let Some(places) = folded.captions[target.seq].find(&target.added) else {
+        let took_from_target = |later: &Correction| {
+            later.removed.iter().any(|cell| target.added.iter().any(|own| own.origin == cell.origin))
+        };
+        let later = folded.corrections().filter(|(later, correction)| *later > number && correction.seq == target.seq);
+        let overlapping: Vec<_> =
+            later.map(|(_, correction)| correction).filter(|correction| took_from_target(correction)).collect();
+        let message = match overlapping.last() {
+            Some(last) if last.reverts.as_deref() == Some(id) => "it has been reverted already",
+            _ => "a later edit overlaps it; revert that first",
+        };
+        return Err(Fault {
+            conflicts: overlapping.iter().map(|correction| correction.id.clone()).collect(),
+            ..Fault::conflict(message)
+        });
+    };
+    Ok(Correction {
+        id: new_secret(),
+        seq: target.seq,
+        layer: By::Host,
+        reason: "undone by the host".into(),
+        place: places.start,
+        removed: target.added.clone(),
+        added: target.removed.clone(),
+        reverts: Some(target.id.clone()),
+    })
+}
+
+pub(crate) fn text(cells: &[Cell]) -> String {
+    misheard_speech::join_words(cells.iter().map(|cell| &cell.word).filter(|word| !word.text.is_empty()))
+}
+
+/// Words that stay at either end keep their times and marks; the others share the time between.
+fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason: &str) -> Correction {
+    let (id, removed) = (new_secret(), caption.cells[places.clone()].to_vec());
+    let old: Vec<&Cell> = removed.iter().filter(|cell| !cell.word.text.is_empty()).collect();
+    let new: Vec<&str> = if to.trim() == text(&removed) {
+        old.iter().map(|cell| &*cell.word.text).collect()
+    } else {
+        to.split_whitespace().collect()
+    };
+    let same = |(cell, text): &(&&Cell, &&str)| cell.word.text == **text;
+    let head = old.iter().zip(&new).take_while(same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let (gone, mut fresh) = (&old[head..old.len() - tail], new[head..new.len() - tail].to_vec());
+    if fresh.is_empty() && (!gone.is_empty() || old.is_empty()) {
+        fresh.push("");
+    }
+    let start = gone
+        .first()
+        .map_or(old[..head].last().map_or(removed[0].word.start, |cell| cell.word.end), |cell| cell.word.start);
+    let share = gone.last().map_or(0.0, |cell| cell.word.end - start) / fresh.len().max(1) as f64;
+    let confidence = removed.iter().map(|cell| cell.word.confidence).sum::<f64>() / removed.len() as f64;
+    let written = fresh.iter().enumerate().map(|(index, text)| {
+        let (start, joined) =
+            (start + share * index as f64, index == 0 && gone.first().is_some_and(|cell| cell.word.joined));
+        let word = Word { text: (*text).to_owned(), start, end: start + share, confidence, joined };
+        Cell { origin: (None, 0), word, changed: Some(layer), vouched: false }
+    });
+    let kept = |cells: &[&Cell]| cells.iter().copied().cloned().collect::<Vec<_>>();
+    let mut added = [kept(&old[..head]), written.collect(), kept(&old[old.len() - tail..])].concat();
+    for (index, cell) in added.iter_mut().enumerate() {
+        cell.origin = (Some(id.clone()), index);
+        if layer == By::Host {
+            (cell.vouched, cell.word.confidence) = (true, 1.0);
+        }
+    }
+    Correction {
+        id,
+        seq: caption.seq,
+        layer,
+        reason: reason.to_owned(),
+        place: places.start,
+        removed,
+        added,
+        reverts: None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use misheard_speech::Line;
+    use rand::{RngExt, SeedableRng};
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::log::{Entry, What};
+
+    fn heard(text: &str) -> Folded {
+        let word = |(at, text): (usize, &str)| Word {
+            text: text.into(),
+            start: at as f64,
+            end: at as f64 + 1.0,
+            confidence: 0.5,
+            joined: false,
+        };
+        let (line, mut folded) = (Line::new(text.split(' ').enumerate().map(word).collect()), Folded::default());
+        folded.add(Entry { at: 0, what: What::Final { line, script_position: None } }).unwrap();
+        folded
+    }
+
+    fn make(folded: &mut Folded, correction: Correction) -> String {
+        let id = correction.id.clone();
+        folded.add(Entry { at: 0, what: What::Correction(correction) }).unwrap();
+        id
+    }
+
+    fn edit(folded: &mut Folded, edits: Value) -> Result<Vec<String>> {
+        let corrections = serde_json::from_value::<Edits>(edits).unwrap().corrections(folded)?;
+        Ok(corrections.into_iter().map(|correction| make(folded, correction)).collect())
+    }
+
+    fn undo(folded: &mut Folded, id: &str) -> Result<String> {
+        revert(folded, id).map(|correction| make(folded, correction))
+    }
+
+    fn word(index: usize, to: &str) -> Value {
+        json!({ "seq": 0, "wordIdx": index, "to": to })
+    }
+
+    #[test]
+    fn indices_refer_to_the_line_before_the_request_and_a_revert_finds_its_words_after_they_move() {
+        let mut folded = heard("a b c d");
+        let ids = edit(&mut folded, json!({ "edits": [word(0, "x y z"), word(1, ""), word(3, "e")] })).unwrap();
+        assert_eq!(text(&folded.captions[0].cells), "x y z c e");
+        undo(&mut folded, &ids[1]).unwrap();
+        undo(&mut folded, &ids[2]).unwrap();
+        assert_eq!(text(&folded.captions[0].cells), "x y z b c d");
+    }
+
+    #[test]
+    fn a_later_edit_stands_in_the_way_until_it_is_undone() {
+        let mut folded = heard("a b");
+        let first = edit(&mut folded, json!({ "edits": [word(0, "x")] })).unwrap();
+        let second = edit(&mut folded, json!({ "lines": [{ "seq": 0, "to": "x q" }] })).unwrap();
+        assert_eq!(undo(&mut folded, &first[0]).unwrap_err().conflicts, second);
+        undo(&mut folded, &second[0]).unwrap();
+        let undone = undo(&mut folded, &first[0]).unwrap();
+        assert_eq!((text(&folded.captions[0].cells), folded.captions[0].confidence()), ("a b".into(), 0.5));
+        assert!(undo(&mut folded, &first[0]).unwrap_err().message.contains("already"));
+        undo(&mut folded, &undone).unwrap();
+        assert_eq!(text(&folded.captions[0].cells), "x b");
+    }
+
+    #[test]
+    fn any_edits_undone_in_reverse_give_back_what_was_heard() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        for _ in 0..300 {
+            let (mut folded, mut ids, mut plain) = (heard("a b c"), Vec::new(), vec!["a", "b", "c"]);
+            let original = folded.captions[0].cells.clone();
+            for _ in 0..8 {
+                let to: Vec<_> =
+                    (0..random.random_range(0..4)).map(|_| ["a", "b", "c"][random.random_range(0..3)]).collect();
+                let index = random.random_range(0..=plain.len());
+                let (edits, places) = match index < plain.len() {
+                    true => (json!({ "edits": [word(index, &to.join(" "))] }), index..index + 1),
+                    false => (json!({ "lines": [{ "seq": 0, "to": to.join(" ") }] }), 0..index),
+                };
+                ids.extend(edit(&mut folded, edits).unwrap());
+                plain.splice(places, to);
+                assert_eq!(text(&folded.captions[0].cells), plain.join(" "));
+            }
+            ids.iter().rev().for_each(|id| drop(undo(&mut folded, id).unwrap()));
+            assert_eq!(folded.captions[0].cells, original);
+        }
+    }
+}

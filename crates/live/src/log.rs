@@ -1,0 +1,198 @@
+//! What is stored, and the transcript that it folds into. A change to these types needs a migration.
+
+use std::ops::Range;
+
+use misheard_speech::{Line, Word};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Recording {
+    pub id: String,
+    pub listener_key: String,
+    pub title: String,
+    pub language: Option<String>,
+    pub terms: Vec<String>,
+    pub script: String,
+    pub context: bool,
+    /// The model and its settings when the recording was made.
+    pub engine: serde_json::Value,
+    /// Unix seconds.
+    pub created: u64,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Hiding {
+    pub hide_below: f64,
+    /// A sure draft may still end as an unclear line, so listeners see the words of drafts only if the host says so.
+    pub show_drafts: bool,
+}
+
+impl Default for Hiding {
+    fn default() -> Self {
+        Self { hide_below: 0.6, show_drafts: false }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Entry {
+    /// Unix milliseconds.
+    pub at: u64,
+    #[serde(flatten)]
+    pub what: What,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase", tag = "kind")]
+pub(crate) enum What {
+    Hiding(Hiding),
+    Draft { line: Line },
+    Final { line: Line, script_position: Option<usize> },
+    Correction(Correction),
+    Status { state: Status, message: String },
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    #[default]
+    Idle,
+    Live,
+    Behind,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum By {
+    Terms,
+    Script,
+    Context,
+    Host,
+}
+
+/// Puts `added` in the place of `removed`. Neither is empty: a deleted word leaves a cell without text.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Correction {
+    pub id: String,
+    pub seq: usize,
+    pub layer: By,
+    pub reason: String,
+    /// Counts cells, those without text too.
+    pub place: usize,
+    pub removed: Vec<Cell>,
+    pub added: Vec<Cell>,
+    pub reverts: Option<String>,
+}
+
+/// A word with an identity, by which a revert knows whether anything has touched it since.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+pub(crate) struct Cell {
+    /// The correction that wrote it, if any, and its place among the words written with it.
+    pub origin: (Option<String>, usize),
+    pub word: Word,
+    /// Who last changed its text.
+    pub changed: Option<By>,
+    /// A person has typed or confirmed it.
+    pub vouched: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Caption {
+    pub seq: usize,
+    pub heard: Line,
+    pub cells: Vec<Cell>,
+}
+
+impl Caption {
+    pub fn new(seq: usize, heard: Line) -> Self {
+        let cell = |(index, word): (usize, &Word)| Cell {
+            origin: (None, index),
+            word: word.clone(),
+            changed: None,
+            vouched: false,
+        };
+        Self { seq, cells: heard.words.iter().enumerate().map(cell).collect(), heard }
+    }
+
+    /// The cells that hold a word, with their places.
+    pub fn words(&self) -> impl Iterator<Item = (usize, &Cell)> {
+        self.cells.iter().enumerate().filter(|(_, cell)| !cell.word.text.is_empty())
+    }
+
+    /// Only a person can raise it: a layer's guess does not make the audio clearer.
+    pub fn confidence(&self) -> f64 {
+        let mean = self.cells.iter().map(|cell| cell.word.confidence).sum::<f64>() / self.cells.len() as f64;
+        rounded(if self.cells.iter().any(|cell| cell.vouched) {
+            mean.max(self.heard.confidence)
+        } else {
+            self.heard.confidence
+        })
+    }
+
+    /// Where `cells` stand together, as they were written.
+    pub fn find(&self, cells: &[Cell]) -> Option<Range<usize>> {
+        let same = |window: &[Cell]| window.iter().map(|cell| &cell.origin).eq(cells.iter().map(|cell| &cell.origin));
+        self.cells.windows(cells.len().max(1)).position(same).map(|first| first..first + cells.len())
+    }
+
+    /// `None` if the correction does not fit.
+    pub fn apply(&mut self, correction: &Correction) -> Option<()> {
+        self.cells.splice(self.find(&correction.removed)?, correction.added.iter().cloned());
+        Some(())
+    }
+}
+
+/// As it is stored, so that a line is hidden or shown alike before and after a restart.
+pub(crate) fn rounded(value: f64) -> f64 {
+    (value * 1000.0).round() / 1000.0
+}
+
+#[derive(Default)]
+pub(crate) struct Folded {
+    /// Each with the line as it left it. The number of an entry is its place, from 1.
+    pub entries: Vec<(Entry, Option<Caption>)>,
+    pub captions: Vec<Caption>,
+    pub draft: Option<Caption>,
+    pub hiding: Hiding,
+    pub script_position: Option<usize>,
+    pub status: Status,
+}
+
+impl Folded {
+    /// `None` if the entry does not fit what came before.
+    pub fn add(&mut self, entry: Entry) -> Option<()> {
+        let caption = match &entry.what {
+            What::Hiding(hiding) => {
+                self.hiding = *hiding;
+                None
+            }
+            What::Status { state, .. } => {
+                self.status = *state;
+                self.draft.take_if(|_| *state == Status::Idle);
+                None
+            }
+            What::Draft { line } => Some(self.draft.insert(Caption::new(self.captions.len(), line.clone())).clone()),
+            What::Final { line, script_position } => {
+                (self.draft, self.script_position) = (None, script_position.or(self.script_position));
+                self.captions.push(Caption::new(self.captions.len(), line.clone()));
+                self.captions.last().cloned()
+            }
+            What::Correction(correction) => {
+                let caption = self.captions.get_mut(correction.seq)?;
+                caption.apply(correction)?;
+                Some(caption.clone())
+            }
+        };
+        self.entries.push((entry, caption));
+        Some(())
+    }
+
+    /// With their numbers.
+    pub fn corrections(&self) -> impl DoubleEndedIterator<Item = (usize, &Correction)> {
+        self.entries.iter().enumerate().filter_map(|(index, (entry, _))| match &entry.what {
+            What::Correction(correction) => Some((index + 1, correction)),
+            _ => None,
+        })
+    }
+}

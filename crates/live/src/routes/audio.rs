@@ -1,0 +1,160 @@
+//! Audio in over a WebSocket, and back out as a WAV file.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use misheard_audio::{RATE, Resampler, from_pcm, wav_header};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{sleep, timeout};
+
+use crate::access::Hosted;
+use crate::captioner::{BYTES_A_SECOND, caption};
+use crate::fault::{Fault, Result};
+use crate::room::Room;
+use crate::server::{App, MOST_SOURCES, blocking};
+
+const RATES: std::ops::RangeInclusive<usize> = 8000..=192_000;
+const LARGEST_MESSAGE: usize = 1 << 20;
+/// A source that sends nothing for this long has gone without a word, and must make way for its successor.
+const SILENT: Duration = Duration::from_secs(30);
+/// Pieces of at most a second that wait for the recogniser. Past them, the sender is made to wait.
+const WAITING: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Shape {
+    sample_rate: Option<usize>,
+}
+
+/// The right to send one recording's audio.
+struct Source {
+    room: Arc<Room>,
+    _seat: OwnedSemaphorePermit,
+}
+
+impl Drop for Source {
+    fn drop(&mut self) {
+        self.room.has_source.store(false, SeqCst);
+    }
+}
+
+pub(super) async fn audio(
+    Hosted(room): Hosted,
+    State(app): State<Arc<App>>,
+    query: Result<Query<Shape>, QueryRejection>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response> {
+    let Ok(upgrade) = upgrade else { return download(room).await };
+    let rate = Some(query?.sample_rate.unwrap_or(RATE)).filter(|rate| RATES.contains(rate));
+    let rate =
+        rate.ok_or_else(|| Fault::bad(format!("sampleRate must be from {} to {}", RATES.start(), RATES.end())))?;
+    let seat = Arc::clone(&app.sources).try_acquire_owned();
+    let seat = seat.map_err(|_| {
+        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MOST_SOURCES} recordings are live already"))
+    })?;
+    if room.has_source.swap(true, SeqCst) {
+        return Err(Fault::conflict("another connection is sending this recording's audio"));
+    }
+    let source = Source { room, _seat: seat };
+    Ok(upgrade
+        .max_message_size(LARGEST_MESSAGE)
+        .max_frame_size(LARGEST_MESSAGE)
+        .on_upgrade(move |socket| record(socket, app, source, rate)))
+}
+
+async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, rate: usize) {
+    let (sender, pieces) = sync_channel(WAITING);
+    let work = blocking(move || {
+        let (pool, room, settings) =
+            (rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads), &source.room, &app.settings);
+        pool.build().map_err(Fault::internal)?.install(move || caption(room, settings, &pieces))?;
+        let bytes = room.store.audio_bytes(&room.recording.id);
+        drop(source);
+        bytes
+    });
+    let (received, stored) = tokio::join!(receive(&mut socket, sender, rate), work);
+    let reply = match stored.and_then(|bytes| received.map(|()| bytes)) {
+        Ok(bytes) => json!({ "type": "ended", "seconds": bytes as f64 / BYTES_A_SECOND as f64 }),
+        Err(fault) => json!({ "type": "error", "error": fault.body()["error"] }),
+    };
+    // The sender may be gone, and the log has the outcome too.
+    let _ = socket.send(reply.to_string().into()).await;
+    let _ = socket.send(Message::Close(None)).await;
+}
+
+async fn receive(socket: &mut WebSocket, sender: SyncSender<Vec<f32>>, rate: usize) -> Result<()> {
+    let (mut resampler, mut bytes, mut samples) = (Resampler::new(rate, RATE), Vec::new(), Vec::new());
+    let outcome = loop {
+        match timeout(SILENT, socket.recv()).await {
+            Ok(Some(Ok(Message::Binary(more)))) => {
+                if bytes.is_empty()
+                    && [b"RIFF", b"OggS", b"fLaC", b"\x1AE\xDF\xA3"].iter().any(|magic| more.starts_with(*magic))
+                {
+                    break Err(Fault::bad("send bare 16-bit little-endian mono samples, not a file"));
+                }
+                bytes.extend_from_slice(&more);
+                resampler.push(&from_pcm(bytes.drain(..bytes.len() / 2 * 2).as_slice()), &mut samples);
+                if !pass_on(&sender, &mut samples).await {
+                    break Ok(());
+                }
+            }
+            Ok(Some(Ok(Message::Text(text)))) => {
+                let is_end = serde_json::from_str::<Value>(&text).is_ok_and(|message| message["type"] == "end");
+                break if is_end { Ok(()) } else { Err(Fault::bad(r#"the only text message is {"type": "end"}"#)) };
+            }
+            Ok(Some(Ok(Message::Close(_))) | None) => break Ok(()),
+            Ok(Some(Ok(_))) => {}
+            Ok(Some(Err(error))) => break Err(Fault::bad(error)),
+            Err(_) => break Err(Fault::bad(format!("nothing came for {} s", SILENT.as_secs()))),
+        }
+    };
+    resampler.finish(&mut samples);
+    pass_on(&sender, &mut samples).await;
+    outcome
+}
+
+/// False if the recogniser has stopped.
+async fn pass_on(sender: &SyncSender<Vec<f32>>, samples: &mut Vec<f32>) -> bool {
+    for piece in std::mem::take(samples).chunks(RATE) {
+        while let Err(refusal) = sender.try_send(piece.to_vec()) {
+            if matches!(refusal, TrySendError::Disconnected(_)) {
+                return false;
+            }
+            sleep(Duration::from_millis(20)).await;
+        }
+    }
+    true
+}
+
+async fn download(room: Arc<Room>) -> Result<Response> {
+    let counted = Arc::clone(&room);
+    let length = blocking(move || counted.store.audio_bytes(&counted.recording.id)).await?;
+    let head = wav_header(RATE as u32, u32::try_from(length).ok());
+    let headers = [
+        (header::CONTENT_TYPE, "audio/wav".to_owned()),
+        (header::CONTENT_LENGTH, (head.len() as i64 + length).to_string()),
+    ];
+    let pieces = stream::try_unfold(0, move |first| {
+        let room = Arc::clone(&room);
+        let next = move || {
+            Ok((first < length)
+                .then(|| room.store.audio(&room.recording.id, first))
+                .transpose()?
+                .map(|pcm| (first + pcm.len() as i64, pcm)))
+        };
+        async move { blocking(next).await.map(|piece| piece.map(|(next, pcm)| (pcm, next))).map_err(|fault| fault.message) }
+    });
+    Ok((headers, Body::from_stream(stream::iter([Ok(head)]).chain(pieces))).into_response())
+}

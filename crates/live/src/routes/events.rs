@@ -1,0 +1,115 @@
+//! A recording's events, from any number on, over a WebSocket or as server-sent events.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::rejection::QueryRejection;
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::sse::{Event, KeepAlive, Sse};
+use axum::response::{IntoResponse, Response};
+use futures_util::{Stream, StreamExt};
+use serde::Deserialize;
+use serde_json::Value;
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{sleep, timeout};
+
+use crate::access::Visit;
+use crate::fault::{Fault, Result};
+use crate::server::{App, MOST_LISTENERS};
+use crate::view::Role;
+
+/// A listener that takes nothing for this long is dropped; it can come back where it left off.
+const STALLED: Duration = Duration::from_secs(60);
+const PING: Duration = Duration::from_secs(20);
+const LONGEST_REPLAYED_PAUSE: u64 = 5000;
+
+#[derive(Deserialize)]
+pub(super) struct Start {
+    #[serde(default)]
+    after: usize,
+    /// At the pace at which they happened.
+    #[serde(default)]
+    replay: bool,
+}
+
+pub(super) async fn events(
+    visit: Visit,
+    State(app): State<Arc<App>>,
+    headers: HeaderMap,
+    query: Result<Query<Start>, QueryRejection>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
+) -> Result<Response> {
+    let Query(Start { after, replay }) = query?;
+    let after = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).unwrap_or(after);
+    let count = visit.room.see(visit.role, |view| view.folded.entries.len());
+    if after > count {
+        return Err(Fault::bad(format!("after is {after}, and the last event is {count}")));
+    }
+    // The host is never turned away.
+    let seat = (visit.role == Role::Listener).then(|| Arc::clone(&app.listeners).try_acquire_owned()).transpose();
+    let seat = seat.map_err(|_| {
+        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("the server takes {MOST_LISTENERS} listeners"))
+    })?;
+    let events = follow(visit, after, if replay { count } else { 0 }, seat);
+    Ok(match upgrade {
+        // A listener only receives, so its buffers are small.
+        Ok(upgrade) => upgrade
+            .max_message_size(1024)
+            .max_frame_size(1024)
+            .read_buffer_size(1024)
+            .on_upgrade(|socket| send(socket, events)),
+        Err(_) => {
+            let framed = events.map(|event| {
+                let kind = event["type"].as_str().unwrap_or_default();
+                Ok::<_, Infallible>(Event::default().id(event["id"].to_string()).event(kind).data(event.to_string()))
+            });
+            Sse::new(framed).keep_alive(KeepAlive::new().interval(PING)).into_response()
+        }
+    })
+}
+
+/// Ends when the recording is deleted. Nothing is queued: an event is rendered when its reader is ready for it.
+fn follow(
+    visit: Visit,
+    after: usize,
+    paced_until: usize,
+    seat: Option<OwnedSemaphorePermit>,
+) -> impl Stream<Item = Value> {
+    let changes = visit.room.is_deleted.subscribe();
+    futures_util::stream::unfold(
+        (visit, changes, after + 1, seat),
+        move |(visit, mut changes, number, seat)| async move {
+            if (2..=paced_until).contains(&number) {
+                let at = |number: usize| visit.room.see(visit.role, |view| view.folded.entries[number - 1].0.at);
+                sleep(Duration::from_millis(at(number).saturating_sub(at(number - 1)).min(LONGEST_REPLAYED_PAUSE)))
+                    .await;
+            }
+            while !*changes.borrow_and_update() {
+                if let Some(event) = visit.room.see(visit.role, |view| view.event(number)) {
+                    return Some((event, (visit, changes, number + 1, seat)));
+                }
+                changes.changed().await.ok()?;
+            }
+            None
+        },
+    )
+}
+
+async fn send(mut socket: WebSocket, events: impl Stream<Item = Value>) {
+    let mut events = std::pin::pin!(events);
+    loop {
+        let message = tokio::select! {
+            event = events.next() => event.map_or(Message::Close(None), |event| event.to_string().into()),
+            () = sleep(PING) => Message::Ping(Default::default()),
+            received = socket.recv() => if let Some(Ok(_)) = received { continue } else { return },
+        };
+        let is_last = matches!(message, Message::Close(_));
+        if !matches!(timeout(STALLED, socket.send(message)).await, Ok(Ok(()))) || is_last {
+            return;
+        }
+    }
+}

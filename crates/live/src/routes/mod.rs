@@ -1,0 +1,70 @@
+//! The routes. `assets/openapi.json` describes them, and `checks/serve.py` holds the two together.
+
+mod audio;
+mod corrections;
+mod events;
+mod openai;
+mod recordings;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::DefaultBodyLimit;
+use axum::extract::rejection::BytesRejection;
+use axum::http::{StatusCode, header};
+use axum::routing::{get, post};
+use serde::de::DeserializeOwned;
+
+use crate::fault::{Fault, Result};
+use crate::server::App;
+
+const LARGEST_BODY: usize = 2 << 20;
+const HTML: &str = "text/html; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+const ASSETS: [(&str, &str, &str); 10] = [
+    ("/", HTML, include_str!("../../assets/host.html")),
+    ("/listen", HTML, include_str!("../../assets/listen.html")),
+    ("/live.css", "text/css; charset=utf-8", include_str!("../../assets/live.css")),
+    ("/captions.js", SCRIPT, include_str!("../../assets/captions.js")),
+    ("/host.js", SCRIPT, include_str!("../../assets/host.js")),
+    ("/editing.js", SCRIPT, include_str!("../../assets/editing.js")),
+    ("/sources.js", SCRIPT, include_str!("../../assets/sources.js")),
+    ("/tap.js", SCRIPT, include_str!("../../assets/tap.js")),
+    ("/listen.js", SCRIPT, include_str!("../../assets/listen.js")),
+    ("/openapi.json", "application/json", include_str!("../../assets/openapi.json")),
+];
+
+pub(crate) fn router(app: Arc<App>) -> Router {
+    let pages = ASSETS.into_iter().fold(Router::new(), |router, (path, kind, text)| {
+        router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+    });
+    pages
+        .route("/v1/recordings", get(recordings::list).post(recordings::create))
+        .route("/v1/recordings/{id}", get(recordings::show).patch(recordings::update).delete(recordings::delete))
+        .route("/v1/recordings/{id}/transcript", get(recordings::transcript))
+        .route("/v1/recordings/{id}/transcript.srt", get(recordings::transcript))
+        .route("/v1/recordings/{id}/transcript.vtt", get(recordings::transcript))
+        .route("/v1/recordings/{id}/export", get(recordings::export))
+        .route("/v1/recordings/{id}/audio", get(audio::audio))
+        .route("/v1/recordings/{id}/events", get(events::events))
+        .route("/v1/recordings/{id}/corrections", get(corrections::list).post(corrections::edit))
+        .route("/v1/corrections/{id}/revert", post(corrections::revert))
+        .route("/v1/audio/transcriptions", post(openai::transcribe).layer(DefaultBodyLimit::max(openai::LARGEST_FORM)))
+        .fallback(async || Fault::missing("route; see /openapi.json"))
+        .method_not_allowed_fallback(async || {
+            Fault::new(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
+        })
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), crate::access::guard))
+        .with_state(app)
+}
+
+type Body = Result<Bytes, BytesRejection>;
+
+/// No body is an empty object.
+fn parse<T: DeserializeOwned>(body: Body) -> Result<T> {
+    let body = body?;
+    serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
+        .map_err(|error| Fault::bad(format!("the body: {error}")))
+}

@@ -1,0 +1,169 @@
+//! Making, reading, exporting and deleting a recording.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
+use axum::http::{StatusCode, Uri, header};
+use axum::response::{IntoResponse, Response};
+use misheard_speech::{Line, Request, Writer};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Body, parse};
+use crate::access::{Host, Hosted, Visit};
+use crate::fault::{Fault, Result};
+use crate::log::{Hiding, Recording, What};
+use crate::new_secret;
+use crate::room::now;
+use crate::server::{App, blocking};
+use crate::store::VERSION;
+use crate::view::Role;
+
+const MOST_TERMS: usize = 10_000;
+/// Of a title or a term.
+const MOST_LETTERS: usize = 200;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct NewRecording {
+    title: String,
+    #[serde(alias = "lang")]
+    language: Option<String>,
+    terms: Vec<String>,
+    script: String,
+    context: bool,
+    confidence: HidingChange,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct HidingChange {
+    hide_below: Option<f64>,
+    show_drafts: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Update {
+    confidence: HidingChange,
+}
+
+impl HidingChange {
+    fn made_to(&self, hiding: Hiding) -> Result<What> {
+        let hide_below = self.hide_below.unwrap_or(hiding.hide_below);
+        if !(0.0..=1.0).contains(&hide_below) {
+            return Err(Fault::bad("confidence.hideBelow must be from 0 to 1"));
+        }
+        Ok(What::Hiding(Hiding { hide_below, show_drafts: self.show_drafts.unwrap_or(hiding.show_drafts) }))
+    }
+}
+
+pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> Result<(StatusCode, Json<Value>)> {
+    let NewRecording { title, language, mut terms, script, context, confidence } = parse(body)?;
+    if terms.len() > MOST_TERMS || terms.iter().chain([&title]).any(|text| text.chars().count() > MOST_LETTERS) {
+        return Err(Fault::bad(format!(
+            "there may be {MOST_TERMS} terms; a term or a title has up to {MOST_LETTERS} characters"
+        )));
+    }
+    let (settings, hiding) = (&app.settings, confidence.made_to(Hiding::default())?);
+    let language = language.or(settings.request.language.clone()).filter(|tag| !tag.is_empty() && tag != "auto");
+    if context && settings.context.is_none() {
+        return Err(Fault::bad("the context layer is not loaded; start the server with --context"));
+    } else if context && !language.as_deref().is_some_and(settings.context_suits) {
+        return Err(Fault::bad("the context layer needs the language en; it would overcorrect a dialect"));
+    }
+    terms.extend_from_slice(&settings.request.terms);
+    terms.retain(|term| !term.trim().is_empty());
+    let (id, listener_key, engine) = (new_secret(), new_secret(), settings.engine.clone());
+    let recording =
+        Recording { id, listener_key, title, language, terms, script, context, engine, created: now() / 1000 };
+    let created = blocking(move || {
+        let request =
+            Request { language: recording.language.clone(), terms: recording.terms.clone(), ..Request::default() };
+        app.settings.recognizer.check(&request).map_err(Fault::bad)?;
+        app.rooms.store.create(&recording)?;
+        let room = app.rooms.get(&recording.id)?.ok_or(Fault::missing("recording"))?;
+        room.append(|_| Ok(vec![hiding]))?;
+        Ok(room.see(Role::Host, |view| view.recording(&recording)))
+    });
+    Ok((StatusCode::CREATED, Json(created.await?)))
+}
+
+pub(super) async fn list(_: Host, State(app): State<Arc<App>>) -> Result<Json<Value>> {
+    let brief =
+        |recording: Recording| json!({ "id": recording.id, "title": recording.title, "created": recording.created });
+    let recordings = blocking(move || app.rooms.store.recordings()).await?;
+    Ok(Json(json!({ "recordings": Value::from_iter(recordings.into_iter().map(brief)) })))
+}
+
+pub(super) async fn show(Visit { room, role }: Visit) -> Json<Value> {
+    Json(room.see(role, |view| view.recording(&room.recording)))
+}
+
+pub(super) async fn update(Hosted(room): Hosted, body: Body) -> Result<Json<Value>> {
+    let Update { confidence } = parse(body)?;
+    blocking(move || {
+        room.append(|folded| Ok(vec![confidence.made_to(folded.hiding)?]))?;
+        Ok(Json(room.see(Role::Host, |view| view.recording(&room.recording))))
+    })
+    .await
+}
+
+pub(super) async fn delete(Hosted(room): Hosted, State(app): State<Arc<App>>) -> Result<StatusCode> {
+    blocking(move || app.rooms.delete(&room)).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+pub(super) struct Wanted {
+    format: Option<String>,
+    /// Without any correction.
+    #[serde(default)]
+    heard: bool,
+}
+
+pub(super) async fn transcript(
+    Visit { room, role }: Visit,
+    uri: Uri,
+    query: Result<Query<Wanted>, QueryRejection>,
+) -> Result<Response> {
+    let Query(Wanted { format, heard }) = query?;
+    let format = uri.path().split_once('.').map(|(_, ending)| ending).or(format.as_deref()).unwrap_or("json");
+    if heard && role != Role::Host {
+        return Err(Fault::new(StatusCode::FORBIDDEN, "only the host may see the transcript as it was heard"));
+    } else if format == "json" && !heard {
+        return Ok(Json(room.see(role, |view| view.transcript(&room.recording))).into_response());
+    }
+    let lines: Vec<Line> = room.see(role, |view| {
+        if heard { view.folded.captions.iter().map(|caption| caption.heard.clone()).collect() } else { view.lines() }
+    });
+    let (kind, text) = match format {
+        "srt" => ("application/x-subrip; charset=utf-8", Writer(&lines).srt()),
+        "vtt" => ("text/vtt; charset=utf-8", Writer(&lines).vtt()),
+        "txt" => ("text/plain; charset=utf-8", Writer(&lines).txt()),
+        "jsonl" => {
+            let texts: Vec<_> = lines.iter().map(|line| &*line.text).filter(|text| !text.is_empty()).collect();
+            (
+                "application/jsonl",
+                format!("{}\n", json!({ "id": room.recording.id, "text": texts.join(" "), "segments": lines })),
+            )
+        }
+        _ => return Err(Fault::bad("format must be json, jsonl, txt, srt or vtt, and with heard not json")),
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], text).into_response())
+}
+
+pub(super) async fn export(Hosted(room): Hosted) -> Result<Json<Value>> {
+    blocking(move || {
+        Ok(Json(room.see(Role::Host, |view| {
+            let count = view.folded.entries.len();
+            let mut recording = view.recording(&room.recording);
+            // An export is passed around, and must not let its readers in.
+            recording.as_object_mut().into_iter().for_each(|about| about.retain(|key, _| !key.starts_with("listener")));
+            let events = Value::from_iter((1..=count).filter_map(|number| view.event(number)));
+            json!({ "schema": VERSION, "recording": recording, "transcript": view.transcript(&room.recording), "events": events })
+        })))
+    })
+    .await
+}

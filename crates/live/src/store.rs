@@ -1,0 +1,132 @@
+//! One SQLite file for recordings, their logs and their audio. What a call has returned from is on disk.
+
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::de::DeserializeOwned;
+
+use crate::fault::{Fault, Result};
+use crate::log::{Entry, Recording, What};
+
+/// Of the tables, and of the JSON in them.
+pub(crate) const VERSION: i64 = 1;
+const TABLES: &str = "
+    BEGIN;
+    CREATE TABLE recordings (id TEXT PRIMARY KEY, about TEXT NOT NULL);
+    CREATE TABLE entries (
+        recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, number INTEGER NOT NULL,
+        correction TEXT UNIQUE, entry TEXT NOT NULL, PRIMARY KEY (recording, number));
+    CREATE TABLE audio (
+        recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, first_byte INTEGER NOT NULL,
+        pcm BLOB NOT NULL, PRIMARY KEY (recording, first_byte));
+    PRAGMA user_version = 1;
+    COMMIT;";
+/// The exclusive lock keeps a second server out, and a deleted recording is overwritten.
+const PRAGMAS: &str = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+    PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE; COMMIT;";
+
+pub(crate) struct Store(Mutex<Connection>);
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|error| Fault::internal(format!("the database holds a damaged row: {error}")))
+}
+
+impl Store {
+    pub fn open(folder: &Path) -> Result<Self, String> {
+        let mut builder = std::fs::DirBuilder::new();
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+        builder.recursive(true).create(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+        let path = folder.join("misheard.sqlite");
+        let fault = |error: rusqlite::Error| match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DatabaseBusy) => format!("{}: another server is using it", path.display()),
+            _ => format!("{}: {error}", path.display()),
+        };
+        let connection = Connection::open(&path).map_err(fault)?;
+        connection
+            .busy_timeout(std::time::Duration::from_secs(1))
+            .and_then(|()| connection.execute_batch(PRAGMAS))
+            .map_err(fault)?;
+        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(fault)? {
+            0 => connection.execute_batch(TABLES).map_err(fault)?,
+            VERSION => {}
+            version => {
+                return Err(format!("{}: it is of version {version}, from a later release of misheard", path.display()));
+            }
+        }
+        Ok(Self(Mutex::new(connection)))
+    }
+
+    fn connection(&self) -> MutexGuard<'_, Connection> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn create(&self, recording: &Recording) -> Result<()> {
+        let about = serde_json::to_string(recording).map_err(Fault::internal)?;
+        self.connection().execute("INSERT INTO recordings VALUES (?, ?)", [&recording.id, &about])?;
+        Ok(())
+    }
+
+    /// Newest first.
+    pub fn recordings(&self) -> Result<Vec<Recording>> {
+        self.rows("SELECT about FROM recordings ORDER BY rowid DESC", [])
+    }
+
+    pub fn recording(&self, id: &str) -> Result<Option<Recording>> {
+        Ok(self.rows("SELECT about FROM recordings WHERE id = ?", [id])?.pop())
+    }
+
+    pub fn entries(&self, id: &str) -> Result<Vec<Entry>> {
+        self.rows("SELECT entry FROM entries WHERE recording = ? ORDER BY number", [id])
+    }
+
+    fn rows<T: DeserializeOwned>(&self, query: &str, values: impl rusqlite::Params) -> Result<Vec<T>> {
+        let rows: Vec<String> =
+            self.connection().prepare(query)?.query_map(values, |row| row.get(0))?.collect::<Result<_, _>>()?;
+        rows.iter().map(|row| parse(row)).collect()
+    }
+
+    pub fn recording_of_correction(&self, id: &str) -> Result<Option<String>> {
+        Ok(self
+            .connection()
+            .query_row("SELECT recording FROM entries WHERE correction = ?", [id], |row| row.get(0))
+            .optional()?)
+    }
+
+    /// All or none. Gives the entries as they will be read back, with their numbers rounded.
+    pub fn append(&self, id: &str, count_before: usize, entries: &[Entry]) -> Result<Vec<Entry>> {
+        let (mut connection, mut stored) = (self.connection(), Vec::new());
+        let transaction = connection.transaction()?;
+        for (number, entry) in (count_before as i64 + 1..).zip(entries) {
+            let correction = if let What::Correction(correction) = &entry.what { Some(&correction.id) } else { None };
+            let json = serde_json::to_string(entry).map_err(Fault::internal)?;
+            transaction.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", params![id, number, correction, json])?;
+            stored.push(parse(&json)?);
+        }
+        transaction.commit()?;
+        Ok(stored)
+    }
+
+    pub fn audio_bytes(&self, id: &str) -> Result<i64> {
+        let query = "SELECT first_byte + length(pcm) FROM audio WHERE recording = ? ORDER BY first_byte DESC LIMIT 1";
+        Ok(self.connection().query_row(query, [id], |row| row.get(0)).optional()?.unwrap_or(0))
+    }
+
+    pub fn add_audio(&self, id: &str, first_byte: i64, pcm: &[u8]) -> Result<()> {
+        self.connection().execute("INSERT INTO audio VALUES (?, ?, ?)", params![id, first_byte, pcm])?;
+        Ok(())
+    }
+
+    /// The piece that starts there.
+    pub fn audio(&self, id: &str, first_byte: i64) -> Result<Vec<u8>> {
+        let query = "SELECT pcm FROM audio WHERE recording = ? AND first_byte = ?";
+        Ok(self.connection().query_row(query, params![id, first_byte], |row| row.get(0))?)
+    }
+
+    pub fn delete(&self, id: &str) -> Result<()> {
+        let connection = self.connection();
+        connection.execute("DELETE FROM recordings WHERE id = ?", [id])?;
+        Ok(connection.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+}

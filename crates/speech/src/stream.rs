@@ -1,0 +1,229 @@
+//! Live audio to lines: a draft that may change, then final.
+//!
+//! The open audio is heard again as it grows. Words on which two hearings agree become final, and a few seconds of
+//! final words stay in front as context, dictated to the model so that it goes on from them and cannot change them.
+
+use misheard_audio::{AudioFacts, Error};
+
+use crate::batch::Recording;
+use crate::gate::{FRAME_SECONDS, Frame, Gate, frames_in};
+use crate::hear::{Outcome, hear};
+use crate::lines::{ends_sentence, into_lines};
+use crate::window::{best_pause, stretches, voiced_seconds};
+use crate::{Line, Recognizer, Request, Transcript, VoiceSettings, Word, join_words};
+
+/// Seconds of new audio that are worth another hearing.
+const STEP: f64 = 0.5;
+/// A pause that ends a line.
+const PAUSE: f64 = 0.55;
+/// A word this near the end of the audio may be only half said.
+const UNSETTLED: f64 = 0.7;
+/// How long the first word of a draft waits for a good place to end the line.
+const PATIENCE: f64 = 3.6;
+/// Past this much open audio, drafts are given up and whole windows are made final.
+const LONGEST_OPEN: f64 = 10.0;
+const LONGEST_CATCH_UP: f64 = 20.0;
+/// Context is cut back to between these many seconds.
+const CONTEXT: (f64, f64) = (2.0, 6.0);
+/// Final words after which the detected language is kept.
+const WORDS_TO_SETTLE_LANGUAGE: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Update {
+    /// Replaces the draft before it. With no words, it takes that back.
+    Draft(Line),
+    /// Replaces the draft too.
+    Final(Line),
+    /// This many seconds wait to be heard; drafts pause until they have been.
+    Behind(f64),
+}
+
+pub struct Stream<'a> {
+    recognizer: &'a dyn Recognizer,
+    request: Request,
+    gate: Gate,
+    /// The context, and from `open` on the audio that has no final words yet.
+    frames: Vec<Frame>,
+    open: usize,
+    /// How many of `frames` the last hearing had.
+    heard: usize,
+    context: Vec<Word>,
+    draft: Vec<Word>,
+    lines: Vec<Line>,
+    recording: Recording,
+    has_ended: bool,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(recognizer: &'a dyn Recognizer, voice: &VoiceSettings, request: Request) -> Self {
+        Self {
+            recognizer,
+            request,
+            gate: Gate::new(voice),
+            frames: Vec::new(),
+            open: 0,
+            heard: 0,
+            context: Vec::new(),
+            draft: Vec::new(),
+            lines: Vec::new(),
+            recording: Recording::default(),
+            has_ended: false,
+        }
+    }
+
+    /// Quick; the work is done by `step`.
+    pub fn push(&mut self, samples: &[f32]) -> Result<(), Error> {
+        self.gate.push(samples, &mut self.frames)
+    }
+
+    pub fn end(&mut self) -> Result<(), Error> {
+        self.has_ended = true;
+        self.gate.finish(&mut self.frames)
+    }
+
+    /// More audio should wait where it is, so that memory does not grow.
+    pub fn is_full(&self) -> bool {
+        self.frames.len() - self.open > frames_in(LONGEST_CATCH_UP + 5.0)
+    }
+
+    /// Whether `step` has something to do.
+    pub fn is_due(&self) -> bool {
+        let (open, new) = (&self.frames[self.open..], &self.frames[self.heard..]);
+        if self.is_at_rest() {
+            !open.is_empty()
+        } else {
+            new.len() >= frames_in(STEP) && open.len() >= frames_in(2.0 * STEP)
+        }
+    }
+
+    fn is_at_rest(&self) -> bool {
+        self.has_ended || (self.gate.quiet_seconds() >= PAUSE && voiced_seconds(&self.frames[self.open..]) > 0.0)
+    }
+
+    /// Hears the open audio once.
+    pub fn step(&mut self) -> Result<Vec<Update>, String> {
+        let (waiting, mut updates) = (self.frames.len() - self.heard, Vec::new());
+        let (open_count, mut until, mut is_last) =
+            (self.frames.len() - self.open, self.frames.len(), self.is_at_rest());
+        if open_count > frames_in(LONGEST_OPEN) {
+            updates.extend(
+                (waiting > frames_in(LONGEST_OPEN / 2.0)).then_some(Update::Behind(waiting as f64 * FRAME_SECONDS)),
+            );
+            if !is_last || open_count > frames_in(LONGEST_CATCH_UP) {
+                let reach = frames_in(LONGEST_CATCH_UP).min(open_count - frames_in(1.0));
+                (until, is_last) = (best_pause(&self.frames, self.open + reach / 2..self.open + reach), true);
+            }
+        }
+        let request = Request { said: join_words(&self.context), ..self.request.clone() };
+        let is_only_silence = self.has_ended
+            && self.open > 0
+            && voiced_seconds(&self.frames[self.open..]) == 0.0
+            && self.draft.is_empty();
+        let mut outcome = if is_only_silence {
+            Outcome::default()
+        } else {
+            hear(self.recognizer, &self.frames[..until], self.open, &request)?
+        };
+        self.heard = until;
+        self.put_in_order(&mut outcome.words, until);
+        let rest = if is_last { Vec::new() } else { outcome.words.split_off(self.settled(&outcome.words)) };
+        let had_draft = !self.draft.is_empty() && outcome.words.is_empty();
+        if is_last || !outcome.words.is_empty() {
+            let closed = match (outcome.words.last(), rest.first()) {
+                (Some(last), Some(next)) => self.place_of((last.end + next.start) / 2.0),
+                (Some(last), None) if !is_last => self.place_of(last.end),
+                _ => until,
+            };
+            outcome.cut.retain(|_| is_last);
+            updates.extend(self.commit(outcome, closed.clamp(self.open, until)).into_iter().map(Update::Final));
+        }
+        if (had_draft || !rest.is_empty()) && (rest != self.draft || !had_draft) {
+            updates.push(Update::Draft(Line::new(rest.clone())));
+        }
+        self.draft = rest;
+        Ok(updates)
+    }
+
+    /// All the final lines, once the audio has ended and no step is due.
+    pub fn transcript(self, audio: AudioFacts, offset: f64) -> Result<Transcript, Error> {
+        let mut transcript = self.recording.finish(Ok((audio, offset)))?;
+        let mut words = transcript.segments.iter().flat_map(|line| line.words.iter().cloned());
+        let lines = self.lines.iter().map(|line| Line::new(words.by_ref().take(line.words.len()).collect())).collect();
+        transcript.segments = lines;
+        Ok(transcript)
+    }
+
+    fn time_of(&self, place: usize) -> f64 {
+        self.frames[place].index as f64 * FRAME_SECONDS
+    }
+
+    fn place_of(&self, time: f64) -> usize {
+        self.frames.partition_point(|frame| (frame.index as f64 + 0.5) * FRAME_SECONDS < time)
+    }
+
+    fn put_in_order(&self, words: &mut [Word], until: usize) {
+        let latest = self.time_of(until - 1) + FRAME_SECONDS;
+        let mut earliest = self.lines.last().map_or(0.0, |line| line.end).min(latest);
+        for word in words {
+            word.start = word.start.clamp(earliest, latest);
+            word.end = word.end.clamp(word.start, latest);
+            earliest = word.end;
+        }
+    }
+
+    /// How many of the words become final now.
+    fn settled(&self, words: &[Word]) -> usize {
+        let now = self.time_of(self.frames.len() - 1);
+        let letters = |word: &Word| word.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let agreed = words.iter().zip(&self.draft).take_while(|(new, old)| letters(new) == letters(old)).count();
+        let waited = words.first().map_or(0.0, |first| now - first.end);
+        let agreed = if waited > PATIENCE + 1.5 { words.len() } else { agreed };
+        let firm = words[..agreed]
+            .iter()
+            .take_while(|word| word.end < now - UNSETTLED)
+            .count()
+            .min(words.len().saturating_sub(1));
+        let breaks = |&count: &usize| {
+            ends_sentence(&words[count - 1]) || (count >= 3 && words[count - 1].text.ends_with([',', ';', '，']))
+        };
+        (1..=firm).rfind(breaks).unwrap_or(if waited > PATIENCE && firm >= 2 { firm } else { 0 })
+    }
+
+    fn commit(&mut self, mut outcome: Outcome, closed: usize) -> Vec<Line> {
+        let lines = into_lines(&outcome.words);
+        self.context.extend_from_slice(&outcome.words);
+        self.lines.extend_from_slice(&lines);
+        outcome.languages.truncate(1);
+        if let Some((language, count)) = outcome.languages.first_mut() {
+            *count = outcome.words.len();
+            let before = self.recording.outcome.languages.iter().filter(|earlier| earlier.0 == *language);
+            if *count + before.map(|earlier| earlier.1).sum::<usize>() >= WORDS_TO_SETTLE_LANGUAGE {
+                self.request.language.get_or_insert_with(|| language.clone());
+            }
+        }
+        // Context with sound but no words would be heard as new words.
+        let has_wordless_sound = !outcome.cut.is_empty();
+        self.recording.add((stretches(&self.frames[self.open..closed]).collect(), Ok(outcome)));
+        self.open = closed;
+        self.cut_context(has_wordless_sound);
+        lines
+    }
+
+    fn cut_context(&mut self, wholly: bool) {
+        let (shortest, longest) = (frames_in(CONTEXT.0), frames_in(CONTEXT.1));
+        if self.open <= longest && !wholly {
+            return;
+        }
+        let boundaries = self.context.windows(2).zip(1..).map(|(pair, count)| {
+            let merit = (pair[1].start - pair[0].end).min(1.0) + 0.3 * f64::from(ends_sentence(&pair[0]));
+            (merit, count, self.place_of((pair[0].end + pair[1].start) / 2.0))
+        });
+        let fitting = boundaries
+            .filter(|&(_, _, place)| !wholly && (shortest..longest).contains(&self.open.saturating_sub(place)));
+        let (_, words, frames) =
+            fitting.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, self.context.len(), self.open));
+        self.context.drain(..words);
+        self.frames.drain(..frames);
+        (self.open, self.heard) = (self.open - frames, self.heard - frames);
+    }
+}
