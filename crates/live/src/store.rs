@@ -52,7 +52,10 @@ impl Store {
             0 => connection.execute_batch(TABLES).map_err(fault)?,
             VERSION => {}
             version => {
-                return Err(format!("{}: it is of version {version}, from a later release of misheard", path.display()));
+                return Err(format!(
+                    "{}: it is of version {version}, from a later release of misheard",
+                    path.display()
+                ));
             }
         }
         Ok(Self(Mutex::new(connection)))
@@ -118,9 +121,10 @@ impl Store {
         Ok(())
     }
 
-    /// The piece that starts there.
+    /// The rest of the piece that holds this byte.
     pub fn audio(&self, id: &str, first_byte: i64) -> Result<Vec<u8>> {
-        let query = "SELECT pcm FROM audio WHERE recording = ? AND first_byte = ?";
+        let query = "SELECT substr(pcm, ?2 - first_byte + 1) FROM audio WHERE recording = ?1 AND first_byte <= ?2
+            ORDER BY first_byte DESC LIMIT 1";
         Ok(self.connection().query_row(query, params![id, first_byte], |row| row.get(0))?)
     }
 

@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 
 use crate::vocabulary::Vocabulary;
 
+/// For each token, in natural logarithms: a term may be 4.5 times less likely than its rival at each step.
+const BONUS: f32 = 1.5;
+
 /// A tree of tokens; node 0 is the root.
 pub(crate) struct Bias {
     nodes: Vec<Node>,
@@ -61,16 +64,15 @@ impl Bias {
 
     /// `continues_word` says that the token adds letters to the word before it.
     pub fn after(&self, progress: Progress, token: u32, continues_word: bool) -> Progress {
-        let env = |name: &str, usual: f32| std::env::var(name).map_or(usual, |v| v.parse().unwrap());
         let Progress { node, mut earned, mut at_stake } = progress;
         if self.nodes[node].ends_term && !continues_word {
             earned += std::mem::take(&mut at_stake);
         }
         if let Some(&node) = self.nodes[node].next.get(&token).filter(|_| node > 0) {
-            return Progress { node, earned, at_stake: at_stake + env("NEXT", 1.5) };
+            return Progress { node, earned, at_stake: at_stake + BONUS };
         }
         match self.nodes[0].next.get(&token) {
-            Some(&node) => Progress { node, earned, at_stake: env("FIRST", 1.5) },
+            Some(&node) => Progress { node, earned, at_stake: BONUS },
             None => Progress { node: 0, earned, at_stake: 0.0 },
         }
     }

@@ -11,6 +11,11 @@ use strum::{Display, EnumString, VariantNames};
 use crate::config::{Config, EPSILON, POSITIONS};
 use crate::mel::{HOP, Mel};
 
+/// Places of padding that are all computed: those that hear the audio end, and those at the edge.
+const WHOLE_AFTER_AUDIO: usize = 25;
+const WHOLE_AT_END: usize = 8;
+const STANDS_FOR: usize = 9;
+
 /// How the silence that fills a window to 30 s is computed.
 #[derive(Clone, Copy, Debug, Default, Display, EnumString, PartialEq, VariantNames)]
 #[strum(serialize_all = "lowercase")]
@@ -154,12 +159,10 @@ fn convolution(weights: &Weights, name: &str, outputs: usize, channels: usize) -
 
 /// The places to compute, each with how many it stands for.
 fn places(heard: usize, padding: Padding) -> Vec<(usize, usize)> {
-    let env = |name: &str, usual: usize| std::env::var(name).map_or(usual, |v| v.parse().unwrap());
-    let (near, last, stride) = (env("NEAR", 25), env("LAST", 8), env("STRIDE", 9));
-    let thin_from = if padding == Padding::Full { POSITIONS } else { POSITIONS.min(heard + near) };
-    let thin_until = thin_from.max(POSITIONS - last);
-    let thinned = (thin_from..thin_until).step_by(stride).map(|first| {
-        let count = stride.min(thin_until - first);
+    let thin_from = if padding == Padding::Full { POSITIONS } else { POSITIONS.min(heard + WHOLE_AFTER_AUDIO) };
+    let thin_until = thin_from.max(POSITIONS - WHOLE_AT_END);
+    let thinned = (thin_from..thin_until).step_by(STANDS_FOR).map(|first| {
+        let count = STANDS_FOR.min(thin_until - first);
         (first + count / 2, count)
     });
     (0..thin_from)

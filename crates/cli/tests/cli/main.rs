@@ -12,6 +12,7 @@ mod peers;
 mod readings;
 mod saved_runs;
 mod scoring;
+mod transcribing;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -36,6 +36,9 @@ const WAITING: usize = 1000;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Shape {
     sample_rate: Option<usize>,
+    /// Seconds, of a download.
+    start: Option<f64>,
+    end: Option<f64>,
 }
 
 /// The right to send one recording's audio.
@@ -56,8 +59,9 @@ pub(super) async fn audio(
     query: Result<Query<Shape>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
-    let Ok(upgrade) = upgrade else { return download(room).await };
-    let rate = Some(query?.sample_rate.unwrap_or(RATE)).filter(|rate| RATES.contains(rate));
+    let Query(Shape { sample_rate, start, end }) = query?;
+    let Ok(upgrade) = upgrade else { return download(room, [start.unwrap_or(0.0), end.unwrap_or(f64::MAX)]).await };
+    let rate = Some(sample_rate.unwrap_or(RATE)).filter(|rate| RATES.contains(rate));
     let rate =
         rate.ok_or_else(|| Fault::bad(format!("sampleRate must be from {} to {}", RATES.start(), RATES.end())))?;
     let seat = Arc::clone(&app.sources).try_acquire_owned();
@@ -96,10 +100,11 @@ async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, rate: usiz
 
 async fn receive(socket: &mut WebSocket, sender: SyncSender<Vec<f32>>, rate: usize) -> Result<()> {
     let (mut resampler, mut bytes, mut samples) = (Resampler::new(rate, RATE), Vec::new(), Vec::new());
+    let mut is_first = true;
     let outcome = loop {
         match timeout(SILENT, socket.recv()).await {
             Ok(Some(Ok(Message::Binary(more)))) => {
-                if bytes.is_empty()
+                if std::mem::take(&mut is_first)
                     && [b"RIFF", b"OggS", b"fLaC", b"\x1AE\xDF\xA3"].iter().any(|magic| more.starts_with(*magic))
                 {
                     break Err(Fault::bad("send bare 16-bit little-endian mono samples, not a file"));
@@ -138,23 +143,25 @@ async fn pass_on(sender: &SyncSender<Vec<f32>>, samples: &mut Vec<f32>) -> bool 
     true
 }
 
-async fn download(room: Arc<Room>) -> Result<Response> {
+async fn download(room: Arc<Room>, seconds: [f64; 2]) -> Result<Response> {
     let counted = Arc::clone(&room);
     let length = blocking(move || counted.store.audio_bytes(&counted.recording.id)).await?;
-    let head = wav_header(RATE as u32, u32::try_from(length).ok());
-    let headers = [
-        (header::CONTENT_TYPE, "audio/wav".to_owned()),
-        (header::CONTENT_LENGTH, (head.len() as i64 + length).to_string()),
-    ];
-    let pieces = stream::try_unfold(0, move |first| {
+    let [start, end] = seconds.map(|seconds| ((seconds * RATE as f64) as i64).clamp(0, length / 2) * 2);
+    let head = wav_header(RATE as u32, u32::try_from(end - start).ok().or(Some(0)));
+    let size = head.len() as i64 + (end - start).max(0);
+    let pieces = stream::try_unfold(start, move |first| {
         let room = Arc::clone(&room);
-        let next = move || {
-            Ok((first < length)
-                .then(|| room.store.audio(&room.recording.id, first))
-                .transpose()?
-                .map(|pcm| (first + pcm.len() as i64, pcm)))
-        };
-        async move { blocking(next).await.map(|piece| piece.map(|(next, pcm)| (pcm, next))).map_err(|fault| fault.message) }
+        async move {
+            if first >= end {
+                return Ok::<_, String>(None);
+            }
+            let mut pcm =
+                blocking(move || room.store.audio(&room.recording.id, first)).await.map_err(|fault| fault.message)?;
+            pcm.truncate((end - first) as usize);
+            let next = first + pcm.len() as i64;
+            Ok(Some((pcm, next)))
+        }
     });
+    let headers = [(header::CONTENT_TYPE, "audio/wav".to_owned()), (header::CONTENT_LENGTH, size.to_string())];
     Ok((headers, Body::from_stream(stream::iter([Ok(head)]).chain(pieces))).into_response())
 }

@@ -1,4 +1,4 @@
-//! The routes. `assets/openapi.json` describes them, and `checks/serve.py` holds the two together.
+//! The routes. `assets/openapi.yaml` describes them, and `checks/serve.py` holds the two together.
 
 mod audio;
 mod corrections;
@@ -22,7 +22,7 @@ use crate::server::App;
 const LARGEST_BODY: usize = 2 << 20;
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
-const ASSETS: [(&str, &str, &str); 10] = [
+const ASSETS: [(&str, &str, &str); 9] = [
     ("/", HTML, include_str!("../../assets/host.html")),
     ("/listen", HTML, include_str!("../../assets/listen.html")),
     ("/live.css", "text/css; charset=utf-8", include_str!("../../assets/live.css")),
@@ -32,7 +32,6 @@ const ASSETS: [(&str, &str, &str); 10] = [
     ("/sources.js", SCRIPT, include_str!("../../assets/sources.js")),
     ("/tap.js", SCRIPT, include_str!("../../assets/tap.js")),
     ("/listen.js", SCRIPT, include_str!("../../assets/listen.js")),
-    ("/openapi.json", "application/json", include_str!("../../assets/openapi.json")),
 ];
 
 pub(crate) fn router(app: Arc<App>) -> Router {
@@ -40,6 +39,7 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         router.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
     });
     pages
+        .route("/openapi.json", get(openapi))
         .route("/v1/recordings", get(recordings::list).post(recordings::create))
         .route("/v1/recordings/{id}", get(recordings::show).patch(recordings::update).delete(recordings::delete))
         .route("/v1/recordings/{id}/transcript", get(recordings::transcript))
@@ -58,6 +58,14 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), crate::access::guard))
         .with_state(app)
+}
+
+async fn openapi() -> Result<axum::Json<serde_json::Value>> {
+    let mut options = serde_saphyr::Options::default();
+    // The budget is for strangers' files, and counts this one's many aliases against it.
+    options.budget = None;
+    let document = serde_saphyr::from_str_with_options(include_str!("../../assets/openapi.yaml"), options);
+    document.map(axum::Json).map_err(Fault::internal)
 }
 
 type Body = Result<Bytes, BytesRejection>;

@@ -1,0 +1,157 @@
+import json
+import shutil
+import subprocess
+import urllib.request
+
+import openai
+import pytest
+from conftest import MISHEARD, ROOT, Server, speech
+from openapi_spec_validator import validate
+from websockets.exceptions import InvalidStatus
+
+FORMS = ["", "?format=jsonl", "?format=txt", ".srt", ".vtt"]
+
+
+def edit(seq, index, to):
+    return {"seq": seq, "wordIdx": index, "to": to}
+
+
+def all_that_is_shown(server, path, key):
+    routes = ["", "/corrections", *(f"/transcript{form}" for form in FORMS)]
+    return str([server.call("GET", path + route, token=key) for route in routes] + server.events(path, key)).lower()
+
+
+def test_the_document_is_valid_and_each_route_in_it_needs_a_secret(server):
+    validate(server.spec)
+    for route, methods in server.spec["paths"].items():
+        for method in set(methods) - {"parameters"}:
+            server.call(method.upper(), route.replace("{id}", "x"), status=401, token="wrong")
+
+
+def test_audio_is_captioned_kept_scored_and_deleted(server, tmp_path):
+    path, _ = server.create(title="Weather", confidence={"hideBelow": 0})
+    first, second = speech("weather"), speech("garden")
+    server.send(path, first)
+    assert server.send(path, second) == {"type": "ended", "seconds": len(first + second) / 32000}
+    assert server.call("GET", f"{path}/audio")[44:] == first + second
+    assert server.call("GET", f"{path}/audio?start=0.5&end=2")[44:] == first[16000:64000]
+    transcript = server.call("GET", f"{path}/transcript")
+    assert "windows" in transcript["text"] and transcript["lines"][-1]["start"] > len(first) / 32000
+    assert server.call("GET", f"{path}/export")["events"] == server.events(path)
+    assert server.events(path, after=3) == server.events(path)[3:]
+    resumed = {"Authorization": f"Bearer {server.token}", "Last-Event-ID": "2"}
+    with urllib.request.urlopen(urllib.request.Request(f"{server.url}{path}/events", headers=resumed)) as events:
+        assert events.readline() == b"id: 3\n"
+    (tmp_path / "heard.jsonl").write_bytes(server.call("GET", f"{path}/transcript?format=jsonl"))
+    rows = map(json.loads, (ROOT / "examples/speech/manifest.jsonl").read_text().splitlines())
+    said = " ".join(row["text"] for row in rows if row["id"] in ("weather", "garden"))
+    (tmp_path / "said.jsonl").write_text(json.dumps({"id": transcript["id"], "text": said}))
+    subprocess.run([MISHEARD, "score", "said.jsonl", "heard.jsonl", "--fail-above", "15%"], cwd=tmp_path, check=True)
+    assert server.call("GET", "/v1/recordings")["recordings"][0]["title"] == "Weather"
+    server.call("DELETE", path, status=204)
+    server.call("GET", f"{path}/transcript", status=404)
+
+
+def test_edits_are_all_or_nothing_and_any_layer_can_be_undone(server):
+    path, _ = server.create(script="The weather will be cold tomorrow, so do not leave the windoes open.")
+    server.send(path, speech("weather", "dose"))
+    before, corrections = server.call("GET", f"{path}/transcript"), f"{path}/corrections"
+    for bad in ({"edits": [edit(0, 0, "A"), edit(0, 99, "b")]}, {"edits": [edit(0, 0, "A"), edit(0, 0, "B")]}, {}):
+        server.call("POST", corrections, bad, 400)
+    server.call("POST", corrections, {"lines": [{"seq": 0, "to": "x", "from": "stale"}]}, 409)
+    assert server.call("GET", f"{path}/transcript") == before
+    [word] = server.call("POST", corrections, {"edits": [edit(0, 0, "<b>Our")]})["corrections"]
+    assert b"&lt;b&gt;Our" in server.call("GET", f"{path}/transcript.vtt")
+    [line] = server.call("POST", corrections, {"lines": [{"seq": 0, "to": "Rain."}]})["corrections"]
+    refusal = server.call("POST", f"/v1/corrections/{word['id']}/revert", status=409)
+    assert refusal["error"]["conflicts"] == [line["id"]]
+    for correction in (line, word):
+        assert server.call("POST", f"/v1/corrections/{correction['id']}/revert")["reverts"] == correction["id"]
+    assert server.call("GET", f"{path}/transcript")["lines"] == before["lines"]
+    paged, cursor = [], "0"
+    while cursor:
+        page = server.call("GET", f"{corrections}?limit=2&cursor={cursor}")
+        paged, cursor = paged + page["corrections"], page["nextCursor"]
+    assert paged == server.call("GET", corrections)["corrections"] and len(paged) >= 4
+
+
+def test_a_term_amends_a_line_and_the_host_can_take_that_back(server):
+    path, _ = server.create(terms=["apixaban", "Okonkwo", "warfarin", "Loughborough", "Siobhan"])
+    server.send(path, speech("dose", "train", "meeting"))
+    amended = next(event for event in server.events(path) if event["type"] == "transcript.amended")
+    assert amended["correction"]["layer"] == "terms" and amended["correction"]["reason"]
+    server.call("POST", f"/v1/corrections/{amended['correction']['id']}/revert")
+    last = server.events(path)[-1]
+    assert last["type"] == "transcript.corrected" and amended["correction"]["from"] in last["line"]["text"]
+
+
+def test_unclear_words_reach_a_listener_by_no_route_even_once_mended(server):
+    path, key = server.create(confidence={"hideBelow": 0})
+    server.send(path, speech("weather"))
+    assert "cold" in all_that_is_shown(server, path, key)
+    server.call("PATCH", path, {"confidence": {"hideBelow": 1, "showDrafts": True}})
+    server.call("POST", f"{path}/corrections", {"edits": [edit(0, 0, "Secret")]})
+    shown = all_that_is_shown(server, path, key)
+    assert "unclear audio" in shown and "cold" not in shown and "secret" not in shown
+    assert "cold" in server.call("GET", f"{path}/transcript")["text"]
+    [mend] = server.call("POST", f"{path}/corrections", {"lines": [{"seq": 0, "to": "Mended"}]})["corrections"]
+    shown = all_that_is_shown(server, path, key)
+    assert "mended" in shown and "cold" not in shown and "secret" not in shown
+    server.call("POST", f"/v1/corrections/{mend['id']}/revert")
+    assert "cold" not in all_that_is_shown(server, path, key)
+
+
+def test_a_link_only_reads_its_own_recording_and_other_sites_are_refused(server):
+    (path, key), (other, _) = server.create(), server.create()
+    server.call("GET", f"{other}/transcript", status=401, token=key)
+    for route in ("GET /audio", "GET /export", "GET /transcript?heard=true", "POST /corrections", "DELETE ", "PATCH "):
+        server.call(route.split(" ")[0], path + route.split(" ")[1], status=403, token=key)
+    server.call("POST", "/v1/recordings", {}, 403, headers={"Origin": "http://elsewhere.example"})
+    with pytest.raises(InvalidStatus, match="403"):
+        server.socket(f"{path}/events", origin="http://elsewhere.example")
+    with server.socket(f"{path}/audio"), pytest.raises(InvalidStatus, match="409"):
+        server.socket(f"{path}/audio")
+    for bad in ({"language": "xx"}, {"confidence": {"hideBelow": 60}}, {"title": "x" * 201}, {"context": True}):
+        server.call("POST", "/v1/recordings", bad, 400)
+
+
+def test_what_was_acknowledged_survives_a_kill(tmp_path):
+    with Server(tmp_path) as server:
+        path, key = server.create()
+        with server.socket(f"{path}/audio") as audio, server.socket(f"{path}/events") as events:
+            audio.send(speech("weather") + bytes(64000) + speech("garden")[:60000])
+            while (event := json.loads(events.recv(120)))["type"] != "transcript.committed":
+                pass
+            server.call("POST", f"{path}/corrections", {"edits": [edit(0, 0, "Kept")]})
+            server.process.kill()
+    with Server(tmp_path) as server:
+        line = server.call("GET", f"{path}/transcript", token=key)["lines"][0]
+        assert line["words"][0]["text"] == "Kept" and line["words"][1:] == event["line"]["words"][1:]
+        assert server.call("GET", path)["state"] == "idle"
+        assert len(server.call("GET", f"{path}/audio")) / 32000 >= line["end"]
+
+
+def test_a_database_of_version_1_opens_whole(tmp_path):
+    shutil.copytree(ROOT / "checks/live/version-1", tmp_path, dirs_exist_ok=True)
+    exported = json.loads((tmp_path / "export.json").read_text())
+    with Server(tmp_path) as server:
+        path = f"/v1/recordings/{exported['recording']['id']}"
+        assert server.call("GET", f"{path}/export") == exported
+        assert len(server.call("GET", f"{path}/audio")) > 32000 * exported["transcript"]["lines"][-1]["end"]
+
+
+def test_the_openai_package_works(server):
+    client = openai.OpenAI(base_url=f"{server.url}/v1", api_key=server.token, max_retries=0)
+
+    def transcribe(file=ROOT / "examples/speech/weather.ogg", **options):
+        return client.audio.transcriptions.create(model="whisper-1", file=file, **options)
+
+    text = transcribe().text
+    assert "windows" in text and transcribe(response_format="text").strip() == text
+    assert " --> " in transcribe(response_format="srt") and transcribe(response_format="vtt").startswith("WEBVTT")
+    verbose = transcribe(response_format="verbose_json", timestamp_granularities=["word", "segment"], temperature=0)
+    assert " ".join(word.word for word in verbose.words) == text and verbose.segments[-1].end <= verbose.duration
+    assert [event.type for event in transcribe(stream=True, prompt="Hello.")][-1] == "transcript.text.done"
+    for bad in ({"file": ("a.wav", b"no audio")}, {"language": "xx"}, {"response_format": "xml"}):
+        with pytest.raises(openai.BadRequestError):
+            transcribe(**bad)

@@ -1,0 +1,122 @@
+//! Speech through whisper-tiny, which is fetched on first use.
+
+use std::path::Path;
+
+use misheard_audio::{Audio, RATE, Selection, to_pcm, wav_header};
+use serde_json::Value;
+
+use crate::Folder;
+
+const TINY: &str = "transcribe --model openai/whisper-tiny";
+
+fn examples() -> Folder {
+    let folder = Folder::with(&[]);
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/speech").read_dir().unwrap().flatten() {
+        std::fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+impl Folder {
+    fn samples(&self, name: &str) -> Vec<f32> {
+        Audio::open(&self.path().join(name), Selection::default()).unwrap().read_all().unwrap()
+    }
+
+    fn write_wav(&self, name: &str, samples: &[f32]) {
+        std::fs::write(
+            self.path().join(name),
+            [wav_header(RATE as u32, Some(2 * samples.len() as u32)), to_pcm(samples)].concat(),
+        )
+        .unwrap();
+    }
+}
+
+fn rows(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn score_reads_the_transcripts_and_terms_help() {
+    let folder = examples();
+    let scored = |flags: &str| {
+        folder.printed(&format!("{TINY} manifest.jsonl --overwrite -o heard.jsonl {flags}"));
+        folder.system("score manifest.jsonl heard.jsonl --terms terms.txt")
+    };
+    let (plain, leaning) = (scored("--beams 10"), scored("--terms terms.txt"));
+    assert!(plain["rate"].as_f64().unwrap() < 0.25 && plain["confidence"]["auroc"].as_f64().unwrap() > 0.7, "{plain}");
+    assert!(leaning["terms"]["b_wer"].as_f64() < plain["terms"]["b_wer"].as_f64());
+    assert!(leaning["terms"]["u_wer"].as_f64() <= plain["terms"]["u_wer"].as_f64());
+}
+
+#[test]
+fn a_long_pause_is_cut_and_times_stay_on_the_original_timeline() {
+    let folder = examples();
+    folder.write_wav("long.wav", &[vec![0.0; 40 * RATE], folder.samples("weather.ogg"), vec![0.0; 5 * RATE]].concat());
+    folder.write_wav("silence.wav", &[0.0; RATE]);
+    let [long, silence] = &rows(&folder.printed(&format!("{TINY} long.wav silence.wav")))[..] else { panic!() };
+    assert!((40.1..40.7).contains(&long["segments"][0]["start"].as_f64().unwrap()), "{long}");
+    assert!(long["cut"][0]["end"].as_f64().unwrap() > 39.0 && long["heard_language"] == "en" && silence["text"] == "");
+    assert_eq!(rows(&folder.printed(&format!("{TINY} silence.wav --vad off")))[0]["text"], "");
+    folder.write("said.txt", &format!("long {}", long["text"].as_str().unwrap()));
+    for format in ["srt", "vtt", "ctm"] {
+        folder.printed(&format!("{TINY} long.wav -o long.{format}"));
+        assert_eq!(
+            folder.system(&format!("score said.txt long.{format} --format kaldi --hyp-format {format}"))["errors"],
+            0
+        );
+    }
+    let short = &rows(&folder.printed(&format!("{TINY} long.wav --max-new-tokens 3")))[0];
+    assert!(short["text"] == "The weather will" && short["cut"][1]["why"] == "token_limit", "{short}");
+}
+
+#[test]
+fn a_run_goes_on_past_a_bad_file_and_after_an_interruption() {
+    let folder = examples();
+    let run = format!("{TINY} manifest.jsonl --shard 1/2 -o out.jsonl");
+    folder.printed(&format!("{run} --threads 3"));
+    let whole = folder.read("out.jsonl");
+    assert_eq!(Vec::from_iter(rows(&whole).iter().map(|row| &row["id"])), ["weather", "train", "garden"]);
+    folder.write("out.jsonl", &whole[..whole.len() - 100]);
+    let train = std::fs::read(folder.path().join("train.ogg")).unwrap();
+    folder.write("train.ogg", "no audio");
+    assert!(folder.refusal(&run).contains("manifest.jsonl, line 3: train.ogg: not audio"));
+    assert_eq!(rows(&folder.read("out.jsonl")).len(), 2);
+    std::fs::write(folder.path().join("train.ogg"), train).unwrap();
+    assert_eq!(folder.json(&format!("{run} --threads 1"))["resumed"], 2);
+    assert!(folder.refusal(&format!("{run} --beams 2")).contains("made with beams 1"));
+    assert!(folder.refusal(&format!("{TINY} weather.ogg -o terms.txt --format jsonl")).contains("--overwrite"));
+    assert_eq!(folder.read("out.jsonl"), whole);
+}
+
+#[test]
+fn a_row_of_version_1_is_scored_and_taken_up() {
+    let folder = examples();
+    folder.write("out.jsonl", include_str!("../fixtures/transcript-1.jsonl"));
+    assert_eq!(folder.json(&format!("{TINY} weather.ogg -o out.jsonl"))["resumed"], 1);
+    assert_eq!(folder.system("score manifest.jsonl out.jsonl --missing skip")["errors"], 0);
+}
+
+#[test]
+fn a_stream_shows_drafts_and_ends_in_its_final_lines() {
+    let folder = examples();
+    let events = rows(&folder.printed(&format!("{TINY} library.ogg --stream --pace fast -o out.jsonl")));
+    let finals = events.iter().filter(|event| event["type"] == "transcript.committed");
+    let text = Vec::from_iter(finals.map(|event| event["text"].as_str().unwrap())).join(" ");
+    assert!(events[0]["type"] == "transcript.draft" && rows(&folder.read("out.jsonl"))[0]["text"] == text);
+    assert!(folder.system("score manifest.jsonl out.jsonl --missing skip")["errors"].as_u64() <= Some(2), "{text}");
+}
+
+#[test]
+fn an_audit_finds_the_same_samples_under_another_name_and_format() {
+    let folder = examples();
+    let mut samples = folder.samples("weather.ogg");
+    folder.write_wav("copy.wav", &samples);
+    samples = folder.samples("dose.ogg");
+    folder.write_wav("opening.wav", &samples[..3 * RATE]);
+    folder.write("train.csv", "id,audio,text\na,copy.wav,one\nb,opening.wav,two\nc,gone.wav,three\n");
+    let audit = folder.json("audit manifest.jsonl --train train.csv");
+    assert!(
+        audit["overlap"]["audio"] == 1 && audit["clean"] == 5 && audit["warnings"].to_string().contains("gone.wav"),
+        "{audit}"
+    );
+}
