@@ -3,6 +3,7 @@
 mod audit;
 mod commands;
 mod compare;
+mod correct;
 mod engine;
 mod freeze;
 mod normalize;
@@ -43,6 +44,7 @@ enum Command {
     Freeze(freeze::FreezeOptions),
     Audit(Box<audit::AuditOptions>),
     Transcribe(Box<transcribe::TranscribeOptions>),
+    Correct(Box<correct::CorrectOptions>),
 }
 
 fn main() -> ExitCode {
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Freeze(options) => freeze::run(&options, json),
         Command::Audit(options) => audit::run(&options, json),
         Command::Transcribe(options) => transcribe::run(&options, threads.map(usize::from), json),
+        Command::Correct(options) => correct::run(&options, threads.map(usize::from), json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

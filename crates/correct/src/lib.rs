@@ -3,5 +3,18 @@
 #![allow(missing_docs)]
 
 mod change;
+mod corrector;
+mod distance;
+mod language;
+mod rewrite;
+mod script;
+mod segments;
+mod sound;
+mod terms;
+mod text;
+mod word;
 
 pub use change::{Change, Heard, Layer, Suggester};
+pub use corrector::Corrector;
+pub use segments::mend_segments;
+pub use text::{Corrected, Correction};

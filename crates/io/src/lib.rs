@@ -22,6 +22,7 @@ mod source;
 mod systems;
 mod table;
 mod training;
+mod transcripts;
 
 pub use clips::{Clip, read_clips};
 pub use commands::{CommandOptions, Understand, read_commands};
@@ -35,3 +36,4 @@ pub use options::InputOptions;
 pub use progress::Progress;
 pub use saved_run::{RunWriter, compare_runs, refuse_to_overwrite, write_atomically};
 pub use training::{MarkedRows, Training};
+pub use transcripts::{StoredRow, read_transcripts};

@@ -32,6 +32,8 @@ pub struct InputOptions {
     pub whole_recordings: bool,
     /// Reads a single file as references with no systems. Its ids may repeat, and memory does not grow with them.
     pub references_only: bool,
+    /// Reads every column of a table, to be written out again.
+    pub keep_fields: bool,
 }
 
 impl InputOptions {

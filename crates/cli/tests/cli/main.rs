@@ -6,6 +6,8 @@ mod command_files;
 mod commands;
 mod contamination;
 mod corpora;
+mod correcting;
+mod correcting_corpora;
 mod freezing;
 mod intervals;
 mod peers;

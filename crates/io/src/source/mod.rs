@@ -12,7 +12,7 @@ use misheard_core::{Facts, Hypothesis};
 
 pub(crate) use self::folder::walk;
 pub(crate) use self::layout::{FactColumns, Layout, given};
-pub(crate) use self::open::{open_sides, reopen};
+pub(crate) use self::open::{Content, open_alone, open_sides, reopen};
 pub(crate) use self::table::{is_total, table_side};
 pub(crate) use self::text::{split_kaldi, split_trn};
 use crate::detect::Plan;
@@ -48,6 +48,11 @@ impl Record {
 pub(crate) trait Source: Send {
     /// Overwrites all of `record`, or returns false at the end.
     fn next(&mut self, record: &mut Record) -> Result<bool, Error>;
+
+    /// The last row's cells other than its id and texts. Only with [`InputOptions::keep_fields`] are they all there.
+    fn take_fields(&mut self) -> serde_json::Map<String, serde_json::Value> {
+        serde_json::Map::new()
+    }
 
     /// After the end: uses up one blank line from the end of the file, if any is left.
     fn take_trailing_blank(&mut self) -> bool {

@@ -14,7 +14,7 @@ use crate::options::Role;
 use crate::table::Known;
 use crate::{Error, Format, InputOptions, InputReport, Lines};
 
-pub(super) enum Content {
+pub(crate) enum Content {
     Rows(Side),
     Timed { label: String, recordings: Recordings },
 }
@@ -84,6 +84,21 @@ pub(crate) fn open_sides(
         return arrange_sides(contents.collect(), options, report);
     }
     Ok(contents.filter_map(Content::into_side).enumerate().collect())
+}
+
+/// Opens hypotheses that have no reference.
+pub(crate) fn open_alone(path: &Path, options: &InputOptions, report: &mut InputReport) -> Result<Content, Error> {
+    let role = Role::Hypothesis;
+    let (content, note) = if !is_stdin(path) && path.is_dir() {
+        open_folder(path, role, options, &mut report.warnings)?
+    } else {
+        let mut probe = Probe::new(path, role, role.format(options), &Known::transcripts(options))?;
+        settle(&mut [&mut probe])?;
+        check_column_options(&probe.plan, options)?;
+        open_file(probe, options)?
+    };
+    report.notes.extend(note.map(|note| format!("{}: read as {note}", label(path))));
+    Ok(content)
 }
 
 impl Content {

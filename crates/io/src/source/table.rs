@@ -45,7 +45,8 @@ pub(crate) fn table_side(
     let layout = Layout::find(&columns, role, options).map_err(|cause| Error::file(&label, cause))?;
     let facts = FactColumns::find(&columns, options);
     let texts = layout.references.iter().chain(&layout.hypotheses);
-    table.select(&texts.chain(&layout.id).copied().chain(facts.used()).collect::<Vec<_>>())?;
+    let kept = 0..if options.keep_fields { columns.len() } else { 0 };
+    table.select(&texts.chain(&layout.id).copied().chain(facts.used()).chain(kept).collect::<Vec<_>>())?;
 
     let parts = [("id", layout.id.as_slice()), ("reference", &layout.references), ("hypothesis", &layout.hypotheses)];
     let parts = parts.iter().filter(|(_, found)| !found.is_empty());
@@ -197,6 +198,15 @@ impl Source for TableSource {
             return Ok(true);
         }
         Ok(false)
+    }
+
+    fn take_fields(&mut self) -> serde_json::Map<String, Value> {
+        let id = self.layout.id.filter(|_| !self.layout.id_is_audio);
+        let cells = self.table.columns().iter().zip(&mut self.cells).enumerate();
+        let others = cells.filter(|(at, (name, cell))| {
+            id != Some(*at) && !self.layout.hypotheses.contains(at) && !name.is_empty() && !cell.is_null()
+        });
+        others.map(|(_, (name, cell))| (name.clone(), cell.take())).collect()
     }
 
     fn report(&self, report: &mut InputReport) {

@@ -1,0 +1,65 @@
+//! How common a language's words are, and how its spelling sounds.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use crate::sound::{self, Rules};
+
+/// The tags of each language, its word list and its sound rules.
+const KNOWN: [(&str, &str, &str); 7] = [
+    ("en eng english", include_str!("../data/en.txt"), sound::ENGLISH),
+    ("de deu ger german", include_str!("../data/de.txt"), sound::GERMAN),
+    ("es spa spanish", include_str!("../data/es.txt"), sound::SPANISH),
+    ("fr fra fre french", include_str!("../data/fr.txt"), sound::FRENCH),
+    ("it ita italian", include_str!("../data/it.txt"), sound::ITALIAN),
+    ("nl nld dut dutch", include_str!("../data/nl.txt"), sound::DUTCH),
+    ("pt por portuguese", include_str!("../data/pt.txt"), sound::PORTUGUESE),
+];
+/// How far below the rarest listed word an unlisted one is taken to be.
+const BELOW_THE_LIST: f32 = 1.0;
+
+pub(crate) struct Language {
+    pub is_english: bool,
+    pub rules: Rules,
+    frequencies: HashMap<&'static str, f32>,
+    rarest: f32,
+}
+
+impl Language {
+    /// English where there is no tag, as in scoring.
+    pub fn of(tag: Option<&str>) -> &'static Self {
+        static LOADED: [OnceLock<Language>; KNOWN.len() + 1] = [const { OnceLock::new() }; KNOWN.len() + 1];
+        let primary = tag.unwrap_or("en").trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+        let place = KNOWN.iter().position(|known| known.0.split(' ').any(|tag| tag == primary));
+        LOADED[place.unwrap_or(KNOWN.len())].get_or_init(|| {
+            let (_, list, rules) = place.map_or(("", "", ""), |place| KNOWN[place]);
+            let (mut frequencies, mut rarest) = (HashMap::default(), 0.0);
+            for mut fields in list.lines().map(|line| line.split(' ')) {
+                rarest = fields.next().and_then(|zipf| zipf.parse().ok()).expect("each line starts with a number");
+                frequencies.extend(fields.map(|word| (word, rarest)));
+            }
+            Self { is_english: place == Some(0), rules: Rules::new(rules), frequencies, rarest }
+        })
+    }
+
+    /// The decimal logarithm of a lower-case word's count in a billion words.
+    pub fn zipf(&self, word: &str) -> f32 {
+        if self.frequencies.is_empty() {
+            // In every language the common words are the short ones. The guess is high, to leave words alone.
+            return (7.0 - 0.5 * word.chars().count() as f32).max(2.5);
+        }
+        let listed = |word: &str| self.frequencies.get(word).copied();
+        // The lists have "strasse" for "straße", and few words with a clitic.
+        let found = listed(word).or_else(|| listed(&word.replace('ß', "ss"))).or_else(|| {
+            let (before, after) = word.split_once('\'')?;
+            Some(listed(before)?.min(listed(after)?) - 1.0)
+        });
+        found.unwrap_or(self.rarest - BELOW_THE_LIST)
+    }
+
+    /// Whether the recogniser is likely to have made the word up.
+    pub fn is_unlisted(&self, zipf: f32) -> bool {
+        zipf <= self.rarest - BELOW_THE_LIST
+    }
+}

@@ -1,0 +1,178 @@
+//! Follows a speaker through a script, and lets its words win where they were read but misheard.
+
+mod anchors;
+mod gaps;
+mod judge;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use self::anchors::{Anchor, LONGEST_GAP, Pairs, best_chain};
+use self::judge::{Judge, Support};
+use crate::language::Language;
+use crate::rewrite::{Capitals, Case, rewrite};
+use crate::word::Word;
+use crate::{Change, Layer};
+
+/// A long line is followed this many words at a time, so that the search stays near the speaker.
+const STRETCH: usize = 200;
+/// How far from an anchor the words at the edge of a passage are compared.
+const EDGE: usize = 6;
+
+pub(crate) struct Script {
+    /// Without those that are only punctuation, such as a slide's bullets.
+    words: Vec<Word>,
+    /// For each of `words`, its place among all that white space parts, and then their number.
+    places: Vec<usize>,
+    ids: Vec<u32>,
+    id_of: HashMap<String, u32>,
+    pairs: Pairs,
+    capitals: Capitals,
+    /// For each of `words`, whether its capital may only open a line or a sentence.
+    opens: Vec<bool>,
+    judge: Judge,
+    /// The next word to be read.
+    next: usize,
+    /// How many words were heard since the last one of the script.
+    strayed: usize,
+}
+
+/// The words of a line that are being followed.
+struct Stretch<'a> {
+    line: &'a [Word],
+    range: Range<usize>,
+    case: Case,
+    settled: &'a mut [bool],
+    changes: &'a mut Vec<Change>,
+}
+
+impl Script {
+    /// `None` where the text has no words.
+    pub fn new(text: &str, tag: Option<&str>) -> Option<Self> {
+        let (language, mut count) = (Language::of(tag), 0);
+        let (mut words, mut places, mut opens) = (Vec::new(), Vec::new(), Vec::new());
+        for line in text.lines() {
+            let mut is_opening = true;
+            for word in Word::split(line, language) {
+                count += 1;
+                if !word.key.is_empty() {
+                    opens.push(std::mem::replace(&mut is_opening, word.trail().contains(['.', '!', '?', ':'])));
+                    places.push(count - 1);
+                    words.push(word);
+                }
+            }
+        }
+        words.first()?;
+        places.push(count);
+        let mut id_of = HashMap::default();
+        let ids = Vec::from_iter(words.iter().map(|word| {
+            let fresh = id_of.len() as u32;
+            *id_of.entry(word.key.clone()).or_insert(fresh)
+        }));
+        let (pairs, capitals, judge) = (Pairs::new(&ids), Capitals::of_list(text.split_whitespace()), Judge::new(tag));
+        Some(Self { words, places, ids, id_of, pairs, capitals, opens, judge, next: 0, strayed: 0 })
+    }
+
+    pub fn position(&self) -> usize {
+        match self.next {
+            0 => 0,
+            next if next == self.words.len() => self.places[next],
+            next => self.places[next - 1] + 1,
+        }
+    }
+
+    /// Adds changes, and settles the words that were changed or read as written.
+    pub fn correct(&mut self, line: &[Word], settled: &mut [bool], changes: &mut Vec<Change>) {
+        let mut stretch = Stretch { line, range: 0..0, case: Case::of(line), settled, changes };
+        for start in (0..line.len()).step_by(STRETCH) {
+            stretch.range = start..line.len().min(start + STRETCH);
+            self.follow(&mut stretch);
+        }
+    }
+
+    fn follow(&mut self, stretch: &mut Stretch) {
+        let Range { start, end } = stretch.range;
+        let heard = &stretch.line[start..end];
+        let ids = Vec::from_iter(heard.iter().map(|word| self.id_of.get(&word.key).copied()));
+        // Words are counted from where the script was left, so that a digression weighs as a gap does.
+        let (strayed, left) = (self.strayed, Anchor { heard: 0, script: self.next });
+        let mut anchors = self.pairs.anchors(&ids, &self.ids, self.next);
+        anchors.iter_mut().for_each(|anchor| anchor.heard += strayed);
+        let chain = best_chain(&anchors, left, |at| heard[at - strayed].rarity);
+        let in_line = |anchor: &Anchor| Anchor { heard: anchor.heard - strayed + start, ..*anchor };
+
+        self.strayed += heard.len();
+        let mut from = Anchor { heard: start, script: self.next };
+        let mut is_reading = strayed <= 1;
+        for anchor in chain.iter().map(in_line) {
+            if is_reading && from.leads_to(anchor) {
+                self.compare(stretch, from.heard..anchor.heard, from.script..anchor.script, [true, true]);
+            } else {
+                let passed = if is_reading { self.read_on(stretch, from, anchor.heard) } else { from.heard };
+                let first = passed.max(anchor.heard.saturating_sub(EDGE));
+                let script = anchor.script.saturating_sub(anchor.heard - first + 2)..anchor.script;
+                self.compare(stretch, first..anchor.heard, script, [false, true]);
+            }
+            stretch.settled[anchor.heard] = true;
+            (from, is_reading) = (anchor.next(), true);
+            (self.next, self.strayed) = (from.script, end - from.heard);
+        }
+        // A long line without any anchor is not the script's, even if its first word sounds so.
+        if is_reading && (!chain.is_empty() || heard.len() <= EDGE) {
+            self.read_on(stretch, from, end);
+        }
+        self.strayed = self.strayed.min(LONGEST_GAP + 1);
+    }
+
+    /// Compares the words after a passage with those that come next in the script. Returns the first that is left.
+    fn read_on(&mut self, stretch: &mut Stretch, from: Anchor, limit: usize) -> usize {
+        let heard = from.heard..limit.min(from.heard + EDGE);
+        let script = from.script..self.words.len().min(from.script + heard.len() + 2);
+        let Some(reached) = self.compare(stretch, heard, script, [true, false]) else { return from.heard };
+        (self.next, self.strayed) = (reached.script, stretch.range.end - reached.heard);
+        reached.heard
+    }
+
+    /// Judges the words of a gap. `anchored` tells at which of its ends the speaker is known to be reading.
+    /// Returns where the last pairing that holds ends.
+    fn compare(&mut self, stretch: &mut Stretch, heard: Range<usize>, script: Range<usize>, anchored: [bool; 2]) -> Option<Anchor> {
+        if heard.is_empty() || script.is_empty() {
+            return None;
+        }
+        let (said, written) = (&stretch.line[heard.clone()], &self.words[script.clone()]);
+        let pairings = gaps::pair(said, written);
+        // Whether nothing was added or left out before each pairing, and after the last.
+        let ends = std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.heard.end, pairing.script.end)));
+        let starts = pairings.iter().map(|pairing| (pairing.heard.start, pairing.script.start));
+        let slips = ends.zip(starts.chain([(said.len(), written.len())])).map(|(a, b)| (b.0 - a.0).max(b.1 - a.1));
+        let slips = Vec::from_iter(slips);
+        let mut reached = None;
+        for (at, pairing) in pairings.iter().enumerate() {
+            let is_near = |slips: &[usize]| slips.iter().sum::<usize>() <= 1;
+            if !(anchored == [true, true] || (anchored[0] && is_near(&slips[..=at])) || (anchored[1] && is_near(&slips[at + 1..]))) {
+                continue;
+            }
+            let words = heard.start + pairing.heard.start..heard.start + pairing.heard.end;
+            let (from, to) = (&said[pairing.heard.clone()], &written[pairing.script.clone()]);
+            if let Some(likeness) = pairing.likeness {
+                let before = (slips[at] == 0 && (anchored[0] || at > 0)) || words.start == 0;
+                let after = (slips[at + 1] == 0 && (anchored[1] || at + 1 < pairings.len())) || words.end == stretch.line.len();
+                let support = if before && after { Support::Both } else { Support::One };
+                if !self.judge.is_misheard(from, to, likeness, support) {
+                    continue;
+                }
+                let first = script.start + pairing.script.start;
+                let is_opening = self.capitals == Capitals::Meant && self.opens[first] && to[0].zipf >= 3.5;
+                let to = rewrite(from, stretch.case, to, if is_opening { Capitals::Opening } else { self.capitals });
+                let around = &self.words[first.saturating_sub(2)..self.words.len().min(first + pairing.script.len() + 2)];
+                let around = Vec::from_iter(around.iter().map(|word| word.text.as_str())).join(" ");
+                let reason = format!("the script reads \"{around}\"");
+                stretch.changes.push(Change { words: words.clone(), to, layer: Layer::Script, reason });
+            }
+            stretch.settled[words.clone()].fill(true);
+            reached = Some(Anchor { heard: words.end, script: script.start + pairing.script.end });
+        }
+        reached
+    }
+}
