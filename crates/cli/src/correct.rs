@@ -87,7 +87,8 @@ impl Layers {
 }
 
 pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
-    let inputs = Vec::from_iter([&options.transcripts].into_iter().chain(&options.terms).chain(&options.script).cloned());
+    let inputs =
+        Vec::from_iter([&options.transcripts].into_iter().chain(&options.terms).chain(&options.script).cloned());
     if inputs.iter().filter(|path| *path == Path::new("-")).count() > 1 {
         bail!("only one file can be standard input");
     }
@@ -117,10 +118,13 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
     let [terms, script, context] = [Layer::Terms, Layer::Script, Layer::Context].map(count);
     let (total, changed) = (rows.len(), corrected.iter().filter(|row| !row.corrections.is_empty()).count());
     let mut stale = Vec::new();
-    let rows = Vec::from_iter(rows.into_iter().zip(&corrected).map(|(row, corrected)| to_json(row, corrected, &mut stale)));
+    let rows =
+        Vec::from_iter(rows.into_iter().zip(&corrected).map(|(row, corrected)| to_json(row, corrected, &mut stale)));
     if let Some(first) = stale.first() {
         let count = stale.len();
-        report.warnings.push(format!("segments that do not spell their row's text are left as they are: {count}, first in {first}"));
+        report.warnings.push(format!(
+            "segments that do not spell their row's text are left as they are: {count}, first in {first}"
+        ));
     }
     output::remarks(&report.notes, &report.warnings);
 
@@ -132,20 +136,24 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
     }
     if json {
         let corrections = json!({ "terms": terms, "script": script, "context": context });
-        let mut document = json!({ "schema": SCHEMA, "rows": total, "changed_rows": changed, "corrections": corrections });
+        let mut document =
+            json!({ "schema": SCHEMA, "rows": total, "changed_rows": changed, "corrections": corrections });
         if file.is_none() {
             document["transcripts"] = rows.into();
         }
         output::print_json(serde_json::to_string_pretty(&document))?;
     }
-    output::note(&format!("rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"));
+    output::note(&format!(
+        "rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"
+    ));
     Ok(ExitCode::SUCCESS)
 }
 
 /// Adds the row's id to `stale` if it has segments that could not be mended.
 fn to_json(row: StoredRow, corrected: &Corrected, stale: &mut Vec<String>) -> Value {
     let StoredRow { id, transcript, mut fields, .. } = row;
-    if let Some((transcript, segments)) = transcript.as_ref().zip(fields.get_mut("segments").and_then(Value::as_array_mut))
+    if let Some((transcript, segments)) =
+        transcript.as_ref().zip(fields.get_mut("segments").and_then(Value::as_array_mut))
         && !corrected.corrections.is_empty()
         && !mend_segments(segments, &transcript.text, corrected)
     {

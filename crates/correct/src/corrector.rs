@@ -40,7 +40,8 @@ impl Corrector {
         }
         Terms::correct(&self.terms, &line, &mut settled, &mut changes);
         for change in self.context.iter().flat_map(|context| context.suggest(words)) {
-            let open = settled.get_mut(change.words.clone()).filter(|words| !words.is_empty() && !words.contains(&true));
+            let open =
+                settled.get_mut(change.words.clone()).filter(|words| !words.is_empty() && !words.contains(&true));
             if let Some(open) = open {
                 open.fill(true);
                 changes.push(change);

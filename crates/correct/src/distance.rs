@@ -56,7 +56,12 @@ pub(crate) fn shared_ends<T>(a: &[T], b: &[T], same: impl Fn(&T, &T) -> bool) ->
 }
 
 /// The costs are in tenths of an edit.
-fn edit_distance(a: &[char], b: &[char], lose: impl Fn(&[char], usize) -> u16, swap: impl Fn(char, char) -> u16) -> f32 {
+fn edit_distance(
+    a: &[char],
+    b: &[char],
+    lose: impl Fn(&[char], usize) -> u16,
+    swap: impl Fn(char, char) -> u16,
+) -> f32 {
     if a.len().max(b.len()) > LONGEST {
         return f32::INFINITY;
     }

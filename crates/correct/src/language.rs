@@ -16,6 +16,8 @@ const KNOWN: [(&str, &str, &str); 7] = [
     ("nl nld dut dutch", include_str!("../data/nl.txt"), sound::DUTCH),
     ("pt por portuguese", include_str!("../data/pt.txt"), sound::PORTUGUESE),
 ];
+/// English words that are far more common in speech than in writing, which shortens them.
+const SPELT_OUT: [(&str, &str); 2] = [("mister", "mr"), ("missus", "mrs")];
 /// How far below the rarest listed word an unlisted one is taken to be.
 const BELOW_THE_LIST: f32 = 1.0;
 
@@ -39,6 +41,9 @@ impl Language {
                 rarest = fields.next().and_then(|zipf| zipf.parse().ok()).expect("each line starts with a number");
                 frequencies.extend(fields.map(|word| (word, rarest)));
             }
+            for (spoken, written) in SPELT_OUT.into_iter().filter(|_| place == Some(0)) {
+                frequencies.insert(spoken, frequencies[written]);
+            }
             Self { is_english: place == Some(0), rules: Rules::new(rules), frequencies, rarest }
         })
     }
@@ -56,10 +61,5 @@ impl Language {
             Some(listed(before)?.min(listed(after)?) - 1.0)
         });
         found.unwrap_or(self.rarest - BELOW_THE_LIST)
-    }
-
-    /// Whether the recogniser is likely to have made the word up.
-    pub fn is_unlisted(&self, zipf: f32) -> bool {
-        zipf <= self.rarest - BELOW_THE_LIST
     }
 }

@@ -22,7 +22,8 @@ impl Capitals {
     /// A few words in capitals may well be abbreviations.
     pub fn of_list<'a>(mut texts: impl Iterator<Item = &'a str> + Clone) -> Self {
         let has_long_word = texts.clone().flat_map(str::split_whitespace).any(|word| word.chars().count() > 6);
-        let is_shouted = has_long_word && texts.clone().nth(2).is_some() && !texts.any(|text| text.contains(char::is_lowercase));
+        let is_shouted =
+            has_long_word && texts.clone().nth(2).is_some() && !texts.any(|text| text.contains(char::is_lowercase));
         if is_shouted { Self::Everywhere } else { Self::Meant }
     }
 
@@ -64,14 +65,20 @@ pub(crate) fn rewrite(heard: &[Word], case: Case, wanted: &[Word], capitals: Cap
         let from = if at == 0 { word.lead().len() } else { 0 };
         // The signs of "C++" and "C#" are spelling; other marks after the last word are the sentence's.
         let signs = word.trail().len() - word.trail().trim_start_matches(['+', '#']).len();
-        let cut = if at + 1 < wanted.len() { 0 } else { word.trail().len() - signs * usize::from(!last.trail().starts_with(['+', '#'])) };
+        let cut = if at + 1 < wanted.len() {
+            0
+        } else {
+            word.trail().len() - signs * usize::from(!last.trail().starts_with(['+', '#']))
+        };
         let capitals = if at > 0 && capitals == Capitals::Opening { Capitals::Meant } else { capitals };
         capitals.apply(word, &word.text[from..word.text.len() - cut], case)
     });
     let mut text = Vec::from_iter(written).join(" ");
     if case == Case::Upper {
         text = text.to_uppercase();
-    } else if first.core().starts_with(char::is_uppercase) && !text.split(' ').take(1).any(|word| word.contains(char::is_uppercase)) {
+    } else if first.core().starts_with(char::is_uppercase)
+        && !text.split(' ').take(1).any(|word| word.contains(char::is_uppercase))
+    {
         text = with_capital(&text);
     }
     format!("{}{text}{}", first.lead(), last.trail())

@@ -52,7 +52,9 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
         if !own.is_empty() {
             let key = text_key(segment);
             segment[key] = own.iter().rev().fold(text.clone(), |text, edit| edit.apply(&text, start)).into();
-            if let Some(words) = segment.get_mut("words").and_then(Value::as_array_mut).filter(|words| is_spelt(&text, words)) {
+            if let Some(words) =
+                segment.get_mut("words").and_then(Value::as_array_mut).filter(|words| is_spelt(&text, words))
+            {
                 own.iter().rev().for_each(|edit| edit.apply_to_words(words, start));
             }
         }
@@ -64,9 +66,12 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
 impl Edit<'_> {
     /// `offset` is the number of letters before `text`. An edit that began before it only takes letters away.
     fn apply(&self, text: &str, offset: usize) -> String {
-        let places = Vec::from_iter(text.match_indices(char::is_alphanumeric).map(|(at, letter)| at..at + letter.len()));
+        let places =
+            Vec::from_iter(text.match_indices(char::is_alphanumeric).map(|(at, letter)| at..at + letter.len()));
         let own = self.letters.start.saturating_sub(offset)..places.len().min(self.letters.end - offset);
-        let Some((first, last)) = places.get(own).and_then(|own| own.first().zip(own.last())) else { return text.to_owned() };
+        let Some((first, last)) = places.get(own).and_then(|own| own.first().zip(own.last())) else {
+            return text.to_owned();
+        };
         // The marks around the letters are already there.
         let is_mark = |c: char| !c.is_alphanumeric();
         let lead = &self.from[..self.from.len() - self.from.trim_start_matches(is_mark).len()];

@@ -18,7 +18,8 @@ pub(crate) const FRENCH: &str = "chr=kr ch=S sh=S ph=f qu=k gu/F=g g/F=j c/F=s �
     +ti/o=si y=i z=s";
 pub(crate) const ITALIAN: &str = "sch=sk sci/V=S sc/F=S ch=k gh=g ci/V=C c/F=C gli=li gi/V=j g/F=j gn=ny qu=kw h= zz=ts \
     z=ts j=i y=i";
-pub(crate) const DUTCH: &str = "sch/$=s ch=h g=h ph=f th=t qu=kw c/F=s ij=ei y=i ie=i oe=u au=ou dt/$=t d/$=t j=y v=f z=s";
+pub(crate) const DUTCH: &str =
+    "sch/$=s ch=h g=h ph=f th=t qu=kw c/F=s ij=ei y=i ie=i oe=u au=ou dt/$=t d/$=t j=y v=f z=s";
 pub(crate) const PORTUGUESE: &str = "ch=S sh=S lh=ly nh=ny qu/F=k gu/F=g g/F=j sc/F=s c/F=s ç=s x=S h= z=s ão=an \
     am/$=an m/K=n ou=o y=i";
 /// What holds in most languages written in Latin letters.

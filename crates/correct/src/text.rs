@@ -49,7 +49,10 @@ impl Corrector {
             let heard = line.iter().map(|span| {
                 let from = transcript.words.partition_point(|word| word.span.end <= span.start);
                 let within = transcript.words[from..].iter().take_while(|word| word.span.start < span.end);
-                Heard { text: &text[span.clone()], confidence: within.filter_map(|word| word.confidence).reduce(f64::min) }
+                Heard {
+                    text: &text[span.clone()],
+                    confidence: within.filter_map(|word| word.confidence).reduce(f64::min),
+                }
             });
             for change in self.correct(&Vec::from_iter(heard)) {
                 let span = line[change.words.start].start..line[change.words.end - 1].end;
@@ -58,7 +61,14 @@ impl Corrector {
                 let start = length + kept.chars().count();
                 (copied, length) = (span.end, start + change.to.chars().count());
                 let (from, to) = (text[span].to_owned(), change.to);
-                corrected.corrections.push(Correction { from, to, layer: change.layer, reason: change.reason, start, end: length });
+                corrected.corrections.push(Correction {
+                    from,
+                    to,
+                    layer: change.layer,
+                    reason: change.reason,
+                    start,
+                    end: length,
+                });
             }
         }
         corrected.text.push_str(&text[copied..]);

@@ -8,9 +8,6 @@ use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed}
 use crate::distance::Form;
 use crate::language::Language;
 
-/// The Zipf frequency of a word that is certain to come next.
-const CERTAIN: f32 = 9.0;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Word {
     pub text: String,
@@ -39,6 +36,9 @@ fn without_accent(c: char) -> char {
 }
 
 impl Word {
+    /// The Zipf frequency of a word that is certain to come next.
+    pub const CERTAIN: f32 = 9.0;
+
     pub fn new(text: &str, confidence: Option<f64>, language: &Language) -> Self {
         let text = text.trim();
         let end = text.trim_end_matches(|c| !is_letter(c)).len();
@@ -47,14 +47,14 @@ impl Word {
         // Turkish İ turns into an i and a dot. A full stop inside a word marks initials, or a fraction.
         let lower = lower.replace('’', "'").replace(['\u{307}', '.'], "");
         let parts = Vec::from_iter(lower.split(|c| !is_letter(c) && c != '\'').filter(|part| !part.is_empty()));
-        let (mut form, mut zipf, mut rarity) = (Form::default(), CERTAIN, 0.0);
+        let (mut form, mut zipf, mut rarity) = (Form::default(), Self::CERTAIN, 0.0);
         for part in &parts {
             let letters = Vec::from_iter(part.chars().filter(|&c| c != '\''));
             let bare = Vec::from_iter(letters.iter().copied().map(without_accent));
             language.rules.say(&letters, &bare, &mut form.sounds);
             form.letters.extend(bare);
             let own = language.zipf(part);
-            (zipf, rarity) = (zipf.min(own), rarity + CERTAIN - own);
+            (zipf, rarity) = (zipf.min(own), rarity + Self::CERTAIN - own);
         }
         let confidence = confidence.filter(|value| (0.0..=1.0).contains(value)).map(|value| value as f32);
         Self { text: text.to_owned(), core: start..end, key: parts.join(" "), form, zipf, rarity, confidence }
@@ -99,6 +99,16 @@ impl Word {
         let is_initial = self.trail() == "." && self.core().rsplit('.').next().is_some_and(|last| last.len() == 1);
         (self.trail().is_empty() || is_initial) && next.lead().is_empty() && !next.key.is_empty()
     }
+}
+
+/// Replacing words that punctuation parts would lose it.
+pub(crate) fn is_unbroken(words: &[Word]) -> bool {
+    words.windows(2).all(|pair| pair[0].runs_into(&pair[1]))
+}
+
+/// The Zipf frequency of the rarest word.
+pub(crate) fn rarest(words: &[Word]) -> f32 {
+    words.iter().map(|word| word.zipf).fold(Word::CERTAIN, f32::min)
 }
 
 pub(crate) fn form_of(words: &[Word]) -> Form {

@@ -30,15 +30,20 @@ pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<Stor
         Content::Rows(side) => side,
         Content::Timed { label, recordings } => {
             // With no reference to pair with, each recording comes back whole.
-            let arranged = arrange(Recordings::default(), vec![recordings], false).map_err(|error| Error::timed(&label, error))?;
+            let arranged =
+                arrange(Recordings::default(), vec![recordings], false).map_err(|error| Error::timed(&label, error))?;
             report.notes.extend(arranged.notes);
-            let row = |entry: Entry| StoredRow { id: entry.id, transcript: Some(entry.transcript), ..StoredRow::default() };
+            let row =
+                |entry: Entry| StoredRow { id: entry.id, transcript: Some(entry.transcript), ..StoredRow::default() };
             return Ok((arranged.hypotheses.into_iter().flatten().map(row).collect(), report));
         }
     };
     if side.system_count() > 1 {
         let columns = names::list(&side.system_columns);
-        return Err(Error::file(&label(path), format!("there are several systems ({columns}); choose with --hyp-column")));
+        return Err(Error::file(
+            &label(path),
+            format!("there are several systems ({columns}); choose with --hyp-column"),
+        ));
     }
     let mut record = Record::default();
     while side.source.next(&mut record)? {

@@ -51,7 +51,8 @@ fn a_transcribed_row_keeps_its_fields_and_can_be_scored() {
     let word = |text, start, end| json!({ "text": text, "start": start, "end": end, "confidence": 0.5 });
     let segment = |text, words| json!([{ "start": 0.0, "end": 3.0, "text": text, "confidence": 0.5, "words": words }]);
     let words = vec![word("Take", 0.0, 1.0), word("a", 1.0, 2.0), word("pixaban.", 2.0, 3.0)];
-    let row = json!({ "id": "u1", "text": "Take a pixaban.", "segments": segment("Take a pixaban.", words), "cut": [] });
+    let row =
+        json!({ "id": "u1", "text": "Take a pixaban.", "segments": segment("Take a pixaban.", words), "cut": [] });
     let folder = with_terms("a.jsonl", &format!("{row}\n"));
     assert_eq!(folder.printed("correct a.jsonl --terms terms.txt -o b.jsonl"), "");
     let row = &lines_of_json(&folder.read("b.jsonl"))[0];

@@ -80,7 +80,8 @@ fn earnings_gain_recall_and_no_errors() {
             let changes = correct(&folder, &format!("{} --terms {}", at(system), at(list)));
             let [before, after] = [at(system), "out.jsonl".into()].map(|heard| {
                 let terms = at("oracle_list.txt");
-                let scored = folder.system(&format!("score {} {heard} --terms {terms} --missing skip", at("reference")));
+                let scored =
+                    folder.system(&format!("score {} {heard} --terms {terms} --missing skip", at("reference")));
                 [&scored["rate"], &scored["terms"]["recall"], &scored["terms"]["precision"]].map(number)
             });
             println!("{list} {system}: {changes} changes; WER, recall, precision {before:.4?} to {after:.4?}");

@@ -36,7 +36,9 @@ impl Pairs {
     pub fn anchors(&self, heard: &[Option<u32>], script: &[u32], expected: usize) -> Vec<Anchor> {
         let mut anchors = Vec::new();
         for (at, pair) in heard.windows(2).enumerate() {
-            let Some(places) = pair[0].zip(pair[1]).and_then(|pair| self.0.get(&<[u32; 2]>::from(pair))) else { continue };
+            let Some(places) = pair[0].zip(pair[1]).and_then(|pair| self.0.get(&<[u32; 2]>::from(pair))) else {
+                continue;
+            };
             let ahead = places.partition_point(|&place| place < expected);
             let from = ahead.saturating_sub(MOST_PLACES / 4).min(places.len().saturating_sub(MOST_PLACES));
             for &place in places[from..].iter().take(MOST_PLACES) {
@@ -44,7 +46,8 @@ impl Pairs {
                 let same = |(word, id): &(&Option<u32>, &u32)| **word == Some(**id);
                 let back = heard[..at].iter().rev().zip(script[..place].iter().rev()).take(2).take_while(same).count();
                 let on = heard[at..].iter().zip(&script[place..]).take(4).take_while(same).count();
-                anchors.extend((0..back + on).map(|step| Anchor { heard: at - back + step, script: place - back + step }));
+                anchors
+                    .extend((0..back + on).map(|step| Anchor { heard: at - back + step, script: place - back + step }));
             }
         }
         anchors.sort_unstable();
@@ -101,7 +104,8 @@ pub(super) fn best_chain(anchors: &[Anchor], start: Anchor, rarity: impl Fn(usiz
         let way = ways.fold((-leap(start, anchor), None), |best, way| if way.0 > best.0 { way } else { best });
         links.push((way.0 + rarity(anchor.heard) - COMMONPLACE, way.1));
     }
-    let last = (0..links.len()).rev().filter(|&at| links[at].0 > 0.0).max_by(|&a, &b| links[a].0.total_cmp(&links[b].0));
+    let last =
+        (0..links.len()).rev().filter(|&at| links[at].0 > 0.0).max_by(|&a, &b| links[a].0.total_cmp(&links[b].0));
     let mut chain = Vec::from_iter(std::iter::successors(last, |&at| links[at].1).map(|at| anchors[at]));
     chain.reverse();
     chain

@@ -2,8 +2,7 @@
 
 use misheard_core::{Kind, Normalize, TextSettings};
 
-use crate::terms::is_unbroken;
-use crate::word::{Word, confidence_of, form_of, key_of, same_digits};
+use crate::word::{Word, confidence_of, form_of, is_unbroken, key_of, rarest, same_digits};
 
 /// From this Zipf frequency up a word is one that a speaker would reach for.
 const IN_USE: f32 = 3.0;
@@ -31,7 +30,6 @@ impl Judge {
         if !is_unbroken(heard) || !same_digits(&one, &other) || key_of(heard) == key_of(script) {
             return false;
         }
-        let rarest = |words: &[Word]| words.iter().map(|word| word.zipf).fold(f32::INFINITY, f32::min);
         let (heard_zipf, script_zipf) = (rarest(heard), rarest(script));
         // Opposites often differ only in how they begin: increase and decrease, able and unable.
         let (_, ending) = one.shared_ends(&other);

@@ -136,28 +136,39 @@ impl Script {
 
     /// Judges the words of a gap. `anchored` tells at which of its ends the speaker is known to be reading.
     /// Returns where the last pairing that holds ends.
-    fn compare(&mut self, stretch: &mut Stretch, heard: Range<usize>, script: Range<usize>, anchored: [bool; 2]) -> Option<Anchor> {
+    fn compare(
+        &mut self,
+        stretch: &mut Stretch,
+        heard: Range<usize>,
+        script: Range<usize>,
+        anchored: [bool; 2],
+    ) -> Option<Anchor> {
         if heard.is_empty() || script.is_empty() {
             return None;
         }
         let (said, written) = (&stretch.line[heard.clone()], &self.words[script.clone()]);
         let pairings = gaps::pair(said, written);
         // Whether nothing was added or left out before each pairing, and after the last.
-        let ends = std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.heard.end, pairing.script.end)));
+        let ends =
+            std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.heard.end, pairing.script.end)));
         let starts = pairings.iter().map(|pairing| (pairing.heard.start, pairing.script.start));
         let slips = ends.zip(starts.chain([(said.len(), written.len())])).map(|(a, b)| (b.0 - a.0).max(b.1 - a.1));
         let slips = Vec::from_iter(slips);
         let mut reached = None;
         for (at, pairing) in pairings.iter().enumerate() {
             let is_near = |slips: &[usize]| slips.iter().sum::<usize>() <= 1;
-            if !(anchored == [true, true] || (anchored[0] && is_near(&slips[..=at])) || (anchored[1] && is_near(&slips[at + 1..]))) {
+            if !(anchored == [true, true]
+                || (anchored[0] && is_near(&slips[..=at]))
+                || (anchored[1] && is_near(&slips[at + 1..])))
+            {
                 continue;
             }
             let words = heard.start + pairing.heard.start..heard.start + pairing.heard.end;
             let (from, to) = (&said[pairing.heard.clone()], &written[pairing.script.clone()]);
             if let Some(likeness) = pairing.likeness {
                 let before = (slips[at] == 0 && (anchored[0] || at > 0)) || words.start == 0;
-                let after = (slips[at + 1] == 0 && (anchored[1] || at + 1 < pairings.len())) || words.end == stretch.line.len();
+                let after =
+                    (slips[at + 1] == 0 && (anchored[1] || at + 1 < pairings.len())) || words.end == stretch.line.len();
                 let support = if before && after { Support::Both } else { Support::One };
                 if !self.judge.is_misheard(from, to, likeness, support) {
                     continue;
@@ -165,7 +176,8 @@ impl Script {
                 let first = script.start + pairing.script.start;
                 let is_opening = self.capitals == Capitals::Meant && self.opens[first] && to[0].zipf >= 3.5;
                 let to = rewrite(from, stretch.case, to, if is_opening { Capitals::Opening } else { self.capitals });
-                let around = &self.words[first.saturating_sub(2)..self.words.len().min(first + pairing.script.len() + 2)];
+                let around =
+                    &self.words[first.saturating_sub(2)..self.words.len().min(first + pairing.script.len() + 2)];
                 let around = Vec::from_iter(around.iter().map(|word| word.text.as_str())).join(" ");
                 let reason = format!("the script reads \"{around}\"");
                 stretch.changes.push(Change { words: words.clone(), to, layer: Layer::Script, reason });

@@ -17,35 +17,31 @@ impl Pairs {
 struct Entry {
     length: usize,
     pairs: Pairs,
-    count: u32,
     term: usize,
 }
 
 /// In order of length.
-#[derive(Default)]
 pub(super) struct Index(Vec<Entry>);
 
 impl Index {
-    pub fn new<'a>(terms: impl Iterator<Item = &'a [char]>) -> Self {
-        let entries = terms.enumerate().map(|(term, sounds)| {
-            let pairs = Pairs::of(sounds);
-            Entry { length: sounds.len(), pairs, count: pairs.0.count_ones(), term }
-        });
+    pub fn new<'a>(terms: impl IntoIterator<Item = (usize, &'a [char])>) -> Self {
+        let entries =
+            terms.into_iter().map(|(term, sounds)| Entry { length: sounds.len(), pairs: Pairs::of(sounds), term });
         let mut entries = Vec::from_iter(entries);
         entries.sort_by_key(|entry| entry.length);
         Self(entries)
     }
 
-    /// The terms of about this length that have most of their pairs in common with `sounds`.
-    pub fn near(&self, sounds: &[char]) -> impl Iterator<Item = usize> {
-        let (pairs, slack) = (Pairs::of(sounds), (1 + sounds.len() / 4).min(3));
-        let (count, longest) = (pairs.0.count_ones(), sounds.len() + slack);
+    /// The terms that may be within `edits` of `sounds`. It can miss one that has little but its length in common.
+    pub fn near(&self, sounds: &[char], edits: f32) -> impl Iterator<Item = usize> {
+        let (pairs, slack) = (Pairs::of(sounds).0, (edits.round() as usize).min(2));
+        // An edit changes up to two pairs on each side.
+        let (most_apart, longest) = (((3.0 * edits) as u32).min(8), sounds.len() + slack);
         let from = self.0.partition_point(|entry| entry.length + slack < sounds.len());
-        let near = self.0[from..].iter().take_while(move |entry| entry.length <= longest).filter(move |entry| {
-            let shared = (entry.pairs.0 & pairs.0).count_ones();
-            let apart = entry.count + count - 2 * shared;
-            // An edit changes two pairs on each side, and no match survives more than a few.
-            apart <= 2 * shared && apart <= 9
+        let to = self.0.partition_point(|entry| entry.length <= longest);
+        let near = self.0[from..to].iter().filter(move |entry| {
+            let apart = (entry.pairs.0 ^ pairs).count_ones();
+            apart <= most_apart && apart <= 2 * (entry.pairs.0 & pairs).count_ones()
         });
         near.map(|entry| entry.term)
     }

@@ -2,46 +2,29 @@
 
 mod index;
 mod odds;
-
-use std::ops::Range;
+mod term;
 
 use foldhash::HashMap;
 
 use self::index::Index;
-use self::odds::Evidence;
-use crate::distance::{Form, LONGEST, shared_ends};
+use self::term::{Candidate, MORE_WORDS, MOST_EDITS, Run, Term};
+use crate::Change;
+use crate::distance::LONGEST;
 use crate::language::Language;
-use crate::rewrite::{Capitals, Case, rewrite};
-use crate::word::{Word, form_of, key_of, same_digits};
-use crate::{Change, Layer};
+use crate::rewrite::{Capitals, Case};
+use crate::word::{Word, form_of, is_unbroken, key_of};
 
-/// How many more words than it has a term may be heard as.
-const MORE_WORDS: usize = 2;
-/// A term with fewer letters sounds like too much else.
-const FEWEST_LETTERS: usize = 3;
-/// The share of a term's sounds, and the number of them, that may be misheard.
-const MOST_MISHEARD: (f32, f32) = (0.4, 3.0);
-/// From this Zipf frequency up, "shell" is more likely a shell than Shell.
-const EVERYDAY: f32 = 3.5;
-
-struct Term {
-    text: String,
-    words: Vec<Word>,
-    form: Form,
-    capitals: Capitals,
-}
+/// The most words that a term is taken for when none of them is right.
+const LONGEST_RUN: usize = 4;
 
 pub(crate) struct Terms {
     language: &'static Language,
     terms: Vec<Term>,
     by_key: HashMap<String, usize>,
     index: Index,
+    /// The terms of several words, by their first word and by their last.
+    by_edge: HashMap<String, Index>,
     most_words: usize,
-}
-
-struct Candidate {
-    log_odds: f32,
-    change: Change,
 }
 
 impl Terms {
@@ -58,14 +41,24 @@ impl Terms {
                 });
             }
         }
-        let index = Index::new(terms.iter().map(|term| term.form.sounds.as_slice()));
+        let sounds = |term: usize| (term, terms[term].form.sounds.as_slice());
+        let index = Index::new((0..terms.len()).map(sounds));
+        let mut by_edge = HashMap::<_, Vec<_>>::default();
+        for (at, term) in terms.iter().enumerate() {
+            if let [first, .., last] = &term.words[..] {
+                [first, last]
+                    .into_iter()
+                    .for_each(|word| by_edge.entry(word.key.clone()).or_default().push(sounds(at)));
+            }
+        }
+        let by_edge = by_edge.into_iter().map(|(word, terms)| (word, Index::new(terms))).collect();
         let most_words = by_key.keys().map(|key| key.split(' ').count()).max().unwrap_or(0);
-        Self { language, terms, by_key, index, most_words }
+        Self { language, terms, by_key, index, by_edge, most_words }
     }
 
     /// Adds changes to words that are not yet `settled` in any of the lists, and settles all words that are terms.
     pub fn correct(lists: &[Self], line: &[Word], settled: &mut [bool], changes: &mut Vec<Change>) {
-        let (count, case) = (lists.iter().map(|list| list.terms.len()).sum(), Case::of(line));
+        let (prior, case) = (odds::prior(lists.iter().map(|list| list.terms.len()).sum()), Case::of(line));
         let (mut candidates, mut spelt) = (Vec::new(), settled.to_vec());
         for list in lists.iter().filter(|list| !list.terms.is_empty()) {
             list.each_run(line, 0, &mut |start, heard| {
@@ -76,10 +69,8 @@ impl Terms {
             });
         }
         for list in lists.iter().filter(|list| !list.terms.is_empty()) {
-            list.each_run(line, MORE_WORDS, &mut |start, heard| {
-                let form = form_of(heard);
-                let near = list.index.near(&form.sounds).map(|term| &list.terms[term]);
-                let found = near.filter_map(|term| term.weigh(heard, &form, start, count, case, list.language));
+            list.each_run(line, MORE_WORDS, &mut |start, words| {
+                let found = list.weigh(words, start, prior, case).into_iter();
                 candidates.extend(found.filter(|found| !spelt[found.change.words.clone()].contains(&true)));
             });
         }
@@ -91,6 +82,22 @@ impl Terms {
             }
         }
         settled.iter_mut().zip(spelt).for_each(|(settled, spelt)| *settled |= spelt);
+    }
+
+    /// The terms that `words`, which begin at `start` in their line, are more likely to be than not.
+    fn weigh(&self, words: &[Word], start: usize, prior: f32, case: Case) -> Vec<Candidate> {
+        let letters = words.iter().map(|word| word.form.letters.len()).sum();
+        let edits = odds::affordable_edits(words, letters, prior);
+        let anew = (edits > 0.0 && words.len() <= LONGEST_RUN && is_unbroken(words)).then_some((&self.index, edits));
+        let edges = [&words[0], &words[words.len() - 1]].into_iter().filter(|_| words.len() > 1);
+        let mut indexes =
+            edges.filter_map(|word| Some((self.by_edge.get(&word.key)?, MOST_EDITS))).chain(anew).peekable();
+        if indexes.peek().is_none() {
+            return Vec::new();
+        }
+        let run = Run { words, form: form_of(words), start, case };
+        let near = indexes.flat_map(|(index, edits)| index.near(&run.form.sounds, edits));
+        near.filter_map(|term| self.terms[term].weigh(&run, prior, self.language)).collect()
     }
 
     /// Visits each run of words that could be a term, also without what an apostrophe joins to it.
@@ -108,63 +115,4 @@ impl Terms {
             }
         }
     }
-}
-
-impl Term {
-    /// The capitals of a term that was heard right, unless it may be everyday words.
-    fn recase(&self, heard: &[Word], words: Range<usize>, case: Case) -> Option<Candidate> {
-        let is_distinct = self.words.iter().any(|word| word.zipf < EVERYDAY) && self.form.letters.len() >= FEWEST_LETTERS;
-        let applies = is_distinct && self.capitals == Capitals::Meant && heard.len() == self.words.len();
-        if !applies || !self.text.contains(char::is_uppercase) || !is_unbroken(heard) {
-            return None;
-        }
-        let to = rewrite(heard, case, &self.words, self.capitals);
-        let from = Vec::from_iter(heard.iter().map(|word| word.text.as_str())).join(" ");
-        let reason = format!("the term \"{}\" is written so", self.text);
-        (to != from && to.to_lowercase() == from.to_lowercase())
-            .then_some(Candidate { log_odds: 0.0, change: Change { words, to, layer: Layer::Terms, reason } })
-    }
-
-    fn weigh(&self, run: &[Word], form: &Form, start: usize, terms: usize, case: Case, language: &Language) -> Option<Candidate> {
-        if self.form.letters.len() < FEWEST_LETTERS || run.len() > self.words.len() + MORE_WORDS {
-            return None;
-        }
-        let sound_distance = form.sound_distance(&self.form);
-        if sound_distance > (MOST_MISHEARD.0 * self.form.sounds.len() as f32).min(MOST_MISHEARD.1) {
-            return None;
-        }
-        let (before, after) = shared_ends(run, &self.words, |a, b| a.key == b.key);
-        let (heard, wanted) = (&run[before..run.len() - after], &self.words[before..self.words.len() - after]);
-        let is_word = |words: &[Word]| words.first().zip(words.last()).is_some_and(|(a, b)| !a.key.is_empty() && !b.key.is_empty());
-        if !is_word(heard) || !is_word(wanted) || !is_unbroken(heard) || !same_digits(form, &self.form) {
-            return None;
-        }
-        let letter_distance = form.letter_distance(&self.form);
-        // A neighbour that brings the words no nearer to the term was said beside it.
-        let is_as_near = |shorter: &[Word]| {
-            let form = form_of(shorter);
-            form.sound_distance(&self.form) + form.letter_distance(&self.form) <= sound_distance + letter_distance
-        };
-        if run.len() > 1 && (is_as_near(&run[1..]) || is_as_near(&run[..run.len() - 1])) {
-            return None;
-        }
-        let agreeing_rarity = run[..before].iter().chain(&run[run.len() - after..]).map(|word| word.rarity).sum();
-        if std::env::var_os("DUMP").is_some() { eprint!("C\t{}\t{}", start + before, start + run.len() - after); }
-        let log_odds = Evidence { heard, wanted, agreeing_rarity, sound_distance, letter_distance, terms }.log_odds(language);
-        (log_odds > 0.0).then(|| {
-            let how = if sound_distance < letter_distance { "sounds" } else { "is spelt" };
-            let change = Change {
-                words: start + before..start + run.len() - after,
-                to: rewrite(heard, case, wanted, self.capitals),
-                layer: Layer::Terms,
-                reason: format!("{how} like the term \"{}\"", self.text),
-            };
-            Candidate { log_odds, change }
-        })
-    }
-}
-
-/// Replacing words that punctuation parts would lose it.
-pub(crate) fn is_unbroken(words: &[Word]) -> bool {
-    words.windows(2).all(|pair| pair[0].runs_into(&pair[1]))
 }

@@ -1,29 +1,74 @@
-//! Weighs "the term was said and misheard" against "the words were heard right".
+//! Weighs "the term was said and misheard" against "the words were heard right", as the logarithm of the odds.
+//!
+//! The weights are those of a logistic regression on real errors; docs/correcting.md names the data.
 
-use crate::language::Language;
-use crate::word::{Word, confidence_of, form_of};
+use crate::word::{Word, confidence_of, form_of, rarest};
+
+/// Set so that a change needs odds of about two to one.
+const BASE: f32 = 2.45;
+const PER_SOUND_EDIT: f32 = -1.7;
+const PER_LETTER_EDIT: f32 = -0.8;
+/// For the logarithm of the number of letters: long words are seldom alike by chance.
+const LENGTH: f32 = 2.56;
+const SAME_FIRST_LETTER: f32 = 0.8;
+/// For each Zipf unit of the rarest heard word, above the least that tells anything.
+const HEARD_FREQUENCY: (f32, f32) = (-1.38, 2.2);
+/// For the rarity of the other heard words: a run of several is unlikely as it stands.
+const OTHER_HEARD_WORDS: f32 = 0.37;
+/// For each Zipf unit of the term within this range, as a common term is said more often.
+const TERM_FREQUENCY: (f32, [f32; 2]) = (0.47, [3.0, 4.5]);
+/// For the rarity of the term's words that were heard right, up to a most.
+const AGREEING: (f32, f32) = (1.36, 6.0);
+/// For the logarithm of the list's length within this range: in a long list each term is less likely.
+const LIST: (f32, [f32; 2]) = (-1.7, [100.0, 2000.0]);
+/// For the recogniser's confidence, above that of an ordinary word.
+const CONFIDENCE: (f32, f32) = (-3.0, 0.8);
 
 /// Heard words beside the words of a term that would replace them.
 pub(super) struct Evidence<'a> {
     pub heard: &'a [Word],
     pub wanted: &'a [Word],
-    /// The term's other words, which were heard as they are written.
+    /// Of the term's other words, which were heard as they are written.
     pub agreeing_rarity: f32,
     pub sound_distance: f32,
     pub letter_distance: f32,
-    pub terms: usize,
+}
+
+/// What is known before any word is heard.
+pub(super) fn prior(terms: usize) -> f32 {
+    let (weight, [least, most]) = LIST;
+    BASE + weight * ((terms as f32).clamp(least, most) / least).ln()
+}
+
+/// What the heard words tell, whatever the term.
+fn doubt(heard: &[Word]) -> f32 {
+    let others = heard.iter().map(|word| word.rarity).sum::<f32>() - (Word::CERTAIN - rarest(heard));
+    HEARD_FREQUENCY.0 * rarest(heard).max(HEARD_FREQUENCY.1)
+        + OTHER_HEARD_WORDS * others
+        + confidence_of(heard).map_or(0.0, |confidence| CONFIDENCE.0 * (confidence - CONFIDENCE.1))
+}
+
+fn term_frequency(zipf: f32) -> f32 {
+    let (weight, [least, most]) = TERM_FREQUENCY;
+    weight * (zipf.clamp(least, most) - least)
+}
+
+/// About how many sounds may be misheard if all of `heard` is to give way to a term. Below zero, none will do.
+pub(super) fn affordable_edits(heard: &[Word], letters: usize, prior: f32) -> f32 {
+    let at_best = LENGTH * (letters as f32 + 1.0).ln() + SAME_FIRST_LETTER + term_frequency(f32::INFINITY);
+    (prior + doubt(heard) + at_best) / -PER_SOUND_EDIT
 }
 
 impl Evidence<'_> {
-    pub fn log_odds(&self, language: &Language) -> f32 {
-        let (h, w) = (form_of(self.heard), form_of(self.wanted));
-        let rar = |x: &[Word]| x.iter().map(|w| w.rarity).sum::<f32>();
-        let mz = |x: &[Word]| x.iter().map(|w| w.zipf).fold(9.0, f32::min);
-        let (p, s) = h.shared_ends(&w);
-        if std::env::var_os("DUMP").is_some() {
-            eprint!("{}", format!("\t{}\t{}\t{:?}\n", crate::word::key_of(self.heard), crate::word::key_of(self.wanted), [self.sound_distance, self.letter_distance, h.sounds.len() as f32, w.sounds.len() as f32, h.letters.len() as f32, w.letters.len() as f32, rar(self.heard), mz(self.heard), rar(self.wanted), mz(self.wanted), self.agreeing_rarity, self.heard.len() as f32, self.wanted.len() as f32, p as f32, s as f32, self.terms as f32, confidence_of(self.heard).unwrap_or(-1.0), f32::from(language.is_unlisted(mz(self.heard)))]));
-            return -1.0;
-        }
-        rar(self.heard).min(8.0) - 5.0 - self.sound_distance - self.letter_distance
+    pub fn log_odds(&self, prior: f32) -> f32 {
+        let (heard, wanted) = (form_of(self.heard).letters, form_of(self.wanted).letters);
+        prior
+            + doubt(self.heard)
+            + PER_SOUND_EDIT * self.sound_distance
+            + PER_LETTER_EDIT * self.letter_distance
+            + LENGTH * (wanted.len() as f32).ln()
+            + if heard.first() == wanted.first() { SAME_FIRST_LETTER } else { 0.0 }
+            + term_frequency(rarest(self.wanted))
+            + AGREEING.0 * self.agreeing_rarity.min(AGREEING.1)
     }
 }

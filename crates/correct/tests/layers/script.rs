@@ -38,7 +38,8 @@ fn what_was_said_differently_stays() {
 
 #[test]
 fn words_away_from_the_script_stay() {
-    let lines = ["Good evening and welcome to Loughborough.", "My doctor says I should see more patients, whether or not."];
+    let lines =
+        ["Good evening and welcome to Loughborough.", "My doctor says I should see more patients, whether or not."];
     assert_eq!(read(&lines), lines);
 }
 

@@ -15,7 +15,8 @@ fn undo(corrected: &Corrected) -> String {
 #[test]
 fn any_text_can_be_corrected_and_put_back() {
     let pieces = Vec::from_iter(
-        "warfrin|a pixaban|Oconquo's|d'Oconquo|—|'|İ|e\u{301}|\u{301}|北京|C++|c|(|5.5|ß|the dose of|\n|  |’s|U.S.|.".split('|'),
+        "warfrin|a pixaban|Oconquo's|d'Oconquo|—|'|İ|e\u{301}|\u{301}|北京|C++|c|(|5.5|ß|the dose of|\n|  |’s|U.S.|."
+            .split('|'),
     );
     let mut state = 7_u64;
     let mut text = |most: usize| {
@@ -45,7 +46,8 @@ fn any_text_can_be_corrected_and_put_back() {
 
 #[test]
 fn new_words_share_the_time_of_the_old() {
-    let word = |text, start, end, confidence| json!({ "text": text, "start": start, "end": end, "confidence": confidence });
+    let word =
+        |text, start, end, confidence| json!({ "text": text, "start": start, "end": end, "confidence": confidence });
     let original = "Take a pixaban. Ingersolrand pays.";
     let mut segments = [
         json!({ "text": "Take a pixaban.", "words": [word("Take", 0.0, 1.0, 0.9), word("a", 1.0, 1.2, 0.8), word("pixaban.", 1.2, 2.0, 0.4)] }),

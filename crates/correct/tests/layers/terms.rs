@@ -17,48 +17,60 @@ fn check(language: &str, cases: &[&str]) {
 
 #[test]
 fn terms_win_by_sound_and_across_words() {
-    check("en", &[
-        "warfarin > She takes warfrin daily. > She takes warfarin daily.",
-        "apixaban > Switch to a pixaban, please. > Switch to apixaban, please.",
-        "Okonkwo > Ask Doctor Oconquo. > Ask Doctor Okonkwo.",
-        "Kubernetes > It runs on cooper netties now. > It runs on Kubernetes now.",
-        "Ingersoll Rand > We met Ingersolrand today. > We met Ingersoll Rand today.",
-        "Rebecca Kujawa > Over to Rebecca Kuyava. > Over to Rebecca Kujawa.",
-    ]);
+    check(
+        "en",
+        &[
+            "warfarin > She takes warfrin daily. > She takes warfarin daily.",
+            "apixaban > Switch to a pixaban, please. > Switch to apixaban, please.",
+            "Okonkwo > Ask Doctor Oconquo. > Ask Doctor Okonkwo.",
+            "Kubernetes > It runs on cooper netties now. > It runs on Kubernetes now.",
+            "Ingersoll Rand > We met Ingersolrand today. > We met Ingersoll Rand today.",
+            "Rebecca Kujawa > Over to Rebecca Kuyava. > Over to Rebecca Kujawa.",
+        ],
+    );
 }
 
 #[test]
 fn punctuation_and_endings_stay() {
-    check("en", &[
-        "warfarin > (\"Warfrin?\") he said > (\"Warfarin?\") he said",
-        "Okonkwo > That is Oconquo's chart. > That is Okonkwo's chart.",
-        "Okonkwo > That is Okonkwo’s chart.",
-        "Welltower > All is well. Tower two is open.",
-        "Coca-Cola > We sell Coca Cola.",
-    ]);
+    check(
+        "en",
+        &[
+            "warfarin > (\"Warfrin?\") he said > (\"Warfarin?\") he said",
+            "Okonkwo > That is Oconquo's chart. > That is Okonkwo's chart.",
+            "Okonkwo > That is Okonkwo’s chart.",
+            "Welltower > All is well. Tower two is open.",
+            "Coca-Cola > We sell Coca Cola.",
+        ],
+    );
     check("fr", &["Okonkwo > le dossier d'Oconquo. > le dossier d'Okonkwo."]);
 }
 
 #[test]
 fn what_was_heard_right_stays() {
-    check("en", &[
-        "Shell|Gail|Markit > The market shall fail, and a shell will not.",
-        "Mark Miller > I spoke to Mike Miller.",
-        "Celexa|Celebrex > He takes Celexa.",
-        "Zyntrex 200 > Take Zyntrex 300 at night.",
-        "Florida Public Service Commission > Ask the Public Service Commission.",
-    ]);
+    check(
+        "en",
+        &[
+            "Shell|Gail|Markit > The market shall fail, and a shell will not.",
+            "Mark Miller > I spoke to Mike Miller.",
+            "Celexa|Celebrex > He takes Celexa.",
+            "Zyntrex 200 > Take Zyntrex 300 at night.",
+            "Florida Public Service Commission > Ask the Public Service Commission.",
+        ],
+    );
 }
 
 #[test]
 fn capitals_follow_the_term_where_it_has_its_own() {
-    check("en", &[
-        "Okonkwo > ask okonkwo > ask Okonkwo",
-        "warfarin > Warfarin thins blood.",
-        "warfarin > SHE TAKES WARFRIN DAILY > SHE TAKES WARFARIN DAILY",
-        "OKONKWO|NEW YORK|BARCLAYS > Ask Oconquo. > Ask Okonkwo.",
-        "OKONKWO|NEW YORK|BARCLAYS > ask oconquo > ask okonkwo",
-    ]);
+    check(
+        "en",
+        &[
+            "Okonkwo > ask okonkwo > ask Okonkwo",
+            "warfarin > Warfarin thins blood.",
+            "warfarin > SHE TAKES WARFRIN DAILY > SHE TAKES WARFARIN DAILY",
+            "OKONKWO|NEW YORK|BARCLAYS > Ask Oconquo. > Ask Okonkwo.",
+            "OKONKWO|NEW YORK|BARCLAYS > ask oconquo > ask okonkwo",
+        ],
+    );
 }
 
 #[test]
@@ -80,7 +92,8 @@ fn context_gets_only_the_words_that_no_other_layer_settled() {
     struct Everything;
     impl Suggester for Everything {
         fn suggest(&self, words: &[Heard]) -> Vec<Change> {
-            let change = |at| Change { words: at..at + 1, to: "x".into(), layer: Layer::Context, reason: String::new() };
+            let change =
+                |at| Change { words: at..at + 1, to: "x".into(), layer: Layer::Context, reason: String::new() };
             (0..=words.len()).map(change).collect()
         }
     }
