@@ -3,6 +3,7 @@
 mod audit;
 mod commands;
 mod compare;
+mod correct;
 mod engine;
 mod freeze;
 mod normalize;
@@ -45,6 +46,7 @@ enum Command {
     Audit(Box<audit::AuditOptions>),
     Transcribe(Box<transcribe::TranscribeOptions>),
     Serve(Box<serve::ServeOptions>),
+    Correct(Box<correct::CorrectOptions>),
 }
 
 fn main() -> ExitCode {
@@ -58,6 +60,7 @@ fn main() -> ExitCode {
         Command::Audit(options) => audit::run(&options, json),
         Command::Transcribe(options) => transcribe::run(&options, threads.map(usize::from), json),
         Command::Serve(options) => serve::run(&options, threads.map(usize::from), json),
+        Command::Correct(options) => correct::run(&options, threads.map(usize::from), json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

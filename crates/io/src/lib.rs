@@ -23,6 +23,7 @@ mod source;
 mod systems;
 mod table;
 mod training;
+mod transcripts;
 
 pub use clips::{Clip, read_clips};
 pub use commands::{CommandOptions, Understand, read_commands};
@@ -36,3 +37,4 @@ pub use options::InputOptions;
 pub use progress::Progress;
 pub use saved_run::{RunWriter, compare_runs, refuse_to_overwrite, write_atomically};
 pub use training::{MarkedRows, Training};
+pub use transcripts::{StoredRow, read_transcripts};
