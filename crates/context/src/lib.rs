@@ -1,0 +1,56 @@
+//! Mends English words that fit the sound but not the sentence, by asking a masked language model.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod config;
+mod homophones;
+mod judge;
+mod model;
+mod passage;
+mod vocabulary;
+mod writing;
+
+use misheard_correct::{Change, Heard, Suggester};
+use misheard_kernels::Kernels;
+use misheard_models::{Checkpoint, Downloads, Error};
+
+use crate::judge::Judge;
+use crate::model::Model;
+use crate::vocabulary::Vocabulary;
+
+/// Half the work of BERT, and uncased, as many transcripts are.
+pub const USUAL_MODEL: &str = "distilbert/distilbert-base-uncased";
+
+pub struct Context {
+    model: Model,
+    vocabulary: Vocabulary,
+}
+
+impl Context {
+    /// `name` is a folder, or a Hugging Face id with an optional `@revision`.
+    pub fn load(name: &str, kernels: Kernels, downloads: Option<Downloads>) -> Result<Self, Error> {
+        let checkpoint = Checkpoint::find(name, &config::KINDS, downloads)?;
+        let model = Model::load(&checkpoint, kernels)?;
+        Ok(Self { vocabulary: Vocabulary::load(&checkpoint, model.vocabulary_size())?, model })
+    }
+
+    /// The commit on the hub, or a hash of the weights.
+    pub fn revision(&self) -> &str {
+        &self.model.revision
+    }
+}
+
+impl Suggester for Context {
+    fn suggest(&self, words: &[Heard]) -> Vec<Change> {
+        Judge::new(&self.model, &self.vocabulary, words).changes()
+    }
+}
+
+/// English, of any country. A tag that goes on to name a dialect, as `en-scotland` does, is like `pcm`: the model
+/// would take its grammar for mistakes.
+pub fn applies_to(language_tag: &str) -> bool {
+    let tag = language_tag.to_ascii_lowercase();
+    let mut parts = tag.split(['-', '_']);
+    let is_place_or_script = |part: &str| part.len() == 2 || part == "latn" || part.parse::<u16>().is_ok();
+    matches!(parts.next(), Some("en" | "eng" | "english")) && parts.all(is_place_or_script)
+}
