@@ -69,8 +69,8 @@ fn names_spellings_and_unfinished_lines_stay() {
 #[test]
 fn a_long_text_is_mended_all_through() {
     let between = ["afterwards everybody went outside because the afternoon was warm"; 25].join(" ");
-    let heard = ["i do not no what he wants", "the children left there coats", "and we walked threw the forest"];
-    let said = ["i do not know what he wants", "the children left their coats", "and we walked through the forest"];
+    let heard = ["i do not no what he wants", "we waited for an our and a half", "and we walked threw the forest"];
+    let said = ["i do not know what he wants", "we waited for an hour and a half", "and we walked through the forest"];
     let text = |parts: [&str; 3]| parts.join(&format!(" {between} "));
     assert_eq!(mended(&text(heard)), text(said));
 }

@@ -78,7 +78,7 @@ fn measure_row(context: &Context, number: usize, reference: &Words, baseline: &W
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn it_restores_swaps_and_leaves_the_corpora_alone() {
-    let every = std::env::var("MISHEARD_CONTEXT_EVERY").map_or(8, |every| every.parse().unwrap());
+    let every = std::env::var("MISHEARD_CONTEXT_EVERY").map_or(6, |every| every.parse().unwrap());
     let model = std::env::var("MISHEARD_CONTEXT_MODEL").unwrap_or(USUAL_MODEL.to_owned());
     let context = Context::load(&model, Kernels::new(Path::Auto).unwrap(), None).unwrap();
     let (references, baseline) = (librispeech("reference"), librispeech("baseline"));
