@@ -18,7 +18,7 @@ use crate::judge::Judge;
 use crate::model::Model;
 use crate::vocabulary::Vocabulary;
 
-/// It restores nearly as many words as BERT in half the time, and is uncased, as many transcripts are.
+/// It restores nearly as many words as BERT with half the layers, and is uncased, as many transcripts are.
 pub const USUAL_MODEL: &str = "distilbert/distilbert-base-uncased";
 
 pub struct Context {
