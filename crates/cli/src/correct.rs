@@ -14,10 +14,11 @@ use misheard_io::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
+use crate::engine::ContextOptions;
 use crate::options::one_of;
 use crate::output;
 
-/// Mend misheard words from a list of terms or a script, and list every change
+/// Mend misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
 #[command(after_help = "Example:\n  misheard correct transcripts.jsonl --terms names.txt -o corrected.jsonl")]
 pub(crate) struct CorrectOptions {
@@ -29,6 +30,8 @@ pub(crate) struct CorrectOptions {
     /// The text of the speech or slides; it is followed through the rows in their order
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    #[command(flatten)]
+    context: ContextOptions,
     /// The language, as a BCP 47 tag [default: the row's `lang` or `heard_language` column, else en]
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
@@ -65,20 +68,29 @@ impl CorrectOptions {
                 bail!("{}: the file is empty", path.display());
             }
         }
-        Ok(Layers { terms, script, language: self.lang.clone(), context: None })
+        Ok(Layers { terms, script, language: self.lang.clone(), context: self.context.load()? })
     }
 }
 
 impl Layers {
+    fn language_of<'a>(&'a self, row: &'a StoredRow) -> Option<&'a str> {
+        let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
+        self.language.as_deref().or(own).or_else(|| row.fields.get("heard_language")?.as_str())
+    }
+
+    fn has_context_for(&self, row: &StoredRow) -> bool {
+        self.language_of(row).is_none_or(misheard_context::applies_to)
+    }
+
     fn correct(&self, rows: &[StoredRow]) -> Vec<Corrected> {
         let mut correctors = HashMap::new();
         let corrected = rows.iter().map(|row| {
             let Some(transcript) = &row.transcript else { return Corrected::default() };
-            let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
-            let language = self.language.as_deref().or(own).or_else(|| row.fields.get("heard_language")?.as_str());
+            let language = self.language_of(row);
+            let context = || self.context.clone().filter(|_| self.has_context_for(row));
             let corrector = correctors
                 .entry(language)
-                .or_insert_with(|| Corrector::new(&self.terms, &self.script, language, self.context.clone()));
+                .or_insert_with(|| Corrector::new(&self.terms, &self.script, language, context()));
             corrector.set_row_terms(&row.facts.terms);
             corrector.correct_transcript(transcript)
         });
@@ -105,7 +117,11 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
     let (rows, mut report) = misheard_io::read_transcripts(&options.transcripts, &input)?;
     let has_terms = !layers.terms.is_empty() || rows.iter().any(|row| !row.facts.terms.is_empty());
     if !has_terms && layers.script.is_empty() && layers.context.is_none() {
-        bail!("there is nothing to correct by; give --terms or --script, or a `terms` column");
+        bail!("there is nothing to correct by; give --terms, --script or --context, or a `terms` column");
+    }
+
+    if let count @ 1.. = rows.iter().filter(|row| layers.context.is_some() && !layers.has_context_for(row)).count() {
+        report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
     }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build()?;

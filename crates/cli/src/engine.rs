@@ -8,6 +8,8 @@ use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 use misheard_audio::VoiceModel;
+use misheard_context::Context;
+use misheard_correct::Suggester;
 use misheard_kernels::{Kernels, Path};
 use misheard_models::Downloads;
 use misheard_speech::{Request, VoiceSettings};
@@ -85,7 +87,7 @@ pub(crate) fn thread_count(given: Option<usize>) -> usize {
     given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-pub(crate) fn kernels(path: Path) -> Result<Kernels> {
+fn kernels(path: Path) -> Result<Kernels> {
     Kernels::new(path).ok_or_else(|| {
         let available: Vec<_> = Kernels::available().iter().map(|kernels| kernels.path().to_string()).collect();
         anyhow!("this processor cannot run the {path} kernels; it has {}", available.join(", "))
@@ -140,8 +142,27 @@ impl EngineOptions {
     }
 }
 
+#[derive(Args)]
+pub(crate) struct ContextOptions {
+    /// Mend words that fit the sound but not the sentence, such as their and there; standard English only
+    #[arg(long)]
+    context: bool,
+    /// The masked language model for --context: a folder, or a Hugging Face id
+    #[arg(long, value_name = "ID|DIR", default_value = misheard_context::USUAL_MODEL, requires = "context")]
+    context_model: String,
+}
+
+impl ContextOptions {
+    pub fn load(&self) -> Result<Option<Arc<dyn Suggester>>> {
+        if !self.context {
+            return Ok(None);
+        }
+        Ok(Some(Arc::new(Context::load(&self.context_model, kernels(Path::Auto)?, Some(downloads()))?)))
+    }
+}
+
 /// A bar for each large file, and a note where no bar can be drawn.
-pub(crate) fn downloads() -> Downloads {
+fn downloads() -> Downloads {
     let current = Mutex::new(None::<ProgressBar>);
     Arc::new(move |file, done, size| {
         let Some(mut current) = current.lock().ok().filter(|_| size >= 10_000_000) else { return };

@@ -11,7 +11,7 @@ use clap::Args;
 use misheard_live::{Server, Settings, new_secret};
 use misheard_speech::Recognizer;
 
-use crate::engine::{EngineOptions, LIVE_MODEL, thread_count};
+use crate::engine::{ContextOptions, EngineOptions, LIVE_MODEL, thread_count};
 use crate::output;
 
 const EXAMPLES: &str = "Examples:
@@ -38,6 +38,8 @@ pub(crate) struct ServeOptions {
     #[arg(long, value_name = "FILE")]
     terms: Option<PathBuf>,
     #[command(flatten)]
+    context: ContextOptions,
+    #[command(flatten)]
     engine: EngineOptions,
 }
 
@@ -52,6 +54,7 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     // Beams would cost the drafts their speed.
     let engine = options.engine.load(LIVE_MODEL, false, threads)?;
     engine.whisper.check(&request).map_err(Error::msg)?;
+    let context = options.context.load()?;
     // Each listener is an open file, and the usual allowance is 1,024 or less.
     let _ = rlimit::increase_nofile_limit(16_384);
 
@@ -79,8 +82,8 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
         recognizer: Arc::new(engine.whisper),
         voice: engine.voice,
         request,
-        context: None,
-        context_suits: |_| false,
+        context,
+        context_suits: misheard_context::applies_to,
         engine: engine.settings,
         token: given.or(shown).unwrap_or_else(new_secret),
         threads,

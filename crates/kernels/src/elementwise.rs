@@ -2,7 +2,7 @@
 //!
 //! Sums keep sixteen fixed lanes and nothing is fused, so every path gives the same bits.
 
-use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
 
 use crate::Kernels;
 
@@ -53,14 +53,13 @@ pub(crate) fn bounds(values: &[f32]) -> (f32, f32) {
     (reduce(values, f32::INFINITY, |value| value, |a, b| if a < b { a } else { b }), largest(values))
 }
 
-/// e to a power of at most 0, within 3e-7; never under 1e-26, so that nothing after it turns subnormal and slow.
+/// e to a power of at most 0, within 1e-6; never under 1e-26, so that nothing after it turns subnormal and slow.
 #[inline(always)]
 fn exp(power: f32) -> f32 {
     let twos = larger(power, -60.0) * LOG2_E;
     let whole = twos + ROUNDER;
     let x = twos - (whole - ROUNDER);
-    let near_one =
-        1.0 + x * (0.693_147 + x * (0.240_222_42 + x * (0.055_507_33 + x * (0.009_671_51 + x * 0.001_326_47))));
+    let near_one = 1.0 + x * (LN_2 + x * (0.240_222_42 + x * (0.055_507_33 + x * (0.009_671_51 + x * 0.001_326_47))));
     f32::from_bits(near_one.to_bits().wrapping_add(whole.to_bits() << 23))
 }
 

@@ -114,16 +114,18 @@ impl Allowances {
     }
 }
 
+fn is_from_another_site(headers: &HeaderMap) -> bool {
+    let text = |name| headers.get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default());
+    text(header::ORIGIN).is_some_and(|origin| origin.split_once("://").map(|(_, host)| host) != text(header::HOST))
+}
+
 pub(crate) async fn guard(
     State(app): State<Arc<App>>,
     ConnectInfo(peer): ConnectInfo<SocketAddr>,
     request: Request,
     next: Next,
 ) -> Response {
-    let text =
-        |name| request.headers().get(name).map(|value: &HeaderValue| value.to_str().unwrap_or_default().to_owned());
-    let origin = text(header::ORIGIN).map(|origin| origin.split_once("://").unwrap_or_default().1.to_owned());
-    let mut response = if origin.is_some() && origin != text(header::HOST) {
+    let mut response = if is_from_another_site(request.headers()) {
         Fault::new(StatusCode::FORBIDDEN, "requests from another site's pages are refused").into_response()
     } else if !app.allowances.take((peer.ip(), presents(request.headers(), request.uri(), &app.settings.token))) {
         Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("an address may make {REQUESTS_A_SECOND} requests a second"))

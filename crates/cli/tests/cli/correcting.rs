@@ -94,3 +94,12 @@ fn bad_input_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{arguments}: {message}");
     }
 }
+
+#[test]
+fn context_mends_a_homophone_but_not_in_a_dialect() {
+    let row = |id, lang| format!("{id},{lang},I think their is a problem with the engine\n");
+    let folder = Folder::with(&[("rows.csv", &format!("id,lang,text\n{}{}", row("a", "en"), row("b", "pcm")))]);
+    let rows = &folder.json("correct rows.csv --context")["transcripts"];
+    assert_eq!(rows[0]["text"], "I think there is a problem with the engine");
+    assert!(rows[0]["corrections"][0]["layer"] == "context" && rows[1]["corrections"][0].is_null());
+}
