@@ -65,15 +65,19 @@ pub(crate) fn rewrite(heard: &[Word], case: Case, wanted: &[Word], capitals: Cap
         let from = if at == 0 { word.lead().len() } else { 0 };
         // The signs of "C++" and "C#" are spelling; other marks after the last word are the sentence's.
         let signs = word.trail().len() - word.trail().trim_start_matches(['+', '#']).len();
-        let cut = if at + 1 < wanted.len() {
-            0
-        } else {
-            word.trail().len() - signs * usize::from(!last.trail().starts_with(['+', '#']))
-        };
+        let signs = if last.trail().starts_with(['+', '#']) { 0 } else { signs };
+        let cut = if at + 1 < wanted.len() { 0 } else { word.trail().len() - signs };
         let capitals = if at > 0 && capitals == Capitals::Opening { Capitals::Meant } else { capitals };
         capitals.apply(word, &word.text[from..word.text.len() - cut], case)
     });
     let mut text = Vec::from_iter(written).join(" ");
+    if capitals == Capitals::Everywhere && case == Case::Mixed {
+        // Where only the spaces were wrong, the recogniser knows the capitals best: "JP Morgan" is "JPMorgan".
+        let joined = String::from_iter(heard.iter().map(Word::core));
+        if joined.to_lowercase() == text.to_lowercase() {
+            text = with_capital(&joined);
+        }
+    }
     if case == Case::Upper {
         text = text.to_uppercase();
     } else if first.core().starts_with(char::is_uppercase)

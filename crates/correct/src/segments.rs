@@ -7,6 +7,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use crate::Corrected;
+use crate::word::is_letter;
 
 /// A correction, among the letters of the text before it was corrected.
 struct Edit<'a> {
@@ -16,7 +17,7 @@ struct Edit<'a> {
 }
 
 fn letters(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|c| c.is_alphanumeric())
+    text.chars().filter(|&c| is_letter(c))
 }
 
 fn text_key(item: &Value) -> &'static str {
@@ -37,7 +38,7 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
     let (mut rest, mut read, mut at) = (corrected.text.chars(), 0, 0);
     let mut edits = Vec::new();
     for correction in &corrected.corrections {
-        at += rest.by_ref().take(correction.start - read).filter(|c| c.is_alphanumeric()).count();
+        at += rest.by_ref().take(correction.start - read).filter(|&c| is_letter(c)).count();
         rest.by_ref().take(correction.end - correction.start).for_each(drop);
         let end = at + letters(&correction.from).count();
         edits.push(Edit { letters: at..end, from: &correction.from, to: &correction.to });
@@ -66,14 +67,13 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
 impl Edit<'_> {
     /// `offset` is the number of letters before `text`. An edit that began before it only takes letters away.
     fn apply(&self, text: &str, offset: usize) -> String {
-        let places =
-            Vec::from_iter(text.match_indices(char::is_alphanumeric).map(|(at, letter)| at..at + letter.len()));
+        let places = Vec::from_iter(text.match_indices(is_letter).map(|(at, letter)| at..at + letter.len()));
         let own = self.letters.start.saturating_sub(offset)..places.len().min(self.letters.end - offset);
         let Some((first, last)) = places.get(own).and_then(|own| own.first().zip(own.last())) else {
             return text.to_owned();
         };
         // The marks around the letters are already there.
-        let is_mark = |c: char| !c.is_alphanumeric();
+        let is_mark = |c| !is_letter(c);
         let lead = &self.from[..self.from.len() - self.from.trim_start_matches(is_mark).len()];
         let trail = &self.from[self.from.trim_end_matches(is_mark).len()..];
         let to = self.to.strip_prefix(lead).unwrap_or(self.to);

@@ -26,7 +26,7 @@ pub struct Corrected {
 }
 
 /// Where the words that white space parts lie in `text`.
-pub(crate) fn word_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+fn word_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     text.split_whitespace().map(|word| {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         start..start + word.len()

@@ -23,7 +23,8 @@ pub(crate) struct Word {
     pub confidence: Option<f32>,
 }
 
-fn is_letter(c: char) -> bool {
+/// Combining marks count.
+pub(crate) fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || (!c.is_ascii() && CanonicalCombiningClassMapBorrowed::new().get_u8(c) != 0)
 }
 

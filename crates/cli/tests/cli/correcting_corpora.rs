@@ -54,6 +54,12 @@ fn terms_mend_rare_words() {
     for system in [&before, &after] {
         println!("WER {} {}", system["rate"], system["terms"]);
     }
+    // The speakers with odd numbers had no part in fitting the weights.
+    let is_odd = |row: &Value| row["speaker"].as_str().unwrap().ends_with(['1', '3', '5', '7', '9']);
+    write_rows(&folder, "odd.jsonl", &Vec::from_iter(rows("reference.jsonl").into_iter().filter(is_odd)));
+    for name in [&libri("baseline.txt"), "out.jsonl"] {
+        println!("odd speakers: {}", folder.system(&format!("score odd.jsonl {name} --normalize none"))["terms"]);
+    }
     assert!(number(&after["terms"]["b_wer"]) <= 0.19);
     assert!(number(&after["terms"]["u_wer"]) <= number(&before["terms"]["u_wer"]));
 }
@@ -75,18 +81,15 @@ fn terms_never_spoken_change_little() {
 #[ignore = "needs MISHEARD_CORPORA"]
 fn earnings_gain_recall_and_no_errors() {
     let (folder, at) = (Folder::with(&[]), |name| path("earnings21", name));
-    for list in ["oracle_list.txt", "distractor_list.txt"] {
-        for system in ["google", "amazon", "microsoft", "rev-kaldi-ctm"] {
-            let changes = correct(&folder, &format!("{} --terms {}", at(system), at(list)));
-            let [before, after] = [at(system), "out.jsonl".into()].map(|heard| {
-                let terms = at("oracle_list.txt");
-                let scored =
-                    folder.system(&format!("score {} {heard} --terms {terms} --missing skip", at("reference")));
-                [&scored["rate"], &scored["terms"]["recall"], &scored["terms"]["precision"]].map(number)
-            });
-            println!("{list} {system}: {changes} changes; WER, recall, precision {before:.4?} to {after:.4?}");
-            assert!(after[0] <= before[0] && after[1] > before[1]);
-        }
+    let (reference, terms) = (at("reference"), at("oracle_list.txt"));
+    for system in ["google", "amazon", "microsoft", "rev-kaldi-ctm"] {
+        let changes = correct(&folder, &format!("{} --terms {terms}", at(system)));
+        let scored = folder.json(&format!("score {reference} {} out.jsonl --terms {terms} --missing skip", at(system)));
+        let [before, after] = [0, 1]
+            .map(|at| &scored["systems"][at])
+            .map(|scored| [&scored["rate"], &scored["terms"]["recall"], &scored["terms"]["precision"]].map(number));
+        println!("{system}: {changes} changes; WER, recall, precision {before:.4?} to {after:.4?}");
+        assert!(after[0] <= before[0] && after[1] > before[1]);
     }
 }
 

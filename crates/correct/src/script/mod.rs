@@ -6,7 +6,7 @@ mod judge;
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use self::anchors::{Anchor, LONGEST_GAP, Pairs, best_chain};
 use self::judge::{Judge, Support};
@@ -19,6 +19,8 @@ use crate::{Change, Layer};
 const STRETCH: usize = 200;
 /// How far from an anchor the words at the edge of a passage are compared.
 const EDGE: usize = 6;
+/// A word below this Zipf frequency that opens a sentence is taken for a name, and keeps its capital.
+const ORDINARY: f32 = 2.7;
 
 pub(crate) struct Script {
     /// Without those that are only punctuation, such as a slide's bullets.
@@ -29,7 +31,7 @@ pub(crate) struct Script {
     id_of: HashMap<String, u32>,
     pairs: Pairs,
     capitals: Capitals,
-    /// For each of `words`, whether its capital may only open a line or a sentence.
+    /// For each of `words`, whether its capital only opens a line or a sentence.
     opens: Vec<bool>,
     judge: Judge,
     /// The next word to be read.
@@ -65,6 +67,14 @@ impl Script {
         }
         words.first()?;
         places.push(count);
+        let names =
+            words.iter().zip(&opens).filter(|(word, opens)| !**opens && word.core().starts_with(char::is_uppercase));
+        let names = HashSet::from_iter(names.map(|(word, _)| &word.key));
+        for (word, opens) in words.iter().zip(&mut opens) {
+            *opens &= word.zipf >= ORDINARY
+                && !names.contains(&word.key)
+                && !word.core().chars().skip(1).any(char::is_uppercase);
+        }
         let mut id_of = HashMap::default();
         let ids = Vec::from_iter(words.iter().map(|word| {
             let fresh = id_of.len() as u32;
@@ -174,7 +184,7 @@ impl Script {
                     continue;
                 }
                 let first = script.start + pairing.script.start;
-                let is_opening = self.capitals == Capitals::Meant && self.opens[first] && to[0].zipf >= 3.5;
+                let is_opening = self.capitals == Capitals::Meant && self.opens[first];
                 let to = rewrite(from, stretch.case, to, if is_opening { Capitals::Opening } else { self.capitals });
                 let around =
                     &self.words[first.saturating_sub(2)..self.words.len().min(first + pairing.script.len() + 2)];

@@ -4,8 +4,8 @@
 
 use crate::word::{Word, confidence_of, form_of, rarest};
 
-/// Set so that a change needs odds of about two to one.
-const BASE: f32 = 2.45;
+/// Lowered from the fitted value, so that a change needs odds of about two to one.
+const BASE: f32 = 2.2;
 const PER_SOUND_EDIT: f32 = -1.7;
 const PER_LETTER_EDIT: f32 = -0.8;
 /// For the logarithm of the number of letters: long words are seldom alike by chance.
@@ -62,13 +62,14 @@ pub(super) fn affordable_edits(heard: &[Word], letters: usize, prior: f32) -> f3
 impl Evidence<'_> {
     pub fn log_odds(&self, prior: f32) -> f32 {
         let (heard, wanted) = (form_of(self.heard).letters, form_of(self.wanted).letters);
-        prior
+        // Agreeing words pick one term out of any list, so a short list adds nothing to them.
+        let singled_out = self::prior(usize::MAX) + AGREEING.0 * self.agreeing_rarity.min(AGREEING.1);
+        prior.max(singled_out)
             + doubt(self.heard)
             + PER_SOUND_EDIT * self.sound_distance
             + PER_LETTER_EDIT * self.letter_distance
             + LENGTH * (wanted.len() as f32).ln()
             + if heard.first() == wanted.first() { SAME_FIRST_LETTER } else { 0.0 }
             + term_frequency(rarest(self.wanted))
-            + AGREEING.0 * self.agreeing_rarity.min(AGREEING.1)
     }
 }

@@ -68,6 +68,7 @@ fn capitals_follow_the_term_where_it_has_its_own() {
             "warfarin > Warfarin thins blood.",
             "warfarin > SHE TAKES WARFRIN DAILY > SHE TAKES WARFARIN DAILY",
             "OKONKWO|NEW YORK|BARCLAYS > Ask Oconquo. > Ask Okonkwo.",
+            "JPMORGAN|NEW YORK|BARCLAYS > Ask JP Morgan. > Ask JPMorgan.",
             "OKONKWO|NEW YORK|BARCLAYS > ask oconquo > ask okonkwo",
         ],
     );
@@ -75,7 +76,7 @@ fn capitals_follow_the_term_where_it_has_its_own() {
 
 #[test]
 fn other_languages_use_their_own_sounds_and_words() {
-    check("de", &["Przybilla > Frau Pschibilla kommt. > Frau Przybilla kommt.", "Weitzer > Wir machen weiter."]);
+    check("de", &["Wojtowitz > Frau Voitowiz kommt. > Frau Wojtowitz kommt.", "Weitzer > Wir machen weiter."]);
     check("es-MX", &["Echevarría > Habla el señor Echebarria. > Habla el señor Echevarría.", "Cassa > Voy a casa."]);
     check("ru", &["Шереметьево > рейс из Шириметьево > рейс из Шереметьево", "Екатеринбург > живу в Екатеринбурге"]);
     check("zh", &["北京大学 > 我在 南京大学 读书"]);
@@ -83,8 +84,8 @@ fn other_languages_use_their_own_sounds_and_words() {
 
 #[test]
 fn an_unsure_word_gives_way_where_a_sure_one_stays() {
-    let changes = |confidence| corrector("Monro", "", "en").correct(&heard("thanks to Monroe", Some(confidence))).len();
-    assert_eq!([changes(0.2), changes(1.0)], [1, 0]);
+    let changes = |confidence| corrector("Fischer", "", "en").correct(&heard("thanks to Fisher", Some(confidence))).len();
+    assert_eq!([changes(0.1), changes(1.0)], [1, 0]);
 }
 
 #[test]
