@@ -44,7 +44,7 @@ impl Word {
         let text = text.trim();
         let end = text.trim_end_matches(|c| !is_letter(c)).len();
         let start = end - text[..end].trim_start_matches(|c| !is_letter(c)).len();
-        let lower = ComposingNormalizerBorrowed::new_nfc().normalize(&text[start..end]).to_lowercase();
+        let lower = ComposingNormalizerBorrowed::new_nfkc().normalize(&text[start..end]).to_lowercase();
         // Turkish İ turns into an i and a dot. A full stop inside a word marks initials, or a fraction.
         let lower = lower.replace('’', "'").replace(['\u{307}', '.'], "");
         let parts = Vec::from_iter(lower.split(|c| !is_letter(c) && c != '\'').filter(|part| !part.is_empty()));

@@ -92,7 +92,7 @@ impl Term {
         let agreeing_rarity = run[..before].iter().chain(&run[run.len() - after..]).map(|word| word.rarity).sum();
         let log_odds = Evidence { heard, wanted, agreeing_rarity, sound_distance, letter_distance }.log_odds(prior);
         (log_odds > 0.0).then(|| {
-            let how = if sound_distance < letter_distance { "sounds" } else { "is spelt" };
+            let how = if sound_distance <= letter_distance { "sounds" } else { "is spelt" };
             let change = Change {
                 words: start + before..start + run.len() - after,
                 to: rewrite(heard, case, wanted, self.capitals),

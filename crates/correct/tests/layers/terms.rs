@@ -84,7 +84,8 @@ fn other_languages_use_their_own_sounds_and_words() {
 
 #[test]
 fn an_unsure_word_gives_way_where_a_sure_one_stays() {
-    let changes = |confidence| corrector("Fischer", "", "en").correct(&heard("thanks to Fisher", Some(confidence))).len();
+    let changes =
+        |confidence| corrector("Mueller", "", "en").correct(&heard("thanks to Miller", Some(confidence))).len();
     assert_eq!([changes(0.1), changes(1.0)], [1, 0]);
 }
 
