@@ -11,7 +11,7 @@ pub(crate) const ENGLISH: &str = "^kn=n ^gn=n ^pn=n ^ps=s ^wr=r ^rh=r ^who=ho wh
     +our/$=er +or/$=er +ar/$=er ee=i ea=i ie=i ey/$=i ei=e ey=e ai=e ay=e oa=o oo=u ou=ou ow/$=o ow=ou au=o aw=o \
     ew=u ue=u ui=u oy=oi ir/K=er ur/K=er +h/K= y/V=y y=i z=s";
 pub(crate) const GERMAN: &str = "tsch=C sch=S chs=ks ^chr=kr ch=h ph=f th=t dt=t qu=kw ^st=St ^sp=Sp tz=ts z=ts v=f w=v \
-    j=y ie=i ei=ai ey=ai ay=ai eu=oi äu=oi ä=e ae=e oe=o ue=u ß=s +h/K= d/$=t b/$=p g/$=k y=i";
+    j=y ie=i ai=ai ei=ai ey=ai ay=ai eu=oi äu=oi ä=e ae=e oe=o ue=u ß=s +h/K= d/$=t b/$=p g/$=k y=i";
 pub(crate) const SPANISH: &str = "ch=C sh=S ll=y qu=k gu/F=g g/F=h c/F=s j=h h= z=s v=b ñ=ny y/V=y y=i";
 pub(crate) const FRENCH: &str = "chr=kr ch=S sh=S ph=f qu=k gu/F=g g/F=j c/F=s ç=s gn=ny h= eau=o au=o ou=u oi=wa ai=e \
     ei=e eu=e œ=e en/K=an em/K=an +er/$=e +ez/$=e +et/$=e +es/$= +e/$= +ts/$= +ds/$= +s/$= +t/$= +d/$= +x/$= \
