@@ -23,7 +23,8 @@ pub(crate) struct Word {
     pub confidence: Option<f32>,
 }
 
-fn is_letter(c: char) -> bool {
+/// Combining marks count.
+pub(crate) fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || (!c.is_ascii() && CanonicalCombiningClassMapBorrowed::new().get_u8(c) != 0)
 }
 
@@ -43,7 +44,7 @@ impl Word {
         let text = text.trim();
         let end = text.trim_end_matches(|c| !is_letter(c)).len();
         let start = end - text[..end].trim_start_matches(|c| !is_letter(c)).len();
-        let lower = ComposingNormalizerBorrowed::new_nfc().normalize(&text[start..end]).to_lowercase();
+        let lower = ComposingNormalizerBorrowed::new_nfkc().normalize(&text[start..end]).to_lowercase();
         // Turkish İ turns into an i and a dot. A full stop inside a word marks initials, or a fraction.
         let lower = lower.replace('’', "'").replace(['\u{307}', '.'], "");
         let parts = Vec::from_iter(lower.split(|c| !is_letter(c) && c != '\'').filter(|part| !part.is_empty()));
