@@ -10,6 +10,10 @@ mod resample;
 mod voice;
 mod wav;
 
+use std::cell::Cell;
+use std::panic;
+use std::sync::Once;
+
 pub use reader::{Audio, AudioFacts, Selection, hash};
 pub use resample::Resampler;
 pub use voice::{Detector, FRAME, VoiceModel};
@@ -34,6 +38,18 @@ impl Error {
 
 /// Turns a panic in another crate's parser into an error: one bad file must not end a run.
 fn contained<T>(parse: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse));
+    thread_local!(static IS_CONTAINED: Cell<bool> = const { Cell::new(false) });
+    static QUIET: Once = Once::new();
+    QUIET.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |about| {
+            if !IS_CONTAINED.get() {
+                report(about)
+            }
+        }));
+    });
+    IS_CONTAINED.set(true);
+    let outcome = panic::catch_unwind(panic::AssertUnwindSafe(parse));
+    IS_CONTAINED.set(false);
     outcome.unwrap_or_else(|_| Err("the file is damaged".into()))
 }

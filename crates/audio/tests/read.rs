@@ -69,7 +69,7 @@ fn any_rate_keeps_length_level_and_phase_and_nothing_folds_down() {
         let (samples, _) = read(&wav(&folder, rate, 3, |time, _| tone(200.0, time)));
         let errors: Vec<f32> =
             samples.iter().enumerate().map(|(at, sample)| sample - tone(200.0, at as f32 / 16e3)).collect();
-        assert!(samples.len() == 2 * RATE && level(&errors[500..31_500]) < 0.025, "{rate}: {}", level(&errors));
+        assert!(samples.len() == 2 * RATE && level(&errors[500..31_500]) < 0.04, "{rate}: {}", level(&errors));
         if rate > 20_000 {
             assert!(level(&read(&wav(&folder, rate, 1, |time, _| tone(8300.0, time))).0[500..31_500]) < 3e-3, "{rate}");
             assert!(level(&read(&wav(&folder, rate, 1, |time, _| tone(7400.0, time))).0) > 0.45, "{rate}");

@@ -43,7 +43,7 @@ impl Recognizer for Fault {
         match *self {
             Self::LoopsOver(seconds) if start > seconds => heard.ending = Ending::Loop,
             Self::AlwaysLoops => heard.ending = Ending::Loop,
-            Self::StopsAfter(count) => heard.words.truncate(count),
+            Self::StopsAfter(count) if heard.words.len() > count + 4 => heard.words.truncate(count),
             Self::Invents => {
                 heard.words = vec![Word { text: "Music".into(), end: 1.0, confidence: 0.1, ..Word::default() }]
             }
