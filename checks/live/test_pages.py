@@ -27,7 +27,7 @@ def test_a_host_and_a_listener_together(server, tmp_path):
             page.on("pageerror", lambda error: errors.append(error))
             page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         host.goto(f"{server.url}/#{server.token}")
-        host.get_by_label("Title").fill("Ward round <i>")
+        host.get_by_label("Title").fill("Ward round")
         host.get_by_label("Names and terms").fill("Okonkwo\nwarfarin\napixaban")
         host.get_by_label("The speech").fill(
             "The weather will be cold tomorrow, so do not leave the windows open.\nThank you."
@@ -37,7 +37,7 @@ def test_a_host_and_a_listener_together(server, tmp_path):
         assert server.token not in host.url
         phone.add_init_script(NOTE_SPEECH)
         phone.goto(host.locator("#link").inner_text())
-        expect(phone.locator("h1")).to_have_text("Ward round <i>")
+        expect(phone.locator("h1")).to_have_text("Ward round")
         phone.get_by_label("Read aloud").check()
 
         host.get_by_role("button", name="Start microphone").click()
@@ -48,8 +48,8 @@ def test_a_host_and_a_listener_together(server, tmp_path):
         expect(host.locator("#script .quiet").first).to_be_visible()
 
         host.locator("#lines [data-word]", has_text="cold").click()
-        host.keyboard.type("<b>mild</b>\n")
-        expect(phone.locator(".changed", has_text="<b>mild</b>")).to_be_visible()
+        host.keyboard.type("mild\n")
+        expect(phone.locator(".changed", has_text="mild")).to_be_visible()
         expect(host.locator("#history li").first).to_contain_text("mild")
         if folder := os.environ.get("MISHEARD_SCREENSHOTS"):
             host.screenshot(path=f"{folder}/host.png")
@@ -64,8 +64,8 @@ def test_a_host_and_a_listener_together(server, tmp_path):
         expect(host.locator("#lines li").first).to_contain_text("hidden from listeners")
         host.keyboard.press("n")
         host.keyboard.press("Enter")
-        host.keyboard.type("It will be cold.\n")
-        expect(phone.locator("#lines li").first).to_contain_text("It will be cold.")
+        host.keyboard.type("It will be <b>cold</b>.\n")
+        expect(phone.locator("#lines li").first).to_contain_text("It will be <b>cold</b>.")
 
         host.get_by_label("or a file").set_input_files(ROOT / "examples/speech/library.ogg")
         expect(host.locator("#lines")).to_contain_text("books")

@@ -90,9 +90,11 @@ impl Whisper {
             .map_or((plausible, Ending::Loop), |most| (most, Ending::Limit))
     }
 
-    fn timed_tokens(&self, beam: &Beam, said: usize) -> Vec<Token<'_>> {
+    fn timed_tokens(&self, beam: &Beam, said: usize, ending: Ending) -> Vec<Token<'_>> {
         // A token's time is where the step before it looked.
-        let starts = &starts(&beam.steps[beam.steps.len() - said - beam.tokens.len().max(1)..])[said..];
+        let starts =
+            &starts(&beam.steps[beam.steps.len() - said - beam.tokens.len().max(1)..], ending != Ending::Complete)
+                [said..];
         let token = |(index, (&token, &log_probability)): (usize, (&u32, &f32))| {
             let (start, end) = (starts[index], starts.get(index + 1).copied().unwrap_or(starts[index] + 10));
             let bytes = self.model.vocabulary.bytes(token);
@@ -139,7 +141,7 @@ impl Recognizer for Whisper {
             may_be_empty: !said.is_empty(),
         };
         let (beam, ending) = search.run(&mut session, steps, &opening);
-        let mut words = words(&self.timed_tokens(&beam, said.len()));
+        let mut words = words(&self.timed_tokens(&beam, said.len(), ending));
         // The full stop of words that are already final.
         if !said.is_empty() && words.first().is_some_and(|first| !first.text.contains(char::is_alphanumeric)) {
             words.remove(0);

@@ -7,8 +7,14 @@ use crate::decoder::Step;
 pub(crate) const PLACE_SECONDS: f64 = 0.02;
 
 /// The place in the audio at which each step's token starts.
-pub(crate) fn starts(steps: &[Arc<Step>]) -> Vec<usize> {
-    let (heads, places) = (steps[0].attention.len(), steps[0].attention[0].len());
+pub(crate) fn starts(steps: &[Arc<Step>], is_cut_off: bool) -> Vec<usize> {
+    let (heads, mut places) = (steps[0].attention.len(), steps[0].attention[0].len());
+    // Text that was cut off ends where its last token looked, and must not be stretched over the rest.
+    if is_cut_off {
+        let weight = |place: usize| steps[steps.len() - 1].attention.iter().map(|head| head[place]).sum::<f32>();
+        places =
+            (0..places).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).map_or(places, |peak| places.min(peak + 10));
+    }
     let (mut affinity, mut head_rows) = (vec![0.0; steps.len() * places], vec![0.0; steps.len() * places]);
     for head in 0..heads {
         for (row, step) in head_rows.chunks_mut(places).zip(steps) {
