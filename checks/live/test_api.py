@@ -94,6 +94,9 @@ def test_unclear_words_reach_a_listener_by_no_route_even_once_mended(server):
     shown = all_that_is_shown(server, path, key)
     assert "unclear audio" in shown and "cold" not in shown and "secret" not in shown
     assert "cold" in server.call("GET", f"{path}/transcript")["text"]
+    whole = server.call("GET", f"{path}/transcript")["lines"][0]["text"]
+    [slip] = server.call("POST", f"{path}/corrections", {"lines": [{"seq": 0, "to": whole}]})["corrections"]
+    server.call("POST", f"/v1/corrections/{slip['id']}/revert")
     [mend] = server.call("POST", f"{path}/corrections", {"lines": [{"seq": 0, "to": "Mended"}]})["corrections"]
     shown = all_that_is_shown(server, path, key)
     assert "mended" in shown and "cold" not in shown and "secret" not in shown

@@ -4,6 +4,7 @@
 
 mod codec;
 mod decode;
+mod ogg;
 mod quality;
 mod reader;
 mod resample;

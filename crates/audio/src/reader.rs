@@ -71,7 +71,12 @@ impl Audio {
             Ok(about) if about.is_dir() => Err(Error::new(&name, "it is a folder")),
             Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, "the file is empty")),
             Ok(about) if about.is_file() => {
-                Self::new(name.clone(), mended(file).map_err(|error| Error::new(&name, error))?, selection)
+                let fault = |error| Error::new(&name, error);
+                let is_cut_short = crate::ogg::is_cut_short(&file).map_err(fault)?;
+                let mut audio = Self::new(name.clone(), mended(file).map_err(fault)?, selection)?;
+                audio.decoder.damage =
+                    is_cut_short.then(|| "it is cut short: the last page of its stream is missing".into());
+                Ok(audio)
             }
             _ => Self::from_stream(&name, file, selection),
         }

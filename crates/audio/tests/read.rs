@@ -119,6 +119,9 @@ fn what_is_cut_short_or_is_no_audio_says_so() {
         std::fs::write(&path, &bytes[..bytes.len() * 3 / 4]).unwrap();
         assert!(read(&path).1.damage.is_some_and(|damage| damage.contains("1.5 s")), "{name}");
     }
+    let ogg = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/speech/train.ogg")).unwrap();
+    std::fs::write(&path, &ogg[..12_000]).unwrap();
+    assert!(read(&path).1.damage.is_some_and(|damage| damage.contains("cut short")));
     for (text, cause) in [("", "empty"), ("<html>Not found</html>", "not audio")] {
         std::fs::write(&path, text).unwrap();
         assert!(read_part(&path, Selection::default()).unwrap_err().contains(cause));

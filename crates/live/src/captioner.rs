@@ -83,10 +83,6 @@ fn heard(line: &Line) -> Vec<Heard<'_>> {
 }
 
 fn record(room: &Room, corrector: &mut Corrector, tape: &mut Tape, update: Update, offset: f64) -> Result<()> {
-    let shift = |mut line: Line| {
-        line.words.iter_mut().for_each(|word| (word.start, word.end) = (word.start + offset, word.end + offset));
-        Line::new(line.words)
-    };
     let is_behind = room.see(Role::Host, |view| view.folded.status == Status::Behind);
     match update {
         Update::Behind(_) if is_behind => Ok(()),
@@ -96,12 +92,13 @@ fn record(room: &Room, corrector: &mut Corrector, tape: &mut Tape, update: Updat
         ),
         Update::Draft(line) => {
             let caught_up = is_behind.then(|| What::Status { state: Status::Live, message: String::new() });
-            room.append(|_| Ok(caught_up.into_iter().chain([What::Draft { line: shift(line) }]).collect())).map(drop)
+            room.append(|_| Ok(caught_up.into_iter().chain([What::Draft { line: line.later_by(offset) }]).collect()))
+                .map(drop)
         }
         // A line and the layers' changes to it are one write, so a layer never comes after a person.
         Update::Final(line) => {
             tape.flush()?;
-            let line = shift(line);
+            let line = line.later_by(offset);
             let (changes, script_position) = (corrector.correct(&heard(&line)), corrector.script_position());
             let appended = room.append(|folded| {
                 let amended = amendments(&Caption::new(folded.captions.len(), line.clone()), changes);

@@ -120,14 +120,13 @@ impl Caption {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.word.text.is_empty())
     }
 
-    /// Only a person can raise it: a layer's guess does not make the audio clearer.
+    /// Only a person who has seen to every word raises it: mending one says nothing of the others.
     pub fn confidence(&self) -> f64 {
-        let mean = self.cells.iter().map(|cell| cell.word.confidence).sum::<f64>() / self.cells.len() as f64;
-        rounded(if self.cells.iter().any(|cell| cell.vouched) {
-            mean.max(self.heard.confidence)
+        if self.cells.iter().all(|cell| cell.vouched) && !self.cells.is_empty() {
+            1.0
         } else {
-            self.heard.confidence
-        })
+            rounded(self.heard.confidence)
+        }
     }
 
     /// Where `cells` stand together, as they were written.

@@ -39,7 +39,9 @@ impl View<'_> {
     fn line(self, caption: &Caption, is_final: bool) -> Value {
         let (is_unclear, hiding) = (!caption.cells.is_empty() && self.is_unclear(caption), self.folded.hiding);
         let shows_draft = hiding.hide_below == 0.0 || (hiding.show_drafts && self.may_see_past(caption.seq));
-        let is_withheld = self.role == Role::Listener && (is_unclear || !(is_final || shows_draft));
+        let is_secret_past =
+            !self.may_see_past(caption.seq) && self.folded.captions[caption.seq].cells != caption.cells;
+        let is_withheld = self.role == Role::Listener && (is_unclear || is_secret_past || !(is_final || shows_draft));
         let words = caption.words().filter(|_| !is_withheld).map(|(_, cell)| {
             let mut word = json!(cell.word);
             word["changed"] = json!(cell.changed);

@@ -15,16 +15,18 @@ use crate::{Line, Recognizer, Request, Transcript, VoiceSettings, Word, join_wor
 /// Seconds of new audio that are worth another hearing.
 const STEP: f64 = 0.5;
 /// A pause that ends a line.
-const PAUSE: f64 = 0.55;
+const PAUSE: f64 = 0.75;
 /// A word this near the end of the audio may be only half said.
-const UNSETTLED: f64 = 0.7;
+const UNSETTLED: f64 = 1.0;
 /// How long the first word of a draft waits for a good place to end the line.
 const PATIENCE: f64 = 3.6;
 /// Past this much open audio, drafts are given up and whole windows are made final.
 const LONGEST_OPEN: f64 = 10.0;
-const LONGEST_CATCH_UP: f64 = 20.0;
+const LONGEST_CATCH_UP: f64 = 18.0;
 /// Context is cut back to between these many seconds.
-const CONTEXT: (f64, f64) = (2.0, 6.0);
+const CONTEXT: (f64, f64) = (5.0, 10.0);
+/// A token is at least a byte, so this always fits the model.
+const PROMPT_BYTES: usize = 200;
 /// Final words after which the detected language is kept.
 const WORDS_TO_SETTLE_LANGUAGE: usize = 12;
 
@@ -114,7 +116,7 @@ impl<'a> Stream<'a> {
                 (until, is_last) = (best_pause(&self.frames, self.open + reach / 2..self.open + reach), true);
             }
         }
-        let request = Request { said: join_words(&self.context), ..self.request.clone() };
+        let request = Request { said: join_words(&self.context), prompt: self.prompt(), ..self.request.clone() };
         let is_only_silence = self.has_ended
             && self.open > 0
             && voiced_seconds(&self.frames[self.open..]) == 0.0
@@ -151,6 +153,17 @@ impl<'a> Stream<'a> {
         let lines = self.lines.iter().map(|line| Line::new(words.by_ref().take(line.words.len()).collect())).collect();
         transcript.segments = lines;
         Ok(transcript)
+    }
+
+    /// The user's prompt, or else the final words before the context, which tell the model the subject.
+    fn prompt(&self) -> String {
+        if !self.request.prompt.is_empty() || self.context.is_empty() {
+            return self.request.prompt.clone();
+        }
+        let mut room = PROMPT_BYTES;
+        let earlier = self.lines.iter().rev().flat_map(|line| line.words.iter().rev()).skip(self.context.len());
+        let fits = |word: &&Word| room.checked_sub(word.text.len() + 1).map(|left| room = left).is_some();
+        join_words(earlier.take_while(fits).collect::<Vec<_>>().into_iter().rev())
     }
 
     fn time_of(&self, place: usize) -> f64 {

@@ -86,6 +86,11 @@ fn mean_confidence(words: &[Word]) -> f64 {
 }
 
 impl Line {
+    pub fn later_by(mut self, seconds: f64) -> Self {
+        self.words.iter_mut().for_each(|word| (word.start, word.end) = (word.start + seconds, word.end + seconds));
+        Self::new(self.words)
+    }
+
     /// Its confidence is the mean of its words', which is the share of them expected to be right.
     pub fn new(words: Vec<Word>) -> Self {
         Self {

@@ -103,9 +103,9 @@ impl Journal {
         self.entries.contains_key(id)
     }
 
-    /// Forgets a row that was made from other audio. True if the row stays.
-    pub fn keep_if_made_from(&mut self, id: &str, input: &str) -> bool {
-        self.entries.get(id).is_some_and(|entry| entry.input == input) || self.entries.remove(id).is_some_and(|_| false)
+    /// A row of other audio stays until a new one replaces it: the file may only be out of reach.
+    pub fn is_made_from(&self, id: &str, input: &str) -> bool {
+        self.entries.get(id).is_some_and(|entry| entry.input == input)
     }
 
     pub fn append(&mut self, id: &str, input: String, row: &str) -> Result<()> {

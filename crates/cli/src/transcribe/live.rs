@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -11,8 +13,9 @@ use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use misheard_audio::{Audio, AudioFacts, Error, RATE};
 use misheard_io::Clip;
-use misheard_speech::{Format, Latencies, Line, Request, Stream, Transcript, Update, Writer, follow};
+use misheard_speech::{Format, Latencies, Line, Recognizer, Request, Stream, Transcript, Update, Writer, follow};
 use serde::Serialize;
+use signal_hook::consts::SIGINT;
 
 use crate::engine::Engine;
 use crate::output;
@@ -50,11 +53,18 @@ pub(super) struct Live<'a> {
 
 impl Live<'_> {
     pub fn run(&self, clip: &Clip, audio: Audio, request: Request) -> Result<Transcript> {
+        self.engine.whisper.check(&request).map_err(|cause| Error { path: audio.name().to_owned(), cause })?;
+        // Ctrl-C is how a microphone's pipe ends, so the first only ends the audio, and what was heard is saved.
+        let is_stopped = Arc::new(AtomicBool::new(false));
+        if clip.path == Path::new("-") {
+            signal_hook::flag::register_conditional_default(SIGINT, Arc::clone(&is_stopped))?;
+            signal_hook::flag::register(SIGINT, Arc::clone(&is_stopped))?;
+        }
         let mut stream = Stream::new(&self.engine.whisper, &self.engine.voice, request);
         let (sender, pieces) = sync_channel(WAITING);
         let is_paced = self.pace == Pace::RealTime && clip.path != Path::new("-");
         let started = Instant::now();
-        let reader = std::thread::spawn(move || feed(audio, &sender, is_paced.then_some(started)));
+        let reader = std::thread::spawn(move || feed(audio, &sender, is_paced.then_some(started), &is_stopped));
         let (mut latencies, mut seq, mut is_behind, mut written) = (Latencies::default(), 0, false, Ok(()));
         let tell = |update: Update| {
             let at = started.elapsed().as_secs_f64();
@@ -73,6 +83,7 @@ impl Live<'_> {
                 Update::Draft(line) => ("transcript.draft", line),
                 Update::Final(line) => ("transcript.committed", line),
             };
+            let line = &line.clone().later_by(clip.offset);
             let is_final = matches!(update, Update::Final(_));
             let text = match self.shown {
                 Some(Format::Jsonl) => {
@@ -100,9 +111,14 @@ impl Live<'_> {
     }
 }
 
-fn feed(mut audio: Audio, sender: &SyncSender<Vec<f32>>, pace_from: Option<Instant>) -> Result<AudioFacts, Error> {
+fn feed(
+    mut audio: Audio,
+    sender: &SyncSender<Vec<f32>>,
+    pace_from: Option<Instant>,
+    is_stopped: &AtomicBool,
+) -> Result<AudioFacts, Error> {
     let (mut samples, mut sent) = (Vec::new(), 0);
-    while audio.read(&mut samples)? {
+    while !is_stopped.load(Relaxed) && audio.read(&mut samples)? {
         for piece in samples.chunks(PIECE) {
             sent += piece.len();
             if let Some(started) = pace_from {

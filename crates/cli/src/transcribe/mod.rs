@@ -64,7 +64,7 @@ pub(crate) struct TranscribeOptions {
     /// How fast --stream takes the audio
     #[arg(long, value_name = "HOW", default_value = "real-time", requires = "stream")]
     pace: Pace,
-    /// The pipe has no header: it is 16-bit little-endian mono at this rate
+    /// The audio has no header: it is 16-bit little-endian mono at this rate
     #[arg(long, value_name = "HZ")]
     raw: Option<u32>,
     #[command(flatten)]
@@ -142,7 +142,7 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
     sink.finish(&clips, &engine.settings, &failed)?;
     if !failed.is_empty() && clips.len() > 1 {
         output::error(&format!(
-            "{} of {} recordings could not be transcribed, and have no row",
+            "{} of {} recordings could not be transcribed, and have no new row",
             failed.len(),
             clips.len()
         ));
@@ -154,10 +154,14 @@ impl TranscribeOptions {
     fn open(&self, clip: &Clip) -> Result<Audio, misheard_audio::Error> {
         let selection =
             Selection { offset: clip.offset, duration: clip.duration, channel: self.channel.map(usize::from) };
-        if clip.path != Path::new("-") {
+        let header = self.raw.map(|rate| wav_header(rate, None)).unwrap_or_default();
+        if self.raw.is_some()
+            && let Ok(file) = std::fs::File::open(&clip.path)
+        {
+            return Audio::from_stream(&clip.path.to_string_lossy(), Cursor::new(header).chain(file), selection);
+        } else if clip.path != Path::new("-") {
             return Audio::open(&clip.path, selection);
         }
-        let header = self.raw.map(|rate| wav_header(rate, None)).unwrap_or_default();
         Audio::from_stream("standard input", Cursor::new(header).chain(std::io::stdin()), selection)
     }
 

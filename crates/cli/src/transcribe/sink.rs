@@ -88,7 +88,11 @@ impl Sink {
 
     fn is_folder(&self) -> bool {
         matches!(self.format, Format::Srt | Format::Vtt)
-            && (!self.is_of_one || self.path.as_ref().is_some_and(|path| path.is_dir()))
+            && (!self.is_of_one
+                || self
+                    .path
+                    .as_ref()
+                    .is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)))
     }
 
     /// Gives the clips that have no row yet.
@@ -111,7 +115,7 @@ impl Sink {
         }
         let journal = self.journal.insert(Journal::open(&journal_path, settings, self.afresh)?);
         let mut to_do = clips.to_vec();
-        to_do.retain(|clip| !(journal.has(&clip.id) && journal.keep_if_made_from(&clip.id, &hashes.of(clip))));
+        to_do.retain(|clip| !(journal.has(&clip.id) && journal.is_made_from(&clip.id, &hashes.of(clip))));
         self.resumed = clips.len() - to_do.len();
         if self.resumed > 0 {
             output::note(&format!(
@@ -135,7 +139,15 @@ impl Sink {
         let row = Row { schema: SCHEMA, id: &clip.id, transcript, input: &input, settings };
         let line = serde_json::to_string(&row)? + "\n";
         match (&mut self.journal, &mut self.document) {
-            (Some(journal), _) => journal.append(&clip.id, input, &line)?,
+            (Some(journal), _) => {
+                if journal.has(&clip.id) {
+                    output::note(&format!(
+                        "the earlier row of {} is replaced, as it was made from other audio",
+                        clip.id
+                    ));
+                }
+                journal.append(&clip.id, input, &line)?;
+            }
             (None, Some(document)) => document.push(serde_json::to_value(&row)?),
             (None, None) if self.is_streamed => {}
             (None, None) => std::io::stdout().write_all(&self.render(&clip.id, line.into_bytes())?)?,
@@ -162,7 +174,11 @@ impl Sink {
     pub fn finish(mut self, clips: &[&Clip], settings: &Value, failed: &[Value]) -> Result<()> {
         if let Some((mut journal, path)) = self.journal.take().zip(self.path.as_ref()) {
             if &journal.path != path {
-                self.convert(&mut journal, path, clips)?;
+                if failed.is_empty() || self.afresh || !path.is_file() {
+                    self.convert(&mut journal, path, clips)?;
+                } else {
+                    output::note(&format!("{} is left as it was; --overwrite replaces it with a part", path.display()));
+                }
                 // It stays while a failed recording is worth another run.
                 if failed.is_empty() || failed.len() == clips.len() {
                     std::fs::remove_file(&journal.path)?;

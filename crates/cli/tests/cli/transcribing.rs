@@ -80,9 +80,9 @@ fn a_run_goes_on_past_a_bad_file_and_after_an_interruption() {
     let train = std::fs::read(folder.path().join("train.ogg")).unwrap();
     folder.write("train.ogg", "no audio");
     assert!(folder.refusal(&run).contains("manifest.jsonl, line 3: train.ogg: not audio"));
-    assert_eq!(rows(&folder.read("out.jsonl")).len(), 2);
+    assert_eq!(folder.read("out.jsonl"), whole);
     std::fs::write(folder.path().join("train.ogg"), train).unwrap();
-    assert_eq!(folder.json(&format!("{run} --threads 1"))["resumed"], 2);
+    assert_eq!(folder.json(&format!("{run} --threads 1"))["resumed"], 3);
     assert!(folder.refusal(&format!("{run} --beams 2")).contains("made with beams 1"));
     assert!(folder.refusal(&format!("{TINY} weather.ogg -o terms.txt --format jsonl")).contains("--overwrite"));
     assert_eq!(folder.read("out.jsonl"), whole);
