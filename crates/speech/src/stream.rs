@@ -19,7 +19,7 @@ const PAUSE: f64 = 0.75;
 /// A word this near the end of the audio may be only half said.
 const UNSETTLED: f64 = 1.0;
 /// How long the first word of a draft waits for a good place to end the line.
-const PATIENCE: f64 = 3.6;
+const PATIENCE: f64 = 2.8;
 /// Past this much open audio, drafts are given up and whole windows are made final.
 const LONGEST_OPEN: f64 = 10.0;
 const LONGEST_CATCH_UP: f64 = 18.0;
