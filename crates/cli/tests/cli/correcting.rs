@@ -81,7 +81,7 @@ fn bad_input_is_refused_with_its_cause() {
     folder.write("bad.jsonl", "{\"id\":\"u1\",\"text\":\"a\"}\n{\"id\":\"u2\",\"text\":\"b\",\"terms\":{}}\n");
     folder.write("two.csv", "id,hyp_a,hyp_b\nu1,a,b\n");
     let cases = [
-        ("a.txt", "give --terms or --script"),
+        ("a.txt", "give --terms, --script or --context"),
         ("a.txt --terms absent.txt", "absent.txt"),
         ("a.txt --script empty.txt", "empty.txt: the file is empty"),
         ("a.txt --terms terms.txt -o a.txt", "one of the inputs"),
