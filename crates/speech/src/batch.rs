@@ -9,6 +9,7 @@ use misheard_audio::{Audio, AudioFacts, Error};
 use crate::gate::{FRAME_SECONDS, Frame, Gate};
 use crate::hear::{Outcome, hear};
 use crate::lines::into_lines;
+use crate::transcript::put_in_order;
 use crate::window::{stretches, take_window};
 use crate::{Cut, Recognizer, Request, Transcript, VoiceSettings, Why, join_words};
 
@@ -165,12 +166,8 @@ impl Recording {
         let (audio, offset) = self.failure.take().map_or(end, Err)?;
         self.pass_over(audio.seconds);
         let Outcome { mut words, mut cut, languages } = self.outcome;
-        let mut earliest = 0.0;
-        for word in &mut words {
-            let start = word.start.clamp(earliest, audio.seconds);
-            earliest = word.end.clamp(start, audio.seconds);
-            (word.start, word.end) = (start + offset, earliest + offset);
-        }
+        put_in_order(&mut words, 0.0, audio.seconds);
+        words.iter_mut().for_each(|word| word.shift(offset));
         cut.sort_by(|a, b| a.start.total_cmp(&b.start));
         cut.iter_mut().for_each(|cut| (cut.start, cut.end) = (cut.start + offset, cut.end.min(audio.seconds) + offset));
         let mut counts = BTreeMap::<String, usize>::new();

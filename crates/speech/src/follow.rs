@@ -67,9 +67,8 @@ impl Latencies {
         if !line.words.is_empty() && !std::mem::replace(&mut self.is_mid_speech, true) && follows_pause {
             self.first_drafts.push(now - line.start);
         }
-        let letters = |word: &Word| word.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_in = |word: &Word, words: &[Word]| {
-            words.iter().any(|other| letters(other) == letters(word) && (other.start - word.start).abs() < 1.0)
+            words.iter().any(|other| other.letters() == word.letters() && (other.start - word.start).abs() < 1.0)
         };
         let is_final = matches!(update, Update::Final(_));
         let later = self.draft.split_off(if is_final {

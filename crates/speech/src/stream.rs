@@ -9,6 +9,7 @@ use crate::batch::Recording;
 use crate::gate::{FRAME_SECONDS, Frame, Gate, frames_in};
 use crate::hear::{Outcome, hear};
 use crate::lines::{ends_sentence, into_lines};
+use crate::transcript::put_in_order;
 use crate::window::{best_pause, stretches, voiced_seconds};
 use crate::{Line, Recognizer, Request, Transcript, VoiceSettings, Word, join_words};
 
@@ -127,19 +128,20 @@ impl<'a> Stream<'a> {
             hear(self.recognizer, &self.frames[..until], self.open, &request)?
         };
         self.heard = until;
-        self.put_in_order(&mut outcome.words, until);
+        let latest = self.time_of(until - 1) + FRAME_SECONDS;
+        put_in_order(&mut outcome.words, self.lines.last().map_or(0.0, |line| line.end).min(latest), latest);
         let rest = if is_last { Vec::new() } else { outcome.words.split_off(self.settled(&outcome.words)) };
         let had_draft = !self.draft.is_empty() && outcome.words.is_empty();
         if is_last || !outcome.words.is_empty() {
             let closed = match (outcome.words.last(), rest.first()) {
                 (Some(last), Some(next)) => self.place_of((last.end + next.start) / 2.0),
-                (Some(last), None) if !is_last => self.place_of(last.end),
                 _ => until,
             };
             outcome.cut.retain(|_| is_last);
             updates.extend(self.commit(outcome, closed.clamp(self.open, until)).into_iter().map(Update::Final));
         }
-        if (had_draft || !rest.is_empty()) && (rest != self.draft || !had_draft) {
+        let draft_changed = if had_draft { rest != self.draft } else { !rest.is_empty() };
+        if draft_changed {
             updates.push(Update::Draft(Line::new(rest.clone())));
         }
         self.draft = rest;
@@ -174,21 +176,10 @@ impl<'a> Stream<'a> {
         self.frames.partition_point(|frame| (frame.index as f64 + 0.5) * FRAME_SECONDS < time)
     }
 
-    fn put_in_order(&self, words: &mut [Word], until: usize) {
-        let latest = self.time_of(until - 1) + FRAME_SECONDS;
-        let mut earliest = self.lines.last().map_or(0.0, |line| line.end).min(latest);
-        for word in words {
-            word.start = word.start.clamp(earliest, latest);
-            word.end = word.end.clamp(word.start, latest);
-            earliest = word.end;
-        }
-    }
-
     /// How many of the words become final now.
     fn settled(&self, words: &[Word]) -> usize {
         let now = self.time_of(self.frames.len() - 1);
-        let letters = |word: &Word| word.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        let agreed = words.iter().zip(&self.draft).take_while(|(new, old)| letters(new) == letters(old)).count();
+        let agreed = words.iter().zip(&self.draft).take_while(|(new, old)| new.letters() == old.letters()).count();
         let waited = words.first().map_or(0.0, |first| now - first.end);
         let agreed = if waited > PATIENCE + 1.5 { words.len() } else { agreed };
         let firm = words[..agreed]

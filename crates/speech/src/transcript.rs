@@ -85,9 +85,30 @@ fn mean_confidence(words: &[Word]) -> f64 {
     words.iter().map(|word| word.confidence).sum::<f64>() / words.len().max(1) as f64
 }
 
+/// Keeps the words between the two times, and each after the one before it.
+pub(crate) fn put_in_order(words: &mut [Word], mut earliest: f64, latest: f64) {
+    for word in words {
+        word.start = word.start.clamp(earliest, latest);
+        word.end = word.end.clamp(word.start, latest);
+        earliest = word.end;
+    }
+}
+
+impl Word {
+    /// What two hearings must share to agree: neither case nor punctuation.
+    pub(crate) fn letters(&self) -> String {
+        self.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+    }
+
+    pub(crate) fn shift(&mut self, seconds: f64) {
+        self.start += seconds;
+        self.end += seconds;
+    }
+}
+
 impl Line {
     pub fn later_by(mut self, seconds: f64) -> Self {
-        self.words.iter_mut().for_each(|word| (word.start, word.end) = (word.start + seconds, word.end + seconds));
+        self.words.iter_mut().for_each(|word| word.shift(seconds));
         Self::new(self.words)
     }
 
