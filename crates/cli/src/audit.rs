@@ -1,7 +1,6 @@
 //! `misheard audit`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -11,7 +10,7 @@ use misheard_io::{Input, InputOptions};
 
 use crate::options::crossed;
 use crate::reading::{PairingOptions, TrainingOptions};
-use crate::{freeze, output};
+use crate::{Status, freeze, output};
 
 const EXAMPLES: &str = "Examples:
   misheard audit test.jsonl --train train.jsonl --by accent
@@ -39,7 +38,7 @@ pub(crate) struct AuditOptions {
     input: PairingOptions,
 }
 
-pub(crate) fn run(options: &AuditOptions, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &AuditOptions, json: bool) -> Result<Status> {
     let paths = Vec::from_iter([&options.test].into_iter().chain(&options.hyp).cloned());
     let training = options.training.training();
     let mut settings = Settings { language: options.lang.clone(), slices: crossed(&options.by), ..Settings::default() };
@@ -70,5 +69,5 @@ pub(crate) fn run(options: &AuditOptions, json: bool) -> Result<ExitCode> {
     } else {
         output::print(&misheard_report::terminal_audit(&audit))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }

@@ -1,7 +1,6 @@
 //! `misheard commands`.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use anyhow::Result;
@@ -14,7 +13,7 @@ use misheard_io::{CommandOptions, InputOptions, InputReport, Lines, read_command
 
 use crate::options::{TextOptions, crossed, one_of, rate};
 use crate::reading::PairingOptions;
-use crate::{freeze, output};
+use crate::{Status, freeze, output};
 
 const EXAMPLES: &str = "Examples:
   misheard commands labels.jsonl old.jsonl new.jsonl --by noise --html report.html
@@ -66,7 +65,7 @@ enum Missing {
     Skip,
 }
 
-pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     anyhow::ensure!(options.reject_below.is_none_or(|below| below <= 1.0), "--reject-below cannot be above 100%");
     let settings = Settings {
         text: options.text.settings()?,
@@ -101,7 +100,7 @@ pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool)
     } else {
         output::print(&misheard_report::commands_terminal(&summary))?;
     }
-    Ok(options.fail_above.map_or(ExitCode::SUCCESS, |limit| gate(&summary, limit)))
+    Ok(options.fail_above.map_or(Status::Done, |limit| gate(&summary, limit)))
 }
 
 /// Reads the predictions as transcripts, and adds the grammar to `rules`.
@@ -145,15 +144,15 @@ fn prediction(understood: Understood) -> Prediction {
 }
 
 /// A system with no turns fails too, since nothing shows that it passed.
-fn gate(summary: &Summary, limit: f64) -> ExitCode {
-    let mut status = ExitCode::SUCCESS;
+fn gate(summary: &Summary, limit: f64) -> Status {
+    let mut status = Status::Done;
     for system in &summary.systems {
         let (name, wrong) = (&system.name, system.figures.rates.wrong_action);
         if wrong.rate.is_none_or(|rate| rate > limit) {
             let (count, of, limit) = (wrong.count, wrong.of, 100.0 * limit);
             let why = format!("{name} acts wrongly in {count} of {of} turns, and the limit is {limit:.3}%");
             output::say("failed", AnsiColor::Red, &why);
-            status = ExitCode::from(1);
+            status = Status::GateFailed;
         }
     }
     status

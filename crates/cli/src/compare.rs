@@ -1,12 +1,11 @@
 //! `misheard compare`.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
 
-use crate::output;
+use crate::{Status, output};
 
 /// Compare the systems of saved runs, row by row
 #[derive(Args)]
@@ -19,7 +18,7 @@ pub(crate) struct CompareOptions {
     runs: Vec<PathBuf>,
 }
 
-pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<Status> {
     output::summary(&misheard_io::compare_runs(&options.runs)?, json)?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }

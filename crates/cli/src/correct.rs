@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -14,9 +13,9 @@ use misheard_io::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use crate::engine::ContextOptions;
 use crate::options::one_of;
-use crate::output;
+use crate::{Status, output};
+use misheard_engine::ContextOptions;
 
 /// Mend misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
@@ -68,7 +67,7 @@ impl CorrectOptions {
                 bail!("{}: the file is empty", path.display());
             }
         }
-        Ok(Layers { terms, script, language: self.lang.clone(), context: self.context.load()? })
+        Ok(Layers { terms, script, language: self.lang.clone(), context: self.context.load(output::downloads())? })
     }
 }
 
@@ -98,7 +97,7 @@ impl Layers {
     }
 }
 
-pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     let inputs =
         Vec::from_iter([&options.transcripts].into_iter().chain(&options.terms).chain(&options.script).cloned());
     if inputs.iter().filter(|path| *path == Path::new("-")).count() > 1 {
@@ -162,7 +161,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
     output::note(&format!(
         "rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"
     ));
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }
 
 /// Adds the row's id to `stale` if it has segments that could not be mended.

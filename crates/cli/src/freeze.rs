@@ -1,7 +1,6 @@
 //! `misheard freeze`, and the check that other commands make of its lock.
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -10,8 +9,8 @@ use misheard_core::summary::{Frozen, SCHEMA};
 use misheard_io::{Contents, Freezing, InputOptions, InputReport, Lock};
 
 use crate::options::one_of;
-use crate::output;
 use crate::reading::ReferenceOptions;
+use crate::{Status, output};
 
 /// Lock the references before a run, so that a later edit is refused
 #[derive(Args)]
@@ -30,7 +29,7 @@ pub(crate) struct FreezeOptions {
     input: ReferenceOptions,
 }
 
-pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<Status> {
     let (contents, reading) = contents(options)?;
     output::remarks(&reading.notes, &reading.warnings);
     let Freezing { path, frozen, written, changes } =
@@ -51,7 +50,7 @@ pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<ExitCode> {
         let state = misheard_report::frozen_in_words(Some(&frozen));
         output::print(&format!("{path}: {what}, with {rows} row{}\n{state}\n", if rows == 1 { "" } else { "s" }))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }
 
 fn contents(options: &FreezeOptions) -> Result<(Contents, InputReport)> {

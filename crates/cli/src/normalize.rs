@@ -2,7 +2,6 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
@@ -10,7 +9,7 @@ use misheard_core::{Normalize, summary::SCHEMA};
 use misheard_io::Lines;
 
 use crate::options::TextOptions;
-use crate::output;
+use crate::{Status, output};
 
 /// Print each line as the scorer sees it, with a space between units
 #[derive(Args)]
@@ -23,7 +22,7 @@ pub(crate) struct NormalizeOptions {
     text: TextOptions,
 }
 
-pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<Status> {
     let settings = options.text.settings()?;
     let mut normalize = Normalize::new(&settings, options.text.lang.as_deref())?;
     let mut lines = Lines::open(&options.file)?;
@@ -37,7 +36,7 @@ pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<ExitCode> {
         }
         let visible = Vec::from_iter(units.map(|unit| if unit == " " { "␣" } else { unit }));
         if let Err(error) = writeln!(out, "{}", visible.join(" ")) {
-            return output::unless_closed(Err(error)).map(|()| ExitCode::SUCCESS);
+            return output::unless_closed(Err(error)).map(|()| Status::Done);
         }
     }
     output::unless_closed(out.flush())?;
@@ -45,5 +44,5 @@ pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<ExitCode> {
         let document = serde_json::json!({ "schema": SCHEMA, "normalizer": settings.normalizer, "unit": normalize.unit(), "lines": all });
         output::print_json(serde_json::to_string(&document))?;
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }

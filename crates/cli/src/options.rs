@@ -1,21 +1,12 @@
 //! The options that say how text becomes units, and parsers that the commands share.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use anyhow::Result;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use misheard_core::{Hyphens, Normalizer, TextSettings, Unit};
-use strum::VariantNames;
-
-pub(crate) fn one_of<T>() -> impl TypedValueParser<Value = T>
-where
-    T: VariantNames + FromStr<Err = strum::ParseError> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
-}
+pub(crate) use misheard_engine::one_of;
 
 /// "0.12" or "12%". A bare "12" could be either, and is refused.
 pub(crate) fn rate(text: &str) -> Result<f64, String> {
@@ -83,17 +74,6 @@ impl TextOptions {
             replacements: self.replace.as_deref().map(misheard_io::read_replacements).transpose()?.unwrap_or_default(),
             word_kinds: self.words.as_deref().map(misheard_io::read_word_kinds).transpose()?.unwrap_or_default(),
         })
-    }
-}
-
-/// A number from `least` to `most`.
-pub(crate) fn within<T>(least: T, most: T) -> impl Fn(&str) -> Result<T, String> + Clone
-where
-    T: Copy + Display + FromStr + PartialOrd,
-{
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("give a number from {least} to {most}"))
     }
 }
 

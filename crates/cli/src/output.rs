@@ -1,10 +1,13 @@
 //! Results to standard output, and everything else to standard error.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::{Arc, Mutex};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow};
+use indicatif::{ProgressBar, ProgressStyle};
 use misheard_core::Summary;
+use misheard_engine::Downloads;
 
 /// A reader that has seen enough, such as `head`, is no failure.
 pub(crate) fn unless_closed(written: io::Result<()>) -> Result<()> {
@@ -47,4 +50,23 @@ pub(crate) fn say(label: &str, colour: AnsiColor, text: &str) {
     let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}");
+}
+
+/// A bar for each large file, and a note where no bar can be drawn.
+pub(crate) fn downloads() -> Downloads {
+    let current = Mutex::new(None::<ProgressBar>);
+    Arc::new(move |file, done, size| {
+        let Some(mut current) = current.lock().ok().filter(|_| size >= 10_000_000) else { return };
+        let bar = current.take().filter(|bar| bar.message() == file).unwrap_or_else(|| {
+            note(&format!("fetching {file} ({} MB) into the Hugging Face cache, once", size / 1_000_000));
+            let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left");
+            ProgressBar::new(size).with_message(file.to_owned()).with_style(style.expect("the template is valid"))
+        });
+        if done < size {
+            bar.set_position(done)
+        } else {
+            bar.finish_and_clear()
+        }
+        *current = Some(bar);
+    })
 }

@@ -1,7 +1,6 @@
 //! `misheard score`: wires the readers to the scorer, and the scorer to the views.
 
 use std::path::Path;
-use std::process::ExitCode;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
@@ -14,13 +13,13 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::score_options::ScoreOptions;
 use crate::shown_rows::ShownRows;
-use crate::{freeze, output};
+use crate::{Status, freeze, output};
 
 const BAR_STEPS: u64 = 1000;
 const ROWS_PER_BAR_UPDATE: u64 = 1024;
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
-pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     let (mut settings, wanted, training) = (options.settings()?, &options.output, options.training.training());
     training.add_slice(&mut settings);
     if let Some(report) = &wanted.html {
@@ -72,7 +71,7 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
         )?;
     }
     output::summary(&summary, json)?;
-    Ok(wanted.fail_above.map_or(ExitCode::SUCCESS, |limit| gate(&summary, limit)))
+    Ok(wanted.fail_above.map_or(Status::Done, |limit| gate(&summary, limit)))
 }
 
 /// It draws only on a terminal, and is gone when dropped.
@@ -97,8 +96,8 @@ fn audio_link(audio: &str, report: &Path) -> String {
 }
 
 /// A system with no rate fails too, since nothing shows that it passed.
-fn gate(summary: &Summary, limit: f64) -> ExitCode {
-    let mut status = ExitCode::SUCCESS;
+fn gate(summary: &Summary, limit: f64) -> Status {
+    let mut status = Status::Done;
     for system in summary.systems.iter().filter(|system| system.totals.rate.is_none_or(|rate| rate > limit)) {
         let (name, (measure, units)) = (&system.name, summary.measure());
         let why = match system.totals.rate {
@@ -108,7 +107,7 @@ fn gate(summary: &Summary, limit: f64) -> ExitCode {
             None => format!("{name} has no {measure}, since the references have no {units}"),
         };
         output::say("failed", AnsiColor::Red, &why);
-        status = ExitCode::from(1);
+        status = Status::GateFailed;
     }
     status
 }

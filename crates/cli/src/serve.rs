@@ -2,7 +2,6 @@
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
@@ -11,8 +10,8 @@ use clap::Args;
 use misheard_live::{Server, Settings, new_secret};
 use misheard_speech::Recognizer;
 
-use crate::engine::{ContextOptions, EngineOptions, LIVE_MODEL, thread_count};
-use crate::output;
+use crate::{Status, output};
+use misheard_engine::{ContextOptions, EngineOptions, LIVE_MODEL, thread_count};
 
 const EXAMPLES: &str = "Examples:
   misheard serve
@@ -43,7 +42,7 @@ pub(crate) struct ServeOptions {
     engine: EngineOptions,
 }
 
-pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     let given = options.token.clone().or_else(|| std::env::var("MISHEARD_TOKEN").ok());
     if given.as_ref().is_some_and(|token| token.is_empty() || !token.chars().all(|c| c.is_ascii_graphic())) {
         bail!("the token must be ASCII letters, digits or punctuation, as it travels in a header");
@@ -52,9 +51,9 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data).map_err(Error::msg)?;
     let (threads, request) = (thread_count(threads), options.engine.request(None, terms));
     // Beams would cost the drafts their speed.
-    let engine = options.engine.load(LIVE_MODEL, false, threads)?;
+    let engine = options.engine.load(LIVE_MODEL, false, threads, output::downloads())?;
     engine.whisper.check(&request).map_err(Error::msg)?;
-    let context = options.context.load()?;
+    let context = options.context.load(output::downloads())?;
     // Each listener is an open file, and the usual allowance is 1,024 or less.
     let _ = rlimit::increase_nofile_limit(16_384);
 
@@ -88,5 +87,5 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
         token: given.or(shown).unwrap_or_else(new_secret),
         threads,
     })?;
-    Ok(ExitCode::SUCCESS)
+    Ok(Status::Done)
 }

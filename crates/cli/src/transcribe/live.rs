@@ -17,8 +17,8 @@ use misheard_speech::{Format, Latencies, Line, Recognizer, Request, Stream, Tran
 use serde::Serialize;
 use signal_hook::consts::SIGINT;
 
-use crate::engine::Engine;
 use crate::output;
+use misheard_engine::Engine;
 
 /// Samples that are passed on together.
 const PIECE: usize = RATE / 20;

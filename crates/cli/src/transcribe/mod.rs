@@ -7,7 +7,6 @@ mod sink;
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use anyhow::{Result, anyhow};
@@ -21,9 +20,9 @@ use serde_json::json;
 use self::journal::InputHashes;
 use self::live::{Live, Pace};
 use self::sink::Sink;
-use crate::engine::{EngineOptions, LIVE_MODEL, USUAL_MODEL, thread_count};
 use crate::options::{Shard, one_of};
-use crate::output;
+use crate::{Status, output};
+use misheard_engine::{EngineOptions, LIVE_MODEL, USUAL_MODEL, thread_count};
 
 const EXAMPLES: &str = "Examples:
   misheard transcribe talk.mp3 -o talk.srt
@@ -71,7 +70,7 @@ pub(crate) struct TranscribeOptions {
     engine: EngineOptions,
 }
 
-pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: bool) -> Result<ExitCode> {
+pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     let (all, warnings) = read_clips(&options.inputs)?;
     output::remarks(&[], &warnings);
     let terms = options.terms.as_deref().map(read_terms).transpose()?.unwrap_or_default();
@@ -87,7 +86,12 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
         std::fs::metadata(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
     }
 
-    let mut engine = options.engine.load(if options.stream { LIVE_MODEL } else { USUAL_MODEL }, has_terms, threads)?;
+    let mut engine = options.engine.load(
+        if options.stream { LIVE_MODEL } else { USUAL_MODEL },
+        has_terms,
+        threads,
+        output::downloads(),
+    )?;
     engine.settings["terms"] = (!terms.is_empty()).then(|| journal::hash(&terms.join("\n"))).into();
     engine.settings["stream"] = options.stream.into();
     engine.settings["channel"] = options.channel.into();
@@ -136,7 +140,7 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
     };
     bar.finish_and_clear();
     if let ControlFlow::Break(error) = flow {
-        return error.downcast().map(|error| output::unless_closed(Err(error)).map(|()| ExitCode::SUCCESS))?;
+        return error.downcast().map(|error| output::unless_closed(Err(error)).map(|()| Status::Done))?;
     }
     remarks.say();
     sink.finish(&clips, &engine.settings, &failed)?;
@@ -147,7 +151,7 @@ pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: boo
             clips.len()
         ));
     }
-    Ok(if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(2) })
+    Ok(if failed.is_empty() { Status::Done } else { Status::BadInput })
 }
 
 impl TranscribeOptions {

@@ -1,12 +1,11 @@
-//! The options of the recogniser and the voice detector, which several commands share.
+//! The options of the recogniser and the voice detector, and loading them.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 use misheard_audio::VoiceModel;
 use misheard_context::Context;
 use misheard_correct::Suggester;
@@ -16,24 +15,23 @@ use misheard_speech::{Request, VoiceSettings};
 use misheard_whisper::{Decoding, Model, Padding, Whisper};
 use serde_json::{Value, json};
 
-use crate::options::{one_of, within};
-use crate::output;
+use crate::parse::{one_of, within};
 
-pub(crate) const USUAL_MODEL: &str = "openai/whisper-small";
+pub const USUAL_MODEL: &str = "openai/whisper-small";
 /// The largest that keeps up with speech on two cores.
-pub(crate) const LIVE_MODEL: &str = "openai/whisper-base";
+pub const LIVE_MODEL: &str = "openai/whisper-base";
 /// Greedy search cannot take back a term that it began by mistake.
 const BEAMS_WITH_TERMS: u8 = 5;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Switch {
+pub enum Switch {
     On,
     Off,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Recognition")]
-pub(crate) struct EngineOptions {
+pub struct EngineOptions {
     /// A Whisper model: a folder, or a Hugging Face id with an optional @revision [default: openai/whisper-small;
     /// live, openai/whisper-base]
     #[arg(long, value_name = "ID|DIR")]
@@ -76,15 +74,19 @@ pub(crate) struct EngineOptions {
     vad_model: Option<PathBuf>,
 }
 
-pub(crate) struct Engine {
+pub struct Engine {
     pub whisper: Whisper,
     pub voice: VoiceSettings,
     /// Everything that decides the words.
     pub settings: Value,
 }
 
-pub(crate) fn thread_count(given: Option<usize>) -> usize {
+pub fn thread_count(given: Option<usize>) -> usize {
     given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?)
 }
 
 fn kernels(path: Path) -> Result<Kernels> {
@@ -104,7 +106,7 @@ impl EngineOptions {
         Request { language: self.language(language_of_row), terms, prompt: self.prompt.clone(), ..Request::default() }
     }
 
-    pub fn load(&self, usual_model: &str, has_terms: bool, threads: usize) -> Result<Engine> {
+    pub fn load(&self, usual_model: &str, has_terms: bool, threads: usize, downloads: Downloads) -> Result<Engine> {
         let voice = VoiceSettings {
             is_on: self.vad == Switch::On,
             model: self.vad_model.as_deref().map(VoiceModel::silero).transpose()?.unwrap_or_default(),
@@ -119,8 +121,7 @@ impl EngineOptions {
             padding: self.padding,
         };
         let (name, kernels) = (self.model.as_deref().unwrap_or(usual_model), kernels(self.kernels)?);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        let model = pool.install(|| Model::load(name, kernels, Some(downloads())))?;
+        let model = thread_pool(threads)?.install(|| Model::load(name, kernels, Some(downloads)))?;
         let settings = json!({
             "misheard": env!("CARGO_PKG_VERSION"),
             "model": model.name,
@@ -143,7 +144,7 @@ impl EngineOptions {
 }
 
 #[derive(Args)]
-pub(crate) struct ContextOptions {
+pub struct ContextOptions {
     /// Mend words that fit the sound but not the sentence, such as their and there; standard English only
     #[arg(long)]
     context: bool,
@@ -153,29 +154,10 @@ pub(crate) struct ContextOptions {
 }
 
 impl ContextOptions {
-    pub fn load(&self) -> Result<Option<Arc<dyn Suggester>>> {
+    pub fn load(&self, downloads: Downloads) -> Result<Option<Arc<dyn Suggester>>> {
         if !self.context {
             return Ok(None);
         }
-        Ok(Some(Arc::new(Context::load(&self.context_model, kernels(Path::Auto)?, Some(downloads()))?)))
+        Ok(Some(Arc::new(Context::load(&self.context_model, kernels(Path::Auto)?, Some(downloads))?)))
     }
-}
-
-/// A bar for each large file, and a note where no bar can be drawn.
-fn downloads() -> Downloads {
-    let current = Mutex::new(None::<ProgressBar>);
-    Arc::new(move |file, done, size| {
-        let Some(mut current) = current.lock().ok().filter(|_| size >= 10_000_000) else { return };
-        let bar = current.take().filter(|bar| bar.message() == file).unwrap_or_else(|| {
-            output::note(&format!("fetching {file} ({} MB) into the Hugging Face cache, once", size / 1_000_000));
-            let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left");
-            ProgressBar::new(size).with_message(file.to_owned()).with_style(style.expect("the template is valid"))
-        });
-        if done < size {
-            bar.set_position(done)
-        } else {
-            bar.finish_and_clear()
-        }
-        *current = Some(bar);
-    })
 }
