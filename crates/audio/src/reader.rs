@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use symphonia::core::io::{MediaSource, ReadOnlySource};
 
 use crate::codec::Shape;
@@ -27,7 +27,7 @@ pub struct Selection {
 }
 
 /// What reading found.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct AudioFacts {
     pub seconds: f64,
     pub sample_rate: u32,

@@ -7,8 +7,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use misheard_core::Settings;
 use misheard_core::commands::summary::Summary;
-use misheard_core::commands::{Prediction, Rules, Slot, Success, TestSet, judge};
-use misheard_grammar::{DEFAULT_REJECT_BELOW, Grammar, Understood};
+use misheard_core::commands::{Prediction, Rules, Success, TestSet, judge};
+use misheard_grammar::{DEFAULT_REJECT_BELOW, Grammar};
 use misheard_io::{CommandOptions, InputOptions, InputReport, Lines, read_commands};
 
 use crate::options::{TextOptions, crossed, one_of, rate};
@@ -103,44 +103,35 @@ pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool)
     Ok(options.fail_above.map_or(Status::Done, |limit| gate(&summary, limit)))
 }
 
-/// Reads the predictions as transcripts, and adds the grammar to `rules`.
-fn understand(
-    path: &Path,
-    paths: &[PathBuf],
-    options: &CommandOptions,
-    rules: &mut Rules,
-) -> Result<(TestSet, InputReport)> {
+/// Adds the grammar to `rules`.
+pub(crate) fn read_grammar(path: &Path, rules: &mut Rules) -> Result<Grammar> {
     let grammar =
         Grammar::parse(&Lines::open(path)?.whole()?, rules.settings.language.as_deref()).map_err(|error| {
             misheard_io::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause }
         })?;
     rules.grammar = Some(grammar.digest().to_string());
     rules.reject_below.get_or_insert(DEFAULT_REJECT_BELOW);
+    Ok(grammar)
+}
+
+/// Reads the predictions as transcripts.
+fn understand(
+    path: &Path,
+    paths: &[PathBuf],
+    options: &CommandOptions,
+    rules: &mut Rules,
+) -> Result<(TestSet, InputReport)> {
+    let grammar = read_grammar(path, rules)?;
     let mut matcher = grammar.matcher();
     let mut predict = |text: &str| {
         let understood = matcher.understand(text).map_err(|error| error.cause)?;
-        Ok(understood.map(prediction).unwrap_or_default())
+        Ok(understood.map(Prediction::from).unwrap_or_default())
     };
     let (mut set, report) = read_commands(paths, options, Some(&mut predict))?;
     for label in set.labels.iter_mut().filter(|label| label.facts.language.is_empty()) {
         grammar.language().clone_into(&mut label.facts.language);
     }
     Ok((set, report))
-}
-
-fn prediction(understood: Understood) -> Prediction {
-    let slot = |(name, value): (String, String)| Slot {
-        is_number: value.parse::<f64>().is_ok(),
-        name,
-        value,
-        optional: false,
-    };
-    Prediction {
-        intent: Some(understood.intent),
-        slots: understood.slots.into_iter().map(slot).collect(),
-        confidence: Some(understood.confidence),
-        ..Prediction::default()
-    }
 }
 
 /// A system with no turns fails too, since nothing shows that it passed.

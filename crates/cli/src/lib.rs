@@ -2,6 +2,7 @@
 #![doc(hidden)]
 
 mod audit;
+mod bench;
 mod commands;
 mod compare;
 mod correct;
@@ -47,6 +48,7 @@ enum Command {
     Transcribe(Box<transcribe::TranscribeOptions>),
     Serve(Box<serve::ServeOptions>),
     Correct(Box<correct::CorrectOptions>),
+    Bench(bench::BenchOptions),
 }
 
 #[derive(Clone, Copy)]
@@ -69,6 +71,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Audit(options) => audit::run(&options, json),
         Command::Transcribe(options) => transcribe::run(&options, threads, json),
         Command::Serve(options) => serve::run(&options, threads, json),
+        Command::Bench(options) => bench::run(&options, threads, json),
         Command::Correct(options) => correct::run(&options, threads, json),
     };
     outcome.unwrap_or_else(|error| {

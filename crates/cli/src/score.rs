@@ -85,7 +85,7 @@ fn progress_bar() -> Result<ProgressBar> {
 }
 
 /// A link from the report to the audio, relative so that the two can move together.
-fn audio_link(audio: &str, report: &Path) -> String {
+pub(crate) fn audio_link(audio: &str, report: &Path) -> String {
     if audio.contains("://") {
         return audio.to_owned();
     }

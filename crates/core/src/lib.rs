@@ -6,6 +6,7 @@
 
 mod analysis;
 pub mod audit;
+pub mod bench;
 pub mod commands;
 mod compare;
 mod counts;

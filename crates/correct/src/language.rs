@@ -21,6 +21,17 @@ const SPELT_OUT: [(&str, &str); 2] = [("mister", "mr"), ("missus", "mrs")];
 /// How far below the rarest listed word an unlisted one is taken to be.
 const BELOW_THE_LIST: f32 = 1.0;
 
+/// Whether a lower-case word comes less than once in a million words. False where the language has no list.
+pub fn is_rare(word: &str, language: Option<&str>) -> bool {
+    let language = Language::of(language);
+    !language.frequencies.is_empty() && word.chars().all(char::is_alphabetic) && language.zipf(word) < 3.0
+}
+
+/// Whether a lower-case word comes more than thirty times in a million words.
+pub fn is_common(word: &str, language: Option<&str>) -> bool {
+    Language::of(language).frequencies.get(word).is_some_and(|&zipf| zipf >= 4.5)
+}
+
 pub(crate) struct Language {
     pub is_english: bool,
     pub rules: Rules,

@@ -16,5 +16,6 @@ mod word;
 
 pub use change::{Change, Heard, Layer, Suggester};
 pub use corrector::Corrector;
+pub use language::{is_common, is_rare};
 pub use segments::mend_segments;
 pub use text::{Corrected, Correction};

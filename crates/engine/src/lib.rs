@@ -7,5 +7,7 @@ mod options;
 mod parse;
 
 pub use misheard_models::Downloads;
-pub use options::{ContextOptions, Engine, EngineOptions, LIVE_MODEL, USUAL_MODEL, thread_count, thread_pool};
+pub use options::{
+    ContextOptions, Engine, EngineOptions, LIVE_MODEL, USUAL_MODEL, load_context, thread_count, thread_pool,
+};
 pub use parse::{BadSetting, from_settings, one_of, setting_names, within};

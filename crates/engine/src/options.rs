@@ -102,6 +102,11 @@ impl EngineOptions {
         self.lang.as_ref().or(of_row).filter(|tag| !tag.eq_ignore_ascii_case("auto")).cloned()
     }
 
+    /// `None` where the detector cuts nothing.
+    pub fn voice_threshold(&self) -> Option<f32> {
+        (self.vad == Switch::On).then_some(self.vad_threshold)
+    }
+
     pub fn request(&self, language_of_row: Option<&String>, terms: Vec<String>) -> Request {
         Request { language: self.language(language_of_row), terms, prompt: self.prompt.clone(), ..Request::default() }
     }
@@ -158,6 +163,10 @@ impl ContextOptions {
         if !self.context {
             return Ok(None);
         }
-        Ok(Some(Arc::new(Context::load(&self.context_model, kernels(Path::Auto)?, Some(downloads))?)))
+        Ok(Some(Arc::new(load_context(&self.context_model, downloads)?)))
     }
+}
+
+pub fn load_context(model: &str, downloads: Downloads) -> Result<Context> {
+    Ok(Context::load(model, kernels(Path::Auto)?, Some(downloads))?)
 }

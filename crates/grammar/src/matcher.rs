@@ -1,5 +1,7 @@
 //! From a text to the one reading that is returned.
 
+use misheard_core::commands::{Prediction, Slot};
+
 use crate::graph::Graph;
 use crate::heard::Heard;
 use crate::search::{Found, Search};
@@ -17,6 +19,23 @@ pub struct Understood {
     pub slots: Vec<(String, String)>,
     /// 1 for an exact match, else from 0.5 to under 1. It orders matches and is no probability.
     pub confidence: f64,
+}
+
+impl From<Understood> for Prediction {
+    fn from(understood: Understood) -> Self {
+        let slot = |(name, value): (String, String)| Slot {
+            is_number: value.parse::<f64>().is_ok(),
+            name,
+            value,
+            optional: false,
+        };
+        Self {
+            intent: Some(understood.intent),
+            slots: understood.slots.into_iter().map(slot).collect(),
+            confidence: Some(understood.confidence),
+            ..Self::default()
+        }
+    }
 }
 
 /// Matches texts against one grammar.

@@ -26,7 +26,7 @@ mod training;
 mod transcripts;
 
 pub use clips::{Clip, read_clips};
-pub use commands::{CommandOptions, Understand, read_commands};
+pub use commands::{CommandOptions, Understand, read_commands, read_labels};
 pub use error::Error;
 pub use format::Format;
 pub use input::{Input, InputReport};

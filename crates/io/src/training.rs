@@ -40,12 +40,16 @@ impl Training {
         while input.next_row(&mut row)? {
             rows.push(row.clone());
         }
+        let seen = self.mark_rows(&mut rows, input.has_ids(), settings)?;
+        Ok((rows, seen))
+    }
+
+    pub fn mark_rows(&self, rows: &mut [Row], has_ids: bool, settings: &Settings) -> Result<Option<Seen>, Error> {
         let column = settings.columns().iter().position(|column| column == SEEN_COLUMN);
-        let Some(column) = column.filter(|_| !self.paths.is_empty()) else { return Ok((rows, None)) };
-        let seen =
-            self.search(TestSet { rows: &rows, has_ids: input.has_ids(), language: settings.language.as_deref() })?;
+        let Some(column) = column.filter(|_| !self.paths.is_empty()) else { return Ok(None) };
+        let seen = self.search(TestSet { rows, has_ids, language: settings.language.as_deref() })?;
         rows.iter_mut().zip(seen.values()).for_each(|(row, value)| row.facts.columns.insert(column, value.to_owned()));
-        Ok((rows, Some(seen)))
+        Ok(Some(seen))
     }
 
     fn search(&self, set: TestSet<'_>) -> Result<Seen, Error> {

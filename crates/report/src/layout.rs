@@ -115,6 +115,8 @@ pub(crate) struct Scale {
 }
 
 impl Scale {
+    pub const WHOLE: Self = Self { low: 0.0, high: 1.0 };
+
     pub fn holding(figures: impl IntoIterator<Item = (Option<f64>, Option<Interval>)>) -> Self {
         let values = figures.into_iter().flat_map(|(value, interval)| interval.into_iter().flatten().chain(value));
         let (low, high) = values.fold((0.0, 0.01), |(low, high), value| (value.min(low), value.max(high)));
@@ -141,10 +143,13 @@ pub(crate) struct Plot {
     pub caption: &'static str,
     pub across: &'static str,
     pub up: &'static str,
-    /// The scale upwards. Across, it is 0 to 1.
+    pub across_scale: Scale,
+    /// Upwards.
     pub scale: Scale,
     pub line: Vec<(f64, f64)>,
     pub dots: Vec<(f64, f64)>,
+    /// One for each dot, or none.
+    pub labels: Vec<String>,
     pub diagonal: bool,
     pub figures: Table,
 }

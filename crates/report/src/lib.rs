@@ -3,6 +3,7 @@
 //! Internal to misheard. The supported library is the `misheard` crate.
 #![doc(hidden)]
 
+mod bench;
 mod commands;
 mod html;
 mod layout;
@@ -10,6 +11,7 @@ mod sections;
 mod terminal;
 mod words;
 
+pub use bench::{bench_terminal, terminal_with_differences};
 pub use commands::{commands_html, commands_terminal};
 pub use html::HtmlReport;
 pub use terminal::{aligned_row, terminal, terminal_audit};

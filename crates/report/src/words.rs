@@ -41,6 +41,10 @@ pub(crate) fn signed(difference: Option<f64>) -> String {
     difference.map_or(NO_FIGURE.into(), |difference| format!("{:+.2}", difference * 100.0))
 }
 
+pub(crate) fn signed_interval(interval: Option<Interval>) -> String {
+    interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{} to {}", signed(Some(low)), signed(Some(high))))
+}
+
 pub(crate) fn decimal(value: Option<f64>, places: usize) -> String {
     value.map_or(NO_FIGURE.into(), |value| format!("{value:.places$}"))
 }

@@ -41,13 +41,13 @@ pub fn follow(
 /// Delays on a clock that starts with the audio and runs at its pace.
 #[derive(Default)]
 pub struct Latencies {
-    first_drafts: Vec<f64>,
-    finals: Vec<f64>,
+    pub first_drafts: Vec<f64>,
+    pub finals: Vec<f64>,
+    pub shown: usize,
+    pub taken_back: usize,
     draft: Vec<Word>,
     is_mid_speech: bool,
     last_end: Option<f64>,
-    shown: usize,
-    taken_back: usize,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

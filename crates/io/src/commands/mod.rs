@@ -8,7 +8,7 @@ mod sheet;
 mod slots;
 mod transcripts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use misheard_core::commands::{Answers, Label, Moment, Prediction, TestSet, Times};
 
@@ -61,11 +61,26 @@ pub fn read_commands(
     labels.mark_optional_slots()?;
     let systems = sheets.into_iter().map(|(name, sheet)| pair(&labels, name, sheet, input, &mut report));
     let systems = systems.collect::<Result<_, _>>()?;
+    Ok((test_set(labels, systems), report))
+}
+
+/// Labels alone. With no predictions to tell by, any plain column that is not sliced by may be a slot.
+pub fn read_labels(path: &Path, options: &CommandOptions) -> Result<(TestSet, InputReport), Error> {
+    let mut report = InputReport::default();
+    let mut labels = Sheet::read(path, Role::Reference, &options.input, &mut report)?;
+    join_columns(&mut labels, &options.input, &mut report)?;
+    let bare = labels.bare.iter().filter(|name| names::typed(&options.input.columns, name).is_empty());
+    let mut possible = Sheet { bare: bare.cloned().collect(), ..Sheet::default() };
+    bare_slots::settle(&mut labels, vec![&mut possible], options, &mut report)?;
+    labels.mark_optional_slots()?;
+    Ok((test_set(labels, Vec::new()), report))
+}
+
+fn test_set(labels: Sheet, systems: Vec<Answers>) -> TestSet {
     let label =
         |Turn { id, said, facts, .. }| Label { id, text: said.text, intent: said.intent, slots: said.slots, facts };
     let recordings_are_sentences = labels.recordings_are_sentences;
-    let labels = labels.turns.into_iter().map(label).collect();
-    Ok((TestSet { labels, systems, recordings_are_sentences }, report))
+    TestSet { labels: labels.turns.into_iter().map(label).collect(), systems, recordings_are_sentences }
 }
 
 /// Gives each label its speaker and its value in each wanted column, from its own file or else `--meta`.

@@ -8,7 +8,9 @@ mod turns;
 
 use misheard_core::commands::summary::{Summary, System};
 
-use crate::html::{Page, basis_of_run};
+pub(crate) use outcomes::{rule, verdict};
+
+use crate::html::{Basis, Page, basis_of_run};
 use crate::layout::{Block, Part, Section};
 use crate::terminal::signed;
 use crate::words::{count, name, printable};
@@ -35,22 +37,29 @@ pub fn commands_terminal(summary: &Summary) -> String {
 
 /// The page. `inputs` are the files that were judged.
 pub fn commands_html(summary: &Summary, inputs: &[String]) -> String {
-    let own = vec![
+    let page = Page {
+        systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
+        has_warnings: !summary.warnings.is_empty(),
+        verdict: outcomes::verdict(summary),
+        sections: page_sections(summary),
+        basis: basis_of_run(inputs, basis(summary), [&summary.notes, &summary.warnings], &summary.signature),
+        rows: None,
+    };
+    page.to_string()
+}
+
+pub(crate) fn basis(summary: &Summary) -> Basis {
+    vec![
         ("Coverage", summary.systems.iter().map(coverage).collect()),
         ("Success rule", vec![outcomes::rule(summary)]),
         ("Language", vec![printable(&summary.languages.join(", "))]),
         ("Normaliser", vec![summary.normalizer.to_string()]),
         ("Certainty", vec![outcomes::certainty(summary)]),
-    ];
-    let page = Page {
-        systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
-        has_warnings: !summary.warnings.is_empty(),
-        verdict: outcomes::verdict(summary),
-        sections: sections(summary, PAGE),
-        basis: basis_of_run(inputs, own, [&summary.notes, &summary.warnings], &summary.signature),
-        rows: None,
-    };
-    page.to_string()
+    ]
+}
+
+pub(crate) fn page_sections(summary: &Summary) -> Vec<Section> {
+    sections(summary, PAGE)
 }
 
 fn sections(summary: &Summary, room: Room) -> Vec<Section> {

@@ -7,8 +7,6 @@ use super::{Room, comparisons, coverage, left_out, per_system};
 use crate::layout::{Block, Cell, Scale, Section, Table};
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
 
-const WHOLE: Scale = Scale { low: 0.0, high: 1.0 };
-
 pub(super) fn in_words(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Correct => "correct",
@@ -30,7 +28,7 @@ fn with_interval(rate: Rate) -> [Cell; 2] {
     [Cell::percent(rate.rate), Cell::Figure(interval(rate.interval))]
 }
 
-pub(super) fn rule(summary: &Summary) -> String {
+pub(crate) fn rule(summary: &Summary) -> String {
     let needs = match summary.success {
         Success::Intent => "the intent",
         Success::RequiredSlots => "the intent and every required slot",
@@ -71,7 +69,7 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
         let rates = &system.figures.rates;
         let row = |what: &str, over: &str, rate: Rate| {
             let [share, ends] = with_interval(rate);
-            let (bar, counts) = (WHOLE.bar(rate.rate, rate.interval, false), fraction(rate.count, rate.of));
+            let (bar, counts) = (Scale::WHOLE.bar(rate.rate, rate.interval, false), fraction(rate.count, rate.of));
             (rate.of > 0)
                 .then(|| vec![Cell::Text(what.into()), share, bar, ends, Cell::Figure(counts), Cell::Text(over.into())])
         };
@@ -79,7 +77,10 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
             row(in_words(outcome), if outcome.is_of_command() { "commands" } else { "non-commands" }, rate)
         });
         let rows = rows.chain([row("any wrong action", "all turns", rates.wrong_action)]).flatten();
-        vec![Block::Table(Table::new(["outcome", "rate", &WHOLE.label("%"), "95% interval", "turns", "out of"], rows))]
+        vec![Block::Table(Table::new(
+            ["outcome", "rate", &Scale::WHOLE.label("%"), "95% interval", "turns", "out of"],
+            rows,
+        ))]
     })
 }
 
@@ -88,7 +89,7 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
         let (figures, correct) = (&slice.figures, rate(&slice.figures, Outcome::Correct));
         let [share, ends] = with_interval(correct);
         let mut cells =
-            vec![Cell::name(&slice.value), share, WHOLE.bar(correct.rate, correct.interval, slice.thin), ends];
+            vec![Cell::name(&slice.value), share, Scale::WHOLE.bar(correct.rate, correct.interval, slice.thin), ends];
         cells.extend(
             [rate(figures, Outcome::Rejected), figures.rates.wrong_action].map(|rate| Cell::percent(rate.rate)),
         );
@@ -106,7 +107,7 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             shown.sort_by_key(|&at| all[at].thin);
             shown.truncate(room.rows);
             shown.sort_unstable();
-            let (column, scale) = (name(column), WHOLE.label("%"));
+            let (column, scale) = (name(column), Scale::WHOLE.label("%"));
             let head =
                 [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns", ""];
             let table = Block::Table(Table::new(head, shown.iter().map(|&at| row(&all[at]))));
@@ -117,7 +118,7 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
 }
 
 /// The result in a few sentences.
-pub(super) fn verdict(summary: &Summary) -> Vec<String> {
+pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     let correct = |system: &System| rate(&system.figures, Outcome::Correct);
     let mut ranked = Vec::from_iter(&summary.systems);
     ranked.sort_by(|a, b| correct(b).rate.unwrap_or(0.0).total_cmp(&correct(a).rate.unwrap_or(0.0)));

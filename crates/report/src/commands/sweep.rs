@@ -56,6 +56,8 @@ fn blocks(system: &System, chosen: f64) -> Vec<Block> {
         up: "turns with a wrong action",
         scale: Scale::holding(line.iter().map(|point| (Some(point.1), None))),
         dots: Vec::from_iter(place(in_use)),
+        across_scale: Scale::WHOLE,
+        labels: Vec::new(),
         diagonal: false,
         figures: table(&changes),
         line,

@@ -42,17 +42,29 @@ impl<'a> PlotView<'a> {
     }
 
     fn place(&self, &(across, up): &(f64, f64)) -> (f64, f64) {
-        let height = self.plot.scale.place(up) / 100.0;
+        let (across, height) = (self.plot.across_scale.place(across) / 100.0, self.plot.scale.place(up) / 100.0);
         ((LEFT + across * (RIGHT - LEFT)).round(), (BOTTOM - height * (BOTTOM - TOP)).round())
     }
 
     fn ticks(&self) -> [Tick; 6] {
         let label = |share: f64| format!("{}%", (share * 1000.0).round() / 10.0);
-        [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|across| {
-            let up = across * self.plot.scale.high;
+        [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|share| {
+            let (across, up) = (share * self.plot.across_scale.high, share * self.plot.scale.high);
             let (x, y) = self.place(&(across, up));
             Tick { x, y, across: label(across), up: label(up) }
         })
+    }
+
+    /// Dots that fall together share one label.
+    fn labels(&self) -> Vec<(f64, f64, String)> {
+        let mut labels = Vec::<(f64, f64, String)>::new();
+        for ((x, y), text) in self.placed(&self.plot.dots).into_iter().zip(&self.plot.labels) {
+            match labels.iter_mut().find(|label| (label.0 - x).abs() < 30.0 && (label.1 - y).abs() < 12.0) {
+                Some(near) => near.2 = format!("{}, {text}", near.2),
+                None => labels.push((x, y, text.clone())),
+            }
+        }
+        labels
     }
 
     fn placed(&self, points: &[(f64, f64)]) -> Vec<(f64, f64)> {

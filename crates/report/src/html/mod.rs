@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use misheard_core::{Row, Scored, Summary};
+use misheard_core::{Row, Scored, Summary, bench};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -42,7 +42,7 @@ pub(crate) struct Page<'a> {
 }
 
 /// What a reader needs to judge the claim, under headings.
-type Basis = Vec<(&'static str, Vec<String>)>;
+pub(crate) type Basis = Vec<(&'static str, Vec<String>)>;
 
 /// The aligned rows that the page's script draws.
 pub(crate) struct Rows<'a> {
@@ -80,6 +80,38 @@ impl HtmlReport {
 
     /// The page. `inputs` are the files scored; `audio_link` turns a row's audio into a link from the page.
     pub fn render(&self, summary: &Summary, inputs: &[String], audio_link: &dyn Fn(&str) -> String) -> String {
+        let page = Page {
+            systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
+            has_warnings: !summary.warnings.is_empty(),
+            verdict: verdict(summary),
+            sections: sections(summary, ROOM),
+            basis: basis_of_run(inputs, basis(summary), [&summary.notes, &summary.warnings], &summary.signature),
+            rows: Some(self.rows(summary, audio_link)),
+        };
+        page.to_string()
+    }
+
+    /// A bench's own sections, and then those of its overall run, whose rows these are.
+    pub fn render_bench(&self, summary: &bench::Summary, plan: &str, audio_link: &dyn Fn(&str) -> String) -> String {
+        let bench::Scores { score, commands } = &summary.overall;
+        let mut all = crate::bench::sections(summary);
+        let titled =
+            |section: Section| Section { title: format!("Commands: {}", section.title.to_lowercase()), ..section };
+        all.extend(commands.iter().flat_map(crate::commands::page_sections).map(titled));
+        all.extend(score.iter().flat_map(|score| sections(score, ROOM)));
+        let of_scoring = score.as_ref().map(basis).or(commands.as_ref().map(crate::commands::basis));
+        let page = Page {
+            systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
+            has_warnings: !summary.warnings.is_empty(),
+            verdict: crate::bench::verdict(summary),
+            sections: all,
+            basis: crate::bench::basis(summary, plan, of_scoring.unwrap_or_default()),
+            rows: score.as_ref().map(|score| self.rows(score, audio_link)),
+        };
+        page.to_string()
+    }
+
+    fn rows(&self, summary: &Summary, audio_link: &dyn Fn(&str) -> String) -> Rows<'_> {
         let placed = |(place, row)| PlacedRow { place, row, audio: PageRow::audio(row, audio_link) };
         let rows: Vec<PlacedRow> = self.kept.rows().into_iter().map(placed).collect();
         let kept_ids = rows.iter().map(|placed| placed.row.id.as_str()).collect();
@@ -88,15 +120,7 @@ impl HtmlReport {
             Data { systems: &self.systems, columns: &self.columns, by_letter: is_letter_unit(&summary.unit), rows };
         // Without a `<`, nothing in the data can end its element or open a comment.
         let data = serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c");
-        let page = Page {
-            systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
-            has_warnings: !summary.warnings.is_empty(),
-            verdict: verdict(summary),
-            sections: sections(summary, ROOM),
-            basis: basis(summary, inputs),
-            rows: Some(Rows { kept_ids, left_out, data }),
-        };
-        page.to_string()
+        Rows { kept_ids, left_out, data }
     }
 
     fn left_out(&self, rows: &[PlacedRow]) -> String {
@@ -143,19 +167,18 @@ impl Page<'_> {
     }
 }
 
-fn basis(summary: &Summary, inputs: &[String]) -> Basis {
+fn basis(summary: &Summary) -> Basis {
     let units = summary.measure().1;
     let sizes =
         summary.systems.iter().map(|s| format!("{}: {} reference {units}", name(&s.name), count(s.totals.ref_len)));
-    let own = vec![
+    vec![
         ("Size", sizes.collect()),
         ("Coverage", summary.systems.iter().map(coverage).collect()),
         ("Unit", vec![summary.unit.clone()]),
         ("Language", Vec::from_iter((!summary.languages.is_empty()).then(|| printable(&summary.languages.join(", "))))),
         ("Normaliser", vec![summary.normalizer.to_string()]),
         ("Certainty", Vec::from_iter(resampling(summary))),
-    ];
-    basis_of_run(inputs, own, [&summary.notes, &summary.warnings], &summary.signature)
+    ]
 }
 
 /// A report's `own` headings, among those that every report has.

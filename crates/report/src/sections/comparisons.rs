@@ -5,7 +5,7 @@ use misheard_core::summary::{Comparison, DifferingRow, Interval};
 
 use super::Room;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
-use crate::words::{NO_FIGURE, count, name, points, signed};
+use crate::words::{NO_FIGURE, count, name, points, signed, signed_interval};
 
 /// The corrected p-value under which a difference is called real.
 pub(crate) const LEVEL: f64 = 0.05;
@@ -31,13 +31,12 @@ pub(crate) fn difference_cells(
     p_value: Option<f64>,
     scale: Scale,
 ) -> [Cell; 5] {
-    let ends = interval.map(|[low, high]| format!("{} to {}", signed(Some(low)), signed(Some(high))));
     let chance = p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
     [
         Cell::Text(format!("{} − {}", name(b), name(a))),
         Cell::Figure(signed(difference)),
         scale.bar(difference, interval, !is_real(p_value)),
-        Cell::Figure(ends.unwrap_or(NO_FIGURE.into())),
+        Cell::Figure(signed_interval(interval)),
         Cell::Figure(chance.unwrap_or(NO_FIGURE.into())),
     ]
 }
@@ -46,7 +45,7 @@ fn better_first<T>(comparison: &Comparison, [a, b]: [T; 2]) -> [T; 2] {
     if comparison.difference.is_some_and(|difference| difference < 0.0) { [b, a] } else { [a, b] }
 }
 
-pub(super) fn in_words(comparison: &Comparison) -> String {
+pub(crate) fn in_words(comparison: &Comparison) -> String {
     let (a, b) = (name(&comparison.a), name(&comparison.b));
     let Some(difference) = comparison.difference else {
         return format!("{a} and {b} have no scored reference text in common.");

@@ -66,9 +66,11 @@ fn reliability(confidence: &Confidence) -> Plot {
         caption: "Under the dashed line, the system is surer than it should be.",
         across: "confidence",
         up: "share right",
-        scale: Scale { low: 0.0, high: 1.0 },
+        scale: Scale::WHOLE,
         dots: line.clone(),
         line,
+        across_scale: Scale::WHOLE,
+        labels: Vec::new(),
         diagonal: true,
         figures: Table::new(["mean confidence", "share right", "count"], bins.iter().map(row)),
     }
@@ -92,6 +94,8 @@ fn risk_and_coverage(confidence: &Confidence) -> Plot {
         scale: Scale::holding(confidence.curve.iter().chain([&confidence.hiding]).map(|hiding| (hiding.risk, None))),
         line: confidence.curve.iter().filter_map(point).collect(),
         dots: Vec::from_iter(point(&confidence.hiding)),
+        across_scale: Scale::WHOLE,
+        labels: Vec::new(),
         diagonal: false,
         figures: Table::new(
             ["threshold", "shown", "error rate", "errors hidden", "right hidden"],

@@ -1,0 +1,146 @@
+//! A system's replies in one condition, through its correction layers and the grammar.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use misheard_core::Transcript;
+use misheard_core::commands::Prediction;
+use misheard_correct::{Correction, Corrector, Layer, mend_segments};
+use serde_json::{Value, json};
+
+use super::Judge;
+use crate::folder::Folder;
+use crate::hearing::{Command, Hearing, Manner, Reply};
+use crate::set::Item;
+
+pub struct Answer<'a> {
+    /// `None` for stored outputs.
+    pub hearing: Option<&'a Hearing>,
+    pub raw: &'a Reply,
+    /// After each further layer.
+    pub stages: Vec<Stage>,
+    /// `None` is no response.
+    pub prediction: Option<Prediction>,
+}
+
+pub struct Stage {
+    pub reply: Reply,
+    /// Those of all layers so far.
+    pub corrections: Vec<Correction>,
+}
+
+impl Answer<'_> {
+    pub fn last(&self) -> &Reply {
+        self.stages.last().map_or(self.raw, |stage| &stage.reply)
+    }
+
+    /// Before any layer, and after each.
+    pub fn transcripts(&self) -> impl Iterator<Item = Option<Transcript>> {
+        [self.raw].into_iter().chain(self.stages.iter().map(|stage| &stage.reply)).map(Reply::transcript)
+    }
+}
+
+impl Judge<'_> {
+    /// One for each item of the set.
+    pub(super) fn answers<'s>(
+        &'s self,
+        folder: &'s Folder,
+        system: usize,
+        condition: usize,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Answer<'s>>> {
+        let (mut answers, mut correctors) = (Vec::new(), HashMap::new());
+        let mut matcher = self.scoring.grammar.as_ref().map(|grammar| grammar.matcher());
+        for (at, item) in self.set.items.iter().enumerate() {
+            let task = self.task(system, condition, item);
+            let (hearing, raw) = match self.stored.get(&(system, condition)) {
+                Some(replies) => (None, &replies[at]),
+                None => self.hearing(folder, task, Manner::Batch).map(|hearing| (Some(hearing), &hearing.reply))?,
+            };
+            let language = task.request().language.or_else(|| raw.language.clone());
+            let own =
+                correctors.entry(language).or_insert_with_key(|language| self.correctors(system, language.as_deref()));
+            let stages = own.iter_mut().map(|(corrector, has_terms)| {
+                corrector.set_row_terms(if *has_terms { &item.clip.terms } else { &[] });
+                correct(raw, corrector)
+            });
+            let mut answer = Answer { hearing, raw, stages: stages.collect(), prediction: None };
+
+            let text = answer.last().text.clone();
+            let understood = match (&mut matcher, &text) {
+                _ if item.label.is_none() => None,
+                (Some(matcher), Some(text)) => match matcher.understand(text) {
+                    Ok(understood) => Some(understood.map(Prediction::from).unwrap_or_default()),
+                    Err(error) => {
+                        warnings.push(format!("{:?} counts as no response: {error}", item.clip.id));
+                        None
+                    }
+                },
+                _ => raw.command.as_ref().map(Command::prediction),
+            };
+            answer.prediction = understood.map(|understood| Prediction { text, ..understood });
+            answers.push(answer);
+        }
+        Ok(answers)
+    }
+
+    /// With the first layer, the first two, and so on; and whether the terms are among them.
+    fn correctors(&self, system: usize, language: Option<&str>) -> Vec<(Corrector, bool)> {
+        let layers = &self.plan.systems[system].layers;
+        let corrector = |chosen: &[Layer]| {
+            let terms = if chosen.contains(&Layer::Terms) { &self.scoring.rules.settings.terms[..] } else { &[] };
+            let suits = chosen.contains(&Layer::Context) && language.is_none_or(misheard_context::applies_to);
+            let context = self.contexts[system].clone().filter(|_| suits);
+            (Corrector::new(terms, &layers.script, language, context), chosen.contains(&Layer::Terms))
+        };
+        (1..=layers.chosen.len()).map(|count| corrector(&layers.chosen[..count])).collect()
+    }
+
+    /// A transcript row and a prediction row in one, which `score` and `commands` read.
+    pub(super) fn row_of(&self, item: &Item, answer: &Answer) -> Value {
+        let (Answer { raw, hearing, .. }, last) = (answer, answer.last());
+        let corrections = answer.stages.last().map(|stage| &stage.corrections);
+        let mut row = json!({
+            "segments": Some(&last.segments).filter(|segments| !segments.is_empty()),
+            "corrections": corrections,
+            "cut": raw.cut,
+            "failure": raw.failure,
+            "source": hearing.map(|hearing| &hearing.source),
+        });
+        row.as_object_mut().into_iter().for_each(|row| row.retain(|_, value| !value.is_null()));
+        let mut whole = json!({ "id": item.clip.id, "text": last.text });
+        if let Some(prediction) = &answer.prediction {
+            let is_unsure =
+                prediction.confidence.zip(self.scoring.rules.reject_below).is_some_and(|(it, least)| it < least);
+            let is_accepted = prediction.intent.is_some() && !prediction.rejected && !is_unsure;
+            let Command { intent, slots, confidence, .. } = Command::of(prediction);
+            let decision = if is_accepted { "accepted" } else { "rejected" };
+            join(
+                &mut whole,
+                json!({ "intent": intent, "slots": slots, "confidence": confidence, "decision": decision }),
+            );
+        } else if item.label.is_some() {
+            whole["decision"] = "no_response".into();
+        }
+        join(&mut whole, row);
+        whole
+    }
+}
+
+fn join(object: &mut Value, more: Value) {
+    if let (Value::Object(object), Value::Object(more)) = (object, more) {
+        object.extend(more);
+    }
+}
+
+fn correct(raw: &Reply, corrector: &mut Corrector) -> Stage {
+    let Some(transcript) = raw.transcript() else { return Stage { reply: Reply::default(), corrections: Vec::new() } };
+    let (corrected, mut segments) = (corrector.correct_transcript(&transcript), raw.segments.clone());
+    if !corrected.corrections.is_empty() && !mend_segments(&mut segments, &transcript.text, &corrected) {
+        segments.clear();
+    }
+    Stage {
+        reply: Reply { text: Some(corrected.text), segments, ..Reply::default() },
+        corrections: corrected.corrections,
+    }
+}

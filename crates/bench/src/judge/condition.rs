@@ -1,0 +1,163 @@
+//! One condition: its run, its transcripts, and each system's failures, loss and blame.
+
+use anyhow::Result;
+use misheard_core::bench::{self, Cause, Cell, FailedRow, Layer, Scores};
+use misheard_core::commands::Label;
+use misheard_core::summary::Comparison;
+use misheard_core::{Counts, Ledger};
+use misheard_io::write_atomically;
+
+use super::answers::Answer;
+use super::blame::{Charges, blame};
+use super::evidence::{Vocabulary, charge};
+use super::scoring::Turn;
+use super::setup::Setups;
+use super::{Judge, layers};
+use crate::folder::{Folder, TRANSCRIPTS};
+use crate::plan::file_name;
+use crate::set::Item;
+
+pub struct Judged {
+    name: String,
+    recipe: String,
+    scores: Scores,
+    pub turns: Vec<Turn>,
+    /// `None` for a system that was not run in it.
+    pub systems: Vec<Option<Standing>>,
+    pub warnings: Vec<String>,
+}
+
+pub struct Standing {
+    pub cell: Cell,
+    pub layers: Vec<Layer>,
+    /// For each item that has a text.
+    charges: Vec<Charges>,
+    counts: Vec<Counts>,
+}
+
+impl Judged {
+    pub fn into_condition(self) -> bench::Condition {
+        let systems = self.systems.into_iter().flatten().map(|standing| standing.cell).collect();
+        bench::Condition { name: self.name, recipe: self.recipe, scores: self.scores, systems }
+    }
+}
+
+impl Judge<'_> {
+    pub(super) fn condition(
+        &self,
+        folder: &Folder,
+        at: usize,
+        baseline: Option<&Judged>,
+        setups: &Setups,
+    ) -> Result<Judged> {
+        let (plan, condition, mut warnings) = (self.plan, &self.plan.conditions[at], Vec::new());
+        let present = Vec::from_iter((0..plan.systems.len()).filter(|&system| plan.systems[system].runs_in(at)));
+        let answers = present
+            .iter()
+            .map(|&system| self.answers(folder, system, at, &mut warnings))
+            .collect::<Result<Vec<_>>>()?;
+        let turns = Vec::from_iter(self.set.items.iter().enumerate().map(|(row, item)| {
+            self.turn(folder, item, at, &Vec::from_iter(answers.iter().map(|answers| &answers[row])))
+        }));
+        let (rules, run) = (&self.scoring.rules, folder.run(&condition.name));
+        let scores = self.score_and_judge(&turns, &present, rules, &run, false, &mut |_, _| {})?;
+        self.write_setups(folder, &condition.name, &[at], &present, setups)?;
+
+        let mut systems = Vec::from_iter(plan.systems.iter().map(|_| None));
+        for (&system, answers) in present.iter().zip(&answers) {
+            let rows =
+                self.set.items.iter().zip(answers).map(|(item, answer)| format!("{}\n", self.row_of(item, answer)));
+            let file = format!("{}/{}.jsonl", file_name(&condition.name), file_name(&plan.systems[system].name));
+            write_atomically(&folder.path.join(TRANSCRIPTS).join(file), String::from_iter(rows).as_bytes())?;
+
+            let standing =
+                self.standing(system, at, answers, baseline.and_then(|first| first.systems[system].as_ref()))?;
+            if let [FailedRow { id, failure }, ..] = &standing.cell.failures[..] {
+                let (name, count, all) = (&standing.cell.name, standing.cell.failures.len(), answers.len());
+                warnings.push(format!(
+                    "{name} failed on {count} of {all} recordings in {}, which count as no output; on {id:?}: {}",
+                    condition.name, failure.message
+                ));
+            }
+            systems[system] = Some(standing);
+        }
+        Ok(Judged {
+            name: condition.name.clone(),
+            recipe: condition.effects.to_string(),
+            scores,
+            turns,
+            systems,
+            warnings,
+        })
+    }
+
+    fn turn(&self, folder: &Folder, item: &Item, condition: usize, answers: &[&Answer]) -> Turn {
+        let effects = &self.plan.conditions[condition].effects;
+        let mut row = self.row(item, condition, answers.iter().map(|answer| answer.last().transcript()));
+        // The report must not play the clean recording for a row that was heard in noise.
+        if !effects.is_clean() {
+            let kept =
+                answers.iter().find_map(|answer| answer.hearing).map(|hearing| folder.audio(&hearing.source.hash));
+            let kept = kept.filter(|path| path.is_file()).and_then(|path| std::path::absolute(path).ok());
+            (row.facts.audio, row.facts.audio_span) = (kept.unwrap_or_default().display().to_string(), None);
+        }
+        let silent = |label: &Label| Label { text: label.text.as_ref().map(|_| String::new()), ..Label::default() };
+        let label = item.label.as_ref().map(|label| if effects.no_speech { silent(label) } else { label.clone() });
+        Turn {
+            row,
+            has_text: item.has_text,
+            label,
+            predictions: answers.iter().map(|answer| answer.prediction.clone()).collect(),
+        }
+    }
+
+    fn standing(
+        &self,
+        system: usize,
+        condition: usize,
+        answers: &[Answer],
+        baseline: Option<&Standing>,
+    ) -> Result<Standing> {
+        let (own, all) = (&self.plan.systems[system], self.set.items.iter().zip(answers));
+        let failed = |(item, answer): (&Item, &Answer)| {
+            Some(FailedRow { id: item.clip.id.clone(), failure: answer.raw.failure.clone()? })
+        };
+        let cell = Cell {
+            name: own.name.clone(),
+            failures: all.clone().filter_map(failed).collect(),
+            loss: None,
+            blame: Vec::new(),
+        };
+        let mut standing = Standing { cell, layers: Vec::new(), charges: Vec::new(), counts: Vec::new() };
+        let with_text = Vec::from_iter(all.filter(|(item, _)| item.has_text));
+        if with_text.is_empty() {
+            return Ok(standing);
+        }
+        let rows =
+            Vec::from_iter(with_text.iter().map(|(item, answer)| self.row(item, condition, answer.transcripts())));
+        let names = Vec::from_iter(["heard"].into_iter().chain(own.layers.chosen.iter().map(layers::name)));
+        let (_, scored) = self.score_variants(&rows, &names)?;
+        standing.layers = layers::worth(&own.layers.chosen, with_text.iter().map(|pair| pair.1), &scored);
+
+        let vocabulary = Vocabulary::new(&self.scoring.rules.settings, &scored);
+        for (((_, answer), row), stages) in with_text.iter().zip(&rows).zip(&scored) {
+            standing.charges.push(charge(self.overall_id(condition, &row.id), row, answer, stages, &vocabulary));
+            standing.counts.extend(stages.last().map(|scored| scored.counts));
+        }
+        let [first, effects] = [0, condition].map(|at| &self.plan.conditions[at].effects);
+        let baseline = baseline.filter(|_| !first.no_speech && !effects.no_speech);
+        let cause = if baseline.is_some() { effects.cause(first) } else { Cause::Unexplained };
+        standing.cell.blame =
+            blame(&standing.charges, baseline.map_or(&standing.charges, |first| &first.charges), cause);
+        standing.cell.loss = baseline.and_then(|first| self.loss(condition, [&first.counts, &standing.counts]));
+        Ok(standing)
+    }
+
+    fn loss(&self, condition: usize, counts: [&[Counts]; 2]) -> Option<Comparison> {
+        let mut ledger = Ledger::default();
+        for (at, Item { row, .. }) in self.set.items.iter().filter(|item| item.has_text).enumerate() {
+            ledger.add(&row.id, &row.facts.speaker, &row.facts.recording, counts.iter().map(|counts| Some(counts[at])));
+        }
+        ledger.comparisons(&[0, condition].map(|at| self.plan.conditions[at].name.clone())).pop()
+    }
+}

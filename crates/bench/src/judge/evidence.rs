@@ -1,0 +1,156 @@
+//! Charges each error of a row to the first cause that the row itself gives evidence for.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use misheard_core::bench::Cause;
+use misheard_core::{Kind, Op, Row, Scored, Settings, Step, Transcript};
+use misheard_speech::{Cut, Why};
+
+use super::answers::Answer;
+use super::blame::Charges;
+use super::layers::fixed_and_introduced;
+use crate::sound::Activity;
+
+/// The least loud speech that a word has, in seconds.
+const SHORTEST_WORD: f64 = 0.08;
+/// A common word can be a hit on the wrong side of a gap, so a gap is sought this many hits further out.
+const SLACK: usize = 2;
+/// Where a system does not tell what it cut: so many words lost in a row, and at an end of the recording.
+const LOST_TOGETHER: usize = 4;
+const LOST_AT_AN_END: usize = 2;
+/// Where it gives no times: the seconds of silence at an end that words added there are charged to.
+const LONG_SILENCE: f64 = 2.0;
+/// Errors beside a hard word that it accounts for, as when "apixaban" becomes "a pick soban".
+const PIECES_OF_A_WORD: usize = 3;
+
+/// Which reference words a system may not know.
+pub struct Vocabulary<'a> {
+    language: Option<&'a str>,
+    /// How often each word is spoken, and heard right.
+    record: HashMap<&'a str, [usize; 2]>,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(settings: &'a Settings, scored: &'a [Vec<Scored>]) -> Self {
+        let mut record = HashMap::<_, [usize; 2]>::new();
+        for step in scored.iter().filter_map(|stages| stages.last()).flat_map(|last| last.alignment.steps()) {
+            if let Some(said) = step.reference.filter(|_| step.op != Op::Delete) {
+                let [spoken, right] = record.entry(said.unit).or_default();
+                (*spoken, *right) = (*spoken + 1, *right + usize::from(step.op == Op::Hit));
+            }
+        }
+        Self { language: settings.language.as_deref(), record }
+    }
+
+    /// A name or term, a rare word, or one that comes again and again and is never right.
+    fn lacks(&self, step: &Step, row: &Row) -> bool {
+        let Some(said) = step.reference.filter(|_| step.op == Op::Substitute) else { return false };
+        let language = self.language.or(Some(&*row.facts.language).filter(|tag| !tag.is_empty()));
+        let [spoken, right] = self.record.get(said.unit).copied().unwrap_or_default();
+        // An error is of the name kind too where only the system's word is a name.
+        let is_name = step.kind == Some(Kind::Name) && !misheard_correct::is_common(said.unit, language);
+        is_name || (right == 0 && (spoken >= 3 || misheard_correct::is_rare(&said.unit.to_lowercase(), language)))
+    }
+}
+
+struct Scene<'a> {
+    steps: Vec<Step<'a>>,
+    /// Of each step's heard word.
+    times: Vec<Option<[f64; 2]>>,
+    cut: Option<&'a [Cut]>,
+    /// With the seconds of audio.
+    activity: Option<(&'a Activity, f64)>,
+}
+
+/// `stages` are the row's results before any layer and after each.
+pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabulary: &Vocabulary) -> Charges {
+    let (last, heard) = (&stages[stages.len() - 1], &row.hypotheses[stages.len() - 1]);
+    let is_narrow = answer.hearing.is_some_and(|hearing| hearing.source.narrow_band);
+    let mut charges = Charges { id, words: last.counts.ref_len(), is_narrow, errors: Default::default() };
+    if heard.missing {
+        charges.errors.insert(Cause::Failure, last.counts.errors());
+        return charges;
+    }
+    let steps = Vec::from_iter(last.alignment.steps());
+    let activity = answer.hearing.map(|hearing| (&hearing.activity, hearing.source.seconds));
+    let scene = Scene { times: times(&steps, &heard.transcript), steps, cut: answer.raw.cut.as_deref(), activity };
+    let mut causes = vec![None; scene.steps.len()];
+    let [_, introduced] = fixed_and_introduced(&stages[0].alignment, &last.alignment);
+    introduced.iter().for_each(|fault| causes[fault.0] = Some(Cause::Correction));
+
+    let mut start = 0;
+    for run in scene.steps.chunk_by(|a, b| (a.op == Op::Hit) == (b.op == Op::Hit)) {
+        let span = start..start + run.len();
+        start = span.end;
+        if run[0].op == Op::Hit {
+            continue;
+        }
+        let mut blame = |cause, most: usize, fits: &dyn Fn(usize) -> bool| {
+            let open = span.clone().zip(&mut causes[span.clone()]).filter(|(at, cause)| cause.is_none() && fits(*at));
+            open.take(most).for_each(|(_, open)| *open = Some(cause));
+        };
+        let op = |at: usize| scene.steps[at].op;
+        for cause in [Cause::CutSpeech, Cause::DroppedText] {
+            blame(cause, scene.words_lost(&span, cause), &|at| op(at) == Op::Delete);
+        }
+        blame(Cause::InventedText, usize::MAX, &|at| op(at) == Op::Insert && scene.nobody_spoke(at, &span));
+        let is_hard = |at: usize| vocabulary.lacks(&scene.steps[at], row);
+        blame(Cause::Vocabulary, usize::MAX, &is_hard);
+        blame(Cause::Vocabulary, PIECES_OF_A_WORD * span.clone().filter(|&at| is_hard(at)).count(), &|at| {
+            op(at) == Op::Insert
+        });
+        blame(Cause::Unexplained, usize::MAX, &|_| true);
+    }
+    causes.into_iter().flatten().for_each(|cause| *charges.errors.entry(cause).or_default() += 1);
+    charges
+}
+
+impl Scene<'_> {
+    /// The most words of a run of errors that `cause` can have taken.
+    fn words_lost(&self, run: &Range<usize>, cause: Cause) -> usize {
+        let (Some(cuts), Some((activity, _))) = (self.cut, self.activity) else {
+            let is_at_an_end = run.start == 0 || run.end == self.steps.len();
+            let lost = self.steps[run.clone()].iter().filter(|step| step.op == Op::Delete).count();
+            let is_a_gap =
+                lost >= if is_at_an_end { LOST_AT_AN_END } else { LOST_TOGETHER } || lost == self.steps.len();
+            return if is_a_gap && 2 * lost > run.len() && cause == Cause::CutSpeech { lost } else { 0 };
+        };
+        let from = self.times[..run.start].iter().rev().flatten().nth(SLACK).map_or(0.0, |time| time[1]);
+        let until = self.times[run.end..].iter().flatten().nth(SLACK).map_or(f64::INFINITY, |time| time[0]);
+        let own = cuts.iter().filter(|cut| (cut.why == Why::NoVoice) == (cause == Cause::CutSpeech));
+        let seconds: f64 = own.map(|cut| activity.speech_within([cut.start.max(from), cut.end.min(until)])).sum();
+        (seconds / SHORTEST_WORD) as usize
+    }
+
+    fn nobody_spoke(&self, at: usize, run: &Range<usize>) -> bool {
+        if run.len() == self.steps.len() && self.steps.iter().all(|step| step.reference.is_none()) {
+            return true;
+        }
+        let Some((activity, seconds)) = self.activity else { return false };
+        match self.times[at] {
+            Some(time) => activity.is_silent(time),
+            None => {
+                let only_added = self.steps[run.clone()].iter().all(|step| step.op == Op::Insert);
+                let opens = run.start == 0 && activity.is_silent([0.0, LONG_SILENCE]);
+                let closes = run.end == self.steps.len() && activity.is_silent([seconds - LONG_SILENCE, seconds]);
+                only_added && (opens || closes)
+            }
+        }
+    }
+}
+
+/// Follows the steps through the text. A unit that is not there as typed, such as the "not" of "can't", takes the
+/// time of the place reached.
+fn times(steps: &[Step], heard: &Transcript) -> Vec<Option<[f64; 2]>> {
+    let mut reached = 0;
+    let time = |step: &Step| {
+        let (typed, rest) = (step.hypothesis?.raw, &heard.text[reached..]);
+        let near = rest.split_inclusive(char::is_whitespace).take(3).map(str::len).sum::<usize>() + typed.len();
+        let start = rest[..rest.ceil_char_boundary(near)].find(typed).map(|found| reached + found);
+        reached = start.map_or(reached, |start| start + typed.len());
+        let word = heard.words.get(heard.words.partition_point(|word| word.span.end <= start.unwrap_or(reached)))?;
+        Some([word.start?, word.end?])
+    };
+    steps.iter().map(time).collect()
+}

@@ -1,0 +1,197 @@
+//! From the journal to a summary, through the scorer of `score` and the judge of `commands`.
+
+mod answers;
+mod blame;
+mod condition;
+mod evidence;
+mod layers;
+mod modes;
+mod scoring;
+mod setup;
+mod sweep;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use misheard_core::bench::{self, Scores, Summary, differences};
+use misheard_core::commands::Rules;
+use misheard_core::summary::SCHEMA;
+use misheard_core::{Row, Scored};
+use misheard_correct::{Layer, Suggester};
+use misheard_engine::{Downloads, load_context};
+
+use self::condition::Judged;
+use crate::folder::{Folder, RUNS, TRANSCRIPTS};
+use crate::hearing::{Hearing, Manner, Reply, Task};
+use crate::plan::{Kind, OVERALL, Plan, file_name};
+use crate::set::{Item, Scoring, Set};
+use crate::systems::stored;
+
+/// What judging needs beside the journal. Making it finds the mistakes that would else show after all the work.
+pub struct Judge<'a> {
+    plan: &'a Plan,
+    set: &'a Set,
+    scoring: &'a Scoring,
+    threads: Option<usize>,
+    /// By system and condition.
+    stored: BTreeMap<(usize, usize), Vec<Reply>>,
+    /// By system.
+    contexts: Vec<Option<Arc<dyn Suggester>>>,
+    /// Those of the overall run, which is sliced by condition too.
+    overall_rules: Rules,
+    warnings: Vec<String>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(plan: &'a Plan, set: &'a Set, scoring: &'a Scoring, threads: Option<usize>) -> Result<Self> {
+        let (mut stored, mut warnings) = (BTreeMap::new(), set.warnings.clone());
+        for (at, system) in plan.systems.iter().enumerate() {
+            let Kind::Stored(files) = &system.kind else { continue };
+            for (condition, path) in files.iter().enumerate().filter_map(|(at, file)| Some((at, file.as_ref()?))) {
+                let (replies, more) =
+                    stored::read(path, plan, set, scoring).map_err(|error| system.place.fault(error))?;
+                stored.insert((at, condition), replies);
+                warnings.extend(more);
+            }
+        }
+        let mut overall_rules = scoring.rules.clone();
+        if plan.conditions.len() > 1 {
+            let own = &scoring.rules.settings;
+            let is_taken = own.columns().iter().any(|column| column.eq_ignore_ascii_case("condition"));
+            let column = [if is_taken { "plan's condition" } else { "condition" }.to_owned()];
+            let crossed = own.slices.iter().map(|slice| [&column[..], slice].concat());
+            overall_rules.settings.slices.extend([column.to_vec()].into_iter().chain(crossed));
+        }
+        Ok(Self { plan, set, scoring, threads, stored, contexts: Vec::new(), overall_rules, warnings })
+    }
+
+    /// Fetches the models of the context layers.
+    pub fn load(&mut self, downloads: &Downloads) -> Result<()> {
+        for system in &self.plan.systems {
+            let model = system.layers.context_model.as_deref().unwrap_or(misheard_context::USUAL_MODEL);
+            let context =
+                system.layers.chosen.contains(&Layer::Context).then(|| load_context(model, downloads.clone()));
+            let context = context.transpose().map_err(|error| system.place.fault(error))?;
+            self.contexts.push(context.map(|context| Arc::new(context) as Arc<dyn Suggester>));
+        }
+        Ok(())
+    }
+
+    /// The columns of the rows that `run` hands to its sink.
+    pub fn columns(&self) -> Vec<String> {
+        self.overall_rules.settings.columns()
+    }
+
+    /// Rewrites the folder's runs and transcripts. `sink` gets each row of the overall run.
+    pub fn run(&self, folder: &Folder, sink: &mut (dyn FnMut(&Row, &[Scored]) + Send)) -> Result<Summary> {
+        let (plan, mut warnings) = (self.plan, self.warnings.clone());
+        let setups = self.setups(folder, &mut warnings)?;
+        self.clear(folder)?;
+        let mut judged = Vec::<Judged>::new();
+        for condition in 0..plan.conditions.len() {
+            judged.push(self.condition(folder, condition, judged.first(), &setups)?);
+        }
+        let overall = self.overall(folder, &judged, &setups, sink)?;
+
+        let mut systems = Vec::new();
+        for (at, (system, setup)) in plan.systems.iter().zip(&setups.systems).enumerate() {
+            let own = Vec::from_iter(judged.iter().filter_map(|judged| judged.systems[at].as_ref()));
+            let analysis = overall.score.as_ref().and_then(|score| score.systems[at].analysis.as_ref());
+            systems.push(bench::System {
+                name: system.name.clone(),
+                setup: setup.clone(),
+                blame: blame::sum(own.iter().flat_map(|own| &own.cell.blame).cloned().collect()),
+                layers: layers::sum(own.iter().map(|own| &own.layers[..])),
+                hiding: analysis.and_then(|analysis| Some(analysis.confidence.as_ref()?.hiding)),
+                sweep: self.sweep(folder, at)?,
+                modes: self.modes(folder, at)?,
+            });
+        }
+        let mut notes = self.set.notes.clone();
+        for (_, condition) in plan.conditions.iter().enumerate().filter(|(at, _)| !plan.is_shared(*at)) {
+            notes.push(format!("{} is left out of the overall figures, as not every system has it", condition.name));
+        }
+        warnings.extend(judged.iter().flat_map(|judged| judged.warnings.clone()));
+        let remarks = overall.score.iter().map(|score| (&score.notes, &score.warnings));
+        for (more_notes, more_warnings) in remarks.chain(overall.commands.iter().map(|it| (&it.notes, &it.warnings))) {
+            for (all, more) in [(&mut notes, more_notes), (&mut warnings, more_warnings)] {
+                all.extend(Vec::from_iter(more.iter().filter(|remark| !all.contains(remark)).cloned()));
+            }
+        }
+        Ok(Summary {
+            schema: SCHEMA,
+            seed: plan.seed,
+            recordings: self.set.items.len() as u64,
+            differences: differences(&Vec::from_iter(
+                systems.iter().map(|system| (system.name.clone(), &system.setup)),
+            )),
+            systems,
+            conditions: judged.into_iter().map(Judged::into_condition).collect(),
+            overall,
+            budget: plan.budget,
+            notes,
+            warnings,
+        })
+    }
+
+    fn overall(
+        &self,
+        folder: &Folder,
+        judged: &[Judged],
+        setups: &setup::Setups,
+        sink: &mut (dyn FnMut(&Row, &[Scored]) + Send),
+    ) -> Result<Scores> {
+        let shared = Vec::from_iter((0..judged.len()).filter(|&at| self.plan.is_shared(at)));
+        let mut turns = Vec::new();
+        for (&at, turn) in shared.iter().flat_map(|at| judged[*at].turns.iter().map(move |turn| (at, turn))) {
+            let mut turn = turn.clone();
+            if judged.len() > 1 {
+                // A recording's rows rise and fall together, so intervals must draw them together.
+                if turn.row.facts.recording.is_empty() {
+                    turn.row.id.clone_into(&mut turn.row.facts.recording);
+                }
+                turn.row.id = self.overall_id(at, &turn.row.id);
+                turn.row.facts.columns.push(self.plan.conditions[at].name.clone());
+            }
+            turns.push(turn);
+        }
+        let systems = Vec::from_iter(0..self.plan.systems.len());
+        let scores = self.score_and_judge(&turns, &systems, &self.overall_rules, &folder.run(OVERALL), true, sink)?;
+        self.write_setups(folder, OVERALL, &shared, &systems, setups)?;
+        Ok(scores)
+    }
+
+    fn overall_id(&self, condition: usize, id: &str) -> String {
+        if self.plan.conditions.len() > 1 {
+            format!("{}/{id}", self.plan.conditions[condition].name)
+        } else {
+            id.to_owned()
+        }
+    }
+
+    fn task(&self, system: usize, condition: usize, item: &'a Item) -> Task<'a> {
+        Task { plan: self.plan, scoring: self.scoring, system, condition, item }
+    }
+
+    fn hearing<'f>(&self, folder: &'f Folder, task: Task, manner: Manner) -> Result<&'f Hearing> {
+        folder.get(&task.key(manner)).ok_or_else(|| {
+            let (system, condition) = (&self.plan.systems[task.system], &self.plan.conditions[task.condition].name);
+            let (name, id, folder) = (&system.name, &task.item.clip.id, folder.path.display());
+            let cause = format!("{folder} has no hearing of {id:?} by {name} in {condition} as the plan asks for it");
+            system.place.fault(format!("{cause}; run the bench without --score-only"))
+        })
+    }
+
+    /// Removes what an earlier plan left, so that no figure in the folder is stale.
+    fn clear(&self, folder: &Folder) -> Result<()> {
+        let own = [OVERALL].into_iter().chain(self.plan.conditions.iter().map(|condition| &*condition.name));
+        let own = Vec::from_iter(own.map(|name| std::ffi::OsString::from(file_name(name))));
+        let runs = std::fs::read_dir(folder.path.join(RUNS)).into_iter().flatten().flatten();
+        let stale = runs.filter(|run| !own.contains(&run.file_name()) || !self.set.has_text()).map(|run| run.path());
+        for path in stale.chain([folder.path.join(TRANSCRIPTS)]).filter(|path| path.is_dir()) {
+            std::fs::remove_dir_all(&path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        }
+        Ok(())
+    }
+}

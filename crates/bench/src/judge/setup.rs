@@ -1,0 +1,107 @@
+//! What made the figures, and the check that one thing did.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use misheard_core::bench::{Setup, differences};
+use misheard_correct::Layer;
+
+use super::Judge;
+use crate::digest;
+use crate::folder::Folder;
+use crate::hearing::Manner;
+use crate::plan::{Kind, System};
+use crate::systems::setup_of;
+
+/// Processors of several kinds may share a run. Their words can differ a little.
+const KERNELS: &str = "kernels";
+
+pub struct Setups {
+    pub systems: Vec<Setup>,
+    /// A digest of the recordings, if any system heard them.
+    audio: Option<String>,
+}
+
+fn short(content: &impl serde::Serialize) -> String {
+    digest(content)[..12].to_owned()
+}
+
+impl Judge<'_> {
+    /// Fails unless every recording was heard, by each system with the same settings and as the same audio.
+    pub(super) fn setups(&self, folder: &Folder, warnings: &mut Vec<String>) -> Result<Setups> {
+        let (mut systems, mut audio) = (Vec::new(), BTreeMap::new());
+        for (at, system) in self.plan.systems.iter().enumerate() {
+            let (mut setup, mut kernels) = (None::<Setup>, BTreeSet::new());
+            let conditions = (0..self.plan.conditions.len()).filter(|_| !matches!(system.kind, Kind::Stored(_)));
+            for (condition, item) in
+                conditions.flat_map(|condition| self.set.items.iter().map(move |item| (condition, item)))
+            {
+                let hearing = self.hearing(folder, self.task(at, condition, item), Manner::Batch)?;
+                let (mut own, hashes) = (hearing.settings.clone(), (&hearing.original, &hearing.source.hash));
+                kernels.extend(own.remove(KERNELS));
+                let first = setup.get_or_insert_with(|| own.clone());
+                if let Some(difference) = differences(&[(String::new(), first), (String::new(), &own)]).first() {
+                    let (name, what) = (&system.name, &difference.what);
+                    bail!(
+                        "{name} heard {:?} with another {what} than the rows before it; run the bench again",
+                        item.clip.id
+                    );
+                } else if *audio.entry((condition, &item.clip.id)).or_insert(hashes) != hashes {
+                    bail!("the systems heard different audio for {:?}; run the bench again", item.clip.id);
+                }
+            }
+            let mut setup = setup.unwrap_or_else(|| setup_of(&system.identity));
+            if kernels.len() > 1 {
+                warnings.push(format!("{} ran on processors of several kinds, whose words can differ", system.name));
+            }
+            setup.extend(
+                kernels.into_iter().reduce(|all, one| format!("{all}, {one}")).map(|all| (KERNELS.into(), all)),
+            );
+            setup.extend(self.layer_setup(system));
+            systems.push(setup);
+        }
+        let originals = Vec::from_iter(audio.iter().filter(|(place, _)| place.0 == 0).map(|(_, hashes)| hashes.0));
+        Ok(Setups { systems, audio: (!originals.is_empty()).then(|| short(&originals)) })
+    }
+
+    fn layer_setup(&self, system: &System) -> Setup {
+        let (layers, terms) = (&system.layers, &self.scoring.rules.settings.terms);
+        let has = |layer| layers.chosen.contains(&layer);
+        let uses_terms = has(Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
+        let context_model = layers.context_model.as_deref().unwrap_or(misheard_context::USUAL_MODEL);
+        setup_of(&serde_json::json!({
+            "correct": Vec::from_iter(layers.chosen.iter().map(super::layers::name)).join(", "),
+            "terms": (uses_terms && !terms.is_empty()).then(|| short(terms)),
+            "script": has(Layer::Script).then(|| short(&layers.script)),
+            "context_model": has(Layer::Context).then_some(context_model),
+        }))
+    }
+
+    /// Beside a saved run, so that `compare` can say what differed.
+    pub(super) fn write_setups(
+        &self,
+        folder: &Folder,
+        run: &str,
+        conditions: &[usize],
+        systems: &[usize],
+        setups: &Setups,
+    ) -> Result<()> {
+        if !self.set.has_text() {
+            return Ok(());
+        }
+        let effects = Vec::from_iter(conditions.iter().map(|&at| &self.plan.conditions[at].effects));
+        let references =
+            BTreeMap::from_iter(self.set.items.iter().map(|item| (&item.row.id, &item.row.reference.text)));
+        let shared = setup_of(&serde_json::json!({
+            "set": format!("{} rows, {}", references.len(), short(&references)),
+            "audio": setups.audio,
+            "condition": Vec::from_iter(effects.iter().map(ToString::to_string)).join("; "),
+            "seed": effects.iter().any(|effects| effects.is_random()).then_some(self.plan.seed),
+            "normalizer": self.scoring.rules.settings.text.normalizer.to_string(),
+        }));
+        let whole = |&at: &usize| {
+            (self.plan.systems[at].name.clone(), setups.systems[at].clone().into_iter().chain(shared.clone()).collect())
+        };
+        folder.write_setups(run, &Vec::from_iter(systems.iter().map(whole)))
+    }
+}

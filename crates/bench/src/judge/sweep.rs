@@ -1,0 +1,41 @@
+//! Deletions and insertions at each threshold of the voice detector.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use misheard_core::Counts;
+use misheard_core::bench::SweepPoint;
+
+use super::Judge;
+use crate::folder::Folder;
+use crate::hearing::Manner;
+
+impl Judge<'_> {
+    /// Before correction, and with the threshold in use among the plan's.
+    pub(super) fn sweep(&self, folder: &Folder, system: usize) -> Result<Vec<SweepPoint>> {
+        let Some(local) = self.plan.systems[system].local().filter(|_| self.plan.sweep.systems.contains(&system))
+        else {
+            return Ok(Vec::new());
+        };
+        let in_use = local.options.voice_threshold();
+        let mut thresholds = Vec::from_iter(self.plan.thresholds.iter().map(|&at| at as f32).chain(in_use));
+        thresholds.sort_by(f32::total_cmp);
+        thresholds.dedup();
+        let point = |threshold: f32| {
+            let (mut all, mut conditions) = (Counts::default(), BTreeMap::new());
+            for &condition in &self.plan.sweep.conditions {
+                let row = |item| {
+                    let hearing = self.hearing(folder, self.task(system, condition, item), Manner::Swept(threshold))?;
+                    Ok(self.row(item, condition, [hearing.reply.transcript()]))
+                };
+                let rows = self.set.items.iter().filter(|item| item.has_text).map(row).collect::<Result<Vec<_>>>()?;
+                let totals = self.score_variants(&rows, &["heard"])?.0.systems[0].totals;
+                all += totals.counts;
+                conditions.insert(self.plan.conditions[condition].name.clone(), totals);
+            }
+            let (in_use, threshold) = (in_use == Some(threshold), (f64::from(threshold) * 1e6).round() / 1e6);
+            Ok(SweepPoint { threshold, in_use, totals: all.into(), conditions })
+        };
+        thresholds.into_iter().map(point).collect()
+    }
+}

@@ -1,0 +1,141 @@
+//! The test set: each recording with its reference, its label, or both.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use misheard_core::commands::{Label, Rules};
+use misheard_core::summary::Frozen;
+use misheard_core::{Row, Rows};
+use misheard_correct::Layer;
+use misheard_grammar::Grammar;
+use misheard_io::{
+    Clip, CommandOptions, Contents, Input, InputOptions, InputReport, Training, read_clips, read_labels,
+};
+
+use crate::plan::{Kind, Plan, SetFile};
+
+/// The plan's scoring keys, as `score` and `commands` read them.
+pub struct Scoring {
+    pub rules: Rules,
+    pub reading: CommandOptions,
+    pub training: Training,
+    pub grammar: Option<Grammar>,
+    pub frozen: Option<Frozen>,
+}
+
+pub struct Item {
+    pub clip: Clip,
+    /// With no hypotheses.
+    pub row: Row,
+    pub has_text: bool,
+    pub label: Option<Label>,
+}
+
+pub struct Set {
+    pub items: Vec<Item>,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Set {
+    pub fn read(plan: &Plan, scoring: &Scoring) -> Result<Self> {
+        let mut set = Self { items: Vec::new(), notes: Vec::new(), warnings: Vec::new() };
+        let mut ids = HashMap::new();
+        for file in &plan.sets {
+            let before = set.items.len();
+            set.add(file, scoring).map_err(|error| match error.to_string() {
+                cause if cause.contains("there is no column") => plan.fault_at("by", cause),
+                cause => file.place.fault(cause),
+            })?;
+            for Item { clip, .. } in &set.items[before..] {
+                if let Some(other) = ids.insert(clip.id.clone(), file.path.display()) {
+                    return Err(file.place.fault(clip.fault(format!("the id {:?} is in {other} too", clip.id))));
+                }
+            }
+        }
+        let mut rows = Vec::from_iter(set.items.iter().map(|item| item.row.clone()));
+        if let Some(seen) = scoring.training.mark_rows(&mut rows, true, &scoring.rules.settings)? {
+            set.items.iter_mut().zip(rows).for_each(|(item, row)| item.row = row);
+            set.remark(InputReport { notes: seen.notes, warnings: seen.warnings, ..InputReport::default() });
+        }
+        set.check(plan, scoring)?;
+        Ok(set)
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.items.iter().any(|item| item.has_text)
+    }
+
+    pub fn has_labels(&self) -> bool {
+        self.items.iter().any(|item| item.label.is_some())
+    }
+
+    fn remark(&mut self, report: InputReport) {
+        self.notes.extend(report.notes);
+        self.warnings.extend(report.warnings);
+    }
+
+    fn add(&mut self, file: &SetFile, scoring: &Scoring) -> Result<()> {
+        let (path, options) = (std::slice::from_ref(&file.path), &scoring.reading.input);
+        let (clips, warnings) = read_clips(path)?;
+        self.warnings.extend(warnings);
+        let mut known = HashMap::new();
+        if file.has_no_commands {
+            for Clip { id, .. } in &clips {
+                let mut row = Row { id: id.clone(), ..Row::default() };
+                row.facts.columns = vec![String::new(); options.columns.len()];
+                known.insert(id.clone(), (row, false, Some(Label { id: id.clone(), ..Label::default() })));
+            }
+        } else if Contents::are_labels(&file.path, options) {
+            let (labels, report) = read_labels(&file.path, &scoring.reading)?;
+            self.remark(report);
+            for label in labels.labels {
+                let mut row = Row { id: label.id.clone(), facts: label.facts.clone(), ..Row::default() };
+                row.reference.set(label.text.as_deref().unwrap_or_default());
+                known.insert(label.id.clone(), (row, label.text.is_some(), Some(label)));
+            }
+        } else {
+            let mut input = Input::open(path, &InputOptions { references_only: true, ..options.clone() })?;
+            let mut row = Row::default();
+            while input.next_row(&mut row)? {
+                known.insert(row.id.clone(), (row.clone(), true, None));
+            }
+            self.remark(input.finish()?);
+        }
+        for clip in clips {
+            let found = known.remove(&clip.id);
+            let (row, has_text, label) =
+                found.ok_or_else(|| anyhow::anyhow!(clip.fault("the row has no reference")))?;
+            self.items.push(Item { clip, row, has_text, label });
+        }
+        known.keys().min().map_or(Ok(()), |id| anyhow::bail!("{}: {id:?} has no audio", file.path.display()))
+    }
+
+    /// Refuses what the plan asks for and this set cannot give.
+    fn check(&self, plan: &Plan, scoring: &Scoring) -> Result<()> {
+        let has_commands =
+            self.items.iter().any(|item| item.label.as_ref().is_some_and(|label| label.intent.is_some()));
+        if let Some(file) = plan.sets.iter().find(|file| file.has_no_commands && !has_commands) {
+            return Err(file.place.fault("`non_commands` goes with a set of commands, and no row has an intent"));
+        } else if scoring.grammar.is_some() && !self.has_labels() {
+            return Err(plan.fault_at("grammar", "a grammar needs a set with an `intent` column"));
+        } else if let Some(place) = plan.sweep.place.as_ref().filter(|_| !self.has_text()) {
+            return Err(place.fault("a sweep counts deletions and insertions, and the set has no transcripts"));
+        }
+        let has_terms =
+            !scoring.rules.settings.terms.is_empty() || self.items.iter().any(|item| !item.clip.terms.is_empty());
+        for system in &plan.systems {
+            let wants_terms =
+                system.layers.chosen.contains(&Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
+            let gives_only_words = matches!(system.kind, Kind::Local(_) | Kind::Server(_));
+            if wants_terms && !has_terms {
+                return Err(system
+                    .place
+                    .fault("this system needs terms; give the plan `terms`, or the set that column"));
+            } else if gives_only_words && self.has_labels() && scoring.grammar.is_none() {
+                return Err(system.place.fault("the set has intents and this system gives words; add a `grammar`"));
+            }
+        }
+        Ok(())
+    }
+}

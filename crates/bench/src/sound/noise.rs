@@ -1,0 +1,36 @@
+//! Generated noise.
+
+use std::f32::consts::TAU;
+
+use misheard_audio::RATE;
+use rand::RngExt;
+use realfft::RealFftPlanner;
+use realfft::num_complex::Complex;
+use serde::Serialize;
+
+/// 33 s. Made in the frequency domain, it repeats without a click.
+const LENGTH: usize = 1 << 19;
+/// Rumble below this would take up the power, and mask no speech.
+const LOWEST_HZ: f32 = 50.0;
+
+/// Its value is the power of the frequency by which the noise falls.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Colour {
+    White = 0,
+    Pink = 1,
+    Brown = 2,
+}
+
+pub fn generated(colour: Colour, seed: u64) -> Vec<f32> {
+    let (inverse, mut random) = (RealFftPlanner::new().plan_fft_inverse(LENGTH), super::random(seed, "colour", ""));
+    let (mut spectrum, mut samples) = (inverse.make_input_vec(), inverse.make_output_vec());
+    for (bin, value) in spectrum.iter_mut().enumerate().take(LENGTH / 2) {
+        let hertz = bin as f32 * RATE as f32 / LENGTH as f32;
+        if hertz >= LOWEST_HZ {
+            *value = Complex::from_polar(hertz.powf(-0.5 * f32::from(colour as u8)), TAU * random.random::<f32>());
+        }
+    }
+    inverse.process(&mut spectrum, &mut samples).expect("the plan gave the sizes, and both ends are real");
+    samples
+}

@@ -1,0 +1,61 @@
+//! The JSON that a server or a command answers with.
+
+use misheard_core::bench::FailureKind;
+use misheard_core::commands::{MAX_SLOT_BYTES, MAX_SLOTS};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::hearing::{Command, Reply};
+
+/// The start of a text that went wrong, on one line.
+pub fn excerpt(text: &str) -> String {
+    format!("{:.300}", Vec::from_iter(text.split_whitespace().take(100)).join(" "))
+}
+
+/// OpenAI's `json` and `verbose_json`, a transcript row, or a prediction row.
+pub fn from_json(body: &str) -> Reply {
+    let read = serde_json::from_str(body).map_err(|error| error.to_string()).and_then(|value| read(&value));
+    read.unwrap_or_else(|cause| Reply::failed(FailureKind::BadReply, format!("{cause}: {}", excerpt(body))))
+}
+
+fn read(value: &Value) -> Result<Reply, String> {
+    let text = value["text"].as_str().map(|text| text.trim().to_owned());
+    let command =
+        value.get("intent").map(|_| Command::deserialize(value)).transpose().map_err(|error| error.to_string())?;
+    if let Some(given) = command.as_ref().map(Command::prediction) {
+        if given.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
+            return Err("the confidence is not from 0 to 1".into());
+        } else if given.slots.len() > MAX_SLOTS || given.slots.iter().any(|slot| slot.value.len() > MAX_SLOT_BYTES) {
+            return Err(format!("a command may have {MAX_SLOTS} slots of {MAX_SLOT_BYTES} bytes"));
+        }
+    } else if text.is_none() {
+        return Err("the reply has no `text`".into());
+    }
+    let cut = value.get("cut").and_then(|cut| Vec::deserialize(cut).ok());
+    Ok(Reply { text, segments: segments(value), cut, command, ..Reply::default() })
+}
+
+fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
+    value[key].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// With each word inside its segment; OpenAI lists them beside the segments.
+fn segments(reply: &Value) -> Vec<Value> {
+    let timed = |item: &Value| {
+        let either = |keys: [&str; 2]| keys.iter().find_map(|key| item.get(key)).cloned();
+        let (text, confidence) = (either(["text", "word"]), either(["confidence", "probability"]));
+        json!({ "start": item["start"], "end": item["end"], "text": text, "confidence": confidence })
+    };
+    let (mut loose, whole) = (list(reply, "words"), [json!({ "text": reply["text"] })]);
+    let given = Some(list(reply, "segments")).filter(|given| !given.is_empty() || loose.is_empty()).unwrap_or(&whole);
+    let segment = |(at, segment): (usize, &Value)| {
+        let next = given.get(at + 1).and_then(|next| next["start"].as_f64()).unwrap_or(f64::INFINITY);
+        let own;
+        (own, loose) = loose.split_at(loose.partition_point(|word| word["start"].as_f64() < Some(next)));
+        let mut written = timed(segment);
+        written["words"] =
+            Some(list(segment, "words")).filter(|words| !words.is_empty()).unwrap_or(own).iter().map(timed).collect();
+        written
+    };
+    given.iter().enumerate().map(segment).collect()
+}

@@ -1,0 +1,180 @@
+//! Which stage the errors are charged to, and what the stages that can be tuned are worth.
+
+use misheard_core::bench::{Blame, Cause, Layer, Summary, SweepPoint, System};
+use misheard_core::ratio;
+
+use crate::layout::{Block, Cell, Part, Plot, RowMention, Scale, Section, Table};
+use crate::words::{count, counted, name, percent};
+
+/// What it is called, and what to try.
+fn in_words(cause: Cause) -> [&'static str; 2] {
+    match cause {
+        Cause::Failure => ["failures", "Mend what the failures' messages name."],
+        Cause::CutSpeech => {
+            ["speech that was cut", "Lower the voice detector's threshold, or keep more audio around a voice."]
+        }
+        Cause::DroppedText => {
+            ["text that the decoder gave up", "See each row's `cut` for the limit or guard that did it."]
+        }
+        Cause::InventedText => {
+            ["text written where nobody spoke", "Detect the voice before the model, or raise the threshold."]
+        }
+        Cause::Correction => {
+            ["corrections that were wrong", "Shorten the list of terms, or drop the layer that breaks most."]
+        }
+        Cause::Vocabulary => {
+            ["missing vocabulary", "List the names and rare words as terms, and bias or correct by them."]
+        }
+        Cause::NarrowBand => {
+            ["the narrow band", "Record at 16 kHz or more, or choose a model that knows telephone speech."]
+        }
+        Cause::Noise => ["noise", "Bring the microphone nearer, or choose a model that bears noise."],
+        Cause::SecondVoice => ["a second voice", "Give each speaker a microphone, or separate the voices first."],
+        Cause::Echo => ["echo", "Bring the microphone nearer, or damp the room."],
+        Cause::Level => ["level and clipping", "Set the gain so that peaks stay a little under full scale."],
+        Cause::AddedSilence => ["added silence", "Trim silence before the model."],
+        Cause::MixedCondition => {
+            ["several effects at once", "Give each effect a condition of its own to tell them apart."]
+        }
+        Cause::Unexplained => ["no evidence of a cause", "Try a larger model, and audit the references."],
+    }
+}
+
+fn total(blame: &[Blame]) -> u64 {
+    blame.iter().map(|blame| blame.errors).sum()
+}
+
+fn advice(system: &System) -> Option<String> {
+    let (first, all) = (system.blame.first()?, total(&system.blame));
+    let [what, remedy] = in_words(first.cause);
+    Some(match first.cause {
+        Cause::Unexplained => format!("None of the errors of {} has evidence of a cause. {remedy}", name(&system.name)),
+        _ => format!(
+            "For {}, look first at {what}: {} of {}. {remedy}",
+            name(&system.name),
+            count(first.errors),
+            counted(all, "error")
+        ),
+    })
+}
+
+/// For the system with the fewest errors.
+pub(super) fn first_to_fix(summary: &Summary) -> Option<String> {
+    let best =
+        summary.overall.score.as_ref()?.systems.iter().zip(&summary.systems).min_by_key(|pair| pair.0.totals.errors)?;
+    advice(best.1)
+}
+
+fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {
+    let parts = summary.systems.iter().map(|system| Part { heading: Some(name(&system.name)), blocks: blocks(system) });
+    let mut section = Section::of(title, parts)?;
+    section.parts.push(vec![Block::Aside(key.into())].into());
+    Some(section)
+}
+
+pub(super) fn causes(summary: &Summary) -> Option<Section> {
+    let key = "Each error is charged to one cause. A condition is charged the errors that it adds to the first one's.";
+    per_system(summary, "What is to blame", key, |system| {
+        let Some(first) = system.blame.first() else { return Vec::new() };
+        let cells = summary.conditions.iter().filter(|_| summary.conditions.len() > 1);
+        let cells = Vec::from_iter(
+            cells.filter_map(|it| Some((&it.name, it.systems.iter().find(|cell| cell.name == system.name)?))),
+        );
+        let row = |Blame { cause, errors, .. }: &Blame| {
+            let share = ratio(*errors, total(&system.blame));
+            let mut row =
+                vec![Cell::Text(in_words(*cause)[0].into()), Cell::Figure(count(*errors)), Cell::percent(share)];
+            row.push(Scale::WHOLE.bar(share, None, *cause == Cause::Unexplained));
+            let within = cells.iter().map(|(_, cell)| cell.blame.iter().find(|blame| blame.cause == *cause));
+            row.extend(within.map(|blame| Cell::Figure(blame.map_or("·".into(), |blame| count(blame.errors)))));
+            row
+        };
+        let head = ["cause", "errors", "share", "0 to 100%"]
+            .map(String::from)
+            .into_iter()
+            .chain(cells.iter().map(|cell| name(cell.0)));
+        let rows = Vec::from_iter(first.rows.iter().map(|id| RowMention { id: id.clone(), detail: String::new() }));
+        let mut blocks = vec![Block::Table(Table::new(head, system.blame.iter().map(row)))];
+        blocks.extend(advice(system).map(Block::Text));
+        blocks.extend((!rows.is_empty()).then_some(Block::Rows("It shows best in", rows)));
+        blocks
+    })
+}
+
+pub(super) fn sweep(summary: &Summary) -> Option<Section> {
+    let key = "Before correction. A higher threshold cuts more speech; a lower one lets more noise reach the model.";
+    per_system(summary, "The voice threshold", key, |System { sweep, .. }| {
+        let Some(best) = sweep.iter().min_by_key(|point| (point.totals.errors, !point.in_use)) else {
+            return Vec::new();
+        };
+        let table = || {
+            let row = |SweepPoint { threshold, in_use, totals, .. }: &SweepPoint| {
+                let mut row = vec![Cell::Text(format!("{threshold}{}", if *in_use { " (in use)" } else { "" }))];
+                let counts = [totals.counts.deletions, totals.counts.insertions, totals.errors];
+                row.extend(
+                    counts.map(|errors| Cell::Figure(count(errors))).into_iter().chain([Cell::percent(totals.rate)]),
+                );
+                row
+            };
+            Table::new(["threshold", "deletions", "insertions", "errors", "rate"], sweep.iter().map(row))
+        };
+        let place = |SweepPoint { totals, .. }: &SweepPoint| {
+            ratio(totals.counts.insertions, totals.ref_len).zip(ratio(totals.counts.deletions, totals.ref_len))
+        };
+        let line = Vec::from_iter(sweep.iter().filter_map(place));
+        let plot = Plot {
+            title: "Deletions against insertions",
+            caption: "Each dot is a threshold. Nearer the corner is better.",
+            across: "insertions",
+            up: "deletions",
+            across_scale: Scale::holding(line.iter().map(|point| (Some(point.0), None))),
+            scale: Scale::holding(line.iter().map(|point| (Some(point.1), None))),
+            labels: sweep.iter().map(|point| point.threshold.to_string()).collect(),
+            dots: line.clone(),
+            line,
+            diagonal: false,
+            figures: table(),
+        };
+        let conditions = Vec::from_iter(best.conditions.keys().map(|condition| name(condition))).join(", ");
+        let sentence = match sweep.iter().find(|point| point.in_use) {
+            Some(_) if best.in_use => format!("In {conditions}, no threshold does better than the one in use."),
+            Some(used) => {
+                let fewer = counted(used.totals.errors - best.totals.errors, "error");
+                format!("In {conditions}, {} does best: {fewer} fewer than the one in use.", best.threshold)
+            }
+            None => format!("In {conditions}, {} does best, at {}.", best.threshold, percent(best.totals.rate)),
+        };
+        let plots = (plot.line.len() > 1).then(|| Block::Plots(vec![plot]));
+        [Block::Table(table()), Block::Text(sentence)].into_iter().chain(plots).collect()
+    })
+}
+
+pub(super) fn layers(summary: &Summary) -> Option<Section> {
+    let key = "Each layer is held against the text that those above it leave. Kinds give errors fixed / introduced.";
+    per_system(summary, "What correcting and hiding are worth", key, |System { layers, hiding, .. }| {
+        let kinds = std::collections::BTreeSet::from_iter(layers.iter().flat_map(|layer| layer.kinds.keys()));
+        let row = |layer: &Layer| {
+            let mut row = vec![Cell::Text(layer.name.clone())];
+            row.extend([layer.corrections, layer.fixed, layer.introduced].map(|times| Cell::Figure(count(times))));
+            let worth = kinds.iter().map(|kind| layer.kinds.get(kind).copied().unwrap_or_default());
+            row.extend(
+                worth.map(|worth| Cell::Figure(format!("{} / {}", count(worth.fixed), count(worth.introduced)))),
+            );
+            row
+        };
+        let head = ["layer", "corrections", "fixed", "introduced"]
+            .map(String::from)
+            .into_iter()
+            .chain(kinds.iter().map(ToString::to_string));
+        let table = (!layers.is_empty()).then(|| Block::Table(Table::new(head, layers.iter().map(row))));
+        let hidden = hiding.map(|it| {
+            let (errors, right) = (counted(it.errors_hidden, "error"), counted(it.right_words_hidden, "right word"));
+            let lines = format!("{} of {}", count(it.lines_hidden), counted(it.lines, "line"));
+            Block::Text(format!(
+                "Hiding under a confidence of {} hides {lines}, with {errors} and {right}.",
+                it.threshold
+            ))
+        });
+        table.into_iter().chain(hidden).collect()
+    })
+}
