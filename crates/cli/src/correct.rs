@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use crate::options::one_of;
 use crate::{Status, output};
-use misheard_engine::ContextOptions;
+use misheard_engine::{ContextOptions, thread_count, thread_pool};
 
 /// Mend misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
@@ -123,7 +123,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
     }
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build()?;
+    let pool = thread_pool(thread_count(threads))?;
     // The place in a script passes from each row to the next.
     let shares = if layers.script.is_empty() { 2 * pool.current_num_threads() } else { 1 };
     let shares = rows.par_chunks(rows.len().div_ceil(shares).max(1));

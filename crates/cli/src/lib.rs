@@ -4,8 +4,10 @@
 mod audit;
 mod commands;
 mod compare;
+mod completions;
 mod correct;
 mod freeze;
+mod merge;
 mod normalize;
 mod options;
 mod output;
@@ -24,7 +26,9 @@ use clap::{Parser, Subcommand};
 /// Scores speech recognition, and says which errors it makes, for whom and why.
 #[derive(Parser)]
 #[command(name = "misheard", version, max_term_width = 110)]
-#[command(after_help = "Exit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage.")]
+#[command(
+    after_help = "Example:\n  misheard score reference.txt hypothesis.txt --html report.html\n\nExit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -47,6 +51,8 @@ enum Command {
     Transcribe(Box<transcribe::TranscribeOptions>),
     Serve(Box<serve::ServeOptions>),
     Correct(Box<correct::CorrectOptions>),
+    Merge(merge::MergeOptions),
+    Completions(completions::CompletionsOptions),
 }
 
 #[derive(Clone, Copy)]
@@ -70,6 +76,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Transcribe(options) => transcribe::run(&options, threads, json),
         Command::Serve(options) => serve::run(&options, threads, json),
         Command::Correct(options) => correct::run(&options, threads, json),
+        Command::Merge(options) => merge::run(&options, json),
+        Command::Completions(options) => completions::run(&options, json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

@@ -1,12 +1,14 @@
 //! The options that say how text becomes units, and parsers that the commands share.
 
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use misheard_core::{Hyphens, Normalizer, TextSettings, Unit};
 pub(crate) use misheard_engine::one_of;
+pub(crate) use misheard_io::Shard;
+
+use crate::output;
 
 /// "0.12" or "12%". A bare "12" could be either, and is refused.
 pub(crate) fn rate(text: &str) -> Result<f64, String> {
@@ -77,29 +79,14 @@ impl TextOptions {
     }
 }
 
-/// Every Nth row, from the Ith on.
-#[derive(Clone, Copy)]
-pub(crate) struct Shard {
-    pub number: usize,
-    pub count: usize,
+/// The terms in `path`, with a warning if it holds none.
+pub(crate) fn terms(path: Option<&Path>) -> Result<Vec<String>> {
+    let terms = path.map(misheard_io::read_terms).transpose()?.unwrap_or_default();
+    no_terms(path, &terms).inspect(|warning| output::warning(warning));
+    Ok(terms)
 }
 
-impl Shard {
-    /// Rows count from 0.
-    pub(crate) fn holds(self, row: usize) -> bool {
-        row % self.count + 1 == self.number
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(number, count)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.number))
-            .ok_or("give I/N with I from 1 to N, such as 1/4")
-    }
+pub(crate) fn no_terms(path: Option<&Path>, terms: &[String]) -> Option<String> {
+    path.filter(|_| terms.is_empty())
+        .map(|path| format!("{}: it holds no terms, so --terms does nothing", path.display()))
 }

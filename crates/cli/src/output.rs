@@ -33,11 +33,15 @@ pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
 
 pub(crate) fn remarks(notes: &[String], warnings: &[String]) {
     notes.iter().for_each(|text| note(text));
-    warnings.iter().for_each(|text| say("warning", AnsiColor::Yellow, text));
+    warnings.iter().for_each(|text| warning(text));
 }
 
 pub(crate) fn note(text: &str) {
     say("note", AnsiColor::Cyan, text);
+}
+
+pub(crate) fn warning(text: &str) {
+    say("warning", AnsiColor::Yellow, text);
 }
 
 pub(crate) fn error(text: &str) {

@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use misheard_core::{Outcome, Row, Rows, Run, Scored, Summary};
-use misheard_io::{Input, MarkedRows, RunWriter};
+use misheard_io::{Input, MarkedRows, Provenance, RunWriter, score_part};
 use misheard_report::HtmlReport;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -32,10 +32,11 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
     let (systems, progress, columns) = (input.systems(), input.progress(), settings.columns());
     let (mut marked, seen) = MarkedRows::new(&mut input, &training, &settings)?;
 
-    let mut saved = wanted.out.as_deref().map(|folder| RunWriter::create(folder, &systems, &columns)).transpose()?;
-    let mut report = wanted.html.as_ref().map(|_| HtmlReport::new(&systems, &columns));
+    let part = wanted.shard.zip(wanted.out.as_deref());
+    let saved_run = wanted.out.as_deref().filter(|_| part.is_none());
+    let mut files = Files::create(saved_run, wanted.html.as_deref(), &systems, &columns)?;
     let mut shown = ShownRows::new(wanted.show.unwrap_or(0), &wanted.row);
-    let keep_alignments = saved.is_some() || report.is_some() || shown.are_wanted();
+    let run = Run { settings: &settings, threads, keep_alignments: files.are_wanted() || shown.are_wanted() };
     let mut rows = 0;
     let sink = |row: &Row, scored: &[Scored]| {
         rows += 1;
@@ -43,35 +44,77 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
             bar.set_position((progress.fraction().unwrap_or(0.0) * BAR_STEPS as f64) as u64);
         }
         shown.add(row, scored);
-        report.iter_mut().for_each(|report| report.add(row, scored));
-        saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
+        files.add(row, scored)
     };
-    let Outcome { mut summary, unknown_pairs } =
-        Run { settings: &settings, threads, keep_alignments }.score(&mut marked, sink)?;
+    let (mut outcome, part) = match part {
+        Some((shard, folder)) => {
+            score_part(&run, &mut marked, shard, folder, sink).map(|(all, part)| (all, Some(part)))?
+        }
+        None => (run.score(&mut marked, sink)?, None),
+    };
     let reading = input.finish()?;
     drop(bar);
-    summary.frozen = frozen;
-    summary.systems.iter_mut().zip(reading.extra).for_each(|(system, extra)| system.extra = extra);
-    if let Some(seen) = seen {
-        summary.notes.splice(..0, seen.notes);
-        summary.warnings.splice(..0, seen.warnings);
-    }
-    summary.notes.splice(..0, reading.notes);
-    summary.warnings.splice(..0, reading.warnings);
+    let (seen_notes, seen_warnings) = seen.map(|seen| (seen.notes, seen.warnings)).unwrap_or_default();
+    let provenance = Provenance {
+        inputs: options.paths.iter().map(|path| path.display().to_string()).collect(),
+        frozen,
+        extra: reading.extra,
+        notes: [reading.notes, seen_notes].concat(),
+        warnings: [options.idle_lists(&settings), reading.warnings, seen_warnings].concat(),
+    };
+    provenance.add_to(&mut outcome.summary);
 
-    shown.print(&systems, &summary.unit)?;
-    let inputs = Vec::from_iter(options.paths.iter().map(|path| path.display().to_string()));
-    if let Some(saved) = saved {
-        saved.finish(&summary, &inputs, (!settings.lexicon.is_empty()).then_some(&unknown_pairs))?;
+    shown.print(&systems, &outcome.summary.unit)?;
+    files.finish(&outcome, &provenance.inputs, !settings.lexicon.is_empty())?;
+    if let Some((part, shard)) = part.zip(wanted.shard) {
+        part.finish(provenance)?;
+        outcome
+            .summary
+            .warnings
+            .push(format!("these figures are of shard {shard} alone; merge gives those of the set"));
     }
-    if let Some((report, path)) = report.zip(wanted.html.as_deref()) {
-        misheard_io::write_atomically(
-            path,
-            report.render(&summary, &inputs, &|audio| audio_link(audio, path)).as_bytes(),
-        )?;
+    output::summary(&outcome.summary, json)?;
+    Ok(gate(&outcome.summary, wanted.fail_above))
+}
+
+/// The saved run and the report, where they are wanted.
+pub(crate) struct Files<'a> {
+    saved: Option<RunWriter>,
+    report: Option<(HtmlReport, &'a Path)>,
+}
+
+impl<'a> Files<'a> {
+    pub(crate) fn create(
+        out: Option<&Path>,
+        html: Option<&'a Path>,
+        systems: &[String],
+        columns: &[String],
+    ) -> Result<Self> {
+        Ok(Self {
+            saved: out.map(|folder| RunWriter::create(folder, systems, columns)).transpose()?,
+            report: html.map(|path| (HtmlReport::new(systems, columns), path)),
+        })
     }
-    output::summary(&summary, json)?;
-    Ok(wanted.fail_above.map_or(Status::Done, |limit| gate(&summary, limit)))
+
+    fn are_wanted(&self) -> bool {
+        self.saved.is_some() || self.report.is_some()
+    }
+
+    pub(crate) fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), misheard_io::Error> {
+        self.report.iter_mut().for_each(|(report, _)| report.add(row, scored));
+        self.saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
+    }
+
+    pub(crate) fn finish(self, outcome: &Outcome, inputs: &[String], has_lexicon: bool) -> Result<()> {
+        if let Some(saved) = self.saved {
+            saved.finish(&outcome.summary, inputs, has_lexicon.then_some(&outcome.unknown_pairs))?;
+        }
+        if let Some((report, path)) = self.report {
+            let page = report.render(&outcome.summary, inputs, &|audio| audio_link(audio, path));
+            misheard_io::write_atomically(path, page.as_bytes())?;
+        }
+        Ok(())
+    }
 }
 
 /// It draws only on a terminal, and is gone when dropped.
@@ -85,7 +128,7 @@ fn progress_bar() -> Result<ProgressBar> {
 }
 
 /// A link from the report to the audio, relative so that the two can move together.
-fn audio_link(audio: &str, report: &Path) -> String {
+pub(crate) fn audio_link(audio: &str, report: &Path) -> String {
     if audio.contains("://") {
         return audio.to_owned();
     }
@@ -96,7 +139,8 @@ fn audio_link(audio: &str, report: &Path) -> String {
 }
 
 /// A system with no rate fails too, since nothing shows that it passed.
-fn gate(summary: &Summary, limit: f64) -> Status {
+pub(crate) fn gate(summary: &Summary, limit: Option<f64>) -> Status {
+    let Some(limit) = limit else { return Status::Done };
     let mut status = Status::Done;
     for system in summary.systems.iter().filter(|system| system.totals.rate.is_none_or(|rate| rate > limit)) {
         let (name, (measure, units)) = (&system.name, summary.measure());

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
 use misheard_io::InputOptions;
 
-use crate::options::{TextOptions, crossed, one_of, rate};
+use crate::options::{Shard, TextOptions, crossed, no_terms, one_of, rate};
 use crate::reading::{PairingOptions, TrainingOptions};
 
 const EXAMPLES: &str = "Examples:
@@ -55,6 +55,9 @@ pub(crate) struct OutputOptions {
     /// Save the run, with every row's alignment, for `compare` and your own scripts
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// Score only every Nth row, from the Ith on, and save them in --out as a part for `merge`
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "fail_above", "row"])]
+    pub shard: Option<Shard>,
     /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
     #[arg(long, value_name = "RATE", value_parser = rate)]
     pub fail_above: Option<f64>,
@@ -185,6 +188,17 @@ impl ScoreOptions {
             hide_below: analysis.hide_below,
             error_target: analysis.error_target,
         })
+    }
+
+    /// Warnings of lists that were given and add nothing to `settings`.
+    pub(crate) fn idle_lists(&self, settings: &Settings) -> Vec<String> {
+        let AnalysisOptions { dialect, lexicon, terms, .. } = &self.analysis;
+        let built_in = dialect.as_deref().and_then(built_in_lexicon).map_or(0, |pairs| pairs.len());
+        let no_pairs = |path: &PathBuf| {
+            format!("{}: no pair is marked faithful or normalization, so --lexicon does nothing", path.display())
+        };
+        let lexicons = lexicon.iter().filter(|_| settings.lexicon.len() == built_in).map(no_pairs);
+        lexicons.chain(no_terms(terms.as_deref(), &settings.terms)).collect()
     }
 
     pub(crate) fn input_options(&self, settings: &Settings) -> InputOptions {

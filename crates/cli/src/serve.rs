@@ -4,7 +4,6 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anstyle::AnsiColor;
 use anyhow::{Error, Result, bail};
 use clap::Args;
 use misheard_live::{Server, Settings, new_secret};
@@ -47,7 +46,7 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     if given.as_ref().is_some_and(|token| token.is_empty() || !token.chars().all(|c| c.is_ascii_graphic())) {
         bail!("the token must be ASCII letters, digits or punctuation, as it travels in a header");
     }
-    let terms = options.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default();
+    let terms = crate::options::terms(options.terms.as_deref())?;
     let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data).map_err(Error::msg)?;
     let (threads, request) = (thread_count(threads), options.engine.request(None, terms));
     // Beams would cost the drafts their speed.
@@ -59,11 +58,7 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
 
     let mut address = server.address()?;
     if !address.ip().is_loopback() {
-        output::say(
-            "warning",
-            AnsiColor::Yellow,
-            "other machines can connect, and nothing is encrypted; put a proxy with TLS in front",
-        );
+        output::warning("other machines can connect, and nothing is encrypted; put a proxy with TLS in front");
     }
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());

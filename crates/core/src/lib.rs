@@ -16,6 +16,7 @@ mod run;
 mod scored;
 mod settings;
 mod stats;
+mod stored_steps;
 pub mod summary;
 mod text;
 
@@ -24,12 +25,17 @@ pub use counts::{Counts, ratio};
 pub use error::Error;
 pub use kind::Kind;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
-pub use run::{Outcome, Run};
+pub use run::{Merge, Method, Outcome, Results, Run};
 pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
 pub use stats::Ledger;
 pub use summary::Summary;
 pub use text::{Normalize, is_unspaced};
+
+/// What is stored leaves such values out.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
 
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

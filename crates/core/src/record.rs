@@ -1,22 +1,27 @@
-//! The one record that every format becomes.
+//! The one record that every format becomes. Shards store it, so its fields keep their names.
 
 use std::ops::Range;
 
-use crate::Kind;
+use serde::{Deserialize, Serialize};
+
+use crate::{Kind, is_default};
 
 /// The most bytes in one transcript: about ten million words.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
 /// One side of a row. All spans are byte ranges of `text`, in order and without overlap.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Transcript {
     /// The text as typed, with every alternative in it.
     pub text: String,
     /// What the format knows of single words. May be empty, or leave words out.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub words: Vec<Word>,
     /// The segments, cues or speaker turns. Empty means the text is one line.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub lines: Vec<Line>,
     /// The right readings. Empty means `text` is the only one; else only these spans are read.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub pieces: Vec<Piece>,
 }
 
@@ -31,31 +36,39 @@ impl Transcript {
 }
 
 /// A word of a transcript, with times in seconds.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Word {
     pub span: Range<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub start: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub end: Option<f64>,
     /// From 0 to 1.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
     /// From an entity tag.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub kind: Option<Kind>,
 }
 
 /// A stretch of a transcript that would be shown or hidden as one.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub span: Range<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub start: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub end: Option<f64>,
     /// Empty if unknown.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub speaker: String,
     /// From 0 to 1. Without it a line has the mean confidence of its words.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,
 }
 
 /// A part of a transcript with more than one right reading.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Piece {
     Text(Range<usize>),
     /// Words that may be left out, without their brackets.
@@ -65,34 +78,43 @@ pub enum Piece {
 }
 
 /// What is known of a row besides its text. An empty string is unknown.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Facts {
+    #[serde(default, skip_serializing_if = "is_default")]
     pub speaker: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub recording: String,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub language: String,
     /// The audio file: an absolute path or a URL.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub audio: String,
     /// Where in that file the row lies, in seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub audio_span: Option<(f64, f64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub terms: Vec<String>,
     /// The row's value in each of [`crate::Settings::columns`].
+    #[serde(default, skip_serializing_if = "is_default")]
     pub columns: Vec<String>,
 }
 
 /// What one system made of a row.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hypothesis {
     /// True where the system gave nothing for the row; `transcript` is then not read.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub missing: bool,
     pub transcript: Transcript,
 }
 
 /// A reference with its hypotheses, one per system.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub id: String,
     pub reference: Transcript,
     pub hypotheses: Vec<Hypothesis>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub facts: Facts,
 }
 

@@ -3,16 +3,19 @@
 use std::ops::Range;
 
 pub use misheard_align::Op;
+use serde::{Deserialize, Serialize};
 
-use crate::{Counts, Kind};
+use crate::{Counts, Kind, is_default};
 
 /// What one system's hypothesis of one row came to.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scored {
     /// True where the row had no hypothesis and was left out; all else is then empty.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub skipped: bool,
     pub counts: Counts,
     /// The sum of the errors' weights. `None` in a brief run.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Option<f64>,
     /// Empty unless the run was asked to keep alignments.
     pub alignment: Alignment,
@@ -85,7 +88,7 @@ impl Alignment {
 }
 
 /// A substitution that the lexicon does not list.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnknownPair {
     pub reference: String,
     pub hypothesis: String,

@@ -33,7 +33,7 @@ impl Error {
 
 /// A count of things to warn of, with the first few.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub struct Tally {
     pub count: u64,
     first: Vec<String>,
 }
@@ -50,8 +50,13 @@ impl Tally {
 
     /// Such as "a.txt: 2 rows with no text: u1, u2". `things` is the singular and the plural.
     pub fn message(&self, path: &str, things: [&str; 2], what: &str) -> Option<String> {
+        self.counted(things, what).map(|counted| format!("{path}: {counted}"))
+    }
+
+    /// The same, of no one file.
+    pub fn counted(&self, things: [&str; 2], what: &str) -> Option<String> {
         let things = things[usize::from(self.count != 1)];
         let more = if self.count > Self::SHOWN as u64 { ", …" } else { "" };
-        (self.count > 0).then(|| format!("{path}: {} {things} {what}: {}{more}", self.count, self.first.join(", ")))
+        (self.count > 0).then(|| format!("{} {things} {what}: {}{more}", self.count, self.first.join(", ")))
     }
 }

@@ -6,44 +6,13 @@ use std::io::{BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use misheard_io::Clip;
-use serde::Deserialize;
 use serde_json::Value;
 
-/// The version of a row.
-pub(super) const SCHEMA: u64 = 1;
-
-pub(super) fn hash(text: &str) -> String {
-    blake3::hash(text.as_bytes()).to_hex()[..16].to_owned()
-}
-
-/// Names what a row was made from: the file's bytes, and what its manifest says of it.
-#[derive(Default)]
-pub(super) struct InputHashes(HashMap<PathBuf, String>);
-
-impl InputHashes {
-    pub fn of(&mut self, clip: &Clip) -> String {
-        let of_file = self.0.entry(clip.path.clone()).or_insert_with(|| {
-            let file = Some(&clip.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
-            let hash =
-                file.and_then(|file| blake3::Hasher::new().update_reader(file).map(|hasher| hasher.finalize()).ok());
-            // A pipe cannot be read twice, so its row is never taken up again.
-            hash.map_or_else(|| format!("{:?}", std::time::SystemTime::now()), |hash| hash.to_string())
-        });
-        hash(&serde_json::json!([of_file, clip.offset, clip.duration, clip.language, clip.terms]).to_string())
-    }
-}
-
-#[derive(Deserialize)]
-struct Stored {
-    schema: u64,
-    id: String,
-    input: String,
-    settings: Value,
-}
+use super::row::{self, Head, Place, Task};
 
 struct Entry {
     input: String,
+    place: Option<Place>,
     start: u64,
     length: usize,
 }
@@ -58,6 +27,7 @@ pub(super) struct Journal {
 impl Journal {
     pub fn open(path: &Path, settings: &Value, afresh: bool) -> Result<Self> {
         let fault = |error| anyhow!("{}: {error}", path.display());
+        path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(fault)?;
         let file = File::options().read(true).append(true).create(true).open(path).map_err(fault)?;
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             bail!("{}: another run is writing it; give each shard its own file", path.display());
@@ -75,9 +45,8 @@ impl Journal {
         for number in 1.. {
             line.clear();
             reader.read_until(b'\n', &mut line).with_context(|| self.path.display().to_string())?;
-            let opening = b"{\"schema\":";
             // The row that was being written when the run was stopped.
-            if !line.ends_with(b"\n") && (line.starts_with(opening) || opening.starts_with(&line)) {
+            if !line.ends_with(b"\n") && row::may_be_cut(&line) {
                 break;
             }
             let refuse = |cause: String| {
@@ -88,15 +57,19 @@ impl Journal {
             if line.trim_ascii().is_empty() {
                 continue;
             }
-            let stored = serde_json::from_slice::<Stored>(&line).ok().filter(|stored| stored.schema == SCHEMA);
-            let stored =
-                stored.ok_or_else(|| refuse("this is not a row that this version of transcribe writes".into()))?;
-            if let Some(difference) = difference(&stored.settings, settings) {
-                return Err(refuse(format!("it was made with {difference}")));
+            let stored = Head::of(&line)
+                .ok_or_else(|| refuse("this is not a row that this version of transcribe writes".into()))?;
+            if let Some((key, then, now)) = row::difference(&stored.settings, settings) {
+                return Err(refuse(format!("it was made with {key} {then}, and this run has {now}")));
             }
-            self.entries.insert(stored.id, Entry { input: stored.input, start, length: line.len() });
+            self.entries
+                .insert(stored.id, Entry { input: stored.input, place: stored.shard, start, length: line.len() });
         }
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -108,9 +81,20 @@ impl Journal {
         self.entries.get(id).is_some_and(|entry| entry.input == input)
     }
 
-    pub fn append(&mut self, id: &str, input: String, row: &str) -> Result<()> {
+    /// Keeps the row of `task`, which an earlier run may have made for another shard, or for none.
+    pub fn take_up(&mut self, task: &Task<'_>) -> Result<()> {
+        let Some(moved) = self.entries.get(&task.clip.id).filter(|entry| entry.place != task.place) else {
+            return Ok(());
+        };
+        let input = moved.input.clone();
+        let row = self.row(&task.clip.id)?.unwrap_or_default();
+        self.append(task, input, &row::placed(&row, task.place.as_ref())?)
+    }
+
+    pub fn append(&mut self, task: &Task<'_>, input: String, row: &str) -> Result<()> {
         self.file.write_all(row.as_bytes()).map_err(|error| anyhow!("{}: {error}", self.path.display()))?;
-        self.entries.insert(id.to_owned(), Entry { input, start: self.length, length: row.len() });
+        let entry = Entry { input, place: task.place.clone(), start: self.length, length: row.len() };
+        self.entries.insert(task.clip.id.clone(), entry);
         self.length += row.len() as u64;
         Ok(())
     }
@@ -123,8 +107,8 @@ impl Journal {
     }
 
     /// Leaves the file as one unbroken run would have. Rows of other recordings stay, in front; gives their number.
-    pub fn tidy(&mut self, clips: &[&Clip]) -> Result<usize> {
-        let ranks: HashMap<&str, usize> = clips.iter().map(|clip| clip.id.as_str()).zip(1..).collect();
+    pub fn tidy(&mut self, tasks: &[Task<'_>]) -> Result<usize> {
+        let ranks: HashMap<&str, usize> = tasks.iter().map(|task| task.clip.id.as_str()).zip(1..).collect();
         let mut ids: Vec<String> = self.entries.keys().cloned().collect();
         ids.sort_by_key(|id| (ranks.get(id.as_str()), self.entries[id].start));
         let is_whole = self.entries.values().map(|entry| entry.length as u64).sum::<u64>() == self.length;
@@ -134,17 +118,4 @@ impl Journal {
         }
         Ok(ids.iter().filter(|id| !ranks.contains_key(id.as_str())).count())
     }
-}
-
-/// A run may go on with another release, on another machine, or with the same weights under another name.
-fn difference(stored: &Value, current: &Value) -> Option<String> {
-    let is_reference = |settings: &Value| settings["kernels"] == "f32";
-    let matters = |key: &str| match key {
-        "misheard" => false,
-        "model" => stored["revision"] != current["revision"],
-        "kernels" => is_reference(stored) != is_reference(current),
-        _ => true,
-    };
-    let (key, now) = current.as_object()?.iter().find(|(key, now)| matters(key) && stored[key.as_str()] != **now)?;
-    Some(format!("{key} {}, and this run has {now}", stored[key.as_str()]))
 }

@@ -8,7 +8,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anstyle::AnsiColor;
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use misheard_audio::{Audio, AudioFacts, Error, RATE};
@@ -26,7 +25,7 @@ const PIECE: usize = RATE / 20;
 const WAITING: usize = 12_000;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Pace {
+pub(crate) enum Pace {
     /// As it was spoken; a pipe, as it comes
     RealTime,
     /// As fast as it can be heard, with no draft left out
@@ -72,11 +71,9 @@ impl Live<'_> {
             let (kind, line) = match &update {
                 Update::Behind(seconds) => {
                     if !std::mem::replace(&mut is_behind, true) {
-                        output::say(
-                            "warning",
-                            AnsiColor::Yellow,
-                            &format!("{seconds:.0} s of audio or more are waiting; catching up without drafts"),
-                        );
+                        output::warning(&format!(
+                            "{seconds:.0} s of audio or more are waiting; catching up without drafts"
+                        ));
                     }
                     return ControlFlow::Continue(());
                 }

@@ -1,182 +1,125 @@
 //! `misheard transcribe`.
 
+mod destination;
 mod journal;
 mod live;
+mod options;
+mod remarks;
+pub(crate) mod row;
 mod sink;
 
-use std::io::{Cursor, Read};
+use std::cell::Cell;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anstyle::AnsiColor;
-use anyhow::{Result, anyhow};
-use clap::Args;
+use anyhow::{Error, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
-use misheard_audio::{Audio, Selection, wav_header};
-use misheard_io::{Clip, read_clips, read_terms};
-use misheard_speech::{Format, Job, Pipeline, Recognizer, Transcript, Why};
-use serde_json::json;
+use misheard_engine::{Engine, LIVE_MODEL, USUAL_MODEL, thread_count, thread_pool};
+use misheard_io::{Clip, read_clips};
+use misheard_speech::{Job, Pipeline, Recognizer, Request, Transcript};
 
-use self::journal::InputHashes;
-use self::live::{Live, Pace};
+use self::destination::Destination;
+use self::live::Live;
+pub(crate) use self::options::TranscribeOptions;
+use self::row::Task;
 use self::sink::Sink;
-use crate::options::{Shard, one_of};
 use crate::{Status, output};
-use misheard_engine::{EngineOptions, LIVE_MODEL, USUAL_MODEL, thread_count};
-
-const EXAMPLES: &str = "Examples:
-  misheard transcribe talk.mp3 -o talk.srt
-  misheard transcribe manifest.jsonl --model openai/whisper-base -o base.jsonl
-  misheard score manifest.jsonl base.jsonl";
-
-/// Turn speech into timed words with confidences, with Whisper
-#[derive(Args)]
-#[command(after_help = EXAMPLES)]
-pub(crate) struct TranscribeOptions {
-    /// Audio files, folders of them, or manifests: tables with an audio_filepath column; - reads a pipe
-    #[arg(required = true, value_name = "AUDIO")]
-    inputs: Vec<PathBuf>,
-    /// Write here; a run that was interrupted goes on. A folder, for the subtitles of several files
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// What to write [default: as the ending of -o says, else jsonl]
-    #[arg(long, value_parser = one_of::<Format>())]
-    format: Option<Format>,
-    /// Start afresh, whatever the output holds
-    #[arg(long, requires = "output")]
-    overwrite: bool,
-    /// Names and terms to lean toward, one a line; a `terms` column adds to them
-    #[arg(long, value_name = "FILE")]
-    terms: Option<PathBuf>,
-    /// Do only every Nth recording, from the Ith on
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
-    /// Hear only this channel, counting from 1 [default: all, mixed]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..))]
-    channel: Option<u8>,
-    /// Transcribe what is left of a file that is cut short or has gaps
-    #[arg(long)]
-    allow_damaged: bool,
-    /// Print drafts and final lines as the audio comes, as live captions would show them
-    #[arg(long)]
-    stream: bool,
-    /// How fast --stream takes the audio
-    #[arg(long, value_name = "HOW", default_value = "real-time", requires = "stream")]
-    pace: Pace,
-    /// The audio has no header: it is 16-bit little-endian mono at this rate
-    #[arg(long, value_name = "HZ")]
-    raw: Option<u32>,
-    #[command(flatten)]
-    engine: EngineOptions,
-}
 
 pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let (all, warnings) = read_clips(&options.inputs)?;
+    let (clips, warnings) = read_clips(&options.inputs)?;
     output::remarks(&[], &warnings);
-    let terms = options.terms.as_deref().map(read_terms).transpose()?.unwrap_or_default();
-    let (threads, has_terms) =
-        (thread_count(threads), !terms.is_empty() || all.iter().any(|clip| !clip.terms.is_empty()));
-    let mut sink = Sink::new(options, &all, json)?;
-    let mine = all.iter().enumerate().filter(|&(row, _)| options.shard.is_none_or(|shard| shard.holds(row)));
-    let clips: Vec<&Clip> = mine.map(|(_, clip)| clip).collect();
-    if let [Clip { path, origin: None, .. }] = &all[..]
-        && path != Path::new("-")
-    {
-        // A mistyped name should not cost a download.
-        std::fs::metadata(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+    let (destination, tasks) = (Destination::new(options, &clips, json)?, Task::all_of(&clips, options.shard));
+    if !options.overwrite {
+        destination.refuse_to_replace(&tasks)?;
     }
-
-    let mut engine = options.engine.load(
-        if options.stream { LIVE_MODEL } else { USUAL_MODEL },
-        has_terms,
-        threads,
-        output::downloads(),
-    )?;
-    engine.settings["terms"] = (!terms.is_empty()).then(|| journal::hash(&terms.join("\n"))).into();
-    engine.settings["stream"] = options.stream.into();
-    engine.settings["channel"] = options.channel.into();
-    let request = |clip: &Clip| options.engine.request(clip.language.as_ref(), [&terms[..], &clip.terms].concat());
-    engine.whisper.check(&request(&Clip::default())).map_err(anyhow::Error::msg)?;
-    let mut hashes = InputHashes::default();
-    let to_do = sink.resume(&engine.settings, &clips, &mut hashes)?;
-
-    let job = |clip: &&Clip| Job { audio: options.open(clip), request: request(clip), offset: clip.offset };
-    let bar = if options.stream { ProgressBar::hidden() } else { progress_bar(to_do.len()) };
-    let shown = options.stream.then(|| sink.hand_over_standard_output()).flatten();
-    let heard = std::cell::Cell::new(0.0);
-    let progress = |seconds: f64| {
-        heard.set(heard.get() + seconds);
-        bar.set_message(format!("{}:{:02} of audio heard", heard.get() as u64 / 60, heard.get() as u64 % 60));
-    };
-    let pipeline = Pipeline { recognizer: &engine.whisper, voice: &engine.voice, threads, progress: &progress };
-    let (mut waiting, mut failed, mut remarks) = (to_do.iter(), Vec::new(), Remarks::default());
-    let mut done = |result| {
-        let Some(clip) = waiting.next() else { return ControlFlow::Continue(()) };
-        bar.inc(1);
-        bar.suspend(|| match options.accept(clip, result) {
-            Ok(transcript) => {
-                remarks.add(&clip.id, &transcript);
-                sink.add(clip, &transcript, &engine.settings, &mut hashes)
-                    .map_or_else(ControlFlow::Break, ControlFlow::Continue)
-            }
-            Err(cause) => {
-                output::error(&cause);
-                failed.push(json!({ "id": clip.id, "error": cause }));
-                ControlFlow::Continue(())
-            }
-        })
-    };
-    let flow = if options.stream {
-        let (live, pool) = (
-            Live { engine: &engine, pace: options.pace, shown },
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?,
-        );
-        to_do.iter().try_for_each(|clip| match pool.install(|| live.run(clip, options.open(clip)?, request(clip))) {
-            Ok(transcript) => done(Ok(transcript)),
-            Err(error) => error.downcast().map_or_else(ControlFlow::Break, |error| done(Err(error))),
-        })
-    } else {
-        pipeline.run(to_do.iter().map(job), done)
-    };
-    bar.finish_and_clear();
-    if let ControlFlow::Break(error) = flow {
-        return error.downcast().map(|error| output::unless_closed(Err(error)).map(|()| Status::Done))?;
+    let hearing = Hearing::load(options, &clips, thread_count(threads))?;
+    let mut sink = Sink::open(destination, &tasks, &hearing.engine.settings, options.overwrite, json)?;
+    let to_do = sink.resume()?;
+    match if options.stream { hearing.stream(&to_do, &mut sink) } else { hearing.batch(&to_do, &mut sink) } {
+        Ok(()) => sink.finish(),
+        Err(error) => output::unless_closed(Err(error.downcast()?)).map(|()| Status::Done),
     }
-    remarks.say();
-    sink.finish(&clips, &engine.settings, &failed)?;
-    if !failed.is_empty() && clips.len() > 1 {
-        output::error(&format!(
-            "{} of {} recordings could not be transcribed, and have no new row",
-            failed.len(),
-            clips.len()
-        ));
-    }
-    Ok(if failed.is_empty() { Status::Done } else { Status::BadInput })
 }
 
-impl TranscribeOptions {
-    fn open(&self, clip: &Clip) -> Result<Audio, misheard_audio::Error> {
-        let selection =
-            Selection { offset: clip.offset, duration: clip.duration, channel: self.channel.map(usize::from) };
-        let header = self.raw.map(|rate| wav_header(rate, None)).unwrap_or_default();
-        if self.raw.is_some()
-            && let Ok(file) = std::fs::File::open(&clip.path)
+/// The model, with what this run asks of it.
+struct Hearing<'a> {
+    options: &'a TranscribeOptions,
+    engine: Engine,
+    terms: Vec<String>,
+    threads: usize,
+}
+
+impl<'a> Hearing<'a> {
+    /// `clips` are those of all shards, so that every shard has the same settings.
+    fn load(options: &'a TranscribeOptions, clips: &[Clip], threads: usize) -> Result<Self> {
+        let terms = crate::options::terms(options.terms.as_deref())?;
+        if let [Clip { path, origin: None, .. }] = clips
+            && path != Path::new("-")
         {
-            return Audio::from_stream(&clip.path.to_string_lossy(), Cursor::new(header).chain(file), selection);
-        } else if clip.path != Path::new("-") {
-            return Audio::open(&clip.path, selection);
+            // A mistyped name should not cost a download.
+            std::fs::metadata(path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         }
-        Audio::from_stream("standard input", Cursor::new(header).chain(std::io::stdin()), selection)
+        let has_terms = !terms.is_empty() || clips.iter().any(|clip| !clip.terms.is_empty());
+        let usual_model = if options.stream { LIVE_MODEL } else { USUAL_MODEL };
+        let mut engine = options.engine.load(usual_model, has_terms, threads, output::downloads())?;
+        engine.settings["terms"] = (!terms.is_empty()).then(|| row::hash(&terms.join("\n"))).into();
+        engine.settings["stream"] = options.stream.into();
+        engine.settings["channel"] = options.channel.into();
+        let hearing = Self { options, engine, terms, threads };
+        hearing.engine.whisper.check(&hearing.request(&Clip::default())).map_err(Error::msg)?;
+        Ok(hearing)
     }
 
-    fn accept(&self, clip: &Clip, result: Result<Transcript, misheard_audio::Error>) -> Result<Transcript, String> {
-        let transcript = result.map_err(|error| clip.fault(error))?;
-        match transcript.audio.damage.as_ref().filter(|_| !self.allow_damaged) {
-            Some(damage) => {
-                Err(clip.fault(format!("{}: {damage}; --allow-damaged transcribes the rest", clip.path.display())))
-            }
-            None => Ok(transcript),
+    fn request(&self, clip: &Clip) -> Request {
+        self.options.engine.request(clip.language.as_ref(), [&self.terms[..], &clip.terms].concat())
+    }
+
+    fn batch(&self, tasks: &[&Task<'_>], sink: &mut Sink<'_>) -> Result<()> {
+        let (bar, heard) = (progress_bar(tasks.len()), Cell::new(0.0));
+        let progress = |seconds: f64| {
+            heard.set(heard.get() + seconds);
+            bar.set_message(format!("{}:{:02} of audio heard", heard.get() as u64 / 60, heard.get() as u64 % 60));
+        };
+        let job =
+            |clip: &Clip| Job { audio: self.options.open(clip), request: self.request(clip), offset: clip.offset };
+        let mut waiting = tasks.iter();
+        let done = |result| {
+            bar.inc(1);
+            let passed = waiting.next().map_or(Ok(()), |task| bar.suspend(|| self.pass_on(task, result, sink)));
+            passed.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        };
+        let Engine { whisper, voice, .. } = &self.engine;
+        let pipeline = Pipeline { recognizer: whisper, voice, threads: self.threads, progress: &progress };
+        let flow = pipeline.run(tasks.iter().map(|task| job(task.clip)), done);
+        bar.finish_and_clear();
+        flow.break_value().map_or(Ok(()), Err)
+    }
+
+    fn stream(&self, tasks: &[&Task<'_>], sink: &mut Sink<'_>) -> Result<()> {
+        let live = Live { engine: &self.engine, pace: self.options.pace, shown: sink.hand_over_standard_output() };
+        let pool = thread_pool(self.threads)?;
+        for task @ Task { clip, .. } in tasks {
+            // Only a fault of the audio lets the other recordings go on.
+            let result = match pool.install(|| live.run(clip, self.options.open(clip)?, self.request(clip))) {
+                Ok(transcript) => Ok(transcript),
+                Err(error) => Err(error.downcast()?),
+            };
+            self.pass_on(task, result, sink)?;
         }
+        Ok(())
+    }
+
+    fn pass_on(
+        &self,
+        task: &Task<'_>,
+        result: Result<Transcript, misheard_audio::Error>,
+        sink: &mut Sink<'_>,
+    ) -> Result<()> {
+        match self.options.accept(task.clip, result) {
+            Ok(transcript) => sink.add(task, &transcript)?,
+            Err(cause) => sink.add_failure(task, &cause),
+        }
+        Ok(())
     }
 }
 
@@ -185,40 +128,4 @@ fn progress_bar(recordings: usize) -> ProgressBar {
         if recordings > 1 { "{bar:30} {pos}/{len}, {msg}, {eta} left" } else { "{spinner} {msg} in {elapsed}" };
     ProgressBar::new(recordings as u64)
         .with_style(ProgressStyle::with_template(template).expect("the template is valid"))
-}
-
-/// What to tell of the recordings, once for each kind of thing.
-#[derive(Default)]
-struct Remarks([Vec<String>; 6]);
-
-impl Remarks {
-    const KINDS: [(&str, &str); 6] = [
-        ("note", "narrow-band audio, as on a telephone, which costs accuracy"),
-        ("note", "clipped audio"),
-        ("note", "no speech found"),
-        ("warning", "damaged audio"),
-        ("warning", "speech lost to --max-new-tokens"),
-        ("warning", "a stretch on which the model only repeated itself was left out"),
-    ];
-
-    fn add(&mut self, id: &str, Transcript { audio, cut, text, .. }: &Transcript) {
-        let has = |why| cut.iter().any(|cut| cut.why == why);
-        let applies = [
-            audio.narrow_band,
-            audio.is_clipped(),
-            text.is_empty(),
-            audio.damage.is_some(),
-            has(Why::TokenLimit),
-            has(Why::Loop),
-        ];
-        self.0.iter_mut().zip(applies).filter(|pair| pair.1).for_each(|(ids, _)| ids.push(id.to_owned()));
-    }
-
-    fn say(&self) {
-        for (ids, (label, what)) in self.0.iter().zip(Self::KINDS).filter(|pair| !pair.0.is_empty()) {
-            let more = if ids.len() > 5 { format!(" and {} more", ids.len() - 5) } else { String::new() };
-            let colour = if label == "note" { AnsiColor::Cyan } else { AnsiColor::Yellow };
-            output::say(label, colour, &format!("{what}: {}{more}", ids[..ids.len().min(5)].join(", ")));
-        }
-    }
 }

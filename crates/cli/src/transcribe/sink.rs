@@ -1,221 +1,139 @@
 //! Where transcripts go: to standard output as they come, or to a file by way of a journal.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
-use misheard_io::{Clip, refuse_to_overwrite, write_atomically};
-use misheard_speech::{Format, Line, Transcript, Writer};
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
-use serde::{Deserialize, Serialize};
+use anyhow::Result;
+use misheard_speech::{Format, Transcript};
 use serde_json::{Value, json};
 
-use super::TranscribeOptions;
-use super::journal::{InputHashes, Journal, SCHEMA};
-use crate::output;
+use super::destination::Destination;
+use super::journal::Journal;
+use super::remarks::Remarks;
+use super::row::{InputHashes, Row, Task};
+use crate::{Status, output};
 
-const NOT_IN_FILE_NAMES: &AsciiSet = &CONTROLS.add(b'/').add(b'\\').add(b':').add(b'%');
-
-#[derive(Serialize)]
-struct Row<'a> {
-    schema: u64,
-    id: &'a str,
-    #[serde(flatten)]
-    transcript: &'a Transcript,
-    input: &'a str,
+pub(super) struct Sink<'a> {
+    destination: Destination,
+    tasks: &'a [Task<'a>],
     settings: &'a Value,
-}
-
-#[derive(Deserialize)]
-struct Said {
-    text: String,
-    segments: Vec<Line>,
-}
-
-pub(super) struct Sink {
-    path: Option<PathBuf>,
-    format: Format,
-    afresh: bool,
-    is_of_one: bool,
+    overwrite: bool,
+    journal: Option<Journal>,
     /// With `--json`, the rows that no file takes.
     document: Option<Vec<Value>>,
-    journal: Option<Journal>,
-    resumed: usize,
     is_streamed: bool,
+    hashes: InputHashes,
+    remarks: Remarks,
+    resumed: usize,
+    failed: Vec<Value>,
 }
 
-impl Sink {
-    pub fn new(options: &TranscribeOptions, clips: &[Clip], json: bool) -> Result<Self> {
-        let path = options.output.clone().filter(|path| path != Path::new("-") && path != Path::new("/dev/stdout"));
-        let by_ending = path.as_ref().and_then(|path| path.extension()?.to_str()?.parse().ok());
-        let (format, is_of_one) = (options.format.or(by_ending).unwrap_or_default(), clips.len() == 1);
-        let sink = Self {
-            path,
-            format,
-            afresh: options.overwrite,
-            is_of_one,
+impl<'a> Sink<'a> {
+    pub fn open(
+        destination: Destination,
+        tasks: &'a [Task<'a>],
+        settings: &'a Value,
+        overwrite: bool,
+        json: bool,
+    ) -> Result<Self> {
+        Ok(Self {
+            journal: destination.journal(tasks).map(|path| Journal::open(&path, settings, overwrite)).transpose()?,
+            destination,
+            tasks,
+            settings,
+            overwrite,
             document: json.then(Vec::new),
-            journal: None,
-            resumed: 0,
             is_streamed: false,
-        };
-        match &sink.path {
-            None if json && format != Format::Jsonl => {
-                bail!("--json and --format {format} both want standard output; add -o")
-            }
-            None if sink.is_folder() => bail!("{format} holds one recording; give -o a folder for the {}", clips.len()),
-            Some(path) if sink.is_folder() && !path.is_dir() && (path.exists() || by_ending.is_some()) => {
-                bail!("{format} holds one recording; give --format {format}, and -o a folder for the {}", clips.len())
-            }
-            Some(path) if !sink.is_folder() && path.is_dir() => {
-                bail!("{}: it is a folder; give -o a file", path.display())
-            }
-            Some(path) if path.exists() => {
-                let inputs = options.inputs.iter().chain(&options.terms).chain(clips.iter().map(|clip| &clip.path));
-                refuse_to_overwrite(path, &Vec::from_iter(inputs.filter(|input| !input.is_dir()).cloned()))?;
-            }
-            _ => {}
-        }
-        Ok(sink)
+            hashes: InputHashes::default(),
+            remarks: Remarks::default(),
+            resumed: 0,
+            failed: Vec::new(),
+        })
     }
 
     /// What a stream should print as it goes, which this then leaves out.
     pub fn hand_over_standard_output(&mut self) -> Option<Format> {
-        let format = if self.path.is_some() { Format::Jsonl } else { self.format };
+        let format = if self.journal.is_some() { Format::Jsonl } else { self.destination.format };
         self.is_streamed = self.document.is_none() && matches!(format, Format::Jsonl | Format::Txt);
         self.is_streamed.then_some(format)
     }
 
-    fn is_folder(&self) -> bool {
-        matches!(self.format, Format::Srt | Format::Vtt)
-            && (!self.is_of_one
-                || self
-                    .path
-                    .as_ref()
-                    .is_some_and(|path| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)))
-    }
-
-    /// Gives the clips that have no row yet.
-    pub fn resume<'a>(
-        &mut self,
-        settings: &Value,
-        clips: &[&'a Clip],
-        hashes: &mut InputHashes,
-    ) -> Result<Vec<&'a Clip>> {
-        let Some(path) = &self.path else { return Ok(clips.to_vec()) };
-        let journal_path = match self.format {
-            Format::Jsonl if path.is_file() || !path.exists() => path.clone(),
-            _ if self.is_folder() => path
-                .join(format!(".unfinished-{}.jsonl", super::journal::hash(clips.first().map_or("", |clip| &clip.id)))),
-            _ if path.is_file() || !path.exists() => path.with_added_extension("unfinished.jsonl"),
-            _ => std::env::temp_dir().join(format!("misheard-{}.jsonl", std::process::id())),
+    /// Gives the tasks that have no row yet.
+    pub fn resume(&mut self) -> Result<Vec<&'a Task<'a>>> {
+        let Some((journal, path)) = self.journal.as_mut().zip(self.destination.path.as_ref()) else {
+            return Ok(self.tasks.iter().collect());
         };
-        if let Some(folder) = journal_path.parent() {
-            std::fs::create_dir_all(folder).map_err(|error| anyhow!("{}: {error}", folder.display()))?;
+        let mut to_do = Vec::new();
+        for task in self.tasks {
+            if journal.has(&task.clip.id) && journal.is_made_from(&task.clip.id, &self.hashes.of(task.clip)) {
+                journal.take_up(task)?;
+            } else {
+                to_do.push(task);
+            }
         }
-        let journal = self.journal.insert(Journal::open(&journal_path, settings, self.afresh)?);
-        let mut to_do = clips.to_vec();
-        to_do.retain(|clip| !(journal.has(&clip.id) && journal.is_made_from(&clip.id, &hashes.of(clip))));
-        self.resumed = clips.len() - to_do.len();
-        if self.resumed > 0 {
-            output::note(&format!(
-                "{}: {} of {} recordings were done before",
-                path.display(),
-                self.resumed,
-                clips.len()
-            ));
+        self.resumed = self.tasks.len() - to_do.len();
+        if let (done @ 1.., all) = (self.resumed, self.tasks.len()) {
+            output::note(&format!("{}: {done} of {all} recordings were done before", path.display()));
         }
         Ok(to_do)
     }
 
-    pub fn add(
-        &mut self,
-        clip: &Clip,
-        transcript: &Transcript,
-        settings: &Value,
-        hashes: &mut InputHashes,
-    ) -> Result<()> {
-        let input = hashes.of(clip);
-        let row = Row { schema: SCHEMA, id: &clip.id, transcript, input: &input, settings };
-        let line = serde_json::to_string(&row)? + "\n";
+    pub fn add(&mut self, task: &Task<'_>, transcript: &Transcript) -> Result<()> {
+        let (id, input) = (&task.clip.id, self.hashes.of(task.clip));
+        self.remarks.add(id, transcript);
+        let line = serde_json::to_string(&Row::new(task, transcript, &input, self.settings))? + "\n";
         match (&mut self.journal, &mut self.document) {
             (Some(journal), _) => {
-                if journal.has(&clip.id) {
-                    output::note(&format!(
-                        "the earlier row of {} is replaced, as it was made from other audio",
-                        clip.id
-                    ));
+                if journal.has(id) {
+                    output::note(&format!("the earlier row of {id} is replaced, as it was made from other audio"));
                 }
-                journal.append(&clip.id, input, &line)?;
+                journal.append(task, input, &line)?;
             }
-            (None, Some(document)) => document.push(serde_json::to_value(&row)?),
+            (None, Some(document)) => document.push(line.parse()?),
             (None, None) if self.is_streamed => {}
-            (None, None) => std::io::stdout().write_all(&self.render(&clip.id, line.into_bytes())?)?,
+            (None, None) => std::io::stdout().write_all(&self.destination.render(id, line.into_bytes())?)?,
         }
         Ok(())
     }
 
-    fn render(&self, id: &str, row: Vec<u8>) -> Result<Vec<u8>> {
-        let Said { text, segments } = serde_json::from_slice(&row)?;
-        let writer = Writer(&segments);
-        Ok(match self.format {
-            Format::Jsonl => return Ok(row),
-            Format::Txt if self.is_of_one => writer.txt(),
-            Format::Txt => {
-                format!("{}\t{}\n", id.replace(char::is_whitespace, "_"), text.replace(char::is_control, " "))
-            }
-            Format::Srt => writer.srt(),
-            Format::Vtt => writer.vtt(),
-            Format::Ctm => writer.ctm(id),
-        }
-        .into_bytes())
+    pub fn add_failure(&mut self, task: &Task<'_>, cause: &str) {
+        output::error(cause);
+        self.failed.push(json!({ "id": task.clip.id, "error": cause }));
     }
 
-    pub fn finish(mut self, clips: &[&Clip], settings: &Value, failed: &[Value]) -> Result<()> {
-        if let Some((mut journal, path)) = self.journal.take().zip(self.path.as_ref()) {
-            if &journal.path != path {
-                if failed.is_empty() || self.afresh || !path.is_file() {
-                    self.convert(&mut journal, path, clips)?;
-                } else {
-                    output::note(&format!("{} is left as it was; --overwrite replaces it with a part", path.display()));
-                }
-                // It stays while a failed recording is worth another run.
-                if failed.is_empty() || failed.len() == clips.len() {
-                    std::fs::remove_file(&journal.path)?;
-                }
-            } else if let others @ 1.. = journal.tidy(clips)? {
+    pub fn finish(mut self) -> Result<Status> {
+        self.remarks.say();
+        self.close_journal()?;
+        let (failed, all) = (self.failed.len(), self.tasks.len());
+        if let Some(rows) = self.document {
+            let mut document = json!({ "schema": 1, "settings": self.settings, "recordings": all, "resumed": self.resumed, "failed": self.failed });
+            if self.destination.path.is_none() {
+                document["transcripts"] = rows.into();
+            }
+            output::print_json(serde_json::to_string_pretty(&document))?;
+        }
+        if failed > 0 && all > 1 {
+            output::error(&format!("{failed} of {all} recordings could not be transcribed, and have no new row"));
+        }
+        Ok(if failed == 0 { Status::Done } else { Status::BadInput })
+    }
+
+    fn close_journal(&mut self) -> Result<()> {
+        let Some((mut journal, path)) = self.journal.take().zip(self.destination.path.as_ref()) else { return Ok(()) };
+        if &journal.path == path {
+            if let others @ 1.. = journal.tidy(self.tasks)? {
                 output::note(&format!("{}: rows of other recordings were kept: {others}", path.display()));
             }
+            return Ok(());
         }
-        let Some(rows) = self.document else { return Ok(()) };
-        let mut document = json!({ "schema": 1, "settings": settings, "recordings": clips.len(), "resumed": self.resumed, "failed": failed });
-        if self.path.is_none() {
-            document["transcripts"] = rows.into();
+        if self.failed.is_empty() || self.overwrite || !path.is_file() {
+            self.destination.write(path, &mut journal, self.tasks)?;
+        } else {
+            output::note(&format!("{} is left as it was, since this run has only a part", path.display()));
         }
-        output::print_json(serde_json::to_string_pretty(&document))
-    }
-
-    fn convert(&self, journal: &mut Journal, path: &Path, clips: &[&Clip]) -> Result<()> {
-        let mut all = None::<Vec<u8>>;
-        for Clip { id, .. } in clips {
-            let Some(row) = journal.row(id)? else { continue };
-            if self.is_folder() {
-                // An id is the user's text, and must not lead out of the folder.
-                let name: String = id
-                    .chars()
-                    .map(|c| {
-                        if c.is_ascii() {
-                            utf8_percent_encode(&c.to_string(), NOT_IN_FILE_NAMES).to_string()
-                        } else {
-                            c.into()
-                        }
-                    })
-                    .collect();
-                write_atomically(&path.join(format!("{name}.{}", self.format)), &self.render(id, row)?)?;
-            } else {
-                all.get_or_insert_default().extend(self.render(id, row)?);
-            }
+        // Its rows spare the next run their work.
+        if self.failed.is_empty() || journal.is_empty() {
+            std::fs::remove_file(&journal.path)?;
         }
-        Ok(all.map_or(Ok(()), |all| write_atomically(path, &all))?)
+        Ok(())
     }
 }

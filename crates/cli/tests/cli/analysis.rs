@@ -178,3 +178,13 @@ fn a_month_is_a_date_for_every_system() {
         assert_eq!(system["kinds"]["name"]["ref_len"], 1);
     }
 }
+
+#[test]
+fn a_list_that_adds_nothing_is_warned_of() {
+    let folder = Folder::with_pairs("dem go,them go");
+    folder.write("terms.txt", "\n");
+    folder.write("pairs.csv", "kind,ref_word,hyp_word\n,dem,them\n");
+    let warnings =
+        folder.json("score rows.csv --terms terms.txt --lexicon pairs.csv --dialect pcm")["warnings"].to_string();
+    assert!(warnings.contains("terms.txt: it holds no terms") && warnings.contains("pairs.csv: no pair"), "{warnings}");
+}

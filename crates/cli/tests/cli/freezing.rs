@@ -114,3 +114,15 @@ fn locks_of_version_1_stay_valid() {
         (&"written as a test".into(), &"fd9f70703470a7282f5267e984fdc4a2".into())
     );
 }
+
+#[test]
+fn locks_of_labels_of_version_1_stay_valid() {
+    let fixture = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/lock-1");
+    let [labels, lock] =
+        ["labels.jsonl", "labels.jsonl.lock"].map(|name| std::fs::read_to_string(fixture.join(name)).unwrap());
+    let folder = Folder::with(&[("labels.jsonl", &labels), ("labels.jsonl.lock", &lock)]);
+    assert_eq!(folder.json("commands labels.jsonl labels.jsonl")["frozen"]["rule"], "exact");
+    assert_eq!(folder.json("score labels.jsonl labels.jsonl")["frozen"]["made"], "written as a test");
+    folder.write("labels.jsonl", &labels.replace("\"metres\": 5", "\"metres\": 6"));
+    assert!(folder.refusal("commands labels.jsonl labels.jsonl").contains("1 row changed: climb"));
+}

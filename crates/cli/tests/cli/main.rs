@@ -9,11 +9,13 @@ mod corpora;
 mod correcting;
 mod correcting_corpora;
 mod freezing;
+mod help;
 mod intervals;
 mod peers;
 mod readings;
 mod saved_runs;
 mod scoring;
+mod shards;
 mod transcribing;
 
 use std::path::Path;

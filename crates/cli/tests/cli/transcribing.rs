@@ -120,3 +120,74 @@ fn an_audit_finds_the_same_samples_under_another_name_and_format() {
         "{audit}"
     );
 }
+
+#[test]
+fn merged_shards_are_the_rows_of_one_process() {
+    let folder = examples();
+    let run = format!("{TINY} weather.ogg train.ogg meeting.ogg");
+    let whole = folder.printed(&run);
+    // Rows that were made for no shard are taken up, not heard again.
+    for (number, row) in (1..=4).zip(whole.split_inclusive('\n').chain([""])) {
+        folder.write(&format!("{number}.jsonl"), row);
+        let taken_up = folder.json(&format!("{run} --shard {number}/4 -o {number}.jsonl"));
+        assert_eq!(taken_up["resumed"], taken_up["recordings"]);
+    }
+    assert_eq!(folder.printed("merge 3.jsonl 4.jsonl 1.jsonl 2.jsonl"), whole);
+
+    folder.write("a.jsonl", &folder.printed(&format!("{run} --shard 1/2")));
+    folder.printed(&format!("{run} --shard 2/2 -o b.jsonl"));
+    for (out, file) in [("all.jsonl", "all.jsonl"), ("all", "all/transcripts.jsonl")] {
+        assert_eq!(folder.json(&format!("merge b.jsonl a.jsonl --out {out}"))["recordings"], 3);
+        assert_eq!(folder.read(file), whole);
+    }
+}
+
+#[test]
+fn shards_of_version_1_merge_only_if_they_make_the_whole() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/transcript-shards-1");
+    let [a, b] = ["1.jsonl", "2.jsonl"].map(|name| std::fs::read_to_string(fixture.join(name)).unwrap());
+    let folder = Folder::with(&[("a", &a), ("b", &b)]);
+    let merged = rows(&folder.printed("merge b a"));
+    assert_eq!(Vec::from_iter(merged.iter().map(|row| &row["id"])), ["weather", "train", "meeting"]);
+
+    assert!(folder.refusal("merge a").contains("1 shard is missing: 2/2"));
+    assert!(folder.refusal("merge a b b").contains("shard 2/2 is repeated"));
+    assert!(folder.refusal("merge a b --out a").contains("one of the inputs"));
+    assert!(folder.refusal("merge a b --fail-above 1%").contains("need scores"));
+    for (text, cause) in [
+        (&a[..a.len() - 50], "a, line 2: the row is cut short"),
+        (a.lines().next().unwrap(), "shard 1/2 is unfinished: recording 3"),
+        (&a.replace("\"beams\":1", "\"beams\":2"), "made with beams 2"),
+        (&a.replace("\"set\":\"", "\"set\":\"0"), "another list of recordings"),
+        (include_str!("../fixtures/transcript-1.jsonl"), "names no shard"),
+        ("u1 good morning", "not a row"),
+    ] {
+        folder.write("a", text);
+        assert!(folder.refusal("merge b a").contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn subtitles_are_replaced_only_when_asked() {
+    let folder = examples();
+    std::fs::create_dir(folder.path().join("all")).unwrap();
+    for (file, out) in [("weather.srt", "weather.srt"), ("all/weather.srt", "all --format srt")] {
+        folder.write(file, "mended by hand");
+        assert!(folder.refusal(&format!("{TINY} weather.ogg -o {out}")).contains("--overwrite"));
+        assert_eq!(folder.read(file), "mended by hand");
+    }
+    folder.printed(&format!("{TINY} weather.ogg -o weather.srt --overwrite"));
+    assert!(folder.read("weather.srt").contains("windows open"));
+}
+
+#[test]
+fn a_run_in_which_every_recording_fails_keeps_the_rows_of_earlier_ones() {
+    let folder = examples();
+    let row = include_str!("../fixtures/transcript-1.jsonl");
+    folder.write("out.txt.unfinished.jsonl", row);
+    folder.write("weather.ogg", "out of reach");
+    folder.refusal(&format!("{TINY} weather.ogg -o out.txt"));
+    assert_eq!(folder.read("out.txt.unfinished.jsonl"), row);
+    folder.refusal(&format!("{TINY} weather.ogg -o new.txt"));
+    assert!(!folder.path().join("new.txt.unfinished.jsonl").exists());
+}

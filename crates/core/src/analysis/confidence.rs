@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::names::word_at;
 use crate::compare::Aligned;
 use crate::summary::{Confidence, Hiding, ReliabilityBin};
 use crate::text::Marks;
-use crate::{Counts, Op, Transcript, ratio};
+use crate::{Counts, Op, Transcript, is_default, ratio};
 
 const DEFAULT_THRESHOLD: f64 = 0.6;
 const BINS: u32 = 10;
@@ -21,12 +23,14 @@ fn value(level: u32) -> f64 {
     f64::from(level) / f64::from(STEPS)
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct RowConfidence {
     /// Each word's confidence, and whether it was right.
+    #[serde(default, skip_serializing_if = "is_default")]
     words: Vec<(u32, bool)>,
     words_without: u64,
     /// The lines that have a confidence, and their steps.
+    #[serde(default, skip_serializing_if = "is_default")]
     lines: Vec<(u32, Counts)>,
 }
 

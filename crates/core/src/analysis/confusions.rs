@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use crate::compare::Aligned;
 use crate::summary::Confusion;
 use crate::text::Vocabulary;
+use crate::{Alignment, Op};
 
 const REPORTED: usize = 30;
 const NOTHING: u32 = u32::MAX;
@@ -56,6 +57,14 @@ impl Confusions {
                 });
                 *all.entry(pair).or_default() += count;
             }
+        }
+    }
+
+    pub(crate) fn add(&mut self, system: usize, alignment: &Alignment) {
+        for step in alignment.steps().filter(|step| step.op != Op::Hit) {
+            let sides = [step.reference, step.hypothesis];
+            let pair = sides.map(|side| side.map_or(NOTHING, |side| self.vocabulary.id(side.unit)));
+            *self.counts.of(system).entry(pair).or_default() += 1;
         }
     }
 

@@ -1,5 +1,7 @@
 //! Patterns in the errors that point to a cause.
 
+use serde::{Deserialize, Serialize};
+
 use crate::compare::Aligned;
 use crate::summary::Finding;
 use crate::{Counts, Op};
@@ -23,7 +25,7 @@ enum Signal {
 const SIGNALS: usize = <Signal as strum::VariantArray>::VARIANTS.len();
 
 /// A row's errors under each [`Signal`].
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signals([u64; SIGNALS]);
 
 impl Signals {

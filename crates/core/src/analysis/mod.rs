@@ -11,9 +11,11 @@ mod pairing;
 mod tally;
 mod terms;
 
+use serde::{Deserialize, Serialize};
+
 use crate::compare::Comparer;
 use crate::text::{Tokenizer, Tokens};
-use crate::{Hypothesis, Kind, Op, Row, Settings, UnknownPair};
+use crate::{Hypothesis, Kind, Op, Row, Settings, UnknownPair, is_default};
 use confidence::RowConfidence;
 use dialect::Lexicon;
 use findings::Signals;
@@ -22,11 +24,14 @@ pub(crate) use tally::Tally;
 use terms::TermLists;
 
 /// What was found in one system's hypothesis of one row.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Found {
     pub tally: Tally,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub signals: Signals,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: RowConfidence,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub unknown_pairs: Vec<UnknownPair>,
     /// Whether the reference could show names at all.
     pub shows_names: bool,

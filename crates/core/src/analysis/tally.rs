@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use crate::summary::{Causes, Dialect, KindFigures, Terms};
-use crate::{Counts, Kind, ratio};
+use crate::{Counts, Kind, is_default, ratio};
 
 /// Weights are summed in millionths, since a sum of floats depends on its order.
 pub(super) const WEIGHT_SCALE: f64 = 1e6;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TermTally {
     pub ref_len: u64,
     pub errors: u64,
@@ -19,17 +20,23 @@ pub(crate) struct TermTally {
     pub correct: u64,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub rows: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub rows_with_errors: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub critical_rows: u64,
     pub counts: Counts,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub weight: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub kind_errors: [u64; Kind::COUNT],
     pub kind_units: [u64; Kind::COUNT],
+    #[serde(default, skip_serializing_if = "is_default")]
     pub terms: TermTally,
     /// The errors left once faithful variants are forgiven.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub dialect: Causes,
 }
 

@@ -3,17 +3,23 @@
 //! Nothing waits in a queue, so memory is one batch per thread, and every sum is taken in the
 //! order of the rows whatever the number of threads.
 
+mod method;
 mod notes;
 mod scorer;
+mod shards;
 mod signature;
 mod totals;
 mod worker;
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::{Error, Normalizer, Row, Rows, Scored, Settings, Summary, UnknownPair};
+use crate::{Row, Rows, Scored, Settings, Summary, UnknownPair};
+use method::Asked;
+pub use method::Method;
+pub use shards::Merge;
 use totals::Totals;
-use worker::{Languages, Results, Worker};
+pub use worker::Results;
+use worker::{Languages, Worker};
 
 const BATCH_ROWS: usize = 512;
 const BATCH_BYTES: usize = 96 << 10;
@@ -41,8 +47,8 @@ struct Reading<'a, R> {
     ended: bool,
 }
 
-struct Folding<'a, Sink, E> {
-    totals: Totals<'a>,
+struct Folding<Sink, E> {
+    totals: Totals,
     sink: Sink,
     batches: usize,
     failure: Option<E>,
@@ -69,16 +75,19 @@ impl Run<'_> {
     pub fn score<R: Rows>(
         &self,
         rows: &mut R,
-        sink: impl FnMut(&Row, &[Scored]) -> Result<(), R::Error> + Send,
+        mut sink: impl FnMut(&Row, &[Scored]) -> Result<(), R::Error> + Send,
     ) -> Result<Outcome, R::Error> {
-        if self.settings.fragments && self.settings.text.normalizer != Normalizer::None {
-            return Err(Error::Usage(
-                "fragments need the normaliser `none`, since the others remove their hyphens".into(),
-            )
-            .into());
-        }
         let languages = Languages::new(self.settings)?;
-        let totals = Totals::new(self.settings, rows.systems());
+        Ok(self.fold(rows, &languages, |row, results| sink(row, &results.scored))?.0)
+    }
+
+    fn fold<R: Rows>(
+        &self,
+        rows: &mut R,
+        languages: &Languages<'_>,
+        sink: impl FnMut(&Row, &Results) -> Result<(), R::Error> + Send,
+    ) -> Result<(Outcome, Method), R::Error> {
+        let totals = Totals::new(Asked::of(self.settings), rows.systems());
         let reading = Mutex::new(Reading { rows, batches: 0, ended: false });
         let folding = Mutex::new(Folding { totals, sink, batches: 0, failure: None, abandoned: false });
         let turn_ended = Condvar::new();
@@ -88,7 +97,7 @@ impl Run<'_> {
                 lock(&folding).abandoned = true;
                 turn_ended.notify_all();
             });
-            let mut worker = Worker::new(self, &languages);
+            let mut worker = Worker::new(self, languages);
             let (mut batch, mut results) = (Vec::new(), Vec::<Results>::new());
             while let Some((number, filled)) = read_batch(&reading, &mut batch) {
                 results.resize_with(batch.len(), Results::default);
@@ -108,7 +117,7 @@ impl Run<'_> {
                 let folded = scored.and_then(|length| {
                     batch[..length].iter().zip(&results).try_for_each(|(row, results)| {
                         folding.totals.add(row, results);
-                        (folding.sink)(row, &results.scored)
+                        (folding.sink)(row, results)
                     })
                 });
                 folding.batches += 1;
@@ -127,7 +136,9 @@ impl Run<'_> {
         });
 
         let Folding { totals, failure, .. } = folding.into_inner().unwrap_or_else(PoisonError::into_inner);
-        failure.map_or_else(|| Ok(totals.finish(&languages)), Err)
+        failure.map_or(Ok(()), Err)?;
+        let method = Method::of(self.settings, &languages.used());
+        Ok((totals.finish(&method, &lock(&languages.confusions)), method))
     }
 }
 

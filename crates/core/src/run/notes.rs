@@ -1,10 +1,8 @@
 //! What a reader must know about the figures of this run.
 
-use std::sync::Arc;
-
+use super::method::{Method, UsedLanguage};
 use super::worker::Results;
-use crate::text::Rules;
-use crate::{Normalizer, Row, Settings, Summary};
+use crate::{Normalizer, Row, Summary};
 
 /// What the rows showed.
 #[derive(Default)]
@@ -30,23 +28,23 @@ impl Seen {
         self.terms |= !row.facts.terms.is_empty();
     }
 
-    pub(super) fn explain(&self, settings: &Settings, rules: &[Arc<Rules>], summary: &mut Summary) {
+    pub(super) fn explain(&self, method: &Method, summary: &mut Summary) {
         let rows = self.rows;
-        let languages = |lacks: fn(&Rules) -> bool| {
+        let languages = |lacks: fn(&UsedLanguage) -> bool| {
             let codes =
-                Vec::from_iter(rules.iter().filter(|rules| lacks(rules)).map(|rules| rules.language.code.as_str()));
+                Vec::from_iter(method.languages.iter().filter(|used| lacks(used)).map(|used| used.code.as_str()));
             Some(codes.join(", ")).filter(|codes| !codes.is_empty())
         };
-        let (normalizer, analysed) = (settings.text.normalizer, !settings.brief);
+        let (normalizer, analysed) = (method.asked.normalize, !method.asked.brief);
         let notes = [
             summary.unit.contains("syllable").then(|| "Vietnamese is written in syllables, so the unit is the syllable, not the word".into()),
             self.underscored.then(|| "syllables joined by underscores in the reference count as one word; any others are one unit each".into()),
             (self.empty_references > 0).then(|| format!("empty references ({} of {rows}) add their insertions, and have no rate of their own", self.empty_references)),
             (self.alternatives > 0).then(|| format!("where a reference has more than one right reading ({} of {rows}), N is the length of the one that fits each hypothesis best", self.alternatives)),
-            languages(|rules| rules.language.numbers.is_none()).filter(|_| normalizer == Normalizer::Standard).map(|codes| format!("no number rules for {codes}: a number in words differs from the same in digits")),
-            languages(|rules| rules.language.kinds.is_empty()).filter(|_| analysed).map(|codes| format!("no word lists for {codes}: negations, dates, fillers and function words count as content; add lists with --words")),
+            languages(|used| !used.has_numbers).filter(|_| normalizer == Normalizer::Standard).map(|codes| format!("no number rules for {codes}: a number in words differs from the same in digits")),
+            languages(|used| !used.has_word_lists).filter(|_| analysed).map(|codes| format!("no word lists for {codes}: negations, dates, fillers and function words count as content; add lists with --words")),
             (analysed && self.without_names > 0).then(|| format!("{} of {rows} references cannot show names (no telling capitals or tags), so names there count as content; list them with --terms", self.without_names)),
-            (analysed && summary.resampling.is_none()).then(|| "one row gives no interval".into()),
+            (analysed && rows > 0 && summary.resampling.is_none()).then(|| "one row gives no interval".into()),
         ];
         summary.notes.extend(notes.into_iter().flatten());
 
@@ -54,7 +52,7 @@ impl Seen {
         let warnings = [
             is_mostly_unspaced.then(|| format!("words were counted, but {} of {rows} references are written without spaces, so whole phrases count as one word; give --lang, or --unit char, mixed or dictionary", self.unspaced)),
             summary.unit.contains('+').then(|| format!("rows of different languages are counted in different units ({}) and pooled; see them apart with --by lang", summary.unit)),
-            languages(|rules| !["en", "pcm"].contains(&rules.language.code.as_str())).filter(|_| normalizer == Normalizer::Whisper).map(|codes| format!("the whisper normaliser is for English, and removes accents that matter in {codes}")),
+            languages(|used| !["en", "pcm"].contains(&used.code.as_str())).filter(|_| normalizer == Normalizer::Whisper).map(|codes| format!("the whisper normaliser is for English, and removes accents that matter in {codes}")),
         ];
         summary.warnings.extend(warnings.into_iter().flatten());
     }

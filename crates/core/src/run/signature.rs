@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::method::UsedLanguage;
 use crate::text::Rules;
 use crate::{Hyphens, Normalizer, Settings, Unit, Weights};
 
@@ -14,9 +15,9 @@ fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 /// Vietnamese puts spaces between syllables, unless underscores have joined them into words.
-pub(super) fn unit(rules: &[Arc<Rules>], underscored: bool) -> String {
-    joined(rules.iter().map(|rules| match rules.unit {
-        Unit::Word if rules.language.underscores_join && !underscored => "syllable".to_owned(),
+pub(super) fn unit(languages: &[UsedLanguage], underscored: bool) -> String {
+    joined(languages.iter().map(|language| match language.unit {
+        Unit::Word if language.underscores_join && !underscored => "syllable".to_owned(),
         unit => unit.to_string(),
     }))
 }

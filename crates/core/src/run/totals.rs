@@ -4,15 +4,17 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use super::method::{Asked, Method};
 use super::notes::Seen;
-use super::worker::{Languages, Results, plainer_than};
-use super::{Outcome, lock, signature};
+use super::worker::{Results, plainer_than};
+use super::{Outcome, signature};
 use crate::analysis::Tally;
 use crate::analysis::confidence::Confidences;
+use crate::analysis::confusions::Confusions;
 use crate::analysis::findings::Patterns;
 use crate::stats::{Ledger, Slices};
 use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
-use crate::{Row, Settings, Summary, UnknownPair, ratio};
+use crate::{Row, Summary, UnknownPair, ratio};
 
 #[derive(Clone, Default)]
 struct SystemTotals {
@@ -23,8 +25,8 @@ struct SystemTotals {
     plainer: [(u64, u64); 2],
 }
 
-pub(super) struct Totals<'a> {
-    settings: &'a Settings,
+pub(super) struct Totals {
+    asked: Asked,
     names: Vec<String>,
     systems: Vec<SystemTotals>,
     ledger: Ledger,
@@ -33,14 +35,14 @@ pub(super) struct Totals<'a> {
     seen: Seen,
 }
 
-impl<'a> Totals<'a> {
-    pub(super) fn new(settings: &'a Settings, names: Vec<String>) -> Self {
+impl Totals {
+    pub(super) fn new(asked: Asked, names: Vec<String>) -> Self {
         Self {
-            settings,
             systems: vec![SystemTotals::default(); names.len()],
             names,
             ledger: Ledger::default(),
-            slices: Slices::new(settings),
+            slices: Slices::new(&asked.slicing()),
+            asked,
             unknown_pairs: HashMap::default(),
             seen: Seen::default(),
         }
@@ -52,7 +54,7 @@ impl<'a> Totals<'a> {
             system.tally.add(&found.tally);
             system.missing += u64::from(hypothesis.missing);
         }
-        if self.settings.brief {
+        if self.asked.brief {
             return;
         }
         for ((system, found), plainer) in self.systems.iter_mut().zip(&results.found).zip(&results.plainer) {
@@ -70,31 +72,30 @@ impl<'a> Totals<'a> {
         self.slices.add(&row.facts, results.found.iter().map(|found| &found.tally));
     }
 
-    pub(super) fn finish(self, languages: &Languages<'_>) -> Outcome {
-        let (settings, rules) = (self.settings, languages.used());
+    pub(super) fn finish(self, method: &Method, confusions: &Confusions) -> Outcome {
         let mut summary = Summary {
             schema: SCHEMA,
-            signature: signature::of(settings, &rules),
-            normalizer: settings.text.normalizer,
-            unit: signature::unit(&rules, self.seen.underscored),
-            languages: rules.iter().map(|rules| rules.language.code.clone()).collect(),
-            systems: (0..self.systems.len()).map(|system| self.system(system, languages)).collect(),
+            signature: method.signature.clone(),
+            normalizer: self.asked.normalize,
+            unit: signature::unit(&method.languages, self.seen.underscored),
+            languages: method.languages.iter().map(|language| language.code.clone()).collect(),
+            systems: (0..self.systems.len()).map(|system| self.system(system, confusions)).collect(),
             ..Summary::default()
         };
-        if !settings.brief {
+        if !self.asked.brief {
             summary.comparisons = self.ledger.comparisons(&self.names);
             summary.resampling = self.ledger.resampling();
-            summary.weights = Some(settings.weights);
+            summary.weights = Some(self.asked.weights);
             summary.normalizer_steps = self.normalizer_steps();
         }
-        self.seen.explain(settings, &rules, &mut summary);
+        self.seen.explain(method, &mut summary);
 
         let mut unknown_pairs: Vec<_> = self.unknown_pairs.into_iter().collect();
         unknown_pairs.sort_unstable_by(|a, b| (Reverse(a.1.count), &a.0).cmp(&(Reverse(b.1.count), &b.0)));
         Outcome { summary, unknown_pairs: unknown_pairs.into_iter().map(|entry| entry.1).collect() }
     }
 
-    fn system(&self, index: usize, languages: &Languages<'_>) -> System {
+    fn system(&self, index: usize, confusions: &Confusions) -> System {
         let SystemTotals { tally, missing, .. } = &self.systems[index];
         System {
             name: self.names[index].clone(),
@@ -106,14 +107,14 @@ impl<'a> Totals<'a> {
             wil: tally.counts.wil(),
             utterances_with_errors: tally.rows_with_errors,
             utterance_error_rate: ratio(tally.rows_with_errors, tally.rows),
-            analysis: (!self.settings.brief).then(|| self.analysis(index, languages)),
+            analysis: (!self.asked.brief).then(|| self.analysis(index, confusions)),
         }
     }
 
-    fn analysis(&self, index: usize, languages: &Languages<'_>) -> Analysis {
-        let (settings, SystemTotals { tally, patterns, confidences, .. }) = (self.settings, &self.systems[index]);
-        let dialect = |tally: &Tally| (!settings.lexicon.is_empty()).then(|| tally.dialect());
-        let terms = |tally: &Tally| (self.seen.terms || !settings.terms.is_empty()).then(|| tally.terms());
+    fn analysis(&self, index: usize, confusions: &Confusions) -> Analysis {
+        let (asked, SystemTotals { tally, patterns, confidences, .. }) = (&self.asked, &self.systems[index]);
+        let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
+        let terms = |tally: &Tally| (self.seen.terms || asked.terms).then(|| tally.terms());
         let slices = self.slices.figures(index, &self.ledger, |tally, slice| Slice {
             dialect: dialect(tally),
             terms: terms(tally),
@@ -125,7 +126,7 @@ impl<'a> Totals<'a> {
             weighted_rate: tally.weighted_rate(),
             critical_utterances: tally.critical_rows,
             critical_utterance_rate: ratio(tally.critical_rows, tally.rows),
-            confusions: lock(&languages.confusions).commonest(index),
+            confusions: confusions.commonest(index),
             findings: patterns.findings(),
             slice_gaps: slices
                 .iter()
@@ -134,12 +135,12 @@ impl<'a> Totals<'a> {
             slices,
             dialect: dialect(tally),
             terms: terms(tally),
-            confidence: confidences.figures(tally.counts, settings.hide_below, settings.error_target),
+            confidence: confidences.figures(tally.counts, asked.hide_below, asked.error_target),
         }
     }
 
     fn normalizer_steps(&self) -> Vec<NormalizerStep> {
-        let normalizer = self.settings.text.normalizer;
+        let normalizer = self.asked.normalize;
         let chosen: Vec<_> = self.systems.iter().map(|system| system.tally.counts.rate()).collect();
         let step = |(level, &normalizer): (usize, &crate::Normalizer)| {
             let rate = |system: &SystemTotals| {

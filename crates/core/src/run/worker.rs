@@ -3,23 +3,27 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use serde::{Deserialize, Serialize};
+
 use super::scorer::Scorer;
 use super::{Run, lock};
 use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
 use crate::text::{DEFAULT_LANGUAGE, Language, Rules};
-use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings};
+use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_default};
 
-/// What one row came to. Each list has an entry per system.
-#[derive(Default)]
-pub(super) struct Results {
+/// What one row came to. Each list has an entry per system. Shards store it, so the fields within keep their names.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Results {
     pub scored: Vec<Scored>,
-    pub found: Vec<Found>,
+    pub(super) found: Vec<Found>,
     /// The errors and N under each plainer normaliser, plainest first.
-    pub plainer: Vec<[(u64, u64); 2]>,
+    pub(super) plainer: Vec<[(u64, u64); 2]>,
     /// Whether words were counted in a reference that has no spaces between them.
-    pub unspaced: bool,
-    pub underscored: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) unspaced: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) underscored: bool,
 }
 
 /// The normalisers on the way up to `chosen`.
@@ -41,6 +45,10 @@ pub(super) struct Languages<'a> {
 
 impl<'a> Languages<'a> {
     pub(super) fn new(settings: &'a Settings) -> Result<Self, Error> {
+        if settings.fragments && settings.text.normalizer != Normalizer::None {
+            let cause = "fragments need the normaliser `none`, since the others remove their hyphens";
+            return Err(Error::Usage(cause.into()));
+        }
         let languages = Self { settings, rules: Mutex::default(), confusions: Mutex::default() };
         settings.language.as_deref().map(|tag| languages.rules(tag)).transpose()?;
         Ok(languages)
@@ -59,6 +67,20 @@ impl<'a> Languages<'a> {
             known.insert(tag.to_owned(), rules.collect::<Result<_, Error>>()?);
         }
         Ok(known[tag].clone())
+    }
+
+    fn tag_of<'r>(&self, row: &'r Row) -> &'r str
+    where
+        'a: 'r,
+    {
+        let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
+        self.settings.language.as_deref().or(own).unwrap_or(DEFAULT_LANGUAGE)
+    }
+
+    /// The rules for `row`, whose language then counts as used.
+    pub(super) fn meet(&self, row: &Row) -> Result<Vec<Arc<Rules>>, Error> {
+        let cause = |error| format!("{error}, or give one language for all rows");
+        self.rules(self.tag_of(row)).map_err(|error| Error::Row { id: row.id.clone(), cause: cause(error) })
     }
 
     /// The chosen rules of each language that was used, in the order of their codes.
@@ -86,18 +108,13 @@ impl<'a> Worker<'a> {
 
     pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), Error> {
         let in_row = |cause: String| Error::Row { id: row.id.clone(), cause };
-        let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
-        let tag = self.run.settings.language.as_deref().or(own).unwrap_or(DEFAULT_LANGUAGE);
+        let tag = self.languages.tag_of(row);
         let mut at = self.scorers.iter().position(|scorer| scorer.0 == tag);
         if let Some(full) = at.take_if(|at| self.scorers[*at].1.is_full()) {
             self.scorers.swap_remove(full).1.finish(&self.languages.confusions);
         }
         if at.is_none() {
-            let rules = self
-                .languages
-                .rules(tag)
-                .map_err(|error| in_row(format!("{error}, or give one language for all rows")))?;
-            self.scorers.push((tag.to_owned(), Scorer::new(self.run, &rules)));
+            self.scorers.push((tag.to_owned(), Scorer::new(self.run, &self.languages.meet(row)?)));
         }
         let at = at.unwrap_or(self.scorers.len() - 1);
         self.scorers[at].1.score(row, results).map_err(in_row)

@@ -4,6 +4,7 @@
 //! Every version ever released must stay readable; `crates/cli/tests/fixtures` holds one of each.
 
 mod compare;
+mod draft_folder;
 mod write;
 
 use std::fmt::Display;
@@ -12,6 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use compare::compare_runs;
+pub(crate) use draft_folder::{DraftFolder, FolderKind};
 use serde::{Deserialize, Serialize};
 pub use write::RunWriter;
 
@@ -35,7 +37,7 @@ struct Manifest {
     references: String,
 }
 
-fn fault(path: &Path, cause: impl Display) -> Error {
+pub(crate) fn fault(path: &Path, cause: impl Display) -> Error {
     Error::File { path: path.display().to_string(), line: None, cause: cause.to_string() }
 }
 

@@ -1,18 +1,18 @@
-//! Writing a run beside its place, and moving it there once it is whole.
+//! Writing a saved run.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use misheard_core::summary::Totals;
 use misheard_core::{Alignment, Kind, Op, Row, Scored, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
-use tempfile::TempDir;
 
-use super::{FORMAT, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES, VERSION, draft, fault, folder_of};
+use super::{DraftFolder, FORMAT, FolderKind, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES, VERSION, fault};
 use crate::Error;
 
-const OWN_FILES: [&str; 4] = [MANIFEST, SUMMARY, UTTERANCES, UNKNOWN_PAIRS];
+const RUN: FolderKind =
+    FolderKind { name: "saved run", format: FORMAT, files: &[MANIFEST, SUMMARY, UTTERANCES, UNKNOWN_PAIRS] };
 
 #[derive(Serialize)]
 struct Utterance<'a> {
@@ -60,8 +60,7 @@ fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<
 
 /// A run being saved. Dropping it before [`RunWriter::finish`] leaves no trace.
 pub struct RunWriter {
-    target: PathBuf,
-    draft: TempDir,
+    draft: DraftFolder,
     utterances: BufWriter<File>,
     systems: Vec<String>,
     columns: Vec<String>,
@@ -71,15 +70,7 @@ pub struct RunWriter {
 impl RunWriter {
     /// `folder` must be new, empty or an earlier run, which is then replaced.
     pub fn create(folder: &Path, systems: &[String], columns: &[String]) -> Result<Self, Error> {
-        let failed = |error: io::Error| fault(folder, error);
-        let exists = folder.exists();
-        let is_run = || fs::read_to_string(folder.join(MANIFEST)).is_ok_and(|manifest| manifest.contains(FORMAT));
-        if exists && fs::read_dir(folder).map_err(failed)?.next().is_some() && !is_run() {
-            return Err(fault(
-                folder,
-                "this folder holds other files and is no saved run; give --out a new or empty folder",
-            ));
-        }
+        let draft = DraftFolder::create(folder, &RUN)?;
         let pairs = folder.join(UNKNOWN_PAIRS);
         if pairs.exists() && has_marks(&pairs) {
             return Err(fault(
@@ -87,12 +78,9 @@ impl RunWriter {
                 "this file was edited and a new run would overwrite it; move it out of the folder first",
             ));
         }
-        let target = if exists { folder.canonicalize().map_err(failed)? } else { folder.to_owned() };
-        let draft = draft().tempdir_in(folder_of(&target)?).map_err(failed)?;
-        fs::create_dir(draft.path().join("new")).map_err(failed)?;
-        let utterances =
-            BufWriter::with_capacity(1 << 16, File::create(draft.path().join("new").join(UTTERANCES)).map_err(failed)?);
-        Ok(Self { target, draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
+        let file = File::create(draft.path().join(UTTERANCES)).map_err(|error| draft.fault(error))?;
+        let utterances = BufWriter::with_capacity(1 << 16, file);
+        Ok(Self { draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
     }
 
     /// Adds a line for each system that was scored on `row`.
@@ -124,7 +112,7 @@ impl RunWriter {
                 alignment: &scored.alignment,
             };
             let written = serde_json::to_writer(&mut self.utterances, &utterance).map_err(io::Error::from);
-            written.and_then(|()| self.utterances.write_all(b"\n")).map_err(|error| fault(&self.target, error))?;
+            written.and_then(|()| self.utterances.write_all(b"\n")).map_err(|error| self.draft.fault(error))?;
         }
         Ok(())
     }
@@ -142,7 +130,7 @@ impl RunWriter {
             inputs: inputs.to_vec(),
             references: format!("{:032x}", self.references),
         };
-        let new = self.draft.path().join("new");
+        let new = self.draft.path();
         let mut write = || -> io::Result<()> {
             self.utterances.flush()?;
             self.utterances.get_ref().sync_all()?;
@@ -150,25 +138,9 @@ impl RunWriter {
             fs::write(new.join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")?;
             unknown_pairs.map_or(Ok(()), |pairs| write_pairs(&new.join(UNKNOWN_PAIRS), pairs))
         };
-        write().map_err(|error| fault(&self.target, error))?;
-        if !self.target.exists() {
-            return fs::rename(&new, &self.target).map_err(|error| fault(&self.target, error));
-        }
-        replace_files(&new, &self.target).map_err(|error| fault(&self.target, error))
+        write().map_err(|error| self.draft.fault(error))?;
+        self.draft.finish()
     }
-}
-
-/// The folder stays, with whatever else the user keeps in it. Its manifest goes first and comes
-/// last, so that a mixture of two runs is never taken for a run.
-fn replace_files(new: &Path, target: &Path) -> io::Result<()> {
-    for name in OWN_FILES.iter().filter(|name| target.join(name).exists()) {
-        fs::remove_file(target.join(name))?;
-    }
-    OWN_FILES
-        .iter()
-        .rev()
-        .filter(|name| new.join(name).exists())
-        .try_for_each(|name| fs::rename(new.join(name), target.join(name)))
 }
 
 /// A row that is not marked starts with its empty `kind`.

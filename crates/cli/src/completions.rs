@@ -1,0 +1,33 @@
+//! `misheard completions`.
+
+use anyhow::Result;
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::{Arguments, Status, output};
+
+const EXAMPLES: &str = "Examples:
+  misheard completions bash > ~/.local/share/bash-completion/completions/misheard
+  misheard completions zsh > ~/.zfunc/_misheard
+  misheard completions fish > ~/.config/fish/completions/misheard.fish";
+
+/// Print the script that completes misheard's commands and options in a shell
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct CompletionsOptions {
+    /// The shell to write it for
+    shell: Shell,
+}
+
+pub(crate) fn run(options: &CompletionsOptions, json: bool) -> Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(options.shell, &mut Arguments::command(), "misheard", &mut script);
+    let script = String::from_utf8(script)?;
+    if json {
+        let document = serde_json::json!({ "schema": 1, "shell": options.shell.to_string(), "script": script });
+        output::print_json(serde_json::to_string_pretty(&document))?;
+    } else {
+        output::print(&script)?;
+    }
+    Ok(Status::Done)
+}

@@ -1,0 +1,77 @@
+//! All that turns sums into a summary. Shards carry it, so joining them needs no settings or word lists.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::signature;
+use crate::text::Rules;
+use crate::{Normalizer, Settings, Unit, Weights};
+
+/// How a set was scored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Method {
+    pub signature: String,
+    pub asked: Asked,
+    pub(super) languages: Vec<UsedLanguage>,
+}
+
+/// The settings that say which figures to give.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Asked {
+    pub(super) normalize: Normalizer,
+    pub(super) brief: bool,
+    pub(super) by: Vec<Vec<String>>,
+    pub lexicon: bool,
+    pub(super) terms: bool,
+    pub(super) weights: Weights,
+    pub(super) hide_below: Option<f64>,
+    pub(super) error_target: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct UsedLanguage {
+    pub code: String,
+    pub unit: Unit,
+    pub underscores_join: bool,
+    pub has_numbers: bool,
+    pub has_word_lists: bool,
+}
+
+impl Method {
+    pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> Self {
+        let used = |rules: &Arc<Rules>| UsedLanguage {
+            code: rules.language.code.clone(),
+            unit: rules.unit,
+            underscores_join: rules.language.underscores_join,
+            has_numbers: rules.language.numbers.is_some(),
+            has_word_lists: !rules.language.kinds.is_empty(),
+        };
+        let languages = rules.iter().map(used).collect();
+        Self { signature: signature::of(settings, rules), asked: Asked::of(settings), languages }
+    }
+}
+
+impl Asked {
+    pub(super) fn of(settings: &Settings) -> Self {
+        Self {
+            normalize: settings.text.normalizer,
+            brief: settings.brief,
+            by: settings.slices.clone(),
+            lexicon: !settings.lexicon.is_empty(),
+            terms: !settings.terms.is_empty(),
+            weights: settings.weights,
+            hide_below: settings.hide_below,
+            error_target: settings.error_target,
+        }
+    }
+
+    /// As [`Settings::columns`].
+    pub fn columns(&self) -> Vec<String> {
+        self.slicing().columns()
+    }
+
+    pub(super) fn slicing(&self) -> Settings {
+        Settings { slices: self.by.clone(), ..Settings::default() }
+    }
+}
