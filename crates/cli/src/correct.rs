@@ -1,13 +1,13 @@
 //! `misheard correct`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use misheard_core::summary::SCHEMA;
-use misheard_core::{Normalize, TextSettings};
+use misheard_core::{Normalize, TextSettings, check_language_count};
 use misheard_correct::{Corrected, Corrector, Layer, Suggester, mend_segments};
 use misheard_io::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ pub(crate) struct CorrectOptions {
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
     /// Write the rows to this file, as JSON Lines
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// The transcripts' format, where they do not tell
     #[arg(long, alias = "hyp-format", value_name = "F", value_parser = one_of::<Format>(), help_heading = "Input")]
@@ -119,6 +119,10 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         bail!("there is nothing to correct by; give --terms, --script or --context, or a `terms` column");
     }
 
+    check_language_count(HashSet::<_>::from_iter(rows.iter().map(|row| layers.language_of(row))).len())?;
+    if let Some(path) = file.filter(|path| is_other_format(path)) {
+        report.warnings.push(format!("{}: this gets JSON Lines, whatever its ending says", path.display()));
+    }
     if let count @ 1.. = rows.iter().filter(|row| layers.context.is_some() && !layers.has_context_for(row)).count() {
         report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
     }
@@ -162,6 +166,11 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         "rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"
     ));
     Ok(Status::Done)
+}
+
+fn is_other_format(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ending == "txt" || ending.parse().is_ok_and(|format| !matches!(format, Format::Jsonl | Format::Json))
 }
 
 /// Adds the row's id to `stale` if it has segments that could not be mended.

@@ -27,11 +27,12 @@ pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<Status> {
     let mut normalize = Normalize::new(&settings, options.text.lang.as_deref())?;
     let mut lines = Lines::open(&options.file)?;
     let mut out = BufWriter::new(io::stdout().lock());
+    // Each line is kept as its JSON, since a string for each unit takes far more memory.
     let mut all = Vec::new();
     while let Some(line) = lines.next_line()? {
         let units = normalize.units(line);
         if json {
-            all.push(Vec::from_iter(units.map(str::to_owned)));
+            all.push(serde_json::to_string(&Vec::from_iter(units))?);
             continue;
         }
         let visible = Vec::from_iter(units.map(|unit| if unit == " " { "␣" } else { unit }));
@@ -41,8 +42,10 @@ pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<Status> {
     }
     output::unless_closed(out.flush())?;
     if json {
-        let document = serde_json::json!({ "schema": SCHEMA, "normalizer": settings.normalizer, "unit": normalize.unit(), "lines": all });
-        output::print_json(serde_json::to_string(&document))?;
+        let (normalizer, unit, lines) = (settings.normalizer, normalize.unit(), all.join(","));
+        let document =
+            format!(r#"{{"schema":{SCHEMA},"normalizer":"{normalizer}","unit":"{unit}","lines":[{lines}]}}"#);
+        output::print_json(Ok(document))?;
     }
     Ok(Status::Done)
 }

@@ -20,6 +20,11 @@ pub(crate) fn rate(text: &str) -> Result<f64, String> {
     }
 }
 
+/// A rate that cannot pass 1.
+pub(crate) fn confidence(text: &str) -> Result<f64, String> {
+    rate(text).ok().filter(|&share| share <= 1.0).ok_or("give a confidence from 0 to 1, or from 0% to 100%".into())
+}
+
 /// The columns of each `--by`.
 pub(crate) fn crossed(by: &[String]) -> Vec<Vec<String>> {
     by.iter().map(|by| by.split(',').map(|column| column.trim().to_owned()).collect()).collect()
@@ -64,6 +69,10 @@ pub(crate) struct TextOptions {
 }
 
 impl TextOptions {
+    pub(crate) fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.replace.iter().chain(&self.words)
+    }
+
     pub(crate) fn settings(&self) -> Result<TextSettings> {
         Ok(TextSettings {
             normalizer: self.normalize,

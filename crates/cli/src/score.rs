@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
-use anyhow::Result;
+use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use misheard_core::{Outcome, Row, Rows, Run, Scored, Summary};
 use misheard_io::{Input, MarkedRows, Provenance, RunWriter, score_part};
@@ -23,7 +23,7 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
     let (mut settings, wanted, training) = (options.settings()?, &options.output, options.training.training());
     training.add_slice(&mut settings);
     if let Some(report) = &wanted.html {
-        misheard_io::refuse_to_overwrite(report, &[&options.paths[..], &training.paths].concat())?;
+        misheard_io::refuse_to_overwrite(report, &options.files())?;
     }
     let bar = progress_bar()?;
     let input_options = options.input_options(&settings);
@@ -90,6 +90,9 @@ impl<'a> Files<'a> {
         systems: &[String],
         columns: &[String],
     ) -> Result<Self> {
+        if let Some(folder) = html.filter(|path| path.is_dir()) {
+            bail!("{}: it is a folder; give --html a file", folder.display());
+        }
         Ok(Self {
             saved: out.map(|folder| RunWriter::create(folder, systems, columns)).transpose()?,
             report: html.map(|path| (HtmlReport::new(systems, columns), path)),

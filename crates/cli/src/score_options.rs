@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
 use misheard_io::InputOptions;
 
-use crate::options::{Shard, TextOptions, crossed, no_terms, one_of, rate};
+use crate::options::{Shard, TextOptions, confidence, crossed, no_terms, one_of, rate};
 use crate::reading::{PairingOptions, TrainingOptions};
 
 const EXAMPLES: &str = "Examples:
@@ -53,7 +53,7 @@ pub(crate) struct OutputOptions {
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     /// Save the run, with every row's alignment, for `compare` and your own scripts
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// Score only every Nth row, from the Ith on, and save them in --out as a part for `merge`
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "fail_above", "row"])]
@@ -130,7 +130,7 @@ struct AnalysisOptions {
     #[arg(long, value_name = "KIND=W", value_delimiter = ',', value_parser = weight)]
     weight: Vec<(String, f64)>,
     /// Show what hiding lines under this confidence costs [default: 0.6]
-    #[arg(long, value_name = "CONFIDENCE", value_parser = rate)]
+    #[arg(long, value_name = "CONFIDENCE", value_parser = confidence)]
     hide_below: Option<f64>,
     /// Find the confidence threshold that keeps the shown lines under this error rate
     #[arg(long, value_name = "RATE", value_parser = rate)]
@@ -188,6 +188,13 @@ impl ScoreOptions {
             hide_below: analysis.hide_below,
             error_target: analysis.error_target,
         })
+    }
+
+    /// Every file or folder that is read.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let (meta, training) = (self.input.pairing.input_options().meta, self.training.training().paths);
+        let lists = self.analysis.lexicon.iter().chain(&self.analysis.terms).chain(self.text.files());
+        self.paths.iter().chain(&meta).chain(&training).chain(lists).cloned().collect()
     }
 
     /// Warnings of lists that were given and add nothing to `settings`.

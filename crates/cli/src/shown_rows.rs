@@ -61,9 +61,14 @@ impl<'a> ShownRows<'a> {
         }
         self.keep_worst();
         let width = terminal_size::terminal_size().map_or(WIDTH_OFF_TERMINAL, |(width, _)| width.0.into());
+        if self.count > 0 && self.named.is_empty() && self.worst.is_empty() {
+            output::note("no row has an error, so --show prints none");
+        }
         for kept in self.named.iter().chain(&self.worst) {
-            for (system, scored) in systems.iter().zip(&kept.scored).filter(|(_, scored)| !scored.skipped) {
-                output::print(&(misheard_report::aligned_row(&kept.id, system, scored, unit, width) + "\n"))?;
+            for (system, scored) in systems.iter().zip(&kept.scored) {
+                let block = misheard_report::aligned_row(&kept.id, system, scored, unit, width);
+                let is_empty = !scored.skipped && scored.alignment.steps().len() == 0;
+                output::print(&(block + if is_empty { "Both sides are empty.\n\n" } else { "\n" }))?;
             }
         }
         Ok(())

@@ -25,12 +25,12 @@ pub use counts::{Counts, ratio};
 pub use error::Error;
 pub use kind::Kind;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
-pub use run::{Merge, Method, Outcome, Results, Run};
+pub use run::{MOST_THREADS, Merge, Method, Outcome, Results, Run};
 pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
 pub use stats::Ledger;
 pub use summary::Summary;
-pub use text::{Normalize, is_unspaced};
+pub use text::{Normalize, check_language_count, is_unspaced};
 
 /// What is stored leaves such values out.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

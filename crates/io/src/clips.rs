@@ -22,6 +22,10 @@ const AUDIO_ENDINGS: &[&str] = &[
 const MANIFEST_ENDINGS: &[&str] =
     &["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "parquet", "gz", "manifest"];
 
+pub(crate) fn is_audio(path: &Path) -> bool {
+    AUDIO_ENDINGS.contains(&extension(path).as_str())
+}
+
 /// A file of audio, or a part of one.
 #[derive(Clone, Debug, Default)]
 pub struct Clip {
@@ -97,7 +101,7 @@ fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, E
     walk(folder, "", 0, &mut files)?;
     files.sort();
     for (_, path) in files {
-        match AUDIO_ENDINGS.contains(&extension(&path).as_str()) {
+        match is_audio(&path) {
             true => clips.push(whole_file(path)),
             false => skipped.add(&label(path.strip_prefix(folder).unwrap_or(&path))),
         }

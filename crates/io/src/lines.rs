@@ -9,6 +9,7 @@ use flate2::read::MultiGzDecoder;
 use misheard_core::MAX_TEXT_BYTES;
 use simdutf8::basic::from_utf8;
 
+use crate::clips::is_audio;
 use crate::format::{is_gzip, is_stdin, label};
 use crate::progress::Counted;
 use crate::{Error, Progress};
@@ -87,9 +88,12 @@ impl Lines {
         self.number += 1;
         match from_utf8(bytes) {
             // Files joined with `cat` keep their byte-order marks.
+            Ok(line) if ending != Some(0) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
+            _ if is_audio(self.label.as_ref()) => {
+                Err(Error::file(&self.label, "this is audio, and text is needed; `misheard transcribe` makes it"))
+            }
             _ if ending == Some(0) => Err(self.error("this has a zero byte, so is not text; save the file as UTF-8")),
-            Ok(line) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
-            Err(_) => Err(self.error("this is not UTF-8 text; save the file as UTF-8")),
+            _ => Err(self.error("this is not UTF-8 text; save the file as UTF-8")),
         }
     }
 

@@ -52,7 +52,7 @@ pub(super) fn merge(options: &MergeOptions, json: bool) -> Result<Status> {
         }
         output::print_json(serde_json::to_string_pretty(&document))?;
     }
-    file.inspect(|file| output::note(&format!("{}: recordings: {}", file.display(), rows.len())));
+    file.inspect(|file| output::note(&format!("recordings written to {}: {}", file.display(), rows.len())));
     Ok(Status::Done)
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct TranscribeOptions {
     #[arg(required = true, value_name = "AUDIO")]
     pub(super) inputs: Vec<PathBuf>,
     /// Write here; a run that was interrupted goes on. A folder, for the subtitles of several files
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, alias = "out", value_name = "FILE")]
     pub(super) output: Option<PathBuf>,
     /// What to write [default: as the ending of -o says, else jsonl]
     #[arg(long, value_parser = one_of::<Format>())]

@@ -11,6 +11,7 @@ mod correcting_corpora;
 mod freezing;
 mod help;
 mod intervals;
+mod limits;
 mod peers;
 mod readings;
 mod saved_runs;

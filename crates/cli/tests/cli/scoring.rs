@@ -152,3 +152,26 @@ fn the_example_in_the_readme_scores() {
         json_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), "score examples/clinic.csv --by microphone");
     assert!(summary["comparisons"][0]["difference"].as_f64().unwrap() < 0.0);
 }
+
+#[test]
+fn show_says_why_it_has_nothing_to_show() {
+    let folder = Folder::with(&[("ref.txt", "u1\nu2 go\nu3 stop\n"), ("hyp.txt", "u1\nu2 go\n")]);
+    let shown = folder.printed("score ref.txt hyp.txt --missing skip --row u1 --row u3");
+    assert!(shown.contains("Both sides are empty.") && shown.contains("skipped: no hypothesis"), "{shown}");
+    let stderr = folder.run("score ref.txt ref.txt --show 3").stderr;
+    assert!(String::from_utf8_lossy(&stderr).contains("no row has an error"));
+}
+
+#[test]
+fn a_report_never_replaces_a_list() {
+    let folder = Folder::with_pairs("to Lagos,to legos");
+    folder.write("terms.txt", "Lagos");
+    assert!(folder.refusal("score rows.csv --terms terms.txt --html terms.txt").contains("one of the inputs"));
+    assert_eq!(folder.read("terms.txt"), "Lagos");
+}
+
+#[test]
+fn audio_in_place_of_text_is_named() {
+    let folder = Folder::with(&[("talk.wav", "RIFF\0\0\0\0WAVE"), ("ref.txt", "talk hello")]);
+    assert!(folder.refusal("score ref.txt talk.wav").contains("talk.wav: this is audio"));
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::TestSet;
-use crate::text::DEFAULT_LANGUAGE;
+use crate::text::{DEFAULT_LANGUAGE, check_language_count};
 use crate::{Error, Normalize, Piece, Row, TextSettings, Transcript, Unit};
 
 /// A normaliser for each language met.
@@ -30,6 +30,7 @@ impl<'a> Normalizers<'a> {
         if let Some(place) = self.known.iter().position(|known| known.0 == tag) {
             return Ok(place);
         }
+        check_language_count(self.known.len() + 1)?;
         let normalize = Normalize::new(&self.settings, Some(tag)).map_err(|error| match self.language {
             Some(_) => error,
             None => Error::Row { id: row.id.clone(), cause: format!("{error}, or give one language for all rows") },

@@ -29,6 +29,7 @@ impl<'a> Values<'a> {
             None => {
                 // The unit that transcripts are counted in must not change which values agree.
                 let text = TextSettings { unit: Unit::Auto, count_spaces: false, ..self.settings.text.clone() };
+                crate::check_language_count(self.languages.len() + 1)?;
                 self.languages.push((tag.to_owned(), Normalize::new(&text, Some(tag))?));
                 self.languages.len() - 1
             }

@@ -1,5 +1,6 @@
 //! cpWER: each speaker's words in one run, against the speaker of the other side that fits best.
 
+use foldhash::HashMap;
 use pathfinding::prelude::{Matrix, kuhn_munkres_min};
 
 use super::{Aligned, Comparer};
@@ -68,13 +69,12 @@ fn first_span(piece: &Piece) -> Option<std::ops::Range<usize>> {
 /// The pieces of each speaker, in order. Text between lines goes with the line before it.
 fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
     let lines = &transcript.lines;
-    let mut speakers: Vec<(&str, Vec<Piece>)> = Vec::new();
+    let (mut speakers, mut places) = (Vec::<Vec<Piece>>::new(), HashMap::default());
     let mut give = |line: usize, piece: Piece| {
         let name = lines.get(line).map_or("", |line| line.speaker.as_str());
-        match speakers.iter_mut().find(|speaker| speaker.0 == name) {
-            Some(speaker) => speaker.1.push(piece),
-            None => speakers.push((name, vec![piece])),
-        }
+        let place = *places.entry(name).or_insert(speakers.len());
+        speakers.resize_with(places.len(), Vec::new);
+        speakers[place].push(piece);
     };
     for piece in super::lattice::pieces_of(transcript).iter() {
         let Some(mut span) = first_span(piece) else { continue };
@@ -89,5 +89,5 @@ fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
         }
         give(line, Piece::Text(span));
     }
-    speakers.into_iter().map(|speaker| speaker.1).collect()
+    speakers
 }

@@ -13,7 +13,7 @@ mod worker;
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use crate::{Row, Rows, Scored, Settings, Summary, UnknownPair};
+use crate::{Error, Row, Rows, Scored, Settings, Summary, UnknownPair};
 use method::Asked;
 pub use method::Method;
 pub use shards::Merge;
@@ -23,7 +23,9 @@ use worker::{Languages, Worker};
 
 const BATCH_ROWS: usize = 512;
 const BATCH_BYTES: usize = 96 << 10;
-const MOST_THREADS: usize = 256;
+pub const MOST_THREADS: usize = 256;
+/// Every pair is resampled, so the work grows with the square of this.
+const MOST_SYSTEMS: usize = 100;
 
 /// What a run gives.
 pub struct Outcome {
@@ -87,7 +89,15 @@ impl Run<'_> {
         languages: &Languages<'_>,
         sink: impl FnMut(&Row, &Results) -> Result<(), R::Error> + Send,
     ) -> Result<(Outcome, Method), R::Error> {
-        let totals = Totals::new(Asked::of(self.settings), rows.systems());
+        let systems = rows.systems();
+        if systems.len() > MOST_SYSTEMS && !self.settings.brief {
+            let cause = format!(
+                "{} systems are over the limit of {MOST_SYSTEMS} that are compared in pairs; score fewer, or give --brief",
+                systems.len()
+            );
+            return Err(Error::Usage(cause).into());
+        }
+        let totals = Totals::new(Asked::of(self.settings), systems);
         let reading = Mutex::new(Reading { rows, batches: 0, ended: false });
         let folding = Mutex::new(Folding { totals, sink, batches: 0, failure: None, abandoned: false });
         let turn_ended = Condvar::new();

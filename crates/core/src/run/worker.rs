@@ -9,7 +9,7 @@ use super::scorer::Scorer;
 use super::{Run, lock};
 use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
-use crate::text::{DEFAULT_LANGUAGE, Language, Rules};
+use crate::text::{DEFAULT_LANGUAGE, Language, Rules, check_language_count};
 use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_default};
 
 /// What one row came to. Each list has an entry per system. Shards store it, so the fields within keep their names.
@@ -57,6 +57,7 @@ impl<'a> Languages<'a> {
     fn rules(&self, tag: &str) -> Result<Vec<Arc<Rules>>, Error> {
         let mut known = lock(&self.rules);
         if !known.contains_key(tag) {
+            check_language_count(known.len() + 1)?;
             let Settings { text, costs, lexicon, brief, .. } = self.settings;
             let plainer = if *brief { &[] } else { plainer_than(text.normalizer) };
             let rules = [text.normalizer].into_iter().chain(plainer.iter().copied()).map(|normalizer| {

@@ -119,7 +119,11 @@ pub(crate) struct Delimited {
 
 impl Delimited {
     pub fn open(mut lines: Lines, known: &Known, usual: u8) -> Result<Self, Error> {
-        let Some(mut header) = find_header(&lines.head()?, known, usual) else {
+        let head = lines.head()?;
+        if head.is_empty() {
+            return Err(Error::file(lines.label(), "the file is empty"));
+        }
+        let Some(mut header) = find_header(&head, known, usual) else {
             return Err(Error::file(lines.label(), format!("there is no header in the first {HEADER_LINES} lines")));
         };
         while lines.number() <= header.line && lines.next_line()?.is_some() {}
@@ -127,9 +131,13 @@ impl Delimited {
         Ok(Self { lines, splitter: Splitter::new(header.separator, usual), columns: header.names })
     }
 
-    /// Reads on through a quoted line break. `raw` is the row's first line.
-    fn finish_row(&mut self, mut raw: String, cells: &mut Vec<Value>) -> Result<bool, Error> {
-        while let Some(line) = self.lines.next_line()?.filter(|_| raw.len() <= MAX_TEXT_BYTES) {
+    /// Reads on through a quoted line break. `raw` is the row's first line, and `number` that line's.
+    fn finish_row(&mut self, number: usize, mut raw: String, cells: &mut Vec<Value>) -> Result<bool, Error> {
+        while let Some(line) = self.lines.next_line()? {
+            if raw.len() + line.len() > MAX_TEXT_BYTES {
+                let cause = format!("the row is over the limit of {} MiB, or {UNCLOSED}", MAX_TEXT_BYTES >> 20);
+                return Err(Error::at(self.lines.label(), number, cause));
+            }
             raw.push('\n');
             raw.push_str(line);
             if self.splitter.feed(line, cells) {
@@ -155,7 +163,7 @@ impl Table for Delimited {
             self.splitter.begin();
             if !self.splitter.feed(line, cells) {
                 let raw = line.to_owned();
-                if !self.finish_row(raw, cells)? {
+                if !self.finish_row(number, raw, cells)? {
                     return Err(Error::at(self.lines.label(), number, UNCLOSED));
                 }
             }

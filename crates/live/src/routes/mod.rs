@@ -1,4 +1,4 @@
-//! The routes. `assets/openapi.yaml` describes them, and `checks/serve.py` holds the two together.
+//! The routes. `assets/openapi.yaml` describes them, and `checks/live` holds the two together.
 
 mod audio;
 mod corrections;
