@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use misheard_core::bench::Setup;
-use misheard_io::write_atomically;
+use misheard_io::{Shard, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use crate::hearing::Hearing;
@@ -29,8 +29,7 @@ pub struct Manifest {
     /// Where the plan's paths start.
     plan_folder: PathBuf,
     pub plan: String,
-    /// Its number and their count.
-    pub shard: Option<[usize; 2]>,
+    pub shard: Option<Shard>,
     /// Whether everything has been heard.
     pub complete: bool,
 }
@@ -40,7 +39,7 @@ fn fault(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
 }
 
 impl Manifest {
-    pub fn new(plan: &Plan, shard: Option<[usize; 2]>, complete: bool) -> Self {
+    pub fn new(plan: &Plan, shard: Option<Shard>, complete: bool) -> Self {
         let (plan_name, plan_folder, plan) = (plan.name().to_owned(), plan.folder().to_owned(), plan.text().to_owned());
         Self { format: FORMAT.into(), version: VERSION, plan_name, plan_folder, plan, shard, complete }
     }

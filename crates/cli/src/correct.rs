@@ -1,13 +1,13 @@
 //! `misheard correct`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use misheard_core::summary::SCHEMA;
-use misheard_core::{Normalize, TextSettings};
+use misheard_core::{Normalize, TextSettings, check_language_count};
 use misheard_correct::{Corrected, Corrector, Layer, Suggester, mend_segments};
 use misheard_io::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use crate::options::one_of;
 use crate::{Status, output};
-use misheard_engine::ContextOptions;
+use misheard_engine::{ContextOptions, thread_count, thread_pool};
 
 /// Mend misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
@@ -35,7 +35,7 @@ pub(crate) struct CorrectOptions {
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
     /// Write the rows to this file, as JSON Lines
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, alias = "out", value_name = "FILE")]
     output: Option<PathBuf>,
     /// The transcripts' format, where they do not tell
     #[arg(long, alias = "hyp-format", value_name = "F", value_parser = one_of::<Format>(), help_heading = "Input")]
@@ -119,11 +119,15 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         bail!("there is nothing to correct by; give --terms, --script or --context, or a `terms` column");
     }
 
+    check_language_count(HashSet::<_>::from_iter(rows.iter().map(|row| layers.language_of(row))).len())?;
+    if let Some(path) = file.filter(|path| is_other_format(path)) {
+        report.warnings.push(format!("{}: this gets JSON Lines, whatever its ending says", path.display()));
+    }
     if let count @ 1.. = rows.iter().filter(|row| layers.context.is_some() && !layers.has_context_for(row)).count() {
         report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
     }
 
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build()?;
+    let pool = thread_pool(thread_count(threads))?;
     // The place in a script passes from each row to the next.
     let shares = if layers.script.is_empty() { 2 * pool.current_num_threads() } else { 1 };
     let shares = rows.par_chunks(rows.len().div_ceil(shares).max(1));
@@ -162,6 +166,11 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         "rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"
     ));
     Ok(Status::Done)
+}
+
+fn is_other_format(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    ending == "txt" || ending.parse().is_ok_and(|format| !matches!(format, Format::Jsonl | Format::Json))
 }
 
 /// Adds the row's id to `stale` if it has segments that could not be mended.

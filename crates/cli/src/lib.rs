@@ -5,8 +5,10 @@ mod audit;
 mod bench;
 mod commands;
 mod compare;
+mod completions;
 mod correct;
 mod freeze;
+mod merge;
 mod normalize;
 mod options;
 mod output;
@@ -25,7 +27,9 @@ use clap::{Parser, Subcommand};
 /// Scores speech recognition, and says which errors it makes, for whom and why.
 #[derive(Parser)]
 #[command(name = "misheard", version, max_term_width = 110)]
-#[command(after_help = "Exit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage.")]
+#[command(
+    after_help = "Example:\n  misheard score reference.txt hypothesis.txt --html report.html\n\nExit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage."
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -49,6 +53,8 @@ enum Command {
     Serve(Box<serve::ServeOptions>),
     Correct(Box<correct::CorrectOptions>),
     Bench(bench::BenchOptions),
+    Merge(merge::MergeOptions),
+    Completions(completions::CompletionsOptions),
 }
 
 #[derive(Clone, Copy)]
@@ -62,6 +68,7 @@ enum Status {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments { command, threads, json } = Arguments::parse_from(arguments);
     let threads = threads.map(usize::from);
+    let threads = threads.map(|threads| threads.min(misheard_core::MOST_THREADS));
     let outcome = match command {
         Command::Score(options) => score::run(&options, threads, json),
         Command::Normalize(options) => normalize::run(&options, json),
@@ -73,6 +80,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(options) => serve::run(&options, threads, json),
         Command::Bench(options) => bench::run(&options, threads, json),
         Command::Correct(options) => correct::run(&options, threads, json),
+        Command::Merge(options) => merge::run(&options, threads, json),
+        Command::Completions(options) => completions::run(&options, json),
     };
     outcome.unwrap_or_else(|error| {
         output::error(&error.to_string());

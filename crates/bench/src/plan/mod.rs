@@ -197,6 +197,10 @@ impl Plan {
     }
 }
 
+fn is_of_the_top(key: &str) -> bool {
+    ["set", "non_commands", "seed"].iter().chain(&SCORING_FILES).chain(&SCORING).any(|known| *known == key)
+}
+
 fn read_sets(top: &mut Table) -> Result<Vec<SetFile>> {
     let mut sets = Vec::new();
     for (key, has_no_commands) in [("set", false), ("non_commands", true)] {

@@ -168,7 +168,14 @@ impl Table {
     /// Refuses what nobody has taken. The value is not shown, as it may be a secret.
     pub fn finish(&self, whose: &str) -> Result<()> {
         self.entries.first().map_or(Ok(()), |Entry { name, place, .. }| {
-            Err(place.fault(format!("{whose} has no key `{name}`; it has {}", self.asked.join(", "))))
+            // TOML gives every key after a heading to that table.
+            let is_misplaced = super::is_of_the_top(name);
+            let remedy = if is_misplaced {
+                "write it above the first table".into()
+            } else {
+                format!("it has {}", self.asked.join(", "))
+            };
+            Err(place.fault(format!("{whose} has no key `{name}`; {remedy}")))
         })
     }
 

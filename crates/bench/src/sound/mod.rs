@@ -20,6 +20,7 @@ const USUAL_POWER: f64 = 0.0025;
 /// A peak that added sound may reach before the whole is turned down.
 const HEADROOM: f32 = 0.95;
 
+/// Stored keys are digests of this, so a new field must be left out while it has its default.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Effects {
     pub no_speech: bool,

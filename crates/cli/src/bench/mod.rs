@@ -74,7 +74,7 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
         judge.load(&output::downloads())?;
     }
 
-    let (mut folder, shard) = (Folder::open(out, &plan)?, options.shard.map(|shard| [shard.number, shard.count]));
+    let (mut folder, shard) = (Folder::open(out, &plan)?, options.shard);
     if let Some(hearer) = hearer {
         folder.describe(&Manifest::new(&plan, shard, false))?;
         // They would pass for this plan's if the run were stopped.
@@ -85,12 +85,9 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
         output::note(&format!(
             "transcripts made now: {heard}, of which {failed} failed; made before or shared: {reused}"
         ));
-        if let Some([number, count]) = shard {
+        if let Some(part) = shard {
             folder.describe(&Manifest::new(&plan, shard, true))?;
-            output::note(&format!(
-                "shard {number} of {count} is in {}; `misheard merge` scores them all",
-                out.display()
-            ));
+            output::note(&format!("shard {part} is in {}; `misheard merge` scores them all", out.display()));
             let done = json!({ "schema": SCHEMA, "shard": shard, "heard": heard, "reused": reused, "failed": failed });
             return json
                 .then(|| output::print_json(serde_json::to_string_pretty(&done)))
@@ -101,21 +98,25 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
     report(&plan, &judge, &folder, json)
 }
 
-/// Joins the folders of `bench --shard`, each with its manifest, and scores them.
-pub(crate) fn merge(parts: &[(&Path, Manifest)], out: &Path, threads: Option<usize>, json: bool) -> Result<Status> {
-    let plan = parts[0].1.read_plan()?;
-    let scoring = options::scoring(&plan)?;
-    let set = Set::read(&plan, &scoring)?;
-    let mut judge = Judge::new(&plan, &set, &scoring, threads)?;
+/// Joins the folders of `bench --shard`, and scores them.
+pub(crate) fn merge(
+    plan: &Plan,
+    parts: &[(&Path, Shard)],
+    out: &Path,
+    threads: Option<usize>,
+    json: bool,
+) -> Result<Status> {
+    let scoring = options::scoring(plan)?;
+    let set = Set::read(plan, &scoring)?;
+    let mut judge = Judge::new(plan, &set, &scoring, threads)?;
     judge.load(&output::downloads())?;
-    let mut folder = Folder::open(out, &plan)?;
-    for (part, manifest) in parts {
-        let [number, count] = manifest.shard.unwrap_or([1, 1]);
-        let own = set.items.iter().enumerate().filter(|(row, _)| Shard { number, count }.holds(*row));
+    let mut folder = Folder::open(out, plan)?;
+    for (part, shard) in parts {
+        let own = set.items.iter().enumerate().filter(|(row, _)| shard.holds(*row));
         let own = std::collections::HashSet::<&str>::from_iter(own.map(|(_, item)| &*item.clip.id));
         folder.absorb(part, |id| own.contains(id))?;
     }
-    report(&plan, &judge, &folder, json)
+    report(plan, &judge, &folder, json)
 }
 
 fn hear(hearer: &Hearer, items: &[usize], folder: &mut Folder, keeps_audio: bool) -> Result<Progress> {

@@ -15,6 +15,8 @@ use crate::score_options::ScoreOptions;
 
 #[derive(Args)]
 #[command(mut_arg("paths", |paths| paths.required(false)))]
+// Some flags of `score` name this one.
+#[command(arg = clap::Arg::new("json").long("json"))]
 struct ScoringKeys {
     #[command(flatten)]
     score: ScoreOptions,

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod audit;
+mod bench;
 mod command_files;
 mod commands;
 mod contamination;
@@ -9,11 +10,14 @@ mod corpora;
 mod correcting;
 mod correcting_corpora;
 mod freezing;
+mod help;
 mod intervals;
+mod limits;
 mod peers;
 mod readings;
 mod saved_runs;
 mod scoring;
+mod shards;
 mod transcribing;
 
 use std::path::Path;

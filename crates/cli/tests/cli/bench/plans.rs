@@ -1,0 +1,73 @@
+//! Mistakes in a plan.
+
+use super::{BENCH, PARROT_SYSTEM, TINY, set_plan, with_plan};
+
+#[test]
+fn a_mistake_is_reported_with_its_line_before_any_work() {
+    let folder = with_plan("");
+    let before = [
+        ("normalise = 'basic'", "no key `normalise`"),
+        ("normalize = 'fancy'", "one of none, basic"),
+        ("terms = 'absent.txt'", "absent.txt"),
+        ("terms = '${NO_SUCH_VARIABLE}/a.txt'", "NO_SUCH_VARIABLE is not set"),
+        ("by = 'accent'", "no column \"accent\""),
+        ("seed = -1", "whole number"),
+        ("seed = ", "quoted"),
+        ("dialect = 'xx'", "only built-in dialect"),
+        ("non_commands = 'manifest.jsonl'", "is in"),
+    ];
+    let after = [
+        ("[[condition]]\nnosie = 'pink'", 7, "no key `nosie`"),
+        ("[[condition]]\nnoise = 'pink'", 7, "needs `snr`"),
+        ("[[condition]]\nnoise = 'pink'\nsnr = 'loud'", 8, "decibels from -30 to 90"),
+        ("[[condition]]\nnoise = 'pnik'\nsnr = 5", 6, "pnik"),
+        ("[[condition]]\n[[condition]]", 7, "another condition is named like \"clean\""),
+        ("[[condition]]\necho = nan", 7, "seconds from"),
+        ("[[system]]\nname = 'x'", 6, "needs one of"),
+        ("[[system]]\ncommand = 'echo hello'", 7, "no shell"),
+        ("[[system]]\ncommand = ['./absent']", 6, "no program"),
+        ("[[system]]\nmodel = 'a/b'\nbeams = 99", 8, "`beams` cannot be 99"),
+        ("[[system]]\nmodel = 'no-such-folder'", 7, "no such folder"),
+        ("[[system]]\nmodel = 'a/b'\ncorrect = 'terms'", 6, "needs terms"),
+        ("[[system]]\nurl = 'http://127.0.0.1'\nmodel = 'm'\nkey_env = 'NO_SUCH_VARIABLE'", 6, "is not set"),
+        ("[[system]]\nurl = 'http://127.0.0.1'\nmodel = 'm'\napi_key = 'hush'", 9, "holds no key"),
+        ("[[system]]\nurl = 'http://me:hush@127.0.0.1'\nmodel = 'm'", 7, "holds no key"),
+        ("[[system]]\noutputs = { noisy = 'terms.txt' }", 7, "no condition is named"),
+        ("[sweep]", 6, "needs a local model"),
+        ("[latency]\nsystems = ['parrot']", 7, "not among the systems"),
+        ("terms = 'terms.txt'", 6, "above the first table"),
+    ];
+    let before = before.map(|(line, cause)| (format!("{line}\n{PARROT_SYSTEM}"), 3, cause));
+    for (plan, line, cause) in
+        after.map(|(rest, line, cause)| (format!("{PARROT_SYSTEM}{rest}"), line, cause)).iter().chain(&before)
+    {
+        set_plan(&folder, plan);
+        let message = folder.refusal(BENCH);
+        assert!(message.contains(&format!("plan.toml, line {line}: ")) && message.contains(cause), "{plan}\n{message}");
+        assert!(
+            !message.contains("hush") && !folder.path().join("study").exists() && !folder.path().join("calls").exists()
+        );
+    }
+}
+
+#[test]
+fn absent_audio_and_a_folder_in_use_are_refused() {
+    let folder = with_plan(TINY);
+    assert!(folder.refusal("bench plan.toml --out .").contains("holds other files"));
+    assert!(folder.refusal(&format!("{BENCH} --score-only")).contains("no bench here"));
+    std::fs::remove_file(folder.path().join("train.ogg")).unwrap();
+    assert!(folder.refusal(BENCH).contains("manifest.jsonl, line 3: "));
+}
+
+#[test]
+fn a_plan_as_windows_saves_it_and_with_odd_names_runs() {
+    let folder = with_plan("");
+    let plan = "Set = 'manifest.jsonl'\nby = 'speaker'\n[[Systems]]\nName = '../<b>x'\ncommand = ['sh', 'parrot.sh']\n\
+        [[conditions]]\nname = '..'\n[[conditions]]\nvoice = true\nvoice-snr = [10, -5]";
+    folder.write("plan.toml", &format!("\u{feff}{}", plan.replace('\n', "\r\n")));
+    let summary = folder.json(BENCH);
+    assert_eq!([0, 1, 2].map(|at| &summary["conditions"][at]["name"]), ["..", "voice-10dB", "voice-minus5dB"]);
+    assert_eq!(summary["overall"]["score"]["systems"][0]["slices"]["speaker"].as_array().unwrap().len(), 3);
+    assert!(folder.path().join("study/transcripts/_../_..__b_x.jsonl").exists());
+    assert!(!folder.read("study/report.html").contains("<b>x"));
+}

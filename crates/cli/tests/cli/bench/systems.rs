@@ -1,0 +1,156 @@
+//! Each kind of system, working and failing.
+
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use super::mock::Mock;
+use super::{BENCH, PARROT_SYSTEM, TINY, failures, references, score, set_plan, with_plan};
+use crate::{command, counts, lines_of_json};
+
+#[test]
+fn misheard_serve_gives_the_words_of_the_same_model_run_locally() {
+    let folder = with_plan("");
+    let mut serve = command(folder.path(), "serve --json --port 0 --model openai/whisper-tiny --token sesame");
+    let mut server = serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut line = String::new();
+    BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
+    let url = &line.parse::<Value>().unwrap()["url"];
+    set_plan(
+        &folder,
+        &format!("{TINY}[[system]]\nurl = {url}\nmodel = 'whisper-1'\nkey_env = 'KEY'\ntimestamps = true"),
+    );
+    let output = command(folder.path(), BENCH).arg("--json").env("KEY", "sesame").output().unwrap();
+    server.kill().unwrap();
+    server.wait().unwrap();
+
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(failures(&summary, 0, 1).is_empty());
+    assert_eq!(counts(score(&summary, 0, 0)), counts(score(&summary, 0, 1)));
+    assert_eq!(score(&summary, 0, 0)["confidence"]["nce"], score(&summary, 0, 1)["confidence"]["nce"]);
+    assert!(score(&summary, 0, 1)["confidence"]["words"].as_u64().unwrap() > 60);
+}
+
+#[test]
+fn a_failing_server_is_retried_as_openai_says_and_its_failures_are_counted() {
+    let right = |row: usize| json!({ "text": references()[row]["text"] }).to_string();
+    let mock = Mock::start(move |number, _| match number {
+        0 => ("429 Slow\r\nretry-after-ms: 5", String::new()),
+        1 => ("500 Broken\r\nretry-after: 0", String::new()),
+        2 => ("200 OK", right(0)),
+        3..=5 => ("503 Away\r\nretry-after: 0", String::new()),
+        6 => ("401 No", r#"{"error": {"message": "sesame-1234 is wrong"}}"#.into()),
+        7 => ("200 OK", "<html>Sign in".into()),
+        8 => ("429 Slow\r\nretry-after: 3600", String::new()),
+        9 => ("307 Moved\r\nlocation: /elsewhere", String::new()),
+        _ => ("200 OK", right(number - 9)),
+    });
+    let folder = with_plan(&format!("{}key_env = 'KEY'", mock.system));
+    let run = || {
+        let output = command(folder.path(), BENCH).arg("--json").env("KEY", "sesame-1234").output().unwrap();
+        assert!(!String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).contains("sesame"));
+        serde_json::from_slice::<Value>(&output.stdout).unwrap()
+    };
+    let summary = run();
+    assert_eq!(failures(&summary, 0, 0), ["error", "error", "bad_reply", "error", "error"]);
+    let system = score(&summary, 0, 0);
+    assert_eq!((&system["utterances"], &system["missing"], &system["hits"]), (&json!(6), &json!(5), &json!(13)));
+    assert_eq!(summary["systems"][0]["blame"][0]["cause"], "failure");
+    let requests = mock.requests();
+    assert_eq!(requests.len(), 10);
+    assert!(
+        requests[0].head.starts_with("POST /v1/audio/transcriptions ")
+            && requests[0].head.contains("Bearer sesame-1234")
+    );
+    assert!(String::from_utf8_lossy(&requests[0].body).contains("name=\"language\"\r\n\r\nen\r\n"));
+    for file in ["bench.json", "heard.jsonl", "summary.json", "report.html", "transcripts/clean/mock.jsonl"] {
+        assert!(!folder.read(&format!("study/{file}")).contains("sesame"), "{file}");
+    }
+
+    // Only the failures are asked for again.
+    assert_eq!((score(&run(), 0, 0)["errors"].as_u64(), mock.requests().len()), (Some(0), 15));
+}
+
+#[test]
+fn a_silent_server_times_out_and_a_large_file_is_not_sent() {
+    let (silent, unasked) = (Mock::start(|_, _| ("", String::new())), Mock::start(|_, _| ("200 OK", String::new())));
+    let plan = format!("{}timeout = 0.5\nretries = 0\n{}name = 'b'\nmax_mib = 0.05", silent.system, unasked.system);
+    let summary = with_plan(&plan).json(BENCH);
+    assert_eq!([failures(&summary, 0, 0), failures(&summary, 0, 1)], [["timeout"; 6], ["too_large"; 6]]);
+    assert!(unasked.requests().is_empty());
+}
+
+#[test]
+fn a_command_gets_its_arguments_as_written_and_its_failures_are_counted() {
+    let folder = with_plan("[[system]]\ncommand = ['sh', 'moody.sh', '$(touch ran); *', '{lang}']\ntimeout = 3");
+    let script = r#"case $MISHEARD_ID in
+        weather) echo "$1 $2 $(head -c 4)";;
+        dose) echo 'no model' >&2; exit 3;;
+        train) exec sleep 60;;
+        meeting) echo '{"txet": 1}';;
+        garden) printf '\377';;
+    esac"#;
+    folder.write("moody.sh", script);
+    let summary = folder.json(BENCH);
+    assert_eq!(failures(&summary, 0, 0), ["error", "timeout", "bad_reply", "bad_reply"]);
+    let rows = lines_of_json(&folder.read("study/transcripts/clean/sh.jsonl"));
+    assert_eq!((&rows[0]["text"], &rows[5]["text"]), (&json!("$(touch ran); * en RIFF"), &json!("")));
+    assert_eq!(rows[1]["failure"]["message"], "exit status: 3: no model");
+    assert_eq!(
+        counts(&folder.system("score manifest.jsonl study/transcripts/clean/sh.jsonl")),
+        counts(score(&summary, 0, 0))
+    );
+}
+
+#[test]
+fn a_recording_that_cannot_be_decoded_is_a_failure_too() {
+    let folder = with_plan(PARROT_SYSTEM);
+    folder.write("dose.ogg", "not audio");
+    let summary = folder.json(BENCH);
+    assert_eq!((failures(&summary, 0, 0), &score(&summary, 0, 0)["utterances"]), (vec!["bad_audio"], &json!(6)));
+}
+
+#[test]
+fn stored_outputs_stand_only_in_their_own_conditions() {
+    let conditions = "[[condition]]\n[[condition]]\ntelephone = true";
+    let folder = with_plan(&format!("{PARROT_SYSTEM}[[system]]\noutputs = 'vendor.csv'\n{conditions}"));
+    folder.write("vendor.csv", "id;text\nweather;the weather will be gold\nstray;hello\n");
+    let summary = folder.json(BENCH);
+    assert_eq!(counts(score(&summary, 0, 1)), counts(&folder.system("score manifest.jsonl vendor.csv")));
+    assert_eq!(failures(&summary, 0, 1), ["missing"; 5]);
+    assert_eq!(summary["conditions"][1]["systems"].as_array().unwrap().len(), 1);
+    assert_eq!(summary["overall"]["score"]["systems"][0]["utterances"], 6);
+    assert!(
+        summary["warnings"].to_string().contains("stray")
+            && summary["notes"].to_string().contains("telephone is left out")
+    );
+}
+
+#[test]
+fn commands_come_from_a_grammar_or_from_the_system() {
+    let folder = with_plan("");
+    folder.write(
+        "labels.jsonl",
+        r#"{"id": "train", "audio": "train.ogg", "intent": "depart", "slots": {"platform": 9}}"#,
+    );
+    folder.write("others.jsonl", r#"{"id": "garden", "audio": "garden.ogg"}"#);
+    let sentence = "the next train to Loughborough leaves from platform {1..20:platform} in fifteen minutes";
+    folder.write("grammar.yaml", &format!("intents: {{depart: {{data: [{{sentences: ['{sentence}']}}]}}}}"));
+    let sets = "set = 'labels.jsonl'\nnon_commands = 'others.jsonl'\n";
+    let conditions = "[[condition]]\n[[condition]]\nno_speech = true";
+    folder.write("plan.toml", &format!("{sets}grammar = 'grammar.yaml'\n{PARROT_SYSTEM}{conditions}"));
+    let summary = folder.json(BENCH);
+    let outcomes = |summary: &Value, condition: usize| {
+        let outcomes = &summary["conditions"][condition]["commands"]["systems"][0]["outcomes"];
+        ["correct", "wrong_slot", "false_accept", "correctly_ignored"]
+            .map(|outcome| outcomes[outcome].as_u64().unwrap())
+    };
+    assert_eq!([outcomes(&summary, 0), outcomes(&summary, 1)], [[1, 0, 0, 1], [0, 0, 1, 1]]);
+    let row = &lines_of_json(&folder.read("study/transcripts/clean/parrot.jsonl"))[0];
+    assert_eq!((&row["slots"], &row["decision"]), (&json!({ "platform": 9 }), &json!("accepted")));
+
+    let own = r#"['echo', '{"intent": "depart", "slots": {"platform": 5}}']"#;
+    folder.write("plan.toml", &format!("{sets}[[system]]\ncommand = {own}"));
+    assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
+}
