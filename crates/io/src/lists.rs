@@ -10,10 +10,29 @@ use crate::format::label;
 use crate::table::{Known, names, text};
 use crate::{Error, Lines};
 
+const MOST_TERMS: usize = 1_000_000;
+/// In characters. A longer one is a document that was given by mistake, and takes gigabytes to lean toward.
+const LONGEST_TERM: usize = 1000;
+
 /// Reads names and terms, one a line.
 pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
-    let text = Lines::open(path)?.whole()?;
-    Ok(text.lines().map(str::trim).filter(|term| !term.is_empty()).map(str::to_owned).collect())
+    let (mut lines, mut terms) = (Lines::open(path)?, Vec::new());
+    while let Some(line) = lines.next_line()? {
+        terms.extend(Some(line.trim().to_owned()).filter(|term| !term.is_empty()));
+        check_last_term(&terms).map_err(|cause| lines.error(cause))?;
+    }
+    Ok(terms)
+}
+
+/// Fails if the last of `terms` is too long, or one too many.
+pub(crate) fn check_last_term(terms: &[String]) -> Result<(), String> {
+    if terms.len() > MOST_TERMS {
+        Err(format!("the list is over the limit of {MOST_TERMS} terms"))
+    } else if terms.last().is_some_and(|term| term.chars().nth(LONGEST_TERM).is_some()) {
+        Err(format!("a term is over the limit of {LONGEST_TERM} characters; give each name or term on its own"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Reads a table of `kind,ref_word,hyp_word`. A row with no kind is not yet marked, and is passed over.

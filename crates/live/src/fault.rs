@@ -6,6 +6,8 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
+use crate::server::LARGEST_BODY;
+
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub status: StatusCode,
@@ -76,6 +78,11 @@ impl From<QueryRejection> for Fault {
 
 impl From<BytesRejection> for Fault {
     fn from(rejection: BytesRejection) -> Self {
-        Self::new(rejection.status(), rejection.body_text())
+        match rejection.status() {
+            status @ StatusCode::PAYLOAD_TOO_LARGE => {
+                Self::new(status, format!("a request may have {} MiB", LARGEST_BODY >> 20))
+            }
+            status => Self::new(status, rejection.body_text()),
+        }
     }
 }

@@ -14,6 +14,7 @@ use crate::fault::{Fault, Result};
 use crate::room::Rooms;
 use crate::store::Store;
 
+pub(crate) const LARGEST_BODY: usize = 2 << 20;
 pub(crate) const MOST_SOURCES: usize = 8;
 pub(crate) const MOST_LISTENERS: usize = 5000;
 /// They are heard one at a time, and the others wait.

@@ -38,3 +38,16 @@ fn numbers_out_of_range_are_refused_and_threads_are_capped() {
     folder.write("terms.txt", "Lagos");
     assert_eq!(folder.json("correct rows.csv --terms terms.txt --threads 100000")["rows"], 1);
 }
+
+#[test]
+fn a_term_may_have_1000_characters_and_a_list_a_million_terms() {
+    let folder = Folder::with_pairs("go,go");
+    folder.write("terms.txt", &format!("Lagos\n{}\n", "é".repeat(1000)));
+    assert_eq!(folder.system("score rows.csv --terms terms.txt")["terms"]["spoken"], 0);
+    folder.write("terms.txt", &format!("Lagos\n{}\n", "é".repeat(1001)));
+    assert!(folder.refusal("score rows.csv --terms terms.txt").contains("terms.txt, line 2: a term is over"));
+    folder.write("terms.txt", &"Lagos\n".repeat(1_000_001));
+    assert!(folder.refusal("score rows.csv --terms terms.txt").contains("line 1000001: the list is over"));
+    folder.write("rows.csv", &format!("reference,hypothesis,terms\ngo,go,{};Lagos\n", "a".repeat(1001)));
+    assert!(folder.refusal("score rows.csv").contains("rows.csv, line 2: a term is over"));
+}

@@ -6,6 +6,7 @@ use std::path::Path;
 use misheard_core::Transcript;
 use serde_json::Value;
 
+use crate::lists::check_last_term;
 use crate::table::text;
 
 /// A cell that has to be a transcript.
@@ -31,6 +32,7 @@ pub(crate) fn terms(cell: &Value) -> Result<Vec<String>, String> {
         _ => whole.split([';', '|']).map(|term| term.trim().to_owned()).collect(),
     };
     terms.retain(|term| !term.is_empty());
+    (1..=terms.len()).try_for_each(|end| check_last_term(&terms[..end]))?;
     Ok(terms)
 }
 

@@ -17,9 +17,8 @@ use axum::routing::{get, post};
 use serde::de::DeserializeOwned;
 
 use crate::fault::{Fault, Result};
-use crate::server::App;
+use crate::server::{App, LARGEST_BODY};
 
-const LARGEST_BODY: usize = 2 << 20;
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: [(&str, &str, &str); 9] = [
