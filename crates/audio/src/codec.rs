@@ -1,6 +1,6 @@
 //! Packets to samples. Symphonia decodes every codec but Opus.
 
-use opus_decoder::OpusMultistreamDecoder;
+use opus_pure::OpusMSDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::packet::Packet;
@@ -8,6 +8,8 @@ use symphonia::core::packet::Packet;
 /// Opus counts in these, whatever was recorded.
 const OPUS_RATE: u32 = 48_000;
 const LONGEST_OPUS_PACKET: usize = 5760;
+/// The mapping family that gives each channel a stream of its own.
+const UNCOUPLED: u8 = 255;
 
 /// The rate and the number of channels.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,14 +20,14 @@ pub(crate) struct Shape {
 
 pub(crate) enum Codec {
     Symphonia(Box<dyn AudioDecoder>),
-    Opus { decoder: Box<OpusMultistreamDecoder>, channels: usize, to_skip: usize, gain: f32 },
+    Opus { decoder: Box<OpusMSDecoder>, channels: usize, to_skip: usize, gain: f32 },
 }
 
 impl Codec {
     pub fn new(parameters: &AudioCodecParameters) -> Result<Self, String> {
         if parameters.codec == CODEC_ID_OPUS {
             return Self::opus(parameters.extra_data.as_deref().unwrap_or_default())
-                .ok_or_else(|| "the Opus header is damaged".into());
+                .ok_or_else(|| "the Opus header is damaged, or maps its channels in an unusual way".into());
         }
         let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
         decoder
@@ -44,8 +46,14 @@ impl Codec {
             0 => (1, channels.checked_sub(1)?, [0, 1].get(..channels)?),
             _ => (usize::from(*table.first()?), usize::from(*table.get(1)?), table.get(2..2 + channels)?),
         };
+        let mut decoders =
+            [family, UNCOUPLED].into_iter().flat_map(|family| OpusMSDecoder::new(OPUS_RATE as i32, channels, family));
+        let fits = |decoder: &OpusMSDecoder| {
+            let layout = decoder.layout();
+            (layout.nb_streams, layout.nb_coupled_streams, &layout.mapping[..]) == (streams, coupled, mapping)
+        };
         Some(Self::Opus {
-            decoder: Box::new(OpusMultistreamDecoder::new(OPUS_RATE, channels, streams, coupled, mapping).ok()?),
+            decoder: Box::new(decoders.find(fits)?),
             channels,
             to_skip: number([skip_0, skip_1]).into(),
             gain: 10_f32.powf(f32::from(number([gain_0, gain_1]) as i16) / (20.0 * 256.0)),
@@ -62,7 +70,8 @@ impl Codec {
             }
             Self::Opus { decoder, channels, to_skip, gain } => {
                 samples.resize(LONGEST_OPUS_PACKET * *channels, 0.0);
-                let frames = decoder.decode_float(&packet.data, samples, false).map_err(|error| error.to_string())?;
+                let frames =
+                    decoder.decode(&packet.data, LONGEST_OPUS_PACKET, samples).map_err(|error| error.to_string())?;
                 let kept = frames.saturating_sub(packet.trim_end.get() as usize);
                 let skipped = kept.min(*to_skip);
                 *to_skip -= skipped;

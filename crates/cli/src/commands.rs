@@ -11,7 +11,7 @@ use misheard_core::commands::{Prediction, Rules, Success, TestSet, judge};
 use misheard_grammar::{DEFAULT_REJECT_BELOW, Grammar};
 use misheard_io::{CommandOptions, InputOptions, InputReport, Lines, read_commands};
 
-use crate::options::{TextOptions, crossed, one_of, rate};
+use crate::options::{TextOptions, confidence, crossed, one_of, rate};
 use crate::reading::PairingOptions;
 use crate::{Status, freeze, output};
 
@@ -33,7 +33,7 @@ pub(crate) struct CommandsOptions {
     #[arg(long, value_name = "FILE")]
     grammar: Option<PathBuf>,
     /// Count a prediction whose confidence is under this as a rejection
-    #[arg(long, value_name = "CONFIDENCE", value_parser = rate)]
+    #[arg(long, value_name = "CONFIDENCE", value_parser = confidence)]
     reject_below: Option<f64>,
     /// Give figures for each value of a column; A,B crosses two (repeatable)
     #[arg(long, value_name = "COLUMN")]
@@ -66,7 +66,6 @@ enum Missing {
 }
 
 pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    anyhow::ensure!(options.reject_below.is_none_or(|below| below <= 1.0), "--reject-below cannot be above 100%");
     let settings = Settings {
         text: options.text.settings()?,
         language: options.text.lang.clone(),
@@ -76,7 +75,9 @@ pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool)
     };
     let (columns, refuse_missing) = (settings.columns(), options.missing == Missing::Error);
     let input = InputOptions { columns, refuse_missing, ..options.pairing.input_options() };
-    let files = Vec::from_iter(options.paths.iter().chain(&options.grammar).chain(&input.meta).cloned());
+    let files = Vec::from_iter(
+        options.paths.iter().chain(&options.grammar).chain(&input.meta).chain(options.text.files()).cloned(),
+    );
     options.html.iter().try_for_each(|report| misheard_io::refuse_to_overwrite(report, &files))?;
     let (success, frozen) = freeze::check_labels(&options.paths[0], &input, options.success)?;
 

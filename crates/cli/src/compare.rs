@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use misheard_bench::{read_setups, saved_run};
 use misheard_core::bench::{Difference, Setup, differences};
@@ -27,6 +27,9 @@ pub(crate) struct CompareOptions {
 }
 
 pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<Status> {
+    if let Some(part) = options.runs.iter().find(|folder| misheard_io::Parts::is_part(folder)) {
+        bail!("{}: this is a shard; join the shards with `misheard merge --out` first", part.display());
+    }
     let runs = Vec::from_iter(options.runs.iter().map(|folder| saved_run(folder)));
     let setups = runs.iter().map(|run| read_setups(run)).collect::<Result<Vec<_>>>()?;
     let summary = misheard_io::compare_runs(&runs).map_err(|error| {

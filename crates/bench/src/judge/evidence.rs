@@ -93,6 +93,8 @@ pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabul
         let op = |at: usize| scene.steps[at].op;
         for cause in [Cause::CutSpeech, Cause::DroppedText] {
             blame(cause, scene.words_lost(&span, cause), &|at| op(at) == Op::Delete);
+            // A word that loses a part is heard as another.
+            blame(cause, scene.words_cut(&span, cause, 0).unwrap_or(0), &|at| op(at) == Op::Substitute);
         }
         blame(Cause::InventedText, usize::MAX, &|at| op(at) == Op::Insert && scene.nobody_spoke(at, &span));
         let is_hard = |at: usize| vocabulary.lacks(&scene.steps[at], row);
@@ -107,20 +109,25 @@ pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabul
 }
 
 impl Scene<'_> {
-    /// The most words of a run of errors that `cause` can have taken.
+    /// The most words of a run of errors that `cause` can have deleted.
     fn words_lost(&self, run: &Range<usize>, cause: Cause) -> usize {
-        let (Some(cuts), Some((activity, _))) = (self.cut, self.activity) else {
+        self.words_cut(run, cause, SLACK).unwrap_or_else(|| {
             let is_at_an_end = run.start == 0 || run.end == self.steps.len();
             let lost = self.steps[run.clone()].iter().filter(|step| step.op == Op::Delete).count();
             let is_a_gap =
                 lost >= if is_at_an_end { LOST_AT_AN_END } else { LOST_TOGETHER } || lost == self.steps.len();
-            return if is_a_gap && 2 * lost > run.len() && cause == Cause::CutSpeech { lost } else { 0 };
-        };
-        let from = self.times[..run.start].iter().rev().flatten().nth(SLACK).map_or(0.0, |time| time[1]);
-        let until = self.times[run.end..].iter().flatten().nth(SLACK).map_or(f64::INFINITY, |time| time[0]);
+            if is_a_gap && 2 * lost > run.len() && cause == Cause::CutSpeech { lost } else { 0 }
+        })
+    }
+
+    /// The words that fit into the loud audio cut around a run. `None` where the system tells no cuts.
+    fn words_cut(&self, run: &Range<usize>, cause: Cause, slack: usize) -> Option<usize> {
+        let (cuts, (activity, _)) = self.cut.zip(self.activity)?;
+        let from = self.times[..run.start].iter().rev().flatten().nth(slack).map_or(0.0, |time| time[1]);
+        let until = self.times[run.end..].iter().flatten().nth(slack).map_or(f64::INFINITY, |time| time[0]);
         let own = cuts.iter().filter(|cut| (cut.why == Why::NoVoice) == (cause == Cause::CutSpeech));
         let seconds: f64 = own.map(|cut| activity.speech_within([cut.start.max(from), cut.end.min(until)])).sum();
-        (seconds / SHORTEST_WORD) as usize
+        Some((seconds / SHORTEST_WORD) as usize)
     }
 
     fn nobody_spoke(&self, at: usize, run: &Range<usize>) -> bool {

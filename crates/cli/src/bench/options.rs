@@ -10,7 +10,7 @@ use misheard_io::{CommandOptions, Contents};
 
 use crate::commands::read_grammar;
 use crate::freeze;
-use crate::options::one_of;
+use crate::options::{confidence, one_of};
 use crate::score_options::ScoreOptions;
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ struct ScoringKeys {
     success: Option<Success>,
     #[arg(long)]
     grammar: Option<PathBuf>,
-    #[arg(long, value_parser = misheard_engine::within(0.0, 1.0))]
+    #[arg(long, value_parser = confidence)]
     reject_below: Option<f64>,
     #[arg(long)]
     slot_column: Vec<String>,

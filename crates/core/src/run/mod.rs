@@ -25,7 +25,7 @@ const BATCH_ROWS: usize = 512;
 const BATCH_BYTES: usize = 96 << 10;
 pub const MOST_THREADS: usize = 256;
 /// Every pair is resampled, so the work grows with the square of this.
-const MOST_SYSTEMS: usize = 100;
+pub const MOST_SYSTEMS: usize = 100;
 
 /// What a run gives.
 pub struct Outcome {

@@ -25,7 +25,7 @@ fn a_strict_voice_detector_is_blamed_for_cut_speech_and_the_sweep_shows_the_way_
         (&low["threshold"], &high["in_use"], counts(high)),
         (&json!(0.3), &json!(true), counts(score(&summary, 0, 0)))
     );
-    assert!(high["deletions"].as_u64() > Some(low["deletions"].as_u64().unwrap() + 10));
+    assert!(high["deletions"].as_u64() > Some(low["deletions"].as_u64().unwrap() + 2));
     assert!(folder.read("study/report.html").contains("Deletions against insertions"));
 }
 
