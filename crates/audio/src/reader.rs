@@ -92,7 +92,15 @@ impl Audio {
     }
 
     pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
-        Self::new(name.to_owned(), Box::new(std::io::Cursor::new(bytes)), Selection::default())
+        Self::part_of_bytes(name, bytes, Selection::default())
+    }
+
+    pub fn part_of_bytes(
+        name: &str,
+        bytes: impl AsRef<[u8]> + Send + Sync + 'static,
+        selection: Selection,
+    ) -> Result<Self, Error> {
+        Self::new(name.to_owned(), Box::new(std::io::Cursor::new(bytes)), selection)
     }
 
     fn new(name: String, source: Box<dyn MediaSource>, selection: Selection) -> Result<Self, Error> {

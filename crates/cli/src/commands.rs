@@ -26,6 +26,19 @@ pub(crate) struct CommandsOptions {
     /// The labels, then one file of predictions per system. - is standard input
     #[arg(value_name = "FILES", required = true, num_args = 1..)]
     paths: Vec<PathBuf>,
+    /// Write a report that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Exit with 1 if any system's share of wrong actions is above this, given as 0.02 or 2%
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    fail_above: Option<f64>,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
+
+// The flags that decide the figures, which Python gives as keywords.
+#[derive(Args)]
+pub struct JudgingOptions {
     /// What a correct command needs [default: the frozen rule, else required-slots]
     #[arg(long, value_name = "RULE", value_parser = one_of::<Success>())]
     success: Option<Success>,
@@ -38,12 +51,6 @@ pub(crate) struct CommandsOptions {
     /// Give figures for each value of a column; A,B crosses two (repeatable)
     #[arg(long, value_name = "COLUMN")]
     by: Vec<String>,
-    /// Write a report that works offline
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Exit with 1 if any system's share of wrong actions is above this, given as 0.02 or 2%
-    #[arg(long, value_name = "RATE", value_parser = rate)]
-    fail_above: Option<f64>,
     #[command(flatten)]
     pairing: PairingOptions,
     /// A column that holds a slot, though it is not named slot_NAME (repeatable)
@@ -66,29 +73,11 @@ enum Missing {
 }
 
 pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    anyhow::ensure!(options.reject_below.is_none_or(|below| below <= 1.0), "--reject-below cannot be above 100%");
-    let settings = Settings {
-        text: options.text.settings()?,
-        language: options.text.lang.clone(),
-        skip_missing: options.missing == Missing::Skip,
-        slices: crossed(&options.by),
-        ..Settings::default()
-    };
-    let (columns, refuse_missing) = (settings.columns(), options.missing == Missing::Error);
-    let input = InputOptions { columns, refuse_missing, ..options.pairing.input_options() };
-    let files = Vec::from_iter(options.paths.iter().chain(&options.grammar).chain(&input.meta).cloned());
+    let CommandsOptions { paths, judging, .. } = options;
+    let meta = judging.pairing.input_options().meta;
+    let files = Vec::from_iter(paths.iter().chain(&judging.grammar).chain(&meta).cloned());
     options.html.iter().try_for_each(|report| misheard_io::refuse_to_overwrite(report, &files))?;
-    let (success, frozen) = freeze::check_labels(&options.paths[0], &input, options.success)?;
-
-    let reading = CommandOptions { input, slot_columns: options.slot_column.clone() };
-    let mut rules = Rules { settings, success, reject_below: options.reject_below, grammar: None };
-    let (set, report) = match &options.grammar {
-        Some(grammar) => understand(grammar, &options.paths, &reading, &mut rules)?,
-        None => read_commands(&options.paths, &reading, None)?,
-    };
-    let mut summary = Summary { frozen, ..judge(&set, &rules, threads)? };
-    summary.notes.splice(..0, report.notes);
-    summary.warnings.splice(..0, report.warnings);
+    let summary = judge_files(paths, judging, threads)?;
 
     if let Some(path) = &options.html {
         let inputs = Vec::from_iter(files.iter().map(|path| path.display().to_string()));
@@ -101,6 +90,32 @@ pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool)
         output::print(&misheard_report::commands_terminal(&summary))?;
     }
     Ok(options.fail_above.map_or(Status::Done, |limit| gate(&summary, limit)))
+}
+
+/// Judges the files after the first against the labels in the first.
+pub fn judge_files(paths: &[PathBuf], options: &JudgingOptions, threads: Option<usize>) -> Result<Summary> {
+    anyhow::ensure!(options.reject_below.is_none_or(|below| below <= 1.0), "--reject-below cannot be above 100%");
+    let settings = Settings {
+        text: options.text.settings()?,
+        language: options.text.lang.clone(),
+        skip_missing: options.missing == Missing::Skip,
+        slices: crossed(&options.by),
+        ..Settings::default()
+    };
+    let (columns, refuse_missing) = (settings.columns(), options.missing == Missing::Error);
+    let input = InputOptions { columns, refuse_missing, ..options.pairing.input_options() };
+    let (success, frozen) = freeze::check_labels(&paths[0], &input, options.success)?;
+
+    let reading = CommandOptions { input, slot_columns: options.slot_column.clone() };
+    let mut rules = Rules { settings, success, reject_below: options.reject_below, grammar: None };
+    let (set, report) = match &options.grammar {
+        Some(grammar) => understand(grammar, paths, &reading, &mut rules)?,
+        None => read_commands(paths, &reading, None)?,
+    };
+    let mut summary = Summary { frozen, ..judge(&set, &rules, threads)? };
+    summary.notes.splice(..0, report.notes);
+    summary.warnings.splice(..0, report.warnings);
+    Ok(summary)
 }
 
 /// Adds the grammar to `rules`.

@@ -23,6 +23,7 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
+pub use commands::{JudgingOptions, judge_files};
 
 /// Scores speech recognition, and says which errors it makes, for whom and why.
 #[derive(Parser)]

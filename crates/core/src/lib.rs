@@ -9,6 +9,7 @@ pub mod audit;
 pub mod bench;
 pub mod commands;
 mod compare;
+mod counter;
 mod counts;
 mod error;
 mod kind;
@@ -22,6 +23,7 @@ pub mod summary;
 mod text;
 
 pub use analysis::dialect::built_in_lexicon;
+pub use counter::Counter;
 pub use counts::{Counts, ratio};
 pub use error::Error;
 pub use kind::Kind;

@@ -3,7 +3,9 @@
 mod compounds;
 mod lattice;
 mod speakers;
+mod unspaced;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use misheard_align::Aligner;
@@ -87,7 +89,7 @@ impl Aligned {
 
 /// Compares rows of one language under one normaliser.
 pub(crate) struct Comparer<'a> {
-    settings: &'a Settings,
+    settings: Cow<'a, Settings>,
     pub tokenizer: Tokenizer,
     aligner: Aligner,
     pub aligned: Aligned,
@@ -97,6 +99,10 @@ pub(crate) struct Comparer<'a> {
 
 impl<'a> Comparer<'a> {
     pub(crate) fn new(settings: &'a Settings, tokenizer: Tokenizer) -> Self {
+        Self::with(Cow::Borrowed(settings), tokenizer)
+    }
+
+    pub(crate) fn with(settings: Cow<'a, Settings>, tokenizer: Tokenizer) -> Self {
         Self { settings, tokenizer, aligner: Aligner::default(), aligned: Aligned::default(), has_reference: false }
     }
 
@@ -132,7 +138,8 @@ impl<'a> Comparer<'a> {
     /// The errors and N of [`Self::compare`], without the steps where they are not needed.
     pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), String> {
         let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
-        if joins || self.settings.permute_speakers || self.needs_graph(reference, hypothesis) {
+        let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
+        if joins || is_too_long || self.settings.permute_speakers || self.needs_graph(reference, hypothesis) {
             return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
         }
         self.tokenize(reference, hypothesis);

@@ -7,13 +7,8 @@ use super::{Run, lock};
 use crate::analysis::confusions::Confusions;
 use crate::analysis::{Analyser, Found, Tally};
 use crate::compare::{Aligned, Comparer};
-use crate::text::{Marks, Rules, Tokenizer, Tokens, is_unspaced};
-use crate::{Alignment, Counts, Kind, Op, Row, Scored, Side, Step, Transcript, Unit};
-
-/// A "word" with this many letters of an unspaced script is a phrase.
-const PHRASE_LETTERS: usize = 5;
-/// Thai and its neighbours spell with far more letters than Chinese does.
-const PHRASE_LETTERS_SOUTH_EAST_ASIA: usize = 16;
+use crate::text::{Marks, Rules, Tokenizer, Tokens};
+use crate::{Alignment, Counts, Kind, Op, Row, Scored, Side, Step, Transcript};
 
 pub(super) struct Scorer<'a> {
     run: &'a Run<'a>,
@@ -71,7 +66,7 @@ impl<'a> Scorer<'a> {
             let hypothesis = if hypothesis.missing { &silence } else { &hypothesis.transcript };
             scored.counts = self.comparer.compare(&row.reference, hypothesis)?;
             found.tally = Tally::of_row(scored.counts);
-            results.unspaced |= self.counts_phrases_as_words();
+            results.unspaced |= self.comparer.counts_phrases_as_words();
             results.underscored |= self.comparer.aligned.said.marks.contains(Marks::JOINED);
             if let Some(analyser) = &mut self.analyser {
                 analyser.analyse(row, system, &mut self.comparer, found)?;
@@ -100,18 +95,6 @@ impl<'a> Scorer<'a> {
             }
         }
         Ok(errors)
-    }
-
-    fn counts_phrases_as_words(&self) -> bool {
-        let (said, tokenizer) = (&self.comparer.aligned.said, &self.comparer.tokenizer);
-        let is_phrase = |&id: &u32| {
-            let letters = tokenizer.vocabulary().text(id).chars().filter(|&c| is_unspaced(c));
-            letters.clone().filter(|&c| c >= '\u{3400}').count() >= PHRASE_LETTERS
-                || letters.count() >= PHRASE_LETTERS_SOUTH_EAST_ASIA
-        };
-        said.marks.contains(Marks::UNSPACED)
-            && tokenizer.rules().unit == Unit::Word
-            && (said.len() == 1 || said.ids.iter().any(is_phrase))
     }
 
     fn describe(&self, reference: &Transcript, hypothesis: &Transcript, alignment: &mut Alignment) {

@@ -65,6 +65,6 @@ pub(super) fn detailed_transcript(segments: &Value) -> Result<Option<Transcript>
 }
 
 /// Whether two texts differ only in spacing and punctuation.
-pub(super) fn same_letters(a: &str, b: &str) -> bool {
+pub(crate) fn same_letters(a: &str, b: &str) -> bool {
     a.chars().filter(|c| c.is_alphanumeric()).eq(b.chars().filter(|c| c.is_alphanumeric()))
 }

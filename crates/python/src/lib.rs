@@ -1,0 +1,31 @@
+//! `misheard._native`: what the Python package in `python/misheard` cannot do fast, or at all, by itself.
+//!
+//! Long work runs without the GIL, and on threads that end with the call, so that a fork finds none to miss.
+
+mod cells;
+mod command;
+mod errors;
+mod jiwer;
+mod lists;
+mod options;
+mod report;
+mod rows;
+mod scorer;
+mod transcriber;
+mod workers;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        command::{judge_commands, run_command},
+        errors::{MisheardWarning, with_keywords},
+        jiwer::{align_tokens, count_plain, count_tokens},
+        lists::{read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
+        scorer::Scorer,
+        transcriber::{Recognizer, check_recognizer},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,34 @@
+"""Scores speech recognition, says which errors it makes, and transcribes with Whisper.
+
+>>> import misheard
+>>> misheard.wer(["Gate nine is open.", "We can't stay."], ["gate 9 is open", "we can stay"])
+0.125
+
+Keywords have the names and values of the `misheard` command's options, and give the same figures.
+"""
+
+from . import _native
+from ._accumulator import Accumulator
+from ._commands import CommandScore, commands
+from ._native import MisheardWarning
+from ._rates import cer, normalize, wer
+from ._results import Comparison, Score
+from ._score import compare, score
+from ._transcriber import Transcriber
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "Accumulator",
+    "CommandScore",
+    "Comparison",
+    "MisheardWarning",
+    "Score",
+    "Transcriber",
+    "cer",
+    "commands",
+    "compare",
+    "normalize",
+    "score",
+    "wer",
+]

@@ -1,0 +1,176 @@
+"""Voice commands, judged by what the system did."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from . import _native, _notebook
+from ._columns import Columns, as_list, check_order, is_missing, is_table, plain
+from ._options import as_settings, check_names, entries, positive
+from ._run import data_frame, warn_caller
+from .types import CommandOptions, Share
+
+if TYPE_CHECKING:
+    import pandas
+
+_Row = dict[str, Any]
+_LIST_COLUMNS = {"replace": ("from", "to"), "words": ("word", "kind")}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class CommandScore:
+    """What `commands` found. `print` gives the command's report."""
+
+    signature: str
+    notes: list[str]
+    warnings: list[str]
+    command_turns: int
+    non_command_turns: int
+    missing: int
+    """The labels that had no prediction."""
+    outcomes: dict[str, int]
+    rates: dict[str, Share]
+    """Of each outcome, and of `wrong_action` and `intent_accuracy`."""
+    intent_accuracy: float | None
+    slot_f1: float | None
+    slu_f1: float | None
+    slices: dict[str, list[dict[str, Any]]]
+    failures: list[dict[str, str]]
+    """The `id` and `outcome` of each turn that went wrong."""
+    _json: str
+    _text: str
+    _page: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document that `misheard commands --json` prints."""
+        document: dict[str, Any] = json.loads(self._json)
+        return document
+
+    def to_html(self) -> str:
+        """The page that `misheard commands --html` writes."""
+        return self._page
+
+    def to_columns(self) -> dict[str, list[Any]]:
+        """A row for each of `rates`."""
+        shares: list[Mapping[str, Any]] = list(self.rates.values())
+        figures = {key: [share[key] for share in shares] for key in ("count", "of", "rate", "interval")}
+        return {"outcome": list(self.rates), **figures}
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """`to_columns` as a data frame."""
+        frame: pandas.DataFrame = data_frame(self.to_columns())
+        return frame
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"<CommandScore {' '.join(f'{outcome}={count}' for outcome, count in self.outcomes.items() if count)}>"
+
+    def _repr_html_(self) -> str:
+        rows = (
+            [
+                name.replace("_", " "),
+                it["count"],
+                it["of"],
+                _notebook.percent(it["rate"]),
+                _notebook.span(it["interval"]),
+            ]
+            for name, it in self.rates.items()
+        )
+        return _notebook.framed(
+            self.to_dict(), [_notebook.table(["outcome", "turns", "of", "rate", "95% interval"], rows)]
+        )
+
+
+def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -> CommandScore:
+    """Gives each turn one outcome, such as `correct` or `false_accept`.
+
+    Each side is a list of dicts, a data frame, an Arrow table or a file, with the columns that `misheard commands`
+    reads. Rows pair by id, or by position where the predictions have none. With `grammar`, the predictions are
+    transcripts, and may be a column of texts.
+    """
+    check_names(options, CommandOptions)
+    settings: dict[str, Any] = dict(options)
+    threads = positive("threads", settings.pop("threads", None))
+    check_order(labels, predictions, "predictions")
+    sides = _with_ids(_rows(labels, "labels"), _rows(predictions, "predictions"), options.get("id_column"))
+
+    # The command's readers know many layouts of slots, so tables go to them as files rather than be read twice over.
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [_file(side, folder, name) for side, name in zip(sides, ("labels", "predictions"), strict=True)]
+        for name, columns in _LIST_COLUMNS.items():
+            listed = [dict(zip(columns, entry, strict=True)) for entry in entries(name, settings.get(name))]
+            settings[name] = _file(listed, folder, name) if listed else None
+        try:
+            found = _native.judge_commands(paths, as_settings(settings), threads)
+        except ValueError as error:
+            raise ValueError(_without(folder, str(error))) from None
+    as_json, text, page = (_without(folder, part) for part in found)
+
+    document = json.loads(as_json)
+    warn_caller(document["warnings"])
+    known = {"slices": {}} | document | document["systems"][0] | {"_json": as_json, "_text": text, "_page": page}
+    return CommandScore(**{field.name: known[field.name] for field in fields(CommandScore)})
+
+
+def _rows(side: Any, name: str) -> Path | list[_Row | None]:
+    if isinstance(side, str | os.PathLike):
+        if not os.path.exists(side):
+            raise FileNotFoundError(f"{name}={os.fspath(side)!r} names no file; give a file, a table or a list")
+        return Path(side)
+    rows: list[_Row | None] = []
+    for at, row in enumerate(Columns(side, name).rows() if is_table(side) else as_list(side, name)):
+        if isinstance(row, Mapping):
+            rows.append(plain(row))
+        elif name == "predictions" and (isinstance(row, str) or is_missing(row)):
+            rows.append({"text": row} if isinstance(row, str) else None)
+        else:
+            raise TypeError(f"{name}[{at}] must be a dict, not {type(row).__name__}")
+    return rows
+
+
+def _id_column(rows: Iterable[_Row | None], given: str | None) -> str | None:
+    columns = list({name: None for row in rows for name in row or ()})
+    usual = _native.usual_columns(columns)
+    others = [name for name in (usual.get("audio"), "slurp_id") if name in columns]
+    return given if given in columns else usual.get("id") or next(iter(others), None)
+
+
+def _with_ids(labels: Path | list[Any], predictions: Path | list[Any], given: str | None) -> list[Path | list[Any]]:
+    if isinstance(predictions, Path) or _id_column(predictions, given):
+        return [labels, predictions]
+    if isinstance(labels, Path):
+        raise ValueError("the predictions have no ids, so they cannot pair with a file of labels; add a column id")
+    if len(labels) != len(predictions):
+        lengths = f"{len(labels)} and {len(predictions)}"
+        raise ValueError(f"with no ids, labels and predictions pair by position, but their lengths are {lengths}")
+    column = _id_column(labels, given)
+    if column is None:
+        column, labels = "id", [row | {"id": at} for at, row in enumerate(labels)]
+    pairs = zip(labels, predictions, strict=True)
+    return [labels, [None if row is None else row | {column: label.get(column)} for label, row in pairs]]
+
+
+def _file(rows: Path | list[Any], folder: str, name: str) -> Path:
+    if isinstance(rows, Path):
+        return rows
+    path = Path(folder, f"{name}.jsonl")
+    path.write_text("".join("\n" if row is None else json.dumps(row) + "\n" for row in rows), encoding="ascii")
+    return path
+
+
+def _without(folder: str, text: str) -> str:
+    """`text` with `labels[0]` where it names the first line of the file that stood for them."""
+
+    def argument(found: re.Match[str]) -> str:
+        return found[1] + (f"[{int(found[2]) - 1}]" if found[2] else "")
+
+    # JSON doubles the backslashes of a path on Windows.
+    path = re.escape(folder).replace(r"\\", r"\\+")
+    return re.sub(path + r"[/\\]+(\w+)\.jsonl(?:, line (\d+))?", argument, text)

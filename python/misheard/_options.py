@@ -1,0 +1,84 @@
+"""Keywords, checked and freed of their files."""
+
+import functools
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from . import _native
+from ._columns import as_list
+from .types import Options
+
+_READERS: dict[str, Callable[[Any], Iterable[Any]]] = {
+    "replace": _native.read_replace,
+    "words": _native.read_words,
+    "lexicon": _native.read_lexicon,
+    "terms": _native.read_terms,
+}
+_LISTS = frozenset([*_READERS, "weight"])
+
+
+def check_names(options: Mapping[str, Any], known: Any) -> None:
+    """`known` is the TypedDict of the keywords that are allowed."""
+    for name in options:
+        if name not in known.__optional_keys__:
+            raise TypeError(f"there is no option {name!r}; there are {', '.join(known.__annotations__)}")
+
+
+def entries(name: str, value: Any) -> tuple[Any, ...]:
+    """What a list-valued option holds, be it given as a file, a mapping or a sequence."""
+    if value is None:
+        return ()
+    if isinstance(value, str | os.PathLike) and name in _READERS:
+        if not os.path.exists(value):
+            raise FileNotFoundError(
+                f"{name}={os.fspath(value)!r} names no file; give a file, or the entries themselves"
+            )
+        return tuple(_READERS[name](value))
+    if isinstance(value, Mapping):
+        return tuple(value.items())
+    items = sorted(value) if isinstance(value, set | frozenset) else as_list(value, name)
+    return tuple(tuple(item) if isinstance(item, list) else item for item in items)
+
+
+def resolved(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The same options with each file read, so that they mean the same later and on another machine."""
+    return {name: entries(name, value) if name in _LISTS else value for name, value in options.items()}
+
+
+def _new_scorer(usual_unit: str, /, **options: Any) -> _native.Scorer:
+    check_names(options, Options)
+    return _native.Scorer(options | {"unit": options.get("unit") or usual_unit})
+
+
+_kept_scorer = functools.lru_cache(maxsize=8)(_new_scorer)
+
+
+def scorer_for(options: Mapping[str, Any], usual_unit: str = "auto") -> _native.Scorer:
+    """The last few are kept, since making one costs as much as scoring a thousand short pairs."""
+    if not _LISTS.isdisjoint(options):
+        options = resolved(options)
+    try:
+        return _kept_scorer(usual_unit, **options)
+    except TypeError:
+        # The cache cannot say which value it could not hash; the scorer names it.
+        pass
+    return _new_scorer(usual_unit, **options)
+
+
+def as_settings(options: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Names and values as the command's own parser reads them. A list repeats its name."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
+
+    listed = {name: value if isinstance(value, list | tuple) else [value] for name, value in options.items()}
+    return [(name, written(value)) for name, values in listed.items() for value in values if value is not None]
+
+
+def positive(name: str, value: Any) -> int | None:
+    if value is not None and (not isinstance(value, int) or not 0 < value < 2**31):
+        raise ValueError(f"{name} cannot be {value!r}: give a whole number from 1 up")
+    return value

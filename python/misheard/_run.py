@@ -1,0 +1,71 @@
+"""One run of the scorer, with what is needed to align its rows later."""
+
+import heapq
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from . import _native
+from ._options import resolved, scorer_for
+from ._table import Table
+from .types import Step
+
+
+def warn_caller(messages: Sequence[str]) -> None:
+    """To be called by a public function: the warnings point at the line that called it."""
+    for message in messages:
+        warnings.warn(_native.with_keywords(message), _native.MisheardWarning, stacklevel=3)
+
+
+def data_frame(data: Any) -> Any:
+    try:
+        import pandas
+    except ImportError:
+        raise ImportError("to_pandas needs pandas; install it, or use to_columns or to_dict") from None
+    return pandas.DataFrame(data)
+
+
+class Run:
+    def __init__(self, table: Table, options: Mapping[str, Any]) -> None:
+        self.table, self.options = table, resolved(options)
+        self.json, self.text, self.seen, self.rows = scorer_for(self.options).score(table)
+        self.document: dict[str, Any] = json.loads(self.json)
+
+    def page(self) -> str:
+        return scorer_for(self.options).page(self.table)
+
+    def alignments(self, rows: Sequence[int]) -> list[list[list[Step]]]:
+        """By row and system. They are made again when asked for, since keeping all would cost more than scoring."""
+        aligned = scorer_for(self.options).align(self.table.take(rows))
+        return [[[Step(*step) for step in steps] for steps in systems] for systems in aligned]
+
+    def worst_rows(self, systems: Sequence[int], most: int) -> list[int]:
+        """Those with most errors, or the first where there are few."""
+        rows = range(len(self.table.references))
+        if len(rows) <= most:
+            return list(rows)
+        errors = [sum(filter(None, row)) for row in zip(*(self.rows[at]["errors"] for at in systems), strict=True)]
+        return [row for row in heapq.nlargest(most, rows, key=errors.__getitem__) if errors[row]]
+
+    def row_id(self, row: int) -> str:
+        return self.table.ids[row] if self.table.ids else str(row)
+
+    def columns(self, system: int) -> dict[str, list[Any]]:
+        table = self.table
+        facts = dict(table.columns) | ({"seen": self.seen} if table.train is not None else {})
+        own = {
+            "reference": [_text(cell) for cell in table.references],
+            "hypothesis": [_text(cell) for cell in table.systems[system][1]],
+            **self.rows[system],
+        }
+        # A slice's column must not hide a figure of the same name.
+        facts = {f"meta_{name}" if name in own else name: values for name, values in facts.items()}
+        columns = ({"id": table.ids} if table.ids else {}) | facts | own
+        return {name: list(values) for name, values in columns.items()}
+
+
+def _text(cell: Any) -> str | None:
+    if isinstance(cell, dict):
+        return cell.get("text") or " ".join(segment.get("text", "").strip() for segment in cell.get("segments") or [])
+    return cell if isinstance(cell, str) else None

@@ -1,0 +1,220 @@
+"""Names for annotations: the keywords that the functions take, and the blocks of their results.
+
+The blocks are plain dictionaries with the keys of `--json`. Later releases may add keys.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
+
+Path: TypeAlias = str | PathLike[str]
+Texts: TypeAlias = str | Iterable[Any]
+"""One text, or a column of them: a list, or any pandas, NumPy or Arrow column."""
+Audio: TypeAlias = Path | bytes | Mapping[str, Any]
+"""A file, its bytes, or a mapping with `path`, `bytes`, or `array` and `sampling_rate`."""
+Kind: TypeAlias = Literal["name", "number", "negation", "date", "filler", "function", "content"]
+Interval: TypeAlias = list[float]
+
+
+class TextOptions(TypedDict, total=False):
+    """How text becomes units."""
+
+    normalize: Literal["none", "basic", "standard", "whisper", "whisper-basic"]
+    lang: str | None
+    unit: Literal["auto", "word", "char", "mixed", "grapheme", "dictionary"]
+    count_spaces: bool
+    fillers: Literal["keep", "drop"]
+    tags: Literal["keep", "drop"]
+    hyphens: Literal["split", "join", "keep"]
+    replace: Path | Mapping[str, str] | None
+    words: Path | Mapping[str, Kind] | None
+
+
+class Options(TextOptions, total=False):
+    """How rows are scored."""
+
+    missing: Literal["delete", "error", "skip"]
+    costs: Literal["unit", "sclite"]
+    speakers: Literal["cp"] | None
+    compounds: bool
+    alternatives: bool
+    optional_words: bool
+    fragments: bool
+    dialect: Literal["pcm"] | None
+    lexicon: Path | Iterable[tuple[Literal["faithful", "normalization"], str, str]] | None
+    terms: Path | Iterable[str] | None
+    weight: Mapping[str, float] | None
+    hide_below: float | None
+    error_target: float | None
+    threads: int | None
+
+
+class CommandOptions(TextOptions, total=False):
+    """How voice commands are read and judged."""
+
+    success: Literal["intent", "required-slots", "exact"] | None
+    grammar: Path | None
+    reject_below: float | None
+    missing: Literal["no-response", "error", "skip"]
+    by: str | Sequence[str]
+    slot_column: str | Sequence[str]
+    id_column: str | None
+    ref_column: str | None
+    hyp_column: str | None
+    speaker_column: str | None
+    threads: int | None
+
+
+class TranscribeOptions(TypedDict, total=False):
+    """How speech is recognised."""
+
+    lang: str | None
+    terms: Path | Iterable[str] | None
+    beams: int | None
+    no_repeat_ngram: int
+    max_new_tokens: int | None
+    prompt: str
+    padding: str
+    kernels: str
+    vad: bool | Literal["on", "off"]
+    vad_threshold: float
+    vad_lead: float
+    vad_tail: float
+    vad_model: Path | None
+    channel: int | None
+    allow_damaged: bool
+    threads: int | None
+
+
+class Step(NamedTuple):
+    """One step of an alignment, with its words as they were typed."""
+
+    op: Literal["hit", "substitution", "deletion", "insertion"]
+    reference: str | None
+    hypothesis: str | None
+    kind: Kind | None
+
+
+class KindFigures(TypedDict):
+    errors: int
+    ref_len: int
+    rate: float | None
+
+
+class Confusion(TypedDict):
+    reference: str | None
+    hypothesis: str | None
+    count: int
+
+
+class Finding(TypedDict):
+    code: str
+    text: str
+    evidence: str
+    rows: list[str]
+
+
+class Dialect(TypedDict):
+    raw_wer: float | None
+    faithful_wer: float | None
+    penalty: float | None
+    faithful_variants: int
+    hallucination_rate: float | None
+    overcorrections: int
+    overcorrection_rate: float | None
+    overcorrections_per_100_words: float | None
+    causes: dict[str, int]
+
+
+class Terms(TypedDict):
+    b_wer: float | None
+    u_wer: float | None
+    precision: float | None
+    recall: float | None
+    b_ref_len: int
+    u_ref_len: int
+    spoken: int
+    written: int
+    correct: int
+    invented: int
+
+
+class Confidence(TypedDict):
+    nce: float | None
+    ece: float | None
+    auroc: float | None
+    words: int
+    words_without_confidence: int
+    reliability: list[dict[str, Any]]
+    curve: list[dict[str, Any]]
+    hiding: dict[str, Any]
+    error_target: float | None
+    meets_target: dict[str, Any] | None
+
+
+class Slice(TypedDict):
+    value: str
+    utterances: int
+    ref_len: int
+    hits: int
+    substitutions: int
+    deletions: int
+    insertions: int
+    errors: int
+    rate: float | None
+    interval: Interval | None
+    resampled: str | None
+    thin: bool
+    weighted_rate: float | None
+    kinds: dict[Kind, KindFigures]
+    dialect: NotRequired[Dialect]
+    terms: NotRequired[Terms]
+
+
+class Difference(TypedDict):
+    """`difference` is b's rate less a's."""
+
+    a: str
+    b: str
+    utterances: int
+    difference: float | None
+    interval: Interval | None
+    p_value: float | None
+    uncorrected_p_value: float | None
+    rows: list[dict[str, Any]]
+
+
+class Share(TypedDict):
+    """How many turns had an outcome, of those that could."""
+
+    count: int
+    of: int
+    denominator: str
+    rate: float | None
+    interval: Interval | None
+
+
+class Word(TypedDict):
+    text: str
+    start: float
+    end: float
+    confidence: float
+    joined: NotRequired[bool]
+
+
+class Segment(TypedDict):
+    start: float
+    end: float
+    text: str
+    confidence: float
+    words: list[Word]
+
+
+class Transcript(TypedDict):
+    """Times are in seconds. `cut` lists the stretches that gave no text, and `source` describes the audio."""
+
+    text: str
+    segments: list[Segment]
+    heard_language: str | None
+    cut: list[dict[str, Any]]
+    source: dict[str, Any]

@@ -1,0 +1,73 @@
+import pickle
+
+import pandas
+import pyarrow
+import pytest
+from conftest import EXAMPLES, command_json, read_rows
+
+import misheard
+
+DRONE = EXAMPLES / "drone"
+LABELS = [
+    {"intent": "move", "slots": {"distance": 5}},
+    {"intent": "move", "slots": {"direction": "left"}},
+    {"intent": None, "slots": {}},
+    {"intent": "land", "slots": {}},
+]
+PREDICTIONS = [
+    {"intent": "move", "slots": {"distance": 5}, "confidence": 0.9},
+    {"intent": "move", "slots": {"direction": "port"}, "confidence": 0.9},
+    {"intent": "land", "slots": {}, "confidence": 0.4},
+    {"intent": None, "slots": {}, "confidence": None},
+]
+TABLES = {"list": list, "pandas": pandas.DataFrame, "arrow": pyarrow.Table.from_pylist}
+
+
+def happened(result):
+    return {outcome: count for outcome, count in result.outcomes.items() if count}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_each_turn_has_one_outcome(table):
+    labels, predictions = table(LABELS), table(PREDICTIONS)
+    result = misheard.commands(labels, predictions)
+    assert happened(result) == {"correct": 1, "wrong_slot": 1, "false_accept": 1, "rejected": 1}
+    assert result.to_pandas().set_index("outcome").rate["wrong_action"] == 2 / 4
+    assert pickle.loads(pickle.dumps(result)).failures[0] == {"id": "1", "outcome": "wrong_slot"}
+    result = misheard.commands(labels, predictions, reject_below=0.5, replace={"port": "left"})
+    assert happened(result) == {"correct": 2, "correctly_ignored": 1, "rejected": 1}
+    assert "correctly ignored" in result._repr_html_()
+
+
+@pytest.mark.parametrize("form", ["files", "frames", "texts"])
+def test_the_figures_are_those_of_the_command(form):
+    files = DRONE / "labels-en.jsonl", DRONE / "transcripts-en.jsonl"
+    expected = command_json("commands", *files, "--grammar", DRONE / "en.yaml", "--by", "noise")
+    labels, transcripts = map(read_rows, files)
+    texts = {row["id"]: row["text"] for row in transcripts}
+    sides = {
+        "files": files,
+        "frames": (pandas.DataFrame(labels), pandas.DataFrame(transcripts[::-1])),
+        "texts": (labels, [texts.get(label["id"]) for label in labels]),
+    }
+    with pytest.warns(misheard.MisheardWarning, match="1 label with no prediction"):
+        result = misheard.commands(*sides[form], grammar=DRONE / "en.yaml", by="noise")
+    assert result.to_dict()["systems"][0] | {"name": ""} == expected["systems"][0] | {"name": ""}
+    assert result.signature == expected["signature"]
+
+
+@pytest.mark.parametrize(
+    ("predictions", "options", "kind", "cause"),
+    [
+        (PREDICTIONS[:3], {}, ValueError, "lengths are 4 and 3"),
+        ([*PREDICTIONS[:3], {"intent": "land", "confidence": "high"}], {}, ValueError, r"^predictions\[3\]: "),
+        ([*PREDICTIONS[:3], 7], {}, TypeError, r"predictions\[3\] must be a dict"),
+        (["land"] * 4, {}, ValueError, "for transcripts give grammar="),
+        (PREDICTIONS, {"success": "most"}, ValueError, "`success` cannot be most"),
+        (PREDICTIONS, {"rule": "exact"}, TypeError, "no option 'rule'"),
+        ("absent.jsonl", {}, FileNotFoundError, "absent.jsonl"),
+    ],
+)
+def test_bad_input_names_its_cause(predictions, options, kind, cause):
+    with pytest.raises(kind, match=cause):
+        misheard.commands(LABELS, predictions, **options)
