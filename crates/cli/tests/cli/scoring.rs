@@ -70,6 +70,7 @@ fn each_switch_changes_the_score_and_the_signature() {
         let (plain, switched) = (folder.json("score rows.csv"), folder.json(&format!("score rows.csv {switch}")));
         assert!(plain["systems"][0]["errors"] != 0 && switched["systems"][0]["errors"] == 0, "{switch}");
         assert_ne!(plain["signature"], switched["signature"]);
+        assert_eq!(folder.json(&format!("score rows.csv {switch} --brief"))["systems"][0]["errors"], 0, "{switch}");
     }
 }
 

@@ -41,7 +41,9 @@ impl Comparer<'_> {
                 let Some((said, written)) = found.flatten() else { continue };
                 push_errors(said_from..said.start, heard_from..start, &mut ops);
                 heard.copy(&aligned.heard, heard_from..start);
-                let place = aligned.heard.places[written.start].through(aligned.heard.places[written.end - 1]);
+                // There are no places where only counts are wanted.
+                let place_of = |at: usize| aligned.heard.places.get(at).copied().unwrap_or_default();
+                let place = place_of(written.start).through(place_of(written.end - 1));
                 aligned.said.ids[said.clone()].iter().for_each(|&id| heard.push(id, place));
                 ops.resize(ops.len() + said.len(), Op::Hit);
                 (said_from, heard_from) = (said.end, written.end);
