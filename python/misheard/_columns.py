@@ -3,7 +3,8 @@
 import json
 import math
 import os
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
 from typing import Any
 
 
@@ -15,7 +16,7 @@ def as_list(column: Any, name: str) -> list[Any]:
         return [column]
     if isinstance(column, os.PathLike):
         raise TypeError(f"{name} must hold texts, not name a file; the misheard command scores files")
-    if is_table(column) or isinstance(column, Set | bytes | bytearray) or not isinstance(column, Iterable):
+    if is_table(column) or isinstance(column, AbstractSet | bytes | bytearray) or not isinstance(column, Iterable):
         raise TypeError(f"{name} must be a str or one column of them, not {type(column).__name__}")
     for method in ("to_pylist", "tolist", "to_list"):
         if hasattr(column, method):

@@ -146,7 +146,7 @@ def _with_ids(labels: Path | list[Any], predictions: Path | list[Any], given: st
     if isinstance(predictions, Path) or _id_column(predictions, given):
         return [labels, predictions]
     if isinstance(labels, Path):
-        raise ValueError("the predictions have no ids, so they cannot pair with a file of labels; add a column id")
+        raise TypeError("the predictions have no ids, so they cannot pair with a file of labels; add a column id")
     if len(labels) != len(predictions):
         lengths = f"{len(labels)} and {len(predictions)}"
         raise ValueError(f"with no ids, labels and predictions pair by position, but their lengths are {lengths}")

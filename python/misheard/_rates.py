@@ -29,7 +29,7 @@ def cer(references: Texts, hypotheses: Texts | None, **options: Unpack[Options])
 
 
 @overload
-def normalize(texts: str, **options: Unpack[TextOptions]) -> str: ...  # type: ignore[overload-overlap]
+def normalize(texts: str, **options: Unpack[TextOptions]) -> str: ...
 @overload
 def normalize(texts: Iterable[Any], **options: Unpack[TextOptions]) -> list[str]: ...
 def normalize(texts: Texts, **options: Unpack[TextOptions]) -> str | list[str]:

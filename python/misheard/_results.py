@@ -74,7 +74,7 @@ class Score(_Result):
     def _of(cls, run: Run, system: int) -> Self:
         empty: dict[str, Any] = {"kinds": {}, "confusions": [], "findings": [], "slices": {}}
         known = empty | run.document | run.document["systems"][system] | {"_run": run, "_system": system}
-        return cls(**{field.name: known.get(field.name) for field in fields(cls)})  # type: ignore[arg-type]
+        return cls(**{field.name: known.get(field.name) for field in fields(cls)})
 
     def alignment(self, row: int = 0) -> list[Step]:
         """The steps of the row at this position."""

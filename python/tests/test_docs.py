@@ -19,5 +19,5 @@ def test_the_manual(local_ray, monkeypatch, tmp_path):
                 assert repr(eval(code, names)) == promised, code
                 checked += 1
             else:
-                exec(code, names)
+                exec(code, names)  # noqa: S102
     assert checked >= len(blocks) > 0

@@ -38,7 +38,7 @@ GAPS = [" "] * 12 + ["  ", "\t", "\n", " \t", "\t\t", "\u00a0", "\u3000 ", "\x1c
 MEASURES = ["wer", "mer", "wil", "wip", "cer"]
 PRESETS = jiwer.transformations.__all__
 STEPS = {
-    **dict.fromkeys(set(jiwer.transforms.__all__) - {"AbstractTransform", "Compose"}, [()]),
+    **{key: [()] for key in set(jiwer.transforms.__all__) - {"AbstractTransform", "Compose"}},
     "RemoveSpecificWords": [(["a", "the", "can't"],)],
     "SubstituteWords": [({"a": "b", "b": "five", "well-known": ""},)],
     "SubstituteRegexes": [({r"(\w)'": r"\1 ", "^a": "The"},)],

@@ -72,14 +72,14 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 ready.set()
 recognizer.transcribe(clips, None)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE, check=False)
     assert done.stderr.endswith("KeyboardInterrupt\n")
 
 
 @pytest.mark.parametrize("command", [[COMMAND], [sys.executable, "-m", "misheard"]], ids=["script", "module"])
 def test_the_command_and_its_exit_status(command):
     def run(*arguments):
-        return subprocess.run([*command, *arguments], capture_output=True, text=True)
+        return subprocess.run([*command, *arguments], capture_output=True, text=True, check=False)
 
     assert run("--version").stdout == f"misheard {misheard.__version__}\n"
     assert "Usage: misheard " in run("--help").stdout
@@ -94,7 +94,7 @@ def busy_command():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    process = subprocess.Popen([COMMAND, "normalize"], **pipes, preexec_fn=restore)
+    process = subprocess.Popen([COMMAND, "normalize"], **pipes, preexec_fn=restore)  # noqa: PLW1509
     process.stdin.write(b"Some words.\n" * 2000)
     process.stdin.flush()
     assert process.stdout.readline() == b"some words\n"

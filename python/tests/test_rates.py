@@ -111,6 +111,11 @@ def test_counting_words_in_unspaced_text_warns():
     assert misheard.cer("今天天气很好", "今天天汽很好") == 1 / 6
 
 
+def test_words_written_apart_or_together():
+    assert misheard.wer("ice cream cone", "icecream cone", compounds=True) == 0
+    assert misheard.wer("học_sinh giỏi", "học sinh giỏi", lang="vi") == 0
+
+
 def test_a_list_file_is_read_each_time(tmp_path):
     path = tmp_path / "replace.csv"
     for to, rate in [("going", 0), ("gone", 1)]:

@@ -70,12 +70,12 @@ def test_the_columns_of_meta_mean_what_they_do_in_a_file(tmp_path):
 
 
 def test_lists_may_be_values_or_files(tmp_path):
-    said, heard = "pikin dey Kano", "piken day canoe"
+    said, heard = "pikin abeg go Kano", "piken go canoe"
     (tmp_path / "lexicon.csv").write_text("kind,ref_word,hyp_word\nfaithful,pikin,piken\n")
     (tmp_path / "terms.txt").write_text("Kano\n")
-    (tmp_path / "words.csv").write_text("kind,word\nfiller,dey\n")
+    (tmp_path / "words.csv").write_text("kind,word\nfiller,abeg\n")
     files = {"lexicon": tmp_path / "lexicon.csv", "terms": tmp_path / "terms.txt", "words": tmp_path / "words.csv"}
-    values = {"lexicon": [("faithful", "pikin", "piken")], "terms": ["Kano"], "words": {"dey": "filler"}}
+    values = {"lexicon": [("faithful", "pikin", "piken")], "terms": ["Kano"], "words": {"abeg": "filler"}}
     result = misheard.score(said, heard, **values, weight={"name": 5})
     assert result.to_dict() == misheard.score(said, heard, **files, weight={"name": 5}).to_dict()
     assert (result.dialect["faithful_variants"], result.terms["recall"], result.kinds["filler"]["errors"]) == (1, 0, 1)
@@ -102,7 +102,7 @@ def test_rows_and_alignments_are_those_of_a_saved_run(clinic, tmp_path):
     heard.clear()
     result = pickle.loads(pickle.dumps(result))
     names = ["id", "ref_len", "hits", "substitutions", "deletions", "insertions", "errors", "rate", "weighted_rate"]
-    assert result.to_pandas()[names].to_dict("records") == [{name: row[name] for name in names} for row in saved]
+    pandas.testing.assert_frame_equal(result.to_pandas()[names], pandas.DataFrame(saved)[names])
     for at, row in enumerate(saved):
         assert [(step.op, step.kind) for step in result.alignment(at)] == [
             (s["op"], s.get("kind")) for s in row["alignment"]

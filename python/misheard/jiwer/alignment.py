@@ -103,6 +103,6 @@ def visualize_error_counts(
 ) -> str:
     """The errors of each kind, commonest first."""
     wanted = {"SUBSTITUTIONS": show_substitutions, "INSERTIONS": show_insertions, "DELETIONS": show_deletions}
-    tallies = zip(wanted, collect_error_counts(output), strict=True)
+    tallies: Iterator[tuple[str, Any]] = zip(wanted, collect_error_counts(output), strict=True)
     blocks = [f"=== {title} ===\n{_ranked(tally, top_k)}" for title, tally in tallies if wanted[title]]
     return "\n".join(blocks).removesuffix("\n")

@@ -41,7 +41,8 @@ class AbstractTransform:
 
     def __call__(self, sentences: str | list[str]) -> Any:
         if not isinstance(sentences, str | list):
-            raise ValueError(f"a transform takes a str or a list of them, not {type(sentences).__name__}")
+            # A ValueError is what scripts written for jiwer catch.
+            raise ValueError(f"a transform takes a str or a list, not {type(sentences).__name__}")  # noqa: TRY004
         return self.process_list(sentences) if isinstance(sentences, list) else self.process_string(sentences)
 
     def process_string(self, s: str) -> Any:
