@@ -67,6 +67,8 @@ def local_ray(tmp_path_factory, heard_by_command):
         "RAY_USAGE_STATS_ENABLED": "0",
         # Despite its name, this keeps Ray on loopback on every system.
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        # Workers would otherwise starve beside any other job on the machine.
+        "RAY_worker_niceness": "0",
     }
     with pytest.MonkeyPatch.context() as patch:
         for name, value in environment.items():
