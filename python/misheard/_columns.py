@@ -36,7 +36,7 @@ def check_order(first: Any, other: Any, name: str) -> None:
         return
     if not one.equals(another) and one.isin(another).all():
         raise ValueError(
-            f"rows pair by position, but the index of {name} has the references' labels in another order; "
+            f"rows pair by position, but the index of {name} has the other side's labels in another order; "
             "use sort_index() on both, or reset_index(drop=True) if the order is right"
         )
 

@@ -98,8 +98,10 @@ def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -
     check_names(options, CommandOptions)
     settings: dict[str, Any] = dict(options)
     threads = positive("threads", settings.pop("threads", None))
-    check_order(labels, predictions, "predictions")
-    sides = _with_ids(_rows(labels, "labels"), _rows(predictions, "predictions"), options.get("id_column"))
+    sides = [_rows(labels, "labels"), _rows(predictions, "predictions")]
+    if not isinstance(sides[1], Path) and not _id_column(sides[1], options.get("id_column")):
+        check_order(labels, predictions, "predictions")
+        sides = _with_ids(sides[0], sides[1], options.get("id_column"))
 
     # The command's readers know many layouts of slots, so tables go to them as files rather than be read twice over.
     with tempfile.TemporaryDirectory() as folder:
@@ -142,9 +144,8 @@ def _id_column(rows: Iterable[_Row | None], given: str | None) -> str | None:
     return given if given in columns else usual.get("id") or next(iter(others), None)
 
 
-def _with_ids(labels: Path | list[Any], predictions: Path | list[Any], given: str | None) -> list[Path | list[Any]]:
-    if isinstance(predictions, Path) or _id_column(predictions, given):
-        return [labels, predictions]
+def _with_ids(labels: Path | list[Any], predictions: list[Any], given: str | None) -> list[Path | list[Any]]:
+    """Gives each prediction the id of the label at its position."""
     if isinstance(labels, Path):
         raise TypeError("the predictions have no ids, so they cannot pair with a file of labels; add a column id")
     if len(labels) != len(predictions):

@@ -39,6 +39,14 @@ def test_each_turn_has_one_outcome(table):
     assert "correctly ignored" in result._repr_html_()
 
 
+def test_shuffled_frames_pair_only_by_id():
+    labels, predictions = pandas.DataFrame(LABELS), pandas.DataFrame(PREDICTIONS)
+    with pytest.raises(ValueError, match="another order"):
+        misheard.commands(labels, predictions[::-1])
+    by_id = misheard.commands(labels.assign(id=labels.index), predictions.assign(id=predictions.index)[::-1])
+    assert by_id.outcomes == misheard.commands(labels, predictions).outcomes
+
+
 @pytest.mark.parametrize("form", ["files", "frames", "texts"])
 def test_the_figures_are_those_of_the_command(form):
     files = DRONE / "labels-en.jsonl", DRONE / "transcripts-en.jsonl"
@@ -47,7 +55,7 @@ def test_the_figures_are_those_of_the_command(form):
     texts = {row["id"]: row["text"] for row in transcripts}
     sides = {
         "files": files,
-        "frames": (pandas.DataFrame(labels), pandas.DataFrame(transcripts[::-1])),
+        "frames": (pandas.DataFrame(labels), pandas.DataFrame(transcripts)[::-1]),
         "texts": (labels, [texts.get(label["id"]) for label in labels]),
     }
     with pytest.warns(misheard.MisheardWarning, match="1 label with no prediction"):

@@ -21,6 +21,7 @@ WORK = {
     "score": lambda: misheard.score(SAID, HEARD, threads=2).rate,
     "jiwer": lambda: misheard.jiwer.wer(SAID, HEARD),
     "transcribe": lambda: TRANSCRIBER.transcribe(WEATHER)["text"],
+    "load": lambda: misheard.Transcriber(MODEL, threads=2).settings,
 }
 # Only a hang takes this long.
 PATIENCE = 300

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use misheard_audio::{Audio, Selection};
+use misheard_core::MOST_THREADS;
 use misheard_engine::{Engine, EngineOptions, USUAL_MODEL, from_settings, thread_count};
 use misheard_speech::{Heard, Job, Pipeline, Recognizer as _, Request};
 use pyo3::prelude::*;
@@ -83,7 +84,7 @@ impl Recognizer {
     #[new]
     fn new(py: Python<'_>, settings: Vec<(String, String)>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
         detached(py, || {
-            let (options, threads) = (engine_options(&settings)?, thread_count(threads));
+            let (options, threads) = (engine_options(&settings)?, thread_count(threads).min(MOST_THREADS));
             let engine = options.load(USUAL_MODEL, has_terms, threads, Arc::new(|_, _, _| ())).map_err(bad_value)?;
             engine.whisper.check(&options.request(None, Vec::new())).map_err(bad_value)?;
             Ok(Self { options, engine, threads })

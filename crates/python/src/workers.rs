@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use misheard_core::Counts;
+use misheard_core::{Counts, MOST_THREADS};
 use pyo3::prelude::*;
 
 use crate::errors::{bad_value, detached, guarded};
@@ -13,7 +13,6 @@ use crate::errors::{bad_value, detached, guarded};
 pub(crate) const BYTES_WORTH_DETACHING: usize = 2 << 10;
 const BYTES_WORTH_A_THREAD: usize = 256 << 10;
 const BATCH_BYTES: usize = 64 << 10;
-const MOST_THREADS: usize = 256;
 /// Each holds a cache of words, of some tens of megabytes at most.
 const MOST_KEPT: usize = 4;
 
