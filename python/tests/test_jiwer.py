@@ -83,6 +83,15 @@ def test_the_results_are_equal(name):
         assert outcome(getattr(ours, name), *case) == outcome(getattr(jiwer, name), *case), case
 
 
+def test_texts_that_start_and_end_alike():
+    draw = random.Random(7)
+    for _ in range(4000):
+        start, end, *middles = ("".join(draw.choices("aab éè  ", k=draw.choice([0, 1, 3, 20]))) for _ in range(4))
+        said, heard = (start + middle + end for middle in middles)
+        expected = jiwer.process_words(said, heard)
+        assert (ours.wer(said, heard), ours.wil(said, heard)) == (expected.wer, expected.wil), (said, heard)
+
+
 def test_a_large_set_on_several_threads():
     draw = random.Random(2)
     said, heard = ([sentence(draw, draw.choice([[" "], GAPS])) for _ in range(6000)] for _ in range(2))

@@ -13,6 +13,7 @@ use pyo3::types::{PyList, PyString};
 use crate::cells;
 use crate::errors::{bad_value, detached};
 use crate::scorer;
+use crate::shared_ends::without_shared_ends;
 use crate::workers::{Load, Sums, Workers};
 
 static WORKERS: Workers<Worker> = Workers::new();
@@ -81,9 +82,13 @@ impl Worker {
 
     fn score(&mut self, texts: [&str; 2], by_character: bool, with_counts: bool) -> Result<Sums, String> {
         if !by_character && texts.into_iter().all(has_only_plain_spaces) {
-            self.plain.reference.set(texts[0]);
-            self.plain.hypothesis.set(texts[1]);
-            return self.plain.score(with_counts);
+            let ([said, heard], shared) = without_shared_ends(texts);
+            self.plain.reference.set(said);
+            self.plain.hypothesis.set(heard);
+            let mut sums = self.plain.score(with_counts)?;
+            sums.ref_len += shared;
+            sums.counts.hits += if with_counts { shared } else { 0 };
+            return Ok(sums);
         }
         let mut known = HashMap::default();
         for (ids, text) in self.ids.iter_mut().zip(texts) {

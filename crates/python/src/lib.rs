@@ -11,6 +11,7 @@ mod options;
 mod report;
 mod rows;
 mod scorer;
+mod shared_ends;
 mod transcriber;
 mod workers;
 
