@@ -64,7 +64,7 @@ impl Grammar {
         let mut reader = Reader::new(&language, ignore_whitespace)
             .map_err(|error| Error::at(own.map_or(0, file::line), error.to_string()))?;
         let graph = Graph::new(Fragments::new(&file, &language, &mut reader)?, &file.skip_words, &mut reader)?;
-        let content = serde_json::to_vec(&(&language, &file)).expect("every key is a string");
+        let content = serde_json::to_vec(&(repairs::VERSION, &language, &file)).expect("every key is a string");
         Ok(Self { language, ignore_whitespace, digest: blake3::hash(&content).to_hex()[..12].to_owned(), graph })
     }
 

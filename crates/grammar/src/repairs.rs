@@ -9,6 +9,9 @@ use crate::fragments::Role;
 
 pub(crate) type Cost = u32;
 
+/// Part of a grammar's digest. Goes up whenever a text would get another match.
+pub(crate) const VERSION: u32 = 2;
+
 /// Words matched past this many earn no more tolerance: one stray word can turn round a command of any length.
 const MOST_WORDS_COUNTED: u32 = 4;
 /// A reading with another meaning lowers the confidence if its cost is within this much.
@@ -22,6 +25,12 @@ pub(crate) const RESPACED: Cost = 15;
 pub(crate) const REPEATED: Cost = 20;
 /// "The" for "a". Other function words are not swapped, since "climb to" is not "climb by".
 pub(crate) const OTHER_ARTICLE: Cost = 25;
+
+/// "Roasted" for "roast": the end of a word is its weakest sound. The price is too high for a command of one or two
+/// words, as "landed" is no order to land.
+const OTHER_ENDING: Cost = 70;
+const SHORTEST_STEM: usize = 4;
+const LONGEST_ENDING: usize = 2;
 
 pub(crate) fn is_article(word: &str) -> bool {
     matches!(word, "a" | "an" | "the")
@@ -59,10 +68,15 @@ pub(crate) fn letters(word: &str) -> Vec<char> {
 }
 
 /// Taking one spelling for another, and whether they are close enough for a slot's value.
-///
+pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
+    let stem = heard.iter().zip(known).take_while(|(a, b)| a == b).count();
+    let has_other_ending = stem >= SHORTEST_STEM && heard.len().max(known.len()) - stem <= LONGEST_ENDING;
+    few_edits(heard, known).or(has_other_ending.then_some((OTHER_ENDING, true)))
+}
+
 /// Opposites tend to differ at the start (ascend, descend; minimum, maximum) or by an affix (lock, unlock), so a
 /// second edit is allowed only in a long word that keeps its start and nearly its length.
-pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
+fn few_edits(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
     let (shorter, longer) = (heard.len().min(known.len()), heard.len().max(known.len()));
     if longer < 3 || longer - shorter > 1 {
         return None;

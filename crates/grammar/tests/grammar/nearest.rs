@@ -30,6 +30,15 @@ fn slight_mishearings_are_recovered_but_are_not_exact() {
 }
 
 #[test]
+fn another_ending_is_forgiven_only_in_a_longer_command() {
+    let yaml = one_sentence("make a {kind} tea please", "lists: {kind: {values: [medium, strong]}}");
+    let cases = [("make a media tea please", "do kind=medium"), ("make a stronger tea please", "do kind=strong")];
+    assert_decisions(&yaml, DEFAULT_REJECT_BELOW, &cases);
+    assert_rejected(&yaml, 0.0, &["make a strongest tea please", "make a meadow tea please"]);
+    assert_rejected(ENGLISH, DEFAULT_REJECT_BELOW, &["landed", "turned left"]);
+}
+
+#[test]
 fn a_negation_is_never_dropped_supplied_or_respelt() {
     assert_rejected(ENGLISH, 0.0, &["do not land", "don't move forward five meters", "land not", "no take off now"]);
     assert_rejected(VIETNAMESE, 0.0, &["đừng hạ cánh", "đừng lại", "không bay sang trái ba mét"]);
