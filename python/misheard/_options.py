@@ -1,6 +1,7 @@
 """Keywords, checked and freed of their files."""
 
 import functools
+import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
@@ -38,6 +39,11 @@ def entries(name: str, value: Any) -> tuple[Any, ...]:
     if isinstance(value, Mapping):
         return tuple(value.items())
     items = sorted(value) if isinstance(value, set | frozenset) else as_list(value, name)
+    if name == "terms":
+        if not all(isinstance(term, str) for term in items):
+            raise TypeError("terms must be a file or a list of str; each row's own go in a column named terms")
+        # That reader holds them to the limits of a file of terms.
+        return tuple(_native.terms_of_cell(json.dumps(items)))
     return tuple(tuple(item) if isinstance(item, list) else item for item in items)
 
 

@@ -29,8 +29,6 @@ class Transcriber:
         check_names(options, TranscribeOptions)
         engine: dict[str, Any] = {"model": model, **options}
         self._terms = list(entries("terms", engine.pop("terms", None)))
-        if not all(isinstance(term, str) for term in self._terms):
-            raise TypeError("terms must be a file, or a list of str")
         self._threads = positive("threads", engine.pop("threads", None))
         self._channel = positive("channel", engine.pop("channel", None))
         self._allow_damaged = engine.pop("allow_damaged", False)
