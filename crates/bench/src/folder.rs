@@ -11,15 +11,19 @@ use misheard_io::{Shard, write_atomically};
 use serde::{Deserialize, Serialize};
 
 use crate::hearing::Hearing;
-use crate::plan::{OVERALL, Plan, file_name};
+use crate::plan::{Kind, OVERALL, Plan, file_name};
 
 const FORMAT: &str = "misheard-bench";
 const VERSION: u32 = 1;
 const MANIFEST: &str = "bench.json";
 const JOURNAL: &str = "heard.jsonl";
 const SETUPS: &str = "setup.json";
-pub(crate) const RUNS: &str = "runs";
-pub(crate) const TRANSCRIPTS: &str = "transcripts";
+const RUNS: &str = "runs";
+const TRANSCRIPTS: &str = "transcripts";
+/// Lists the transcripts that a bench wrote, so that it removes no others.
+const WRITTEN: &str = ".written";
+pub const REPORT: &str = "report.html";
+pub const SUMMARY: &str = "summary.json";
 
 #[derive(Deserialize, Serialize)]
 pub struct Manifest {
@@ -39,7 +43,7 @@ fn fault(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
 }
 
 impl Manifest {
-    pub fn new(plan: &Plan, shard: Option<Shard>, complete: bool) -> Self {
+    fn new(plan: &Plan, shard: Option<Shard>, complete: bool) -> Self {
         let (plan_name, plan_folder, plan) = (plan.name().to_owned(), plan.folder().to_owned(), plan.text().to_owned());
         Self { format: FORMAT.into(), version: VERSION, plan_name, plan_folder, plan, shard, complete }
     }
@@ -75,7 +79,18 @@ pub struct Folder {
 
 impl Folder {
     /// `path` must be new, empty or an earlier bench.
-    pub fn check(path: &Path) -> Result<()> {
+    pub fn check(path: &Path, plan: &Plan) -> Result<()> {
+        let stored =
+            plan.systems.iter().filter_map(|it| if let Kind::Stored(files) = &it.kind { Some(files) } else { None });
+        let rewritten = path.join(TRANSCRIPTS).canonicalize().ok();
+        let is_rewritten =
+            |file: &&PathBuf| file.canonicalize().is_ok_and(|file| rewritten.iter().any(|it| file.starts_with(it)));
+        if let Some(file) = stored.flatten().flatten().find(is_rewritten) {
+            return Err(fault(
+                file,
+                "these outputs lie where the bench writes its own; move them, or give another --out",
+            ));
+        }
         if Manifest::is_in(path) {
             Manifest::read(path)?;
         } else if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
@@ -86,7 +101,7 @@ impl Folder {
 
     /// It is locked while this lives.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self> {
-        Self::check(path)?;
+        Self::check(path, plan)?;
         if !Manifest::is_in(path) {
             write_json(&path.join(MANIFEST), &Manifest::new(plan, None, false))?;
         }
@@ -105,8 +120,42 @@ impl Folder {
         })
     }
 
-    pub fn describe(&self, manifest: &Manifest) -> Result<()> {
-        write_json(&self.path.join(MANIFEST), manifest)
+    /// Marks it as unfinished. An earlier report goes, as it would pass for this plan's if the run were stopped.
+    pub fn begin(&self, plan: &Plan, shard: Option<Shard>) -> Result<()> {
+        write_json(&self.path.join(MANIFEST), &Manifest::new(plan, shard, false))?;
+        [REPORT, SUMMARY].iter().for_each(|name| drop(fs::remove_file(self.path.join(name))));
+        Ok(())
+    }
+
+    pub fn finish(&self, plan: &Plan, shard: Option<Shard>) -> Result<()> {
+        write_json(&self.path.join(MANIFEST), &Manifest::new(plan, shard, true))
+    }
+
+    /// Removes what a bench made of an earlier plan, so that no figure is stale. The user's own files stay.
+    pub(crate) fn clear(&self, plan: &Plan, has_runs: bool) -> Result<()> {
+        let wanted =
+            Vec::from_iter(plan.conditions.iter().map(|it| &*it.name).chain([OVERALL]).map(|name| self.run(name)));
+        for run in fs::read_dir(self.path.join(RUNS)).into_iter().flatten().flatten().map(|run| run.path()) {
+            if run.join(SETUPS).is_file() && !(has_runs && wanted.contains(&run)) {
+                fs::remove_dir_all(&run).map_err(|error| fault(&run, error))?;
+            }
+        }
+        let (folder, list) = (self.path.join(TRANSCRIPTS), self.path.join(TRANSCRIPTS).join(WRITTEN));
+        for (condition, file) in
+            fs::read_to_string(&list).unwrap_or_default().lines().filter_map(|it| it.split_once('/'))
+        {
+            let folder = folder.join(file_name(condition));
+            let _ = fs::remove_file(folder.join(file_name(file) + ".jsonl")).and_then(|()| fs::remove_dir(folder));
+        }
+        let names = plan.conditions.iter().flat_map(|condition| {
+            plan.systems.iter().map(|system| format!("{}/{}\n", file_name(&condition.name), file_name(&system.name)))
+        });
+        Ok(write_atomically(&list, String::from_iter(names).as_bytes())?)
+    }
+
+    pub(crate) fn write_transcripts(&self, condition: &str, system: &str, rows: &str) -> Result<()> {
+        let path = self.path.join(TRANSCRIPTS).join(file_name(condition)).join(file_name(system) + ".jsonl");
+        Ok(write_atomically(&path, rows.as_bytes())?)
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Hearing> {
@@ -175,8 +224,24 @@ fn read_journal(folder: &Path) -> Result<(Vec<Hearing>, u64)> {
 }
 
 /// A bench's folder stands for its run of all conditions.
-pub fn saved_run(folder: &Path) -> PathBuf {
-    if Manifest::is_in(folder) { folder.join(RUNS).join(OVERALL) } else { folder.to_owned() }
+pub fn saved_run(folder: &Path) -> Result<PathBuf> {
+    let is_bench = Manifest::is_in(folder);
+    let (bench, run) = if is_bench {
+        (folder.to_owned(), folder.join(RUNS).join(OVERALL))
+    } else {
+        (folder.join("../.."), folder.to_owned())
+    };
+    if is_bench || (run.join(SETUPS).is_file() && Manifest::is_in(&bench)) {
+        let manifest = Manifest::read(&bench)?;
+        if manifest.shard.is_some() {
+            return Err(fault(folder, "this is a shard; join the shards with `misheard merge --out` first"));
+        } else if !manifest.complete {
+            return Err(fault(folder, "this bench is not finished; run it again"));
+        } else if !run.is_dir() {
+            return Err(fault(folder, "its set has no transcripts; compare its transcripts/ with `misheard commands`"));
+        }
+    }
+    Ok(run)
 }
 
 /// Each system's name and setup in the run's order, where a bench made the run.

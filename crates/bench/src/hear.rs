@@ -120,18 +120,22 @@ impl<'a> Hearer<'a> {
                 for (system, listener, manner) in self.turns(condition) {
                     let task = Task { plan, scoring, system, condition, item };
                     let (key, settings) = (task.key(manner), listener.settings(manner));
-                    let stands = |known: &Hearing| {
-                        known.reply.failure.is_none() && known.settings == settings && known.source.hash == source.hash
+                    let is_tried = !tried.insert(key.clone());
+                    let known = folder.get(&key).filter(|known| {
+                        let is_same = known.settings == settings && known.source.hash == source.hash;
+                        is_tried || (is_same && known.reply.failure.is_none())
+                    });
+                    // A file that was moved, or changed where the condition hides it, keeps its reply.
+                    let is_recorded =
+                        known.is_some_and(|known| known.clip == item.written && known.original == original);
+                    let reply = match (known, &served) {
+                        (Some(known), _) => known.reply.clone(),
+                        (None, Ok(served)) => listener.hear(&item.clip.id, &served.samples, task.request(), manner),
+                        (None, Err(cause)) => Reply::failed(FailureKind::BadAudio, cause),
                     };
-                    if !tried.insert(key.clone()) || folder.get(&key).is_some_and(stands) {
-                        progress.reused += 1;
-                    } else {
-                        let reply = match &served {
-                            Ok(served) => listener.hear(&item.clip.id, &served.samples, task.request(), manner),
-                            Err(cause) => Reply::failed(FailureKind::BadAudio, cause),
-                        };
-                        progress.heard += 1;
-                        progress.failed += u64::from(reply.failure.is_some());
+                    *if known.is_some() { &mut progress.reused } else { &mut progress.heard } += 1;
+                    progress.failed += u64::from(known.is_none() && reply.failure.is_some());
+                    if !is_recorded {
                         folder.add(&Hearing {
                             key,
                             id: item.clip.id.clone(),
@@ -139,6 +143,7 @@ impl<'a> Hearer<'a> {
                             condition: plan.conditions[condition].name.clone(),
                             manner,
                             settings,
+                            clip: item.written.clone(),
                             original: original.clone(),
                             source: source.clone(),
                             activity: activity.clone(),

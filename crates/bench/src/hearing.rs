@@ -30,7 +30,9 @@ pub struct Hearing {
     pub condition: String,
     pub manner: Manner,
     pub settings: Setup,
-    /// The hash of the recording before the condition.
+    /// The recording's file and span, as the manifest gave them.
+    pub clip: String,
+    /// Its hash before the condition.
     pub original: String,
     /// Of the audio that the system was given.
     pub source: AudioFacts,

@@ -25,6 +25,8 @@ pub struct Scoring {
 
 pub struct Item {
     pub clip: Clip,
+    /// Its file and span, as the manifest gives them.
+    pub written: String,
     /// With no hypotheses.
     pub row: Row,
     pub has_text: bool,
@@ -106,7 +108,16 @@ impl Set {
             let found = known.remove(&clip.id);
             let (row, has_text, label) =
                 found.ok_or_else(|| anyhow::anyhow!(clip.fault("the row has no reference")))?;
-            self.items.push(Item { clip, row, has_text, label });
+            let name = file.path.parent().and_then(|folder| clip.path.strip_prefix(folder).ok()).unwrap_or(&clip.path);
+            let span = (clip.offset > 0.0 || clip.duration.is_some()).then(|| {
+                format!(
+                    "#t={},{}",
+                    clip.offset,
+                    clip.duration.map(|it| (clip.offset + it).to_string()).unwrap_or_default()
+                )
+            });
+            let written = format!("{}{}", name.display(), span.unwrap_or_default());
+            self.items.push(Item { clip, written, row, has_text, label });
         }
         known.keys().min().map_or(Ok(()), |id| anyhow::bail!("{}: {id:?} has no audio", file.path.display()))
     }

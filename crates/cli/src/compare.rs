@@ -30,7 +30,7 @@ pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<Status> {
     if let Some(part) = options.runs.iter().find(|folder| misheard_io::Parts::is_part(folder)) {
         bail!("{}: this is a shard; join the shards with `misheard merge --out` first", part.display());
     }
-    let runs = Vec::from_iter(options.runs.iter().map(|folder| saved_run(folder)));
+    let runs = options.runs.iter().map(|folder| saved_run(folder)).collect::<Result<Vec<_>>>()?;
     let setups = runs.iter().map(|run| read_setups(run)).collect::<Result<Vec<_>>>()?;
     let summary = misheard_io::compare_runs(&runs).map_err(|error| {
         let named =

@@ -34,6 +34,10 @@ impl Answer<'_> {
         self.stages.last().map_or(self.raw, |stage| &stage.reply)
     }
 
+    pub fn has_only_a_command(&self) -> bool {
+        self.raw.text.is_none() && self.raw.failure.is_none()
+    }
+
     /// Before any layer, and after each.
     pub fn transcripts(&self) -> impl Iterator<Item = Option<Transcript>> {
         [self.raw].into_iter().chain(self.stages.iter().map(|stage| &stage.reply)).map(Reply::transcript)
@@ -50,6 +54,7 @@ impl Judge<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Answer<'s>>> {
         let (mut answers, mut correctors) = (Vec::new(), HashMap::new());
+        let mut has_only_words = false;
         let mut matcher = self.scoring.grammar.as_ref().map(|grammar| grammar.matcher());
         for (at, item) in self.set.items.iter().enumerate() {
             let task = self.task(system, condition, item);
@@ -69,6 +74,7 @@ impl Judge<'_> {
             let text = answer.last().text.clone();
             let understood = match (&mut matcher, &text) {
                 _ if item.label.is_none() => None,
+                _ if raw.command.is_some() => raw.command.as_ref().map(Command::prediction),
                 (Some(matcher), Some(text)) => match matcher.understand(text) {
                     Ok(understood) => Some(understood.map(Prediction::from).unwrap_or_default()),
                     Err(error) => {
@@ -76,10 +82,23 @@ impl Judge<'_> {
                         None
                     }
                 },
-                _ => raw.command.as_ref().map(Command::prediction),
+                (None, Some(_)) => {
+                    has_only_words = true;
+                    None
+                }
+                (_, None) => None,
             };
             answer.prediction = understood.map(|understood| Prediction { text, ..understood });
             answers.push(answer);
+        }
+        let name = &self.plan.systems[system].name;
+        if has_only_words {
+            warnings.push(format!("{name} gives words with no intent, which count as no response; add a `grammar`"));
+        }
+        if self.set.has_text() && answers.iter().any(Answer::has_only_a_command) {
+            warnings.push(format!(
+                "{name} gives intents with no text, whose words count as deleted; judge it by its commands"
+            ));
         }
         Ok(answers)
     }
@@ -120,7 +139,7 @@ impl Judge<'_> {
                 json!({ "intent": intent, "slots": slots, "confidence": confidence, "decision": decision }),
             );
         } else if item.label.is_some() {
-            whole["decision"] = "no_response".into();
+            join(&mut whole, json!({ "intent": null, "decision": "no_response" }));
         }
         join(&mut whole, row);
         whole

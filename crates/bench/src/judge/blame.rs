@@ -35,6 +35,11 @@ fn total(rows: &[Charges], cause: Cause) -> u64 {
 
 /// `baseline` has the same rows in the first condition, and `condition` is what sets this one apart.
 pub fn blame(rows: &[Charges], baseline: &[Charges], condition: Cause) -> Vec<Blame> {
+    // A row that failed on either side says nothing of the condition.
+    let has_failed = |row: &Charges| row.errors.contains_key(&Cause::Failure);
+    let pairs = rows.iter().zip(baseline);
+    let baseline =
+        &Vec::from_iter(pairs.map(|(row, first)| if has_failed(row) || has_failed(first) { row } else { first }));
     let charge = |cause, errors, weight: &dyn Fn(usize) -> u64| {
         let mut worst = Vec::from_iter((0..rows.len()).filter(|&at| weight(at) > 0));
         worst.sort_by_key(|&at| Reverse(weight(at)));
@@ -47,7 +52,7 @@ pub fn blame(rows: &[Charges], baseline: &[Charges], condition: Cause) -> Vec<Bl
     let hard = |at: usize| rows[at].of(Cause::Vocabulary).min(baseline[at].of(Cause::Vocabulary));
     let vocabulary = (0..rows.len()).map(hard).sum::<u64>();
     let open = rows.iter().map(Charges::open).sum::<u64>() - vocabulary;
-    let inherited = open.min(baseline.iter().map(Charges::open).sum::<u64>() - vocabulary);
+    let inherited = open.min(baseline.iter().map(|row| row.open()).sum::<u64>() - vocabulary);
     let narrow = inherited.min(lost_to_narrow_recordings(baseline));
     all.extend([
         charge(Cause::Vocabulary, vocabulary, &hard),
@@ -59,7 +64,7 @@ pub fn blame(rows: &[Charges], baseline: &[Charges], condition: Cause) -> Vec<Bl
 }
 
 /// Nothing unless it is twice what chance would give, as these are other recordings and not the same ones in another band.
-fn lost_to_narrow_recordings(rows: &[Charges]) -> u64 {
+fn lost_to_narrow_recordings(rows: &[&Charges]) -> u64 {
     let [wide, narrow] = [false, true].map(|is_narrow| {
         let own = rows.iter().filter(|row| row.is_narrow == is_narrow && row.words > 0 && row.of(Cause::Failure) == 0);
         own.fold((0, 0.0, 0.0), |sum, row| {

@@ -5,7 +5,6 @@ use misheard_core::bench::{self, Cause, Cell, FailedRow, Layer, Scores};
 use misheard_core::commands::Label;
 use misheard_core::summary::Comparison;
 use misheard_core::{Counts, Ledger};
-use misheard_io::write_atomically;
 
 use super::answers::Answer;
 use super::blame::{Charges, blame};
@@ -13,8 +12,7 @@ use super::evidence::{Vocabulary, charge};
 use super::scoring::Turn;
 use super::setup::Setups;
 use super::{Judge, layers};
-use crate::folder::{Folder, TRANSCRIPTS};
-use crate::plan::file_name;
+use crate::folder::Folder;
 use crate::set::Item;
 
 pub struct Judged {
@@ -32,7 +30,8 @@ pub struct Standing {
     pub layers: Vec<Layer>,
     /// For each item that has a text.
     charges: Vec<Charges>,
-    counts: Vec<Counts>,
+    /// `None` where it failed.
+    counts: Vec<Option<Counts>>,
 }
 
 impl Judged {
@@ -67,8 +66,7 @@ impl Judge<'_> {
         for (&system, answers) in present.iter().zip(&answers) {
             let rows =
                 self.set.items.iter().zip(answers).map(|(item, answer)| format!("{}\n", self.row_of(item, answer)));
-            let file = format!("{}/{}.jsonl", file_name(&condition.name), file_name(&plan.systems[system].name));
-            write_atomically(&folder.path.join(TRANSCRIPTS).join(file), String::from_iter(rows).as_bytes())?;
+            folder.write_transcripts(&condition.name, &plan.systems[system].name, &String::from_iter(rows))?;
 
             let standing =
                 self.standing(system, at, answers, baseline.and_then(|first| first.systems[system].as_ref()))?;
@@ -130,7 +128,7 @@ impl Judge<'_> {
         };
         let mut standing = Standing { cell, layers: Vec::new(), charges: Vec::new(), counts: Vec::new() };
         let with_text = Vec::from_iter(all.filter(|(item, _)| item.has_text));
-        if with_text.is_empty() {
+        if with_text.is_empty() || answers.iter().any(Answer::has_only_a_command) {
             return Ok(standing);
         }
         let rows =
@@ -142,10 +140,10 @@ impl Judge<'_> {
         let vocabulary = Vocabulary::new(&self.scoring.rules.settings, &scored);
         for (((_, answer), row), stages) in with_text.iter().zip(&rows).zip(&scored) {
             standing.charges.push(charge(self.overall_id(condition, &row.id), row, answer, stages, &vocabulary));
-            standing.counts.extend(stages.last().map(|scored| scored.counts));
+            standing.counts.push(stages.last().filter(|_| answer.raw.failure.is_none()).map(|scored| scored.counts));
         }
         let [first, effects] = [0, condition].map(|at| &self.plan.conditions[at].effects);
-        let baseline = baseline.filter(|_| !first.no_speech && !effects.no_speech);
+        let baseline = baseline.filter(|it| !it.charges.is_empty() && !first.no_speech && !effects.no_speech);
         let cause = if baseline.is_some() { effects.cause(first) } else { Cause::Unexplained };
         standing.cell.blame =
             blame(&standing.charges, baseline.map_or(&standing.charges, |first| &first.charges), cause);
@@ -153,10 +151,10 @@ impl Judge<'_> {
         Ok(standing)
     }
 
-    fn loss(&self, condition: usize, counts: [&[Counts]; 2]) -> Option<Comparison> {
+    fn loss(&self, condition: usize, counts: [&[Option<Counts>]; 2]) -> Option<Comparison> {
         let mut ledger = Ledger::default();
         for (at, Item { row, .. }) in self.set.items.iter().filter(|item| item.has_text).enumerate() {
-            ledger.add(&row.id, &row.facts.speaker, &row.facts.recording, counts.iter().map(|counts| Some(counts[at])));
+            ledger.add(&row.id, &row.facts.speaker, &row.facts.recording, counts.iter().map(|counts| counts[at]));
         }
         ledger.comparisons(&[0, condition].map(|at| self.plan.conditions[at].name.clone())).pop()
     }

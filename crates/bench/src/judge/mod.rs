@@ -13,7 +13,7 @@ mod sweep;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use misheard_core::bench::{self, Scores, Summary, differences};
 use misheard_core::commands::Rules;
 use misheard_core::summary::SCHEMA;
@@ -22,9 +22,9 @@ use misheard_correct::{Layer, Suggester};
 use misheard_engine::{Downloads, load_context};
 
 use self::condition::Judged;
-use crate::folder::{Folder, RUNS, TRANSCRIPTS};
+use crate::folder::Folder;
 use crate::hearing::{Hearing, Manner, Reply, Task};
-use crate::plan::{Kind, OVERALL, Plan, file_name};
+use crate::plan::{Kind, OVERALL, Plan};
 use crate::set::{Item, Scoring, Set};
 use crate::systems::stored;
 
@@ -87,7 +87,7 @@ impl<'a> Judge<'a> {
     pub fn run(&self, folder: &Folder, sink: &mut (dyn FnMut(&Row, &[Scored]) + Send)) -> Result<Summary> {
         let (plan, mut warnings) = (self.plan, self.warnings.clone());
         let setups = self.setups(folder, &mut warnings)?;
-        self.clear(folder)?;
+        folder.clear(plan, self.set.has_text())?;
         let mut judged = Vec::<Judged>::new();
         for condition in 0..plan.conditions.len() {
             judged.push(self.condition(folder, condition, judged.first(), &setups)?);
@@ -112,12 +112,11 @@ impl<'a> Judge<'a> {
         for (_, condition) in plan.conditions.iter().enumerate().filter(|(at, _)| !plan.is_shared(*at)) {
             notes.push(format!("{} is left out of the overall figures, as not every system has it", condition.name));
         }
-        warnings.extend(judged.iter().flat_map(|judged| judged.warnings.clone()));
+        judged.iter().for_each(|judged| add_new(&mut warnings, &judged.warnings));
         let remarks = overall.score.iter().map(|score| (&score.notes, &score.warnings));
         for (more_notes, more_warnings) in remarks.chain(overall.commands.iter().map(|it| (&it.notes, &it.warnings))) {
-            for (all, more) in [(&mut notes, more_notes), (&mut warnings, more_warnings)] {
-                all.extend(Vec::from_iter(more.iter().filter(|remark| !all.contains(remark)).cloned()));
-            }
+            add_new(&mut notes, more_notes);
+            add_new(&mut warnings, more_warnings);
         }
         Ok(Summary {
             schema: SCHEMA,
@@ -175,23 +174,19 @@ impl<'a> Judge<'a> {
     }
 
     fn hearing<'f>(&self, folder: &'f Folder, task: Task, manner: Manner) -> Result<&'f Hearing> {
-        folder.get(&task.key(manner)).ok_or_else(|| {
+        folder.get(&task.key(manner)).filter(|hearing| hearing.clip == task.item.written).ok_or_else(|| {
             let (system, condition) = (&self.plan.systems[task.system], &self.plan.conditions[task.condition].name);
             let (name, id, folder) = (&system.name, &task.item.clip.id, folder.path.display());
             let cause = format!("{folder} has no hearing of {id:?} by {name} in {condition} as the plan asks for it");
             system.place.fault(format!("{cause}; run the bench without --score-only"))
         })
     }
+}
 
-    /// Removes what an earlier plan left, so that no figure in the folder is stale.
-    fn clear(&self, folder: &Folder) -> Result<()> {
-        let own = [OVERALL].into_iter().chain(self.plan.conditions.iter().map(|condition| &*condition.name));
-        let own = Vec::from_iter(own.map(|name| std::ffi::OsString::from(file_name(name))));
-        let runs = std::fs::read_dir(folder.path.join(RUNS)).into_iter().flatten().flatten();
-        let stale = runs.filter(|run| !own.contains(&run.file_name()) || !self.set.has_text()).map(|run| run.path());
-        for path in stale.chain([folder.path.join(TRANSCRIPTS)]).filter(|path| path.is_dir()) {
-            std::fs::remove_dir_all(&path).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+fn add_new(remarks: &mut Vec<String>, more: &[String]) {
+    for remark in more {
+        if !remarks.contains(remark) {
+            remarks.push(remark.clone());
         }
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! Both are timed as if the audio were spoken live, so batch begins when the recording ends.
 
 use anyhow::Result;
-use misheard_core::bench::{Latency, Mode, ModeName, Wait};
+use misheard_core::bench::{Budget, Latency, Mode, ModeName, Wait};
 use misheard_core::ratio;
 use misheard_speech::{Latencies, Line, Update};
 
@@ -134,7 +134,10 @@ impl Judge<'_> {
         let work: f64 = timed.iter().map(|hearing| hearing.reply.work).sum();
         let real_time_factor = (audio_seconds > 0.0).then(|| work / audio_seconds);
         let (taken_back, latencies) = (ratio(waits.taken_back, waits.shown), waits.latencies());
-        let budget = self.plan.budget;
+        // A system that gives no words has only the wait for its answer.
+        let has_wait = |until| latencies.iter().any(|wait| wait.name == until);
+        let budget =
+            self.plan.budget.map(|it| if has_wait(it.until) { it } else { Budget { until: Wait::LastWord, ..it } });
         // A failure is a wait without end.
         let meets_budget = budget.map(|budget| {
             20 * failed <= all.len()

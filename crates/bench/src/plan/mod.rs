@@ -101,8 +101,10 @@ impl Plan {
             conditions.push(Condition::clean(top.place.clone()));
         }
         check_names("condition", MOST_CONDITIONS, conditions.iter().map(|each| (&each.name, &each.place)))?;
-        let systems = systems.into_iter().map(|table| System::read(table, &conditions)).collect::<Result<Vec<_>>>()?;
+        let mut systems =
+            systems.into_iter().map(|table| System::read(table, &conditions)).collect::<Result<Vec<_>>>()?;
         check_names("system", MOST_SYSTEMS, systems.iter().map(|each| (&each.name, &each.place)))?;
+        System::part_twins(&mut systems);
         let mut plan = Self {
             source,
             scoring,

@@ -91,6 +91,25 @@ impl System {
         if let Kind::Local(local) = &self.kind { Some(local) } else { None }
     }
 
+    /// What decides whether it fails, though not its words.
+    fn limits(&self) -> Value {
+        match &self.kind {
+            Kind::Server(it) => json!([it.key_variable, it.timeout.as_secs_f64(), it.retries, it.most_bytes]),
+            Kind::Program(it) => json!(it.timeout.as_secs_f64()),
+            Kind::Local(_) | Kind::Stored(_) => Value::Null,
+        }
+    }
+
+    /// Twins with other limits must not share failures. A lone system keeps its hearings when a limit is raised.
+    pub fn part_twins(systems: &mut [Self]) {
+        for at in (0..systems.len()).rev() {
+            let (identity, limits) = (&systems[at].identity, systems[at].limits());
+            if systems.iter().find(|first| first.identity == *identity).is_some_and(|first| first.limits() != limits) {
+                systems[at].identity["limits"] = limits;
+            }
+        }
+    }
+
     pub fn runs_in(&self, condition: usize) -> bool {
         !matches!(&self.kind, Kind::Stored(files) if files[condition].is_none())
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use misheard_audio::{Audio, AudioFacts, RATE, Selection};
 use misheard_io::{Clip, read_clips};
 use rand::RngExt;
@@ -15,13 +15,15 @@ use crate::set::Set;
 const LONGEST_HOURS: usize = 4;
 /// What is read of a file or folder of noise, in all.
 const MOST_NOISE: usize = 1800 * RATE;
+/// Unreadable ones are passed over, up to this many.
+const MOST_PARTNERS: usize = 20;
 
 pub struct Pantry<'a> {
     set: &'a Set,
     seed: u64,
     sounds: Vec<(Sound, Vec<f32>)>,
-    /// For each item, the one that talks over it. Empty unless a condition asks.
-    partners: Vec<usize>,
+    /// Empty unless a condition asks for another speaker.
+    order: Vec<(u64, usize)>,
 }
 
 fn read_up_to(clip: &Clip, most: usize) -> Result<(Vec<f32>, AudioFacts)> {
@@ -56,22 +58,20 @@ fn read_sound(path: &Path) -> Result<Vec<f32>> {
     Ok(all)
 }
 
-/// The next recording by another speaker, in an order that a new row changes only beside itself.
-fn partners(set: &Set, seed: u64) -> Option<Vec<usize>> {
-    let mut order = Vec::from_iter(0..set.items.len());
-    order.sort_by_cached_key(|&at| random(seed, "partner", &set.items[at].clip.id).random::<u64>());
-    let speaker = |at: usize| &set.items[at].row.facts.speaker;
-    let mut partners = vec![0; order.len()];
-    for (place, &item) in order.iter().enumerate() {
-        let mut others = order[place + 1..].iter().chain(&order[..place]);
-        partners[item] = *others.find(|&&other| speaker(item).is_empty() || speaker(other) != speaker(item))?;
-    }
-    Some(partners)
+/// Every item's number, in a seeded order that a new row changes only beside itself.
+fn shuffled(set: &Set, seed: u64) -> Vec<(u64, usize)> {
+    let mut order = Vec::from_iter(set.items.iter().map(|item| rank(seed, &item.clip)).zip(0..));
+    order.sort_unstable();
+    order
+}
+
+fn rank(seed: u64, clip: &Clip) -> u64 {
+    random(seed, "partner", &clip.id).random()
 }
 
 impl<'a> Pantry<'a> {
     pub fn new(plan: &Plan, set: &'a Set) -> Result<Self> {
-        let mut pantry = Self { set, seed: plan.seed, sounds: Vec::new(), partners: Vec::new() };
+        let mut pantry = Self { set, seed: plan.seed, sounds: Vec::new(), order: Vec::new() };
         for condition in &plan.conditions {
             let place = &condition.place;
             for sound in
@@ -83,7 +83,8 @@ impl<'a> Pantry<'a> {
                     Sound::File(path) => read_sound(&place.existing(path)?).map_err(|error| place.fault(error))?,
                     Sound::OtherSpeaker => {
                         let lonely = || place.fault("the set has one speaker; give `voice` a file of another's speech");
-                        pantry.partners = partners(set, plan.seed).ok_or_else(lonely)?;
+                        pantry.order = shuffled(set, plan.seed);
+                        pantry.partners(0).next().ok_or_else(lonely)?;
                         Vec::new()
                     }
                 };
@@ -93,6 +94,15 @@ impl<'a> Pantry<'a> {
         Ok(pantry)
     }
 
+    /// The recordings by other speakers that may talk over an item, first choice first.
+    fn partners(&self, item: usize) -> impl Iterator<Item = &Clip> {
+        let own = &self.set.items[item];
+        let place = self.order.partition_point(|&entry| entry < (rank(self.seed, &own.clip), item));
+        let others = self.order[place + 1..].iter().chain(&self.order[..place]).map(|entry| &self.set.items[entry.1]);
+        let speaker = &own.row.facts.speaker;
+        others.filter(move |other| speaker.is_empty() || other.row.facts.speaker != *speaker).map(|other| &other.clip)
+    }
+
     /// Item number `item`, whose samples are `clean`, under `effects`.
     pub fn serve(&self, item: usize, clean: &[f32], effects: &Effects) -> Result<(Vec<f32>, Activity)> {
         let [noise, voice] = [&effects.noise, &effects.voice].map(|mix| {
@@ -100,7 +110,9 @@ impl<'a> Pantry<'a> {
             found.map_or(&[][..], |known| &known.1)
         });
         let has_partner = effects.voice.as_ref().is_some_and(|mix| mix.sound == Sound::OtherSpeaker);
-        let partner = has_partner.then(|| read_recording(&self.set.items[self.partners[item]].clip)).transpose()?;
+        let readable = || self.partners(item).take(MOST_PARTNERS).find_map(|clip| read_recording(clip).ok());
+        let partner =
+            has_partner.then(|| readable().context("no other speaker's recording can be read")).transpose()?;
         let with = Ingredients { noise, voice: partner.as_ref().map_or(voice, |partner| &partner.0) };
         effects.apply(clean, with, self.seed, &self.set.items[item].clip.id).map_err(anyhow::Error::msg)
     }

@@ -33,7 +33,8 @@ impl<'a> Runner<'a> {
             .map_err(|_| anyhow!("there is no program {name:?} that can be run; one beside the plan starts with ./"))?;
         // An edited script or a new model file is another system.
         let mut files = blake3::Hasher::new();
-        let named = program.arguments[1..].iter().map(|argument| folder.join(argument));
+        let named =
+            program.arguments[1..].iter().flat_map(|argument| argument.split('=')).map(|part| folder.join(part));
         for file in [path.clone()].into_iter().chain(named).filter(|file| file.is_file()) {
             File::open(&file)
                 .and_then(|file| files.update_reader(file).map(drop))
@@ -52,7 +53,10 @@ impl<'a> Runner<'a> {
         let filled = |argument: &String| argument.replace(AUDIO, &audio.to_string_lossy()).replace(LANGUAGE, language);
         let takes_path = arguments.iter().any(|argument| argument.contains(AUDIO));
         let started = Instant::now();
-        let mut child = Command::new(&self.path)
+        let mut command = Command::new(&self.path);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command
             .args(arguments.iter().map(filled))
             .current_dir(self.folder)
             .env("MISHEARD_ID", id)
@@ -72,6 +76,9 @@ impl<'a> Runner<'a> {
                 std::thread::sleep(GLANCE);
                 continue;
             };
+            // The workers of a wrapper script would go on, and slow the systems after it.
+            #[cfg(unix)]
+            let _ = Command::new("sh").args(["-c", &format!("kill -s KILL -- -{}", child.id())]).output();
             child.kill()?;
             return child.wait().map(|_| failure);
         };
@@ -85,7 +92,9 @@ impl<'a> Runner<'a> {
             .as_deref()
             .map(|text| text.trim_start_matches('\u{feff}').trim())
         {
-            Ok(text) if text.starts_with('{') => from_json(text),
+            Ok(text) if text.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) => {
+                from_json(text)
+            }
             Ok(text) => Reply { text: Some(text.to_owned()), ..Reply::default() },
             Err(_) => Reply::failed(FailureKind::BadReply, "what it printed is not UTF-8"),
         };

@@ -14,9 +14,14 @@ use crate::set::{Scoring, Set};
 /// A reply for each item of the set, and warnings.
 pub fn read(path: &Path, plan: &Plan, set: &Set, scoring: &Scoring) -> Result<(Vec<Reply>, Vec<String>)> {
     let (mut replies, mut warnings) = (HashMap::<String, Reply>::new(), Vec::new());
-    let gives_commands = set.has_labels() && scoring.grammar.is_none();
+    let gives_commands = set.has_labels() && Contents::are_labels(path, &InputOptions::default());
+    if set.has_labels() && !gives_commands && scoring.grammar.is_none() {
+        bail!("{}: the set has intents and this file has none; add a `grammar`", path.display());
+    }
     if set.has_text() || !gives_commands {
-        let (rows, report) = read_transcripts(path, &InputOptions::default())?;
+        let read = read_transcripts(path, &InputOptions::default());
+        // Predictions need have no text.
+        let (rows, report) = if gives_commands { read.unwrap_or_default() } else { read? };
         warnings.extend(report.warnings);
         for (id, transcript) in rows.into_iter().filter_map(|row| Some((row.id, row.transcript?))) {
             if replies.insert(id.clone(), Reply::of_transcript(&transcript)).is_some() {
@@ -25,12 +30,10 @@ pub fn read(path: &Path, plan: &Plan, set: &Set, scoring: &Scoring) -> Result<(V
         }
     }
     if gives_commands {
-        let [labels] = &plan.sets[..] else { bail!("stored commands need a plan with one set, or a `grammar`") };
-        if !Contents::are_labels(path, &InputOptions::default()) {
-            bail!("{}: the set has intents and this file has none; add a `grammar`", path.display());
-        }
+        // With several sets, the file's own rows stand in for the labels that tell its slots from other columns.
+        let labels = if let [only] = &plan.sets[..] { &only.path } else { path };
         let options = CommandOptions { slot_columns: scoring.reading.slot_columns.clone(), ..Default::default() };
-        let (read, _) = read_commands(&[labels.path.clone(), path.to_owned()], &options, None)?;
+        let (read, _) = read_commands(&[labels.to_owned(), path.to_owned()], &options, None)?;
         for (label, given) in read.labels.iter().zip(&read.systems[0].predictions) {
             given
                 .iter()

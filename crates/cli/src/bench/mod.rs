@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use misheard_bench::{Folder, Hearer, Judge, Manifest, Plan, Progress, Set};
+use misheard_bench::{Folder, Hearer, Judge, Manifest, Plan, Progress, REPORT, SUMMARY, Set};
 use misheard_core::summary::SCHEMA;
 use misheard_engine::thread_count;
 use misheard_io::write_atomically;
@@ -36,8 +36,6 @@ A plan, whose paths start at its own folder:
   [[condition]]
   noise = \"pink\"
   snr = [15, 5]";
-const REPORT: &str = "report.html";
-const SUMMARY: &str = "summary.json";
 
 /// Run systems on your audio under conditions, and say which is best and what to fix first
 #[derive(Args)]
@@ -66,7 +64,7 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
     let mut judge = Judge::new(&plan, &set, &scoring, threads)?;
     let out = &options.out;
     ensure!(!options.score_only || Manifest::is_in(out), "{}: there is no bench here to score", out.display());
-    Folder::check(out)?;
+    Folder::check(out, &plan)?;
     let hearer =
         (!options.score_only).then(|| Hearer::new(&plan, &set, &scoring, thread_count(threads), &output::downloads()));
     let hearer = hearer.transpose()?;
@@ -76,9 +74,7 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
 
     let (mut folder, shard) = (Folder::open(out, &plan)?, options.shard);
     if let Some(hearer) = hearer {
-        folder.describe(&Manifest::new(&plan, shard, false))?;
-        // They would pass for this plan's if the run were stopped.
-        [REPORT, SUMMARY].iter().for_each(|name| drop(std::fs::remove_file(out.join(name))));
+        folder.begin(&plan, shard)?;
         let items =
             Vec::from_iter((0..set.items.len()).filter(|&row| options.shard.is_none_or(|shard| shard.holds(row))));
         let Progress { heard, reused, failed } = hear(&hearer, &items, &mut folder, options.keep_audio)?;
@@ -86,7 +82,7 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
             "transcripts made now: {heard}, of which {failed} failed; made before or shared: {reused}"
         ));
         if let Some(part) = shard {
-            folder.describe(&Manifest::new(&plan, shard, true))?;
+            folder.finish(&plan, shard)?;
             output::note(&format!("shard {part} is in {}; `misheard merge` scores them all", out.display()));
             let done = json!({ "schema": SCHEMA, "shard": shard, "heard": heard, "reused": reused, "failed": failed });
             return json
@@ -111,6 +107,7 @@ pub(crate) fn merge(
     let mut judge = Judge::new(plan, &set, &scoring, threads)?;
     judge.load(&output::downloads())?;
     let mut folder = Folder::open(out, plan)?;
+    folder.begin(plan, None)?;
     for (part, shard) in parts {
         let own = set.items.iter().enumerate().filter(|(row, _)| shard.holds(*row));
         let own = std::collections::HashSet::<&str>::from_iter(own.map(|(_, item)| &*item.clip.id));
@@ -136,7 +133,7 @@ fn report(plan: &Plan, judge: &Judge, folder: &Folder, json: bool) -> Result<Sta
     let document = serde_json::to_string_pretty(&summary)?;
     write_atomically(&folder.path.join(SUMMARY), format!("{document}\n").as_bytes())?;
     write_atomically(&path, page.render_bench(&summary, plan.name(), &|audio| audio_link(audio, &path)).as_bytes())?;
-    folder.describe(&Manifest::new(plan, None, true))?;
+    folder.finish(plan, None)?;
     output::remarks(&summary.notes, &summary.warnings);
     if json {
         output::print_json(Ok(document))?

@@ -23,7 +23,7 @@ fn in_words(cause: Cause) -> [&'static str; 2] {
             ["corrections that were wrong", "Shorten the list of terms, or drop the layer that breaks most."]
         }
         Cause::Vocabulary => {
-            ["missing vocabulary", "List the names and rare words as terms, and bias or correct by them."]
+            ["missing vocabulary", "See that the terms hold these words, and bias or correct by them."]
         }
         Cause::NarrowBand => {
             ["the narrow band", "Record at 16 kHz or more, or choose a model that knows telephone speech."]

@@ -131,3 +131,12 @@ fn a_wrong_correction_is_blamed_on_its_layer() {
     let layer = &summary["systems"][0]["layers"][0];
     assert_eq!(["corrections", "fixed", "introduced"].map(|key| &layer[key]), [1, 0, 1]);
 }
+
+#[test]
+fn a_failure_in_the_baseline_is_not_held_against_a_condition() {
+    let folder = piped_through("s/ the / a /", "[[condition]]\n[[condition]]\ntelephone = true");
+    folder.write("parrot.sh", &format!("mkdir once 2> /dev/null && exit 1\n{}", folder.read("parrot.sh")));
+    let summary = folder.json(BENCH);
+    assert_eq!((causes(&summary, 0)[0].0, causes(&summary, 1)[0].0), ("failure", "unexplained"));
+    assert_eq!(summary["conditions"][1]["systems"][0]["loss"]["difference"], 0.0);
+}

@@ -29,19 +29,26 @@ fn only_what_changed_is_heard_again() {
     };
     let first = folder.json(BENCH);
     assert_eq!((calls(&folder), folder.json(BENCH), calls(&folder)), (12, first, 0));
+    folder.write("study/transcripts/clean/mine.csv", "id,text\ndose,hello");
     let renamed = PARROT_SYSTEM.replace("'parrot'", "'polly'");
     assert_eq!(rerun(&format!("normalize = 'none'\nterms = 'terms.txt'\n{renamed}correct = 'terms'\n{NOISY}")), 0);
     assert!(!folder.path().join("study/transcripts/clean/parrot.jsonl").exists());
+    set_plan(&folder, "[[system]]\noutputs = 'study/transcripts/clean/mine.csv'");
+    assert!(folder.refusal(BENCH).contains("where the bench writes its own"));
     assert_eq!(rerun(&format!("seed = 2\n{PARROT_SYSTEM}{NOISY}")), 6);
     let plan = format!("{PARROT_SYSTEM}{NOISY}");
     assert_eq!(rerun(&plan), 0);
 
     std::fs::copy(folder.path().join("train.ogg"), folder.path().join("dose.ogg")).unwrap();
     assert_eq!(rerun(&plan), 2);
+    std::fs::rename(folder.path().join("dose.ogg"), folder.path().join("moved.ogg")).unwrap();
+    folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("dose.ogg", "moved.ogg"));
+    assert_eq!(rerun(&plan), 0);
+    assert_eq!(rerun(&format!("seed = 3\n{plan}")), 6);
     // A run that is killed leaves half a line.
     let journal = folder.read("study/heard.jsonl");
     folder.write("study/heard.jsonl", &journal[..journal.len() - 30]);
-    assert_eq!(rerun(&plan), 1);
+    assert_eq!(rerun(&format!("seed = 3\n{plan}")), 1);
     folder.write("parrot.sh", &format!("{PARROT}# edited"));
     assert_eq!(rerun(&plan), 12);
 }
@@ -54,7 +61,10 @@ fn a_run_is_scored_again_without_its_audio_or_system() {
     assert_eq!(folder.json(&again), first);
     folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("cold", "warm"));
     assert_eq!(folder.json(&again)["overall"]["score"]["systems"][0]["errors"], 1);
+    folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("train.ogg", "garden.ogg"));
+    assert!(folder.refusal(&again).contains("no hearing of \"train\""));
     set_plan(&folder, &format!("{PARROT_SYSTEM}{NOISY}"));
+    folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replacen("garden.ogg", "train.ogg", 1));
     assert!(folder.refusal(&again).contains("no hearing of \"weather\" by parrot in pink-10dB"));
 }
 
@@ -88,6 +98,11 @@ fn a_comparison_says_what_else_differed() {
     folder.write("parrot.sh", &format!("{PARROT}# edited"));
     folder.json("bench plan.toml --out edited");
     assert_eq!(differing("study edited"), ["revision"]);
+    folder.write(
+        "edited/bench.json",
+        &folder.read("edited/bench.json").replace("\"complete\": true", "\"complete\": false"),
+    );
+    assert!(folder.refusal("compare study/runs/clean edited/runs/clean").contains("not finished"));
 
     set_plan(&folder, &format!("normalize = 'basic'\n{PARROT_SYSTEM}{NOISY}"));
     folder.json("bench plan.toml --out edited");

@@ -105,7 +105,7 @@ fn a_command_gets_its_arguments_as_written_and_its_failures_are_counted() {
 
 #[test]
 fn a_recording_that_cannot_be_decoded_is_a_failure_too() {
-    let folder = with_plan(PARROT_SYSTEM);
+    let folder = with_plan(&format!("{PARROT_SYSTEM}[[condition]]\nvoice = true\nvoice_snr = 10"));
     folder.write("dose.ogg", "not audio");
     let summary = folder.json(BENCH);
     assert_eq!((failures(&summary, 0, 0), &score(&summary, 0, 0)["utterances"]), (vec!["bad_audio"], &json!(6)));
@@ -153,4 +153,24 @@ fn commands_come_from_a_grammar_or_from_the_system() {
     let own = r#"['echo', '{"intent": "depart", "slots": {"platform": 5}}']"#;
     folder.write("plan.toml", &format!("{sets}[[system]]\ncommand = {own}"));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
+    folder.write("plan.toml", &format!("grammar = 'grammar.yaml'\n{}", folder.read("plan.toml")));
+    assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
+    folder.write("own.jsonl", r#"{"id": "train", "intent": "depart", "slots": {"platform": 9}}"#);
+    folder.write("plan.toml", &format!("{sets}[[system]]\noutputs = 'own.jsonl'"));
+    assert_eq!(outcomes(&folder.json(BENCH), 0), [1, 0, 0, 1]);
+    folder.write("plan.toml", &format!("{sets}{PARROT_SYSTEM}"));
+    assert!(folder.json(BENCH)["warnings"].to_string().contains("add a `grammar`"));
+}
+
+#[test]
+fn a_timeout_is_not_shared_with_a_patient_twin_and_ends_the_workers_too() {
+    let twin = |name: &str, seconds| {
+        format!("[[system]]\nname = '{name}'\ncommand = ['sh', 'slow.sh']\ntimeout = {seconds}\n")
+    };
+    let folder = with_plan(&(twin("hasty", 0.2) + &twin("patient", 60.0)));
+    folder.write("manifest.jsonl", folder.read("manifest.jsonl").lines().next().unwrap());
+    folder.write("slow.sh", "(sleep 2; echo done >> calls) & wait; echo '{laugh} the'");
+    let summary = folder.json(BENCH);
+    assert_eq!([failures(&summary, 0, 0), failures(&summary, 0, 1)], [vec!["timeout"], vec![]]);
+    assert_eq!(folder.read("calls"), "done\n");
 }
