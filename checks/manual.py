@@ -31,7 +31,7 @@ def failed_commands(page: Path, binary: Path) -> list[str]:
                 print(f"skipping a block of {page.name}: MISHEARD_CORPORA is not set")
                 continue
             command = ["bash", "-euo", "pipefail", "-c", block]
-            ran = subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
+            ran = subprocess.run(command, cwd=folder, env=environment, input=b"", capture_output=True, check=False)
             if ran.returncode != 0:
                 failures.append(f"{page.name}: exit status {ran.returncode} of\n{block}{ran.stderr.decode()}")
     return failures

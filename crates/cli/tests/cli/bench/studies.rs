@@ -7,8 +7,7 @@ use crate::Folder;
 fn corpora_coffee_orders_are_understood_and_read_sentences_ignored() {
     let studies = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/studies");
     let read = |name| std::fs::read_to_string(format!("{studies}/{name}")).unwrap();
-    let folder = Folder::with(&[]);
-    ["coffee.yaml", "coffee-terms.txt"].into_iter().for_each(|name| folder.write(name, &read(name)));
+    let folder = Folder::with(&[("coffee.yaml", &read("coffee.yaml"))]);
     // Its last system, on clean audio.
     let plan = read("coffee.toml");
     let parts = Vec::from_iter(plan.split("[[condition]]").next().unwrap().split("[[system]]"));
