@@ -1,5 +1,6 @@
 //! TOML tables whose keys remember their lines, so that every mistake can name one.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -21,17 +22,17 @@ pub struct Source {
 #[derive(Clone)]
 pub struct Place {
     source: Arc<Source>,
-    line: usize,
+    byte: usize,
 }
 
 impl Place {
     fn of(source: &Arc<Source>, byte: usize) -> Self {
-        let line = source.text.bytes().take(byte).filter(|&byte| byte == b'\n').count() + 1;
-        Self { source: Arc::clone(source), line }
+        Self { source: Arc::clone(source), byte }
     }
 
     pub fn fault(&self, cause: impl Display) -> Error {
-        anyhow!("{}, line {}: {cause}", self.source.name, self.line)
+        let line = self.source.text.bytes().take(self.byte).filter(|&byte| byte == b'\n').count() + 1;
+        anyhow!("{}, line {line}: {cause}", self.source.name)
     }
 
     pub fn folder(&self) -> &Path {
@@ -111,7 +112,7 @@ impl Table {
     }
 
     fn new(table: &DeTable, place: Place) -> Result<Self> {
-        let (mut pairs, mut entries) = (Vec::from_iter(table), Vec::<Entry>::new());
+        let (mut pairs, mut entries, mut names) = (Vec::from_iter(table), Vec::new(), HashSet::new());
         pairs.sort_by_key(|(key, _)| key.span().start);
         for (key, value) in pairs {
             let at = |byte| Place::of(&place.source, byte);
@@ -119,7 +120,7 @@ impl Table {
             let tables = members.iter().filter_map(|each| Some((each.get_ref().as_table()?, at(each.span().start))));
             let tables = tables.map(|(table, place)| Self::new(table, place)).collect::<Result<_>>()?;
             let (name, place) = (key.get_ref().to_lowercase().replace('-', "_"), at(key.span().start));
-            if entries.iter().any(|entry| entry.name == name) {
+            if !names.insert(name.clone()) {
                 return Err(place.fault(format!("`{name}` is given twice")));
             }
             entries.push(Entry { name, value: plain(value.get_ref()), place, tables });

@@ -11,6 +11,7 @@ fn a_mistake_is_reported_with_its_line_before_any_work() {
         ("terms = 'absent.txt'", "absent.txt"),
         ("terms = '${NO_SUCH_VARIABLE}/a.txt'", "NO_SUCH_VARIABLE is not set"),
         ("by = 'accent'", "no column \"accent\""),
+        ("Lang = 'de'", "given twice"),
         ("seed = -1", "whole number"),
         ("seed = ", "quoted"),
         ("dialect = 'xx'", "only built-in dialect"),
