@@ -20,6 +20,13 @@ impl Section {
         let parts: Vec<Part> = parts.into_iter().filter(|part| !part.blocks.is_empty()).collect();
         (!parts.is_empty()).then(|| Self { title: title.into(), parts, narrow: false })
     }
+
+    /// The same, with a key to its figures at the end unless that is empty.
+    pub fn keyed(title: &str, parts: impl IntoIterator<Item = Part>, key: &str) -> Option<Self> {
+        let mut section = Self::of(title, parts)?;
+        section.parts.extend((!key.is_empty()).then(|| vec![Block::Aside(key.into())].into()));
+        Some(section)
+    }
 }
 
 pub(crate) struct Part {

@@ -67,9 +67,7 @@ pub(super) fn first_to_fix(summary: &Summary) -> Option<String> {
 
 fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {
     let parts = summary.systems.iter().map(|system| Part { heading: Some(name(&system.name)), blocks: blocks(system) });
-    let mut section = Section::of(title, parts)?;
-    section.parts.push(vec![Block::Aside(key.into())].into());
-    Some(section)
+    Section::keyed(title, parts, key)
 }
 
 pub(super) fn causes(summary: &Summary) -> Option<Section> {

@@ -79,9 +79,7 @@ fn sections(summary: &Summary, room: Room) -> Vec<Section> {
 fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {
     let heading = |system: &System| (summary.systems.len() > 1).then(|| name(&system.name));
     let parts = summary.systems.iter().map(|system| Part { heading: heading(system), blocks: blocks(system) });
-    let mut section = Section::of(title, parts)?;
-    section.parts.extend((!key.is_empty()).then(|| vec![Block::Aside(key.into())].into()));
-    Some(section)
+    Section::keyed(title, parts, key)
 }
 
 fn left_out(shown: usize, all: usize, what: &str) -> Option<Block> {
