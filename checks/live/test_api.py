@@ -1,6 +1,7 @@
 import json
 import shutil
 import subprocess
+import time
 import urllib.request
 
 import openai
@@ -132,6 +133,23 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
         assert line["words"][0]["text"] == "Kept" and line["words"][1:] == event["line"]["words"][1:]
         assert server.call("GET", path)["state"] == "idle"
         assert len(server.call("GET", f"{path}/audio")) / 32000 >= line["end"]
+
+
+def test_audio_that_waits_to_be_heard_survives_a_kill(tmp_path):
+    pcm = (speech("weather", "garden") * 200)[: 900 * 32000]
+    with Server(tmp_path) as server:
+        path, _ = server.create()
+        with server.socket(f"{path}/audio") as audio:
+            for first in range(0, len(pcm), 32000):
+                audio.send(pcm[first : first + 32000])
+            while server.call("GET", f"{path}/audio?start=899")[44:] != pcm[-32000:]:
+                time.sleep(0.05)
+            server.process.kill()
+    with Server(tmp_path) as server:
+        assert server.call("GET", f"{path}/audio")[44:] == pcm
+        captioned = max((line["end"] for line in server.call("GET", f"{path}/transcript")["lines"]), default=0)
+        assert captioned < 800
+        assert f"from {captioned:.1f} s to 900.0 s is kept" in server.events(path)[-1]["status"]["message"]
 
 
 def test_a_database_of_version_1_opens_whole(tmp_path):

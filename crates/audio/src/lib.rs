@@ -18,7 +18,7 @@ use std::sync::Once;
 pub use reader::{Audio, AudioFacts, Selection, hash};
 pub use resample::Resampler;
 pub use voice::{Detector, FRAME, VoiceModel};
-pub use wav::{from_pcm, to_pcm, wav_header};
+pub use wav::{from_pcm, to_pcm, to_wav, wav_header};
 
 /// Samples a second, after reading.
 pub const RATE: usize = 16_000;

@@ -5,6 +5,8 @@ use std::io::{Cursor, Read, Seek};
 
 use symphonia::core::io::{MediaSource, ReadOnlySource};
 
+use crate::RATE;
+
 pub fn to_pcm(samples: &[f32]) -> Vec<u8> {
     samples.iter().flat_map(|sample| ((sample * 32768.0).round() as i16).to_le_bytes()).collect()
 }
@@ -19,6 +21,11 @@ pub fn wav_header(rate: u32, bytes: Option<u32>) -> Vec<u8> {
     let [whole, size, rate, byte_rate] =
         [bytes.saturating_add(36), bytes, rate, rate.saturating_mul(2)].map(u32::to_le_bytes);
     [b"RIFF", &whole[..], b"WAVEfmt \x10\0\0\0\x01\0\x01\0", &rate, &byte_rate, b"\x02\0\x10\0data", &size].concat()
+}
+
+/// A whole file of samples at [`RATE`].
+pub fn to_wav(samples: &[f32]) -> Vec<u8> {
+    [wav_header(RATE as u32, u32::try_from(2 * samples.len()).ok()), to_pcm(samples)].concat()
 }
 
 /// A recorder that is stopped before it can close its WAV file leaves the length at zero, with all the audio after it.

@@ -14,6 +14,7 @@ mod room;
 mod routes;
 mod server;
 mod store;
+mod tape;
 mod view;
 
 pub use server::{Server, Settings, new_secret};

@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use crate::fault::{Fault, Result};
 use crate::log::{Entry, Folded, Recording, Status, What};
 use crate::store::Store;
+use crate::tape::seconds;
 use crate::view::{Role, View};
 
 /// Recordings that stay in memory while nobody uses them.
@@ -87,7 +88,10 @@ impl Rooms {
         };
         room.fold(self.store.entries(id)?)?;
         if room.see(Role::Host, |view| view.folded.status != Status::Idle) {
-            room.set_status(Status::Idle, "the server was stopped during the recording")?;
+            let first = room.see(Role::Host, |view| view.lines().last().map_or(0.0, |line| line.end));
+            let last = seconds(self.store.audio_bytes(id)?);
+            let gap = format!("the audio from {first:.1} s to {last:.1} s is kept, and has no captions");
+            room.set_status(Status::Idle, &format!("the server was stopped during the recording; {gap}"))?;
         }
         if open.len() >= KEPT {
             open.retain(|_, room| Arc::strong_count(room) > 1);

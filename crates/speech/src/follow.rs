@@ -7,13 +7,12 @@ use serde::Serialize;
 
 use crate::{Stream, Update, Word};
 
-/// Until the sender is gone and all is final, or `tell` breaks off. `take` sees each piece before it is heard.
+/// Until the sender is gone and all is final, or `tell` breaks off.
 /// With `in_step`, audio waits for the hearings, so that the result does not depend on the machine's speed.
 pub fn follow(
     stream: &mut Stream,
     audio: &Receiver<Vec<f32>>,
     in_step: bool,
-    mut take: impl FnMut(&[f32]) -> Result<(), String>,
     mut tell: impl FnMut(Update) -> ControlFlow<()>,
 ) -> Result<(), String> {
     let mut has_ended = false;
@@ -21,10 +20,7 @@ pub fn follow(
         while !(has_ended || stream.is_full() || in_step && stream.is_due()) {
             let piece = if stream.is_due() { audio.try_recv() } else { audio.recv().map_err(TryRecvError::from) };
             match piece {
-                Ok(samples) => {
-                    take(&samples)?;
-                    stream.push(&samples).map_err(|error| error.to_string())?;
-                }
+                Ok(samples) => stream.push(&samples).map_err(|error| error.to_string())?,
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => {
                     stream.end().map_err(|error| error.to_string())?;

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::channel;
 
-use misheard_audio::{Audio, AudioFacts, RATE, to_pcm, wav_header};
+use misheard_audio::{Audio, AudioFacts, RATE, to_wav};
 use misheard_speech::*;
 
 enum Fault {
@@ -59,7 +59,7 @@ fn no_detector() -> VoiceSettings {
 }
 
 fn transcribe(fault: &Fault, samples: &[f32], threads: usize) -> Transcript {
-    let file = [wav_header(RATE as u32, Some(2 * samples.len() as u32)), to_pcm(samples)].concat();
+    let file = to_wav(samples);
     let job = Job { audio: Audio::from_bytes("tones", file), request: Request::default(), offset: 100.0 };
     let pipeline = Pipeline { recognizer: fault, voice: &no_detector(), threads, progress: &|_| {} };
     pipeline.run([job].into_iter(), ControlFlow::Break).break_value().unwrap().unwrap()
@@ -101,7 +101,7 @@ fn a_stream_loses_and_repeats_nothing_in_step_or_behind() {
             updates.push(update);
             ControlFlow::Continue(())
         };
-        follow(&mut stream, &pieces, in_step, |_| Ok(()), tell).unwrap();
+        follow(&mut stream, &pieces, in_step, tell).unwrap();
         let finals =
             updates.iter().filter_map(|update| if let Update::Final(line) = update { Some(&*line.text) } else { None });
         assert_eq!(finals.collect::<Vec<_>>().join(" "), all_words(150));

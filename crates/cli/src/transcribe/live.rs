@@ -94,7 +94,7 @@ impl Live<'_> {
             written = std::io::stdout().write_all(text.as_bytes());
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        follow(&mut stream, &pieces, self.pace == Pace::Fast, |_| Ok(()), tell).map_err(anyhow::Error::msg)?;
+        follow(&mut stream, &pieces, self.pace == Pace::Fast, tell).map_err(anyhow::Error::msg)?;
         written?;
         let facts = reader.join().map_err(|_| anyhow!("the audio could not be read"))??;
         let latency = latencies.summary();

@@ -20,10 +20,11 @@ use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 
 use crate::access::Hosted;
-use crate::captioner::{BYTES_A_SECOND, caption};
+use crate::captioner::caption;
 use crate::fault::{Fault, Result};
 use crate::room::Room;
 use crate::server::{App, MOST_SOURCES, blocking};
+use crate::tape::Tape;
 
 const RATES: std::ops::RangeInclusive<usize> = 8000..=192_000;
 const LARGEST_MESSAGE: usize = 1 << 20;
@@ -71,26 +72,25 @@ pub(super) async fn audio(
     if room.has_source.swap(true, SeqCst) {
         return Err(Fault::conflict("another connection is sending this recording's audio"));
     }
-    let source = Source { room, _seat: seat };
+    let source = Source { room: Arc::clone(&room), _seat: seat };
+    let tape = Arc::new(blocking(move || Tape::open(room)).await?);
     Ok(upgrade
         .max_message_size(LARGEST_MESSAGE)
         .max_frame_size(LARGEST_MESSAGE)
-        .on_upgrade(move |socket| record(socket, app, source, rate)))
+        .on_upgrade(move |socket| record(socket, app, source, tape, rate)))
 }
 
-async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, rate: usize) {
-    let (sender, pieces) = sync_channel(WAITING);
+async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, tape: Arc<Tape>, rate: usize) {
+    let ((sender, pieces), room, heard_tape) = (sync_channel(WAITING), Arc::clone(&source.room), Arc::clone(&tape));
     let work = blocking(move || {
-        let (pool, room, settings) =
-            (rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads), &source.room, &app.settings);
-        pool.build().map_err(Fault::internal)?.install(move || caption(room, settings, &pieces))?;
-        let bytes = room.store.audio_bytes(&room.recording.id);
-        drop(source);
-        bytes
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads).build().map_err(Fault::internal)?;
+        pool.install(move || caption(&room, &heard_tape, &app.settings, &pieces))
     });
-    let (received, stored) = tokio::join!(receive(&mut socket, sender, rate), work);
-    let reply = match stored.and_then(|bytes| received.map(|()| bytes)) {
-        Ok(bytes) => json!({ "type": "ended", "seconds": bytes as f64 / BYTES_A_SECOND as f64 }),
+    let (received, captioned) = tokio::join!(receive(&mut socket, tape, sender, rate), work);
+    drop(source);
+    let reply = match captioned.and(received) {
+        Ok(seconds) => json!({ "type": "ended", "seconds": seconds }),
         Err(fault) => json!({ "type": "error", "error": fault.body()["error"] }),
     };
     // The sender may be gone, and the log has the outcome too.
@@ -98,7 +98,8 @@ async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, rate: usiz
     let _ = socket.send(Message::Close(None)).await;
 }
 
-async fn receive(socket: &mut WebSocket, sender: SyncSender<Vec<f32>>, rate: usize) -> Result<()> {
+/// Gives the seconds that the recording then holds.
+async fn receive(socket: &mut WebSocket, tape: Arc<Tape>, sender: SyncSender<Vec<f32>>, rate: usize) -> Result<f64> {
     let (mut resampler, mut bytes, mut samples) = (Resampler::new(rate, RATE), Vec::new(), Vec::new());
     let mut is_first = true;
     let outcome = loop {
@@ -111,8 +112,9 @@ async fn receive(socket: &mut WebSocket, sender: SyncSender<Vec<f32>>, rate: usi
                 }
                 bytes.extend_from_slice(&more);
                 resampler.push(&from_pcm(bytes.drain(..bytes.len() / 2 * 2).as_slice()), &mut samples);
-                if !pass_on(&sender, &mut samples).await {
-                    break Ok(());
+                match pass_on(&tape, &sender, &mut samples).await {
+                    Ok(true) => {}
+                    stopped => break stopped.map(drop),
                 }
             }
             Ok(Some(Ok(Message::Text(text)))) => {
@@ -126,21 +128,24 @@ async fn receive(socket: &mut WebSocket, sender: SyncSender<Vec<f32>>, rate: usi
         }
     };
     resampler.finish(&mut samples);
-    pass_on(&sender, &mut samples).await;
-    outcome
+    let rest = pass_on(&tape, &sender, &mut samples).await;
+    let stored = blocking(move || tape.flush()).await;
+    outcome.and(rest).and(stored)
 }
 
 /// False if the recogniser has stopped.
-async fn pass_on(sender: &SyncSender<Vec<f32>>, samples: &mut Vec<f32>) -> bool {
+async fn pass_on(tape: &Arc<Tape>, sender: &SyncSender<Vec<f32>>, samples: &mut Vec<f32>) -> Result<bool> {
     for piece in std::mem::take(samples).chunks(RATE) {
+        let (tape, taped) = (Arc::clone(tape), piece.to_vec());
+        blocking(move || tape.add(&taped)).await?;
         while let Err(refusal) = sender.try_send(piece.to_vec()) {
             if matches!(refusal, TrySendError::Disconnected(_)) {
-                return false;
+                return Ok(false);
             }
             sleep(Duration::from_millis(20)).await;
         }
     }
-    true
+    Ok(true)
 }
 
 async fn download(room: Arc<Room>, seconds: [f64; 2]) -> Result<Response> {
