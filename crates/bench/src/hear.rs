@@ -4,7 +4,7 @@
 //! recording, so that a machine that slows down slows them alike.
 
 use anyhow::{Result, anyhow};
-use misheard_audio::{Audio, AudioFacts};
+use misheard_audio::{Audio, AudioFacts, to_wav};
 use misheard_core::bench::FailureKind;
 use misheard_engine::Downloads;
 use misheard_io::write_atomically;
@@ -15,7 +15,7 @@ use crate::plan::Plan;
 use crate::set::{Scoring, Set};
 use crate::sound::Activity;
 use crate::sound::pantry::{Pantry, read_recording};
-use crate::systems::{Listener, prepare, wav};
+use crate::systems::{Listener, prepare};
 
 pub struct Hearer<'a> {
     plan: &'a Plan,
@@ -115,7 +115,7 @@ impl<'a> Hearer<'a> {
                 let (source, activity) =
                     served.as_ref().map(|it| (it.facts.clone(), it.activity.clone())).unwrap_or_default();
                 if let Some(served) = served.as_ref().ok().filter(|_| keeps_audio) {
-                    write_atomically(&folder.audio(&source.hash), &wav(&served.samples))?;
+                    write_atomically(&folder.audio(&source.hash), &to_wav(&served.samples))?;
                 }
                 for (system, listener, manner) in self.turns(condition) {
                     let task = Task { plan, scoring, system, condition, item };
@@ -162,7 +162,7 @@ impl<'a> Hearer<'a> {
         let (samples, activity) = self.pantry.serve(item, clean, effects).map_err(|error| error.to_string())?;
         let mut facts = facts.clone();
         if !effects.is_clean() {
-            let mut audio = Audio::from_bytes("audio", wav(&samples)).map_err(|error| error.cause)?;
+            let mut audio = Audio::from_bytes("audio", to_wav(&samples)).map_err(|error| error.cause)?;
             audio.read_all().map_err(|error| error.cause)?;
             facts = audio.facts();
         }

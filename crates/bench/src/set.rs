@@ -46,6 +46,7 @@ impl Set {
         for file in &plan.sets {
             let before = set.items.len();
             set.add(file, scoring).map_err(|error| match error.to_string() {
+                cause if cause.contains("for --id-column") => plan.fault_at("id_column", cause),
                 cause if cause.contains("there is no column") => plan.fault_at("by", cause),
                 cause => file.place.fault(cause),
             })?;
@@ -79,7 +80,7 @@ impl Set {
 
     fn add(&mut self, file: &SetFile, scoring: &Scoring) -> Result<()> {
         let (path, options) = (std::slice::from_ref(&file.path), &scoring.reading.input);
-        let (clips, warnings) = read_clips(path)?;
+        let (clips, warnings) = read_clips(path, options.id_column.as_deref().filter(|_| !file.has_no_commands))?;
         self.warnings.extend(warnings);
         let mut known = HashMap::new();
         if file.has_no_commands {

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::detect::open_table;
 use crate::error::Tally;
 use crate::format::{extension, label};
-use crate::source::{FactColumns, Layout, cells, walk};
+use crate::source::{FactColumns, Layout, cells, given, walk};
 use crate::table::{Known, names, text};
 use crate::{Error, InputOptions};
 
@@ -48,13 +48,13 @@ impl Clip {
 }
 
 /// In the order given, with warnings. Ids are unique.
-pub fn read_clips(paths: &[PathBuf]) -> Result<(Vec<Clip>, Vec<String>), Error> {
+pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Clip>, Vec<String>), Error> {
     let (mut clips, mut warnings) = (Vec::new(), Vec::new());
     for path in paths {
         if path.is_dir() {
             warnings.extend(read_folder(path, &mut clips)?);
         } else if MANIFEST_ENDINGS.contains(&extension(path).as_str()) {
-            clips.extend(read_manifest(path)?);
+            clips.extend(read_manifest(path, id_column)?);
         } else {
             clips.push(whole_file(path.clone()));
         }
@@ -112,13 +112,15 @@ fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, E
     Ok(skipped.message(&label(folder), ["file", "files"], "passed over as not audio"))
 }
 
-fn read_manifest(path: &Path) -> Result<Vec<Clip>, Error> {
-    let (name, options, folder) = (label(path), InputOptions::default(), path.parent().unwrap_or(Path::new("")));
+fn read_manifest(path: &Path, id_column: Option<&str>) -> Result<Vec<Clip>, Error> {
+    let (name, folder) = (label(path), path.parent().unwrap_or(Path::new("")));
+    let options = InputOptions { id_column: id_column.map(str::to_owned), ..InputOptions::default() };
     let mut table = open_table(path, &Known::transcripts(&options))?;
     let (mut clips, mut row) = (Vec::new(), Vec::new());
     while let Some(line) = table.next(&mut row)? {
         if row.iter().any(|cell| !text(cell).is_empty()) {
-            let clip = read_row(table.columns(), &row, folder).map_err(|cause| Error::at(&name, line, cause))?;
+            let clip =
+                read_row(table.columns(), &row, folder, id_column).map_err(|cause| Error::at(&name, line, cause))?;
             clips.push(Clip { origin: Some((name.clone(), line)), ..clip });
         }
     }
@@ -129,7 +131,7 @@ fn read_manifest(path: &Path) -> Result<Vec<Clip>, Error> {
     if clips.is_empty() { Err(Error::file(&name, "the manifest has no rows")) } else { Ok(clips) }
 }
 
-fn read_row(columns: &[String], row: &[Value], folder: &Path) -> Result<Clip, String> {
+fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<&str>) -> Result<Clip, String> {
     let facts = FactColumns::find(columns, &InputOptions::default());
     let cell = |column: Option<usize>| column.map_or(&Value::Null, |column| &row[column]);
     let path = cells::audio_path(cell(facts.audio));
@@ -141,7 +143,8 @@ fn read_row(columns: &[String], row: &[Value], folder: &Path) -> Result<Clip, St
     } else if path.is_empty() {
         return Err("the row names no audio file".into());
     }
-    let (id_column, mut id) = (names::first(columns, names::ID), String::new());
+    let named = id_column.map(|name| given(columns, name, "--id-column")).transpose()?;
+    let (id_column, mut id) = (named.or(names::first(columns, names::ID)), String::new());
     let layout = Layout { id: id_column.or(facts.audio), id_is_audio: id_column.is_none(), ..Layout::default() };
     layout.read_id(row, &facts, &mut id)?;
     let seconds = |column: Option<usize>, what: &str| match text(cell(column)) {

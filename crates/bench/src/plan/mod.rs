@@ -26,10 +26,10 @@ const THRESHOLDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// Flags of `score` and `commands`.
 const SCORING_FILES: [&str; 7] = ["terms", "lexicon", "train", "meta", "grammar", "replace", "words"];
 #[rustfmt::skip]
-const SCORING: [&str; 22] = [
+const SCORING: [&str; 23] = [
     "lang", "by", "normalize", "unit", "count_spaces", "fillers", "tags", "hyphens", "costs", "compounds", "dialect",
     "weight", "hide_below", "error_target", "success", "reject_below", "ref_column", "speaker_column", "slot_column",
-    "train_format", "train_id_column", "train_text_column",
+    "id_column", "train_format", "train_id_column", "train_text_column",
 ];
 
 pub struct Plan {

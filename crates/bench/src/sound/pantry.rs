@@ -47,7 +47,7 @@ pub fn read_recording(clip: &Clip) -> Result<(Vec<f32>, AudioFacts)> {
 
 /// The files one after another, each at the same power and with an equal share of the room.
 fn read_sound(path: &Path) -> Result<Vec<f32>> {
-    let (clips, mut all) = (read_clips(&[path.to_owned()])?.0, Vec::new());
+    let (clips, mut all) = (read_clips(&[path.to_owned()], None)?.0, Vec::new());
     for clip in &clips {
         let mut samples = read_up_to(clip, MOST_NOISE / clips.len())?.0;
         let found = power(&samples);

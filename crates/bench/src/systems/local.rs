@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use anyhow::Result;
-use misheard_audio::{Audio, AudioFacts, RATE};
+use misheard_audio::{Audio, AudioFacts, RATE, to_wav};
 use misheard_core::bench::{FailureKind, Setup};
 use misheard_engine::{Downloads, Engine, USUAL_MODEL, thread_pool};
 use misheard_speech::{Job, Pipeline, Recognizer, Request, Stream, Transcript, VoiceSettings};
 use serde_json::json;
 
-use super::{Listener, setup_of, wav};
+use super::{Listener, setup_of};
 use crate::hearing::{Manner, Reply, Update};
 use crate::plan::Local;
 
@@ -44,7 +44,7 @@ impl Model {
 
     fn batch(&self, samples: &[f32], request: Request, voice: &VoiceSettings) -> Result<Reply, String> {
         let (job, threads) = (
-            Job { audio: Audio::from_bytes("audio", wav(samples)), request, offset: 0.0 },
+            Job { audio: Audio::from_bytes("audio", to_wav(samples)), request, offset: 0.0 },
             self.pool.current_num_threads(),
         );
         let (pipeline, started) =

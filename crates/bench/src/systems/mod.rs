@@ -5,9 +5,9 @@ mod program;
 mod reply;
 mod server;
 pub mod stored;
+mod tether;
 
 use anyhow::Result;
-use misheard_audio::{RATE, to_pcm, wav_header};
 use misheard_core::bench::Setup;
 use misheard_engine::Downloads;
 use misheard_speech::Request;
@@ -54,8 +54,4 @@ pub fn setup_of(object: &Value) -> Setup {
     members
         .map(|(name, value)| (name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
         .collect()
-}
-
-pub fn wav(samples: &[f32]) -> Vec<u8> {
-    [wav_header(RATE as u32, u32::try_from(2 * samples.len()).ok()), to_pcm(samples)].concat()
 }

@@ -7,11 +7,13 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use misheard_audio::to_wav;
 use misheard_core::bench::{FailureKind, Setup};
 use misheard_speech::Request;
 
 use super::reply::{excerpt, from_json};
-use super::{LARGEST_REPLY, Listener, wav};
+use super::tether::Tether;
+use super::{LARGEST_REPLY, Listener};
 use crate::hearing::{Manner, Reply};
 use crate::plan::Program;
 
@@ -48,22 +50,20 @@ impl<'a> Runner<'a> {
         // Files, since a pipe would be held open by any child that the program leaves behind.
         let scratch = tempfile::tempdir()?;
         let [audio, printed, remarks] = ["audio.wav", "printed", "remarks"].map(|name| scratch.path().join(name));
-        fs::write(&audio, wav(samples))?;
+        fs::write(&audio, to_wav(samples))?;
         let (arguments, language) = (&self.program.arguments[1..], request.language.as_deref().unwrap_or_default());
         let filled = |argument: &String| argument.replace(AUDIO, &audio.to_string_lossy()).replace(LANGUAGE, language);
         let takes_path = arguments.iter().any(|argument| argument.contains(AUDIO));
-        let started = Instant::now();
         let mut command = Command::new(&self.path);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command
+        command
             .args(arguments.iter().map(filled))
             .current_dir(self.folder)
             .env("MISHEARD_ID", id)
             .stdin(if takes_path { Stdio::null() } else { File::open(&audio)?.into() })
             .stdout(File::create(&printed)?)
-            .stderr(File::create(&remarks)?)
-            .spawn()?;
+            .stderr(File::create(&remarks)?);
+        let (mut tether, started) = (Tether::new()?, Instant::now());
+        let mut child = tether.spawn(&mut command)?;
         let status = loop {
             let ended = child.try_wait()?;
             let failure = if fs::metadata(&printed)?.len().max(fs::metadata(&remarks)?.len()) > LARGEST_REPLY as u64 {
@@ -76,13 +76,12 @@ impl<'a> Runner<'a> {
                 std::thread::sleep(GLANCE);
                 continue;
             };
-            // The workers of a wrapper script would go on, and slow the systems after it.
-            #[cfg(unix)]
-            let _ = Command::new("sh").args(["-c", &format!("kill -s KILL -- -{}", child.id())]).output();
+            drop(tether);
             child.kill()?;
             return child.wait().map(|_| failure);
         };
         let work = started.elapsed().as_secs_f64();
+        tether.release()?;
         if !status.success() {
             let remarks = String::from_utf8_lossy(&fs::read(&remarks)?).into_owned();
             let last = remarks.trim_end().lines().last().unwrap_or_default();

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow, ensure};
+use misheard_audio::to_wav;
 use misheard_core::bench::{FailureKind, Setup};
 use misheard_speech::Request;
 use reqwest::header::HeaderMap;
@@ -10,7 +11,7 @@ use reqwest::multipart::{Form, Part};
 use reqwest::redirect::Policy;
 
 use super::reply::{excerpt, from_json};
-use super::{LARGEST_REPLY, Listener, wav};
+use super::{LARGEST_REPLY, Listener};
 use crate::hearing::{Manner, Reply};
 use crate::plan::Server;
 
@@ -117,7 +118,7 @@ impl Listener for Client<'_> {
     }
 
     fn hear(&self, _: &str, samples: &[f32], request: Request, _: Manner) -> Reply {
-        let (file, most, started) = (wav(samples), self.server.most_bytes, Instant::now());
+        let (file, most, started) = (to_wav(samples), self.server.most_bytes, Instant::now());
         if file.len() > most {
             let cause = format!("the WAV file has {} bytes, and `max_mib` allows {most}", file.len());
             return Reply::failed(FailureKind::TooLarge, cause);

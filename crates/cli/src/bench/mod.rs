@@ -46,7 +46,7 @@ pub(crate) struct BenchOptions {
     /// The folder of the run and its report; only what it does not hold yet is heard
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Score what the folder holds; no model, key or audio is needed
+    /// Score what the folder holds; no recogniser, key or audio is needed
     #[arg(long, conflicts_with_all = ["shard", "keep_audio"])]
     score_only: bool,
     /// Keep the audio of each condition, so that the report can play it

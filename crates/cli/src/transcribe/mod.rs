@@ -26,7 +26,7 @@ use self::sink::Sink;
 use crate::{Status, output};
 
 pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let (clips, warnings) = read_clips(&options.inputs)?;
+    let (clips, warnings) = read_clips(&options.inputs, options.id_column.as_deref())?;
     output::remarks(&[], &warnings);
     let (destination, tasks) = (Destination::new(options, &clips, json)?, Task::all_of(&clips, options.shard));
     if !options.overwrite {

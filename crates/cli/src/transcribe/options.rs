@@ -36,6 +36,9 @@ pub(crate) struct TranscribeOptions {
     /// Names and terms to lean toward, one a line; a `terms` column adds to them
     #[arg(long, value_name = "FILE")]
     pub(super) terms: Option<PathBuf>,
+    /// A manifest's column of ids, where it has no usual name
+    #[arg(long, value_name = "NAME")]
+    pub(super) id_column: Option<String>,
     /// Do only every Nth recording, from the Ith on; `merge` joins the rows
     #[arg(long, value_name = "I/N")]
     pub(super) shard: Option<Shard>,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use misheard_audio::{Audio, RATE, Selection, to_pcm, wav_header};
+use misheard_audio::{Audio, RATE, Selection, to_wav};
 use serde_json::Value;
 
 use crate::Folder;
@@ -23,11 +23,7 @@ impl Folder {
     }
 
     fn write_wav(&self, name: &str, samples: &[f32]) {
-        std::fs::write(
-            self.path().join(name),
-            [wav_header(RATE as u32, Some(2 * samples.len() as u32)), to_pcm(samples)].concat(),
-        )
-        .unwrap();
+        std::fs::write(self.path().join(name), to_wav(samples)).unwrap();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Mistakes in a plan.
+//! The keys of a plan, and mistakes in them.
 
 use super::{BENCH, PARROT_SYSTEM, TINY, set_plan, with_plan};
 
@@ -71,4 +71,16 @@ fn a_plan_as_windows_saves_it_and_with_odd_names_runs() {
     assert_eq!(summary["overall"]["score"]["systems"][0]["slices"]["speaker"].as_array().unwrap().len(), 3);
     assert!(folder.path().join("study/transcripts/_../_..__b_x.jsonl").exists());
     assert!(!folder.read("study/report.html").contains("<b>x"));
+}
+
+#[test]
+fn ids_come_from_the_named_column_as_in_transcribe_and_score() {
+    let folder = with_plan("id_column = 'take'\n[[system]]\ncommand = ['printenv', 'MISHEARD_ID']");
+    folder.write("manifest.jsonl", r#"{"take": "first", "audio": "dose.ogg", "text": "first"}"#);
+    assert_eq!(crate::counts(super::score(&folder.json(BENCH), 0, 0)), [1, 0, 0, 0]);
+    folder.printed("transcribe manifest.jsonl --id-column take --model openai/whisper-tiny -o heard.jsonl");
+    assert_eq!(folder.system("score manifest.jsonl heard.jsonl --id-column take")["missing"], 0);
+    folder.write("plan.toml", &folder.read("plan.toml").replace("take", "tape"));
+    let refusal = folder.refusal(BENCH);
+    assert!(refusal.contains("plan.toml, line 3") && refusal.contains("no column \"tape\""), "{refusal}");
 }

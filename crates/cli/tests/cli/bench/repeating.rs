@@ -51,6 +51,11 @@ fn only_what_changed_is_heard_again() {
     assert_eq!(rerun(&format!("seed = 3\n{plan}")), 1);
     folder.write("parrot.sh", &format!("{PARROT}# edited"));
     assert_eq!(rerun(&plan), 12);
+    let weighted = PARROT_SYSTEM.replace("'{audio}'", "'--weights=weights.bin'");
+    for (weights, heard) in [("1", 6), ("1", 0), ("2", 6)] {
+        folder.write("weights.bin", weights);
+        assert_eq!(rerun(&weighted), heard);
+    }
 }
 
 #[test]

@@ -153,6 +153,8 @@ fn commands_come_from_a_grammar_or_from_the_system() {
     let own = r#"['echo', '{"intent": "depart", "slots": {"platform": 5}}']"#;
     folder.write("plan.toml", &format!("{sets}[[system]]\ncommand = {own}"));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
+    let (printed, page) = (folder.printed(BENCH), folder.read("study/report.html"));
+    assert!([printed, page].iter().all(|report| report.contains("Commands in each") && !report.contains("to blame")));
     folder.write("plan.toml", &format!("grammar = 'grammar.yaml'\n{}", folder.read("plan.toml")));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
     folder.write("own.jsonl", r#"{"id": "train", "intent": "depart", "slots": {"platform": 9}}"#);
@@ -173,4 +175,28 @@ fn a_timeout_is_not_shared_with_a_patient_twin_and_ends_the_workers_too() {
     let summary = folder.json(BENCH);
     assert_eq!([failures(&summary, 0, 0), failures(&summary, 0, 1)], [vec!["timeout"], vec![]]);
     assert_eq!(folder.read("calls"), "done\n");
+}
+
+#[test]
+fn a_command_and_its_workers_end_with_the_bench() {
+    let folder = with_plan("[[system]]\ncommand = ['sh', 'slow.sh']");
+    // The pipe ends only once every process that holds it has gone.
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status().unwrap().success());
+    folder.write("slow.sh", "exec > pipe; (echo begun; sleep 60; echo outlived) & wait");
+    let mut bench = command(folder.path(), BENCH).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(std::fs::File::open(folder.path().join("pipe")).unwrap()).lines();
+    assert_eq!(lines.next().unwrap().unwrap(), "begun");
+    bench.kill().unwrap();
+    bench.wait().unwrap();
+    assert!(lines.next().is_none());
+}
+
+#[test]
+fn what_a_finished_command_left_running_is_spared() {
+    let folder = with_plan("[[system]]\ncommand = ['sh', 'client.sh']\ntimeout = 20");
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join("pipe")).status().unwrap().success());
+    folder.write("manifest.jsonl", &Vec::from_iter(folder.read("manifest.jsonl").lines().take(2)).join("\n"));
+    folder.write("client.sh", "if [ $MISHEARD_ID = weather ]; then echo served > pipe & else cat pipe; fi");
+    folder.json(BENCH);
+    assert_eq!(lines_of_json(&folder.read("study/transcripts/clean/sh.jsonl"))[1]["text"], "served");
 }
