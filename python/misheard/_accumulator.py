@@ -1,10 +1,10 @@
 """Counts that grow batch by batch."""
 
 import copy
-from typing import Literal, Self, Unpack
+from typing import Self, Unpack
 
 from ._columns import paired
-from ._options import resolved, scorer_for
+from ._options import resolved, scorer_for, warn_if_misleading
 from .types import Options, Texts
 
 _COUNTS = ("hits", "substitutions", "deletions", "insertions", "utterances", "missing")
@@ -29,6 +29,7 @@ class Accumulator:
     def __init__(self, **options: Unpack[Options]) -> None:
         self._options = resolved(options)
         self.signature = scorer_for(self._options).signature
+        warn_if_misleading(options, is_plain_rate=True)
         self.reset()
 
     def add(self, references: Texts, hypotheses: Texts | None) -> None:
@@ -75,7 +76,7 @@ class Accumulator:
         total.merge(other)
         return total
 
-    def __radd__(self, other: Literal[0]) -> Self:
+    def __radd__(self, other: int) -> Self:
         # `sum` starts from zero.
         return copy.copy(self) if other == 0 else NotImplemented
 

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from typing import Any
@@ -29,14 +30,19 @@ def _is_transcript(row: dict[Any, Any]) -> bool:
     return isinstance(row.get("text"), str) or "segments" in row
 
 
+def index_of(column: Any) -> Any:
+    """That of a pandas column or frame, else None."""
+    return column.index if hasattr(type(column), "iloc") else None
+
+
 def check_order(first: Any, other: Any, name: str) -> None:
     """pandas users expect rows to pair by index, and would not notice that shuffled rows pair by position."""
-    one, another = getattr(first, "index", None), getattr(other, "index", None)
-    if one is None or another is None or callable(one) or callable(another) or len(one) != len(another):
+    one, another = index_of(first), index_of(other)
+    if one is None or another is None or len(one) != len(another) or one.equals(another):
         return
-    if not one.equals(another) and one.isin(another).all():
+    if list(one) != list(another) and Counter(one) == Counter(another):
         raise ValueError(
-            f"rows pair by position, but the index of {name} has the other side's labels in another order; "
+            f"rows pair by position, but the index of {name} has another column's labels in another order; "
             "use sort_index() on both, or reset_index(drop=True) if the order is right"
         )
 
@@ -62,6 +68,9 @@ def plain(value: Any) -> Any:
         return None
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list) and value and all(isinstance(item, tuple) and len(item) == 2 for item in value):
+        # Arrow gives a map so.
+        return plain(dict(value))
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     return value if isinstance(value, str | int | float) else str(value)
@@ -97,6 +106,8 @@ class Columns:
         self.names = list(self._keys)
 
     def values(self, column: str, rows: int | None = None) -> list[Any]:
+        alike = [name for name in self.names if name.casefold() == column.casefold()]
+        column = alike[0] if len(alike) == 1 else column
         if column not in self._keys:
             raise ValueError(f"{self._name} has no column {column!r}; it has {', '.join(self.names) or 'none'}")
         values = as_list(self._table[self._keys[column]], f"{self._name}[{column!r}]")
@@ -104,9 +115,9 @@ class Columns:
             raise ValueError(f"{self._name}[{column!r}] has a length of {len(values)}, and there are {rows} rows")
         return values
 
-    def check_order(self, first: Any) -> None:
-        for part in self._table.values() if isinstance(self._table, Mapping) else [self._table]:
-            check_order(first, part, self._name)
+    def parts(self) -> list[Any]:
+        """Those that may have an index."""
+        return list(self._table.values()) if isinstance(self._table, Mapping) else [self._table]
 
     def rows(self) -> list[dict[str, Any]]:
         length = len(self.values(self.names[0])) if self.names else 0

@@ -112,7 +112,10 @@ def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -
         try:
             found = _native.judge_commands(paths, as_settings(settings), threads)
         except ValueError as error:
-            raise ValueError(_without(folder, str(error))) from None
+            message = str(error).removesuffix("; a table given with meta= can add it")
+            if folder in message:
+                message = re.sub(r"is on line (\d+) too", lambda found: f"is at [{int(found[1]) - 1}] too", message)
+            raise ValueError(_without(folder, message)) from None
     as_json, text, page = (_without(folder, part) for part in found)
 
     document = json.loads(as_json)

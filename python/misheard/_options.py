@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -17,6 +18,7 @@ _READERS: dict[str, Callable[[Any], Iterable[Any]]] = {
     "terms": _native.read_terms,
 }
 _LISTS = frozenset([*_READERS, "weight"])
+NEED_ANALYSIS = frozenset(["dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])
 
 
 def check_names(options: Mapping[str, Any], known: Any) -> None:
@@ -24,6 +26,8 @@ def check_names(options: Mapping[str, Any], known: Any) -> None:
     for name in options:
         if name not in known.__optional_keys__:
             raise TypeError(f"there is no option {name!r}; there are {', '.join(known.__annotations__)}")
+    if not isinstance(options.get("speakers"), str | None):
+        raise TypeError('speakers can only be "cp"; give each row\'s speaker as meta={"speaker": column}')
 
 
 def entries(name: str, value: Any) -> tuple[Any, ...]:
@@ -70,6 +74,17 @@ def scorer_for(options: Mapping[str, Any], usual_unit: str = "auto") -> _native.
         # The cache cannot say which value it could not hash; the scorer names it.
         pass
     return _new_scorer(usual_unit, **options)
+
+
+def warn_if_misleading(options: Mapping[str, Any], *, is_plain_rate: bool) -> None:
+    """To be called by a public function: the warnings point at the line that called it."""
+    if options.get("normalize", "") is None:
+        message = 'normalize=None means "standard"; give "none" for the text as it is'
+        warnings.warn(message, _native.MisheardWarning, stacklevel=3)
+    if is_plain_rate and not NEED_ANALYSIS.isdisjoint(options):
+        for name in sorted(name for name in NEED_ANALYSIS if options.get(name) is not None):
+            message = f"this is the plain rate; misheard.score gives the figures that {name} is for"
+            warnings.warn(message, _native.MisheardWarning, stacklevel=3)
 
 
 def as_settings(options: Mapping[str, Any]) -> list[tuple[str, str]]:

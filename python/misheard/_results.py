@@ -24,7 +24,7 @@ class _Result:
     _run: Run
 
     def to_dict(self) -> dict[str, Any]:
-        """The document that `misheard score --json` prints for the run."""
+        """The document that `misheard score --json` prints for the run, with all its systems."""
         document: dict[str, Any] = json.loads(self._run.json)
         return document
 
@@ -60,11 +60,13 @@ class Score(_Result):
     interval: Interval | None
     """The ends of the rate's 95% interval. This and all below are None or empty after a brief run."""
     weighted_rate: float | None
+    critical_utterance_rate: float | None
     kinds: dict[Kind, KindFigures]
     """Their errors add up to `errors`."""
     confusions: list[Confusion]
     findings: list[Finding]
     slices: dict[str, list[Slice]]
+    slice_gaps: dict[str, dict[str, Any]]
     dialect: Dialect | None
     terms: Terms | None
     confidence: Confidence | None
@@ -72,7 +74,7 @@ class Score(_Result):
 
     @classmethod
     def _of(cls, run: Run, system: int) -> Self:
-        empty: dict[str, Any] = {"kinds": {}, "confusions": [], "findings": [], "slices": {}}
+        empty: dict[str, Any] = {"kinds": {}, "confusions": [], "findings": [], "slices": {}, "slice_gaps": {}}
         known = empty | run.document | run.document["systems"][system] | {"_run": run, "_system": system}
         return cls(**{field.name: known.get(field.name) for field in fields(cls)})
 
@@ -88,8 +90,8 @@ class Score(_Result):
         return self._run.columns(self._system)
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """`to_columns` as a data frame."""
-        frame: pandas.DataFrame = data_frame(self.to_columns())
+        """`to_columns` as a data frame, with the index of the pandas columns that were scored."""
+        frame: pandas.DataFrame = data_frame(self.to_columns(), self._run.table.index)
         return frame
 
     def __repr__(self) -> str:
@@ -128,8 +130,10 @@ class Comparison(_Result):
         return columns
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """`to_columns` as a data frame."""
-        frame: pandas.DataFrame = data_frame(self.to_columns())
+        """`to_columns` as a data frame, in which each system's rows have the index of the columns that were scored."""
+        index = self._run.table.index
+        repeated = None if index is None else index.append([index] * (len(self.scores) - 1))
+        frame: pandas.DataFrame = data_frame(self.to_columns(), repeated)
         return frame
 
     def __repr__(self) -> str:

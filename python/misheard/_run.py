@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from . import _native
+from ._columns import plain
 from ._options import resolved, scorer_for
 from ._table import Table
 from .types import Step
@@ -18,12 +19,12 @@ def warn_caller(messages: Sequence[str]) -> None:
         warnings.warn(_native.with_keywords(message), _native.MisheardWarning, stacklevel=3)
 
 
-def data_frame(data: Any) -> Any:
+def data_frame(data: Any, index: Any = None) -> Any:
     try:
         import pandas
     except ImportError:
         raise ImportError("to_pandas needs pandas; install it, or use to_columns or to_dict") from None
-    return pandas.DataFrame(data)
+    return pandas.DataFrame(data, index=index)
 
 
 class Run:
@@ -67,5 +68,7 @@ class Run:
 
 def _text(cell: Any) -> str | None:
     if isinstance(cell, dict):
-        return cell.get("text") or " ".join(segment.get("text", "").strip() for segment in cell.get("segments") or [])
+        return cell.get("text") or " ".join(
+            segment.get("text", "").strip() for segment in plain(cell.get("segments")) or []
+        )
     return cell if isinstance(cell, str) else None

@@ -1,12 +1,13 @@
 """What one run scores, gathered from the caller's columns."""
 
 import dataclasses
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from . import _native
-from ._columns import Columns, as_list, label, paired
+from ._columns import Columns, as_list, check_order, index_of, label, paired
 
 _SEEN = "seen"
 _FACTS = {"id": "ids", "speaker": "speakers", "recording": "recordings", "lang": "languages", "terms": "terms"}
@@ -27,14 +28,23 @@ class Table:
     by: list[list[str]] = field(default_factory=list)
     columns: list[tuple[str, list[str]]] = field(default_factory=list)
     train: list[Any] | None = None
+    index: Any = None
+    """The caller's pandas index, so that the rows of a result can be assigned back."""
 
     @classmethod
     def of(
-        cls, references: Any, systems: Mapping[str, Any], meta: Any, by: str | Sequence[str], train: Any, brief: bool
+        cls,
+        references: Any,
+        systems: Mapping[str, Any],
+        meta: Any,
+        by: str | Sequence[str],
+        train: Any,
+        brief: bool,
+        speaker_column: str | None = None,
     ) -> Self:
         # The lists are copied because a result aligns its rows later, when the caller's may have changed.
         said = list(as_list(references, "references"))
-        lined_up = references if hasattr(references, "iloc") or isinstance(references, str) else said
+        lined_up = references if isinstance(references, str) else said
         heard = [
             (str(name), list(paired(lined_up, column, ("references", str(name)))[1]))
             for name, column in systems.items()
@@ -46,13 +56,19 @@ class Table:
             raise TypeError('by names columns of meta, as in meta={"accent": accents}, by="accent"')
         table.by = [[name.strip() for name in names.split(",")] for names in slices]
         wanted = dict.fromkeys(name for names in table.by for name in names)
+        if isinstance(train, str) and os.path.isfile(train):
+            raise TypeError("train must be a column of the training texts; the misheard command reads them from files")
         if train is not None:
             table.train = list(as_list(train, "train"))
             table.by += [] if [_SEEN] in table.by else [[_SEEN]]
             wanted.pop(_SEEN, None)
 
         columns = Columns({} if meta is None else meta, "meta")
-        columns.check_order(references)
+        given = [("references", references), *systems.items(), *(("meta", part) for part in columns.parts())]
+        indexed = [(name, column) for name, column in given if index_of(column) is not None]
+        for name, column in indexed[1:]:
+            check_order(indexed[0][1], column, str(name))
+        table.index = next((column.index for _, column in indexed if len(column) == len(said)), None)
 
         def labels(name: str) -> list[str]:
             return [label(value) for value in columns.values(name, len(said))]
@@ -60,6 +76,8 @@ class Table:
         for fact, name in _native.usual_columns(columns.names).items():
             if fact in _FACTS:
                 setattr(table, _FACTS[fact], labels(name))
+        if speaker_column is not None:
+            table.speakers = labels(speaker_column)
         table.columns = [(name, labels(name)) for name in wanted]
         return table
 
@@ -72,5 +90,5 @@ class Table:
         facts: dict[str, Any] = {name: part(getattr(self, name)) for name in _FACTS.values()}
         systems = [(name, part(column)) for name, column in self.systems]
         return dataclasses.replace(
-            self, references=part(self.references), systems=systems, by=[], columns=[], train=None, **facts
+            self, references=part(self.references), systems=systems, by=[], columns=[], train=None, index=None, **facts
         )

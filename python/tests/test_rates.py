@@ -146,3 +146,16 @@ def test_normalize_prints_what_the_command_does(options):
     assert misheard.normalize(lines[0], **options) == printed.splitlines()[0]
     with pytest.raises(TypeError, match=r"texts\[0\] must be a str"):
         misheard.normalize([None], **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"dialect": "pcm"}, "plain rate"), ({"weight": {"name": 3}}, "plain rate"), ({"normalize": None}, 'give "none"')],
+)
+def test_a_keyword_that_does_not_do_what_it_seems_to_gets_a_warning(options, cause):
+    for function in (misheard.wer, misheard.cer):
+        with pytest.warns(misheard.MisheardWarning, match=cause) as caught:
+            assert function("a", "b", **options) == 1
+        assert caught[0].filename == __file__
+    with pytest.warns(misheard.MisheardWarning, match=cause):
+        misheard.Accumulator(**options)

@@ -32,6 +32,7 @@ def figures(document):
     ],
     ids=str,
 )
+@pytest.mark.filterwarnings("ignore:this is the plain rate")
 def test_the_figures_are_those_of_the_command(clinic, options):
     expected = command_json("score", CLINIC, "--hyp-column", "hyp_small", *flags(options))
     result = misheard.score(clinic.reference, clinic.hyp_small, meta=clinic, **options)
@@ -120,6 +121,8 @@ def test_rows_and_alignments_are_those_of_a_saved_run(clinic, tmp_path):
         ({"meta": {"speaker": ["a"]}}, ValueError, "has a length of 1, and there are 2 rows"),
         ({"meta": {"lang": ["en", "no such"]}}, ValueError, "row 1: .* is not a language tag"),
         ({"meta": "meta.csv"}, TypeError, "meta must be a table"),
+        ({"train": str(CLINIC)}, TypeError, "a column of the training texts"),
+        ({"speakers": ["a", "b"]}, TypeError, "as meta="),
         ({"brief": True, "dialect": "pcm"}, ValueError, "analysis that dialect asks for"),
     ],
 )

@@ -5,7 +5,7 @@ use misheard_timed::Markup;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
-use pyo3::types::{PyDict, PyFloat, PyList, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyFloat, PyList, PyString};
 
 use crate::errors::{bad_value, guarded};
 
@@ -69,7 +69,9 @@ fn transcript_row(row: &Bound<'_, PyDict>, side: &str, at: usize) -> PyResult<Ce
     let Some(segments) = field("segments")? else {
         return whole.map(Cell::Text).ok_or_else(|| bad_value(format!("{side}[{at}] has neither text nor segments")));
     };
-    let json: PyBackedStr = row.py().import("json")?.call_method1("dumps", (segments,))?.extract()?;
+    // Segments that came through Parquet or a model hold NumPy's arrays and numbers.
+    let keywords = [("default", row.py().import("misheard._columns")?.getattr("plain")?)].into_py_dict(row.py())?;
+    let json: PyBackedStr = row.py().import("json")?.call_method("dumps", (segments,), Some(&keywords))?.extract()?;
     let fault = |cause: String| bad_value(format!("{side}[{at}]: {cause}"));
     let segments = serde_json::from_str(&json).map_err(|_| fault("its segments hold a NaN or an infinity".into()))?;
     let transcript = guarded(|| misheard_io::transcript_of_segments(&segments, whole.as_deref()).map_err(fault))?;
