@@ -28,7 +28,7 @@ pub(crate) struct MergeOptions {
     #[arg(value_name = "PART", required = true)]
     parts: Vec<PathBuf>,
     /// Save the run here. Transcripts go to this file, or to transcripts.jsonl in this folder
-    #[arg(short, long, alias = "output", value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "PATH")]
     out: Option<PathBuf>,
     /// Write a report that works offline
     #[arg(long, value_name = "FILE")]

@@ -11,6 +11,8 @@ use super::MergeOptions;
 use crate::transcribe::row::{self, Head, Place};
 use crate::{Status, output};
 
+/// A file so named would not be read as JSON Lines.
+const OTHER_ENDINGS: [&str; 7] = ["srt", "vtt", "ctm", "txt", "csv", "tsv", "gz"];
 const IN_FOLDER: &str = "transcripts.jsonl";
 
 struct Found<'a> {
@@ -35,7 +37,7 @@ pub(super) fn merge(options: &MergeOptions, json: bool) -> Result<Status> {
         "--html and --fail-above need scores; merge the transcripts first, then score them"
     );
     let file = options.out.as_deref().filter(|&out| out != Path::new("-")).map(file_for);
-    file.iter().try_for_each(|file| refuse_to_overwrite(file, &options.parts))?;
+    file.iter().try_for_each(|file| check_destination(file, &options.parts))?;
     let mut joined = Joined::default();
     options.parts.iter().enumerate().try_for_each(|(part, path)| joined.read(part, path))?;
     let (settings, rows) = joined.finish()?;
@@ -61,6 +63,17 @@ fn file_for(out: &Path) -> PathBuf {
     if is_folder { out.join(IN_FOLDER) } else { out.to_owned() }
 }
 
+fn check_destination(file: &Path, parts: &[PathBuf]) -> Result<()> {
+    refuse_to_overwrite(file, parts)?;
+    let is_rows = file.extension().is_none_or(|ending| !OTHER_ENDINGS.iter().any(|it| ending.eq_ignore_ascii_case(it)));
+    ensure!(is_rows, "{}: merged transcripts are JSON Lines; give a name that ends in .jsonl", file.display());
+    if file.is_file() {
+        let is_ours = Lines::open(file)?.next_line()?.is_none_or(|line| Head::of(line.as_bytes()).is_some());
+        ensure!(is_ours, "{}: this holds something other than transcripts; write to another file", file.display());
+    }
+    Ok(())
+}
+
 impl<'a> Joined<'a> {
     fn read(&mut self, part: usize, path: &'a Path) -> Result<()> {
         let mut lines = Lines::open(path)?;
@@ -72,10 +85,10 @@ impl<'a> Joined<'a> {
             let (place, settings) = match Head::of(line.as_bytes()) {
                 Some(Head { shard: Some(place), settings, .. }) => (place, settings),
                 Some(_) => bail!("{at}: the row names no shard; run transcribe --shard on this file, which adds that"),
-                None if row::may_be_cut(line.as_bytes()) => {
+                None if row::may_be_cut(line.as_bytes()) && line != "{" => {
                     bail!("{at}: the row is cut short or damaged; run that shard again, and it goes on")
                 }
-                None => bail!("{at}: this is not a row that transcribe --shard writes"),
+                None => bail!("{at}: this is not a row that transcribe --shard writes with -o"),
             };
             let (first_path, first, first_settings) =
                 self.first.get_or_insert_with(|| (path, place.clone(), settings.clone()));

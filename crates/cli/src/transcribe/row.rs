@@ -1,8 +1,10 @@
 //! A transcript as a line of JSON, with what it was made from and how.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use misheard_io::{Clip, Shard};
@@ -69,12 +71,21 @@ pub(super) struct Task<'a> {
 impl<'a> Task<'a> {
     pub fn all_of(clips: &'a [Clip], shard: Option<Shard>) -> Vec<Self> {
         let Some(part) = shard else { return clips.iter().map(|clip| Self { clip, place: None }).collect() };
-        let listed = |clip: &Clip| json!([clip.id, clip.offset, clip.duration, clip.language, clip.terms]).to_string();
+        let listed = |clip: &Clip| {
+            json!([clip.id, file_as_listed(clip), clip.offset, clip.duration, clip.language, clip.terms]).to_string()
+        };
         let set = hash(&String::from_iter(clips.iter().map(listed)));
         let place = |row: usize| Some(Place { part, row: row + 1, rows: clips.len(), set: set.clone() });
         let held = clips.iter().enumerate().filter(|&(row, _)| part.holds(row));
         held.map(|(row, clip)| Self { clip, place: place(row) }).collect()
     }
+}
+
+/// The end of a row's path: enough to tell `clean/1.wav` from `noisy/1.wav`, and the same wherever the data is mounted.
+fn file_as_listed(clip: &Clip) -> Option<Vec<Cow<'_, str>>> {
+    let folder = Path::new(&clip.origin.as_ref()?.0).parent()?;
+    let written = clip.path.strip_prefix(folder).unwrap_or(&clip.path);
+    Some(written.iter().rev().take(2).map(OsStr::to_string_lossy).collect())
 }
 
 /// `line` with another place, or none.

@@ -106,7 +106,7 @@ fn shards_may_be_empty() {
 
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
-fn merged_shards_are_one_process_on_public_data() {
+fn merged_shards_are_one_process_on_the_corpora() {
     for (name, arguments, shards) in [
         ("librispeech-text", "reference.jsonl baseline.txt wfst.txt deep-bias.txt --by speaker", 7),
         ("earnings21", "reference google microsoft --terms oracle_list.txt", 3),
@@ -171,6 +171,8 @@ fn shards_that_do_not_make_the_whole_are_refused() {
         ("1 2 run", "run: this folder is not a part"),
         ("1 2 rows.csv", "one kind at a time"),
         ("1 2 3 --out 3", "no saved run"),
+        ("1 2 3 --html 3/rows.jsonl", "one of the inputs"),
+        ("1 2 3 --html rows.csv", "one of the inputs"),
     ] {
         assert!(folder.refusal(&format!("merge {parts}")).contains(cause), "{parts}");
     }

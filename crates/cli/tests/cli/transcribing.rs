@@ -139,6 +139,16 @@ fn merged_shards_are_the_rows_of_one_process() {
 }
 
 #[test]
+fn shards_of_other_audio_under_the_same_ids_are_refused() {
+    let folder = examples();
+    for (number, audio) in [(1, "dose.ogg"), (2, "train.ogg")] {
+        folder.write("set.csv", &format!("id,audio\na,weather.ogg\nb,{audio}\n"));
+        folder.printed(&format!("{TINY} set.csv --shard {number}/2 -o {number}.jsonl"));
+    }
+    assert!(folder.refusal("merge 1.jsonl 2.jsonl").contains("another list of recordings"));
+}
+
+#[test]
 fn shards_of_version_1_merge_only_if_they_make_the_whole() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/transcript-shards-1");
     let [a, b] = ["1.jsonl", "2.jsonl"].map(|name| std::fs::read_to_string(fixture.join(name)).unwrap());
@@ -149,6 +159,9 @@ fn shards_of_version_1_merge_only_if_they_make_the_whole() {
     assert!(folder.refusal("merge a").contains("1 shard is missing: 2/2"));
     assert!(folder.refusal("merge a b b").contains("shard 2/2 is repeated"));
     assert!(folder.refusal("merge a b --out a").contains("one of the inputs"));
+    assert!(folder.refusal("merge a b --out all.srt").contains("ends in .jsonl"));
+    folder.write("manifest.jsonl", r#"{"id": "a", "text": "mine"}"#);
+    assert!(folder.refusal("merge a b --out manifest.jsonl").contains("other than transcripts"));
     assert!(folder.refusal("merge a b --fail-above 1%").contains("need scores"));
     for (text, cause) in [
         (&a[..a.len() - 50], "a, line 2: the row is cut short"),
