@@ -4,6 +4,7 @@ use misheard_audio::AudioFacts;
 use misheard_core::bench::{Failure, FailureKind, Setup};
 use misheard_core::commands::{Prediction, Slot};
 use misheard_core::{Line, Transcript, Word};
+use misheard_io::Response;
 use misheard_speech::{Cut, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
@@ -85,10 +86,11 @@ pub struct Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Decision {
     Accepted,
     Rejected,
+    NoResponse,
 }
 
 /// One recording that one system must hear in one condition.
@@ -191,7 +193,12 @@ impl Command {
         Self { intent, slots: Some(slots), confidence, decision: rejected.then_some(Decision::Rejected) }
     }
 
-    pub fn prediction(&self) -> Prediction {
+    pub fn of_response(Response { said, unanswered }: &Response) -> Self {
+        if *unanswered { Self { decision: Some(Decision::NoResponse), ..Self::default() } } else { Self::of(said) }
+    }
+
+    /// `None` is no response.
+    pub fn prediction(&self) -> Option<Prediction> {
         let values = |(name, value): (&String, &Value)| {
             let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
             Vec::from_iter(values.iter().filter(|value| !value.is_null()).map(|value| Slot {
@@ -201,12 +208,12 @@ impl Command {
                 optional: false,
             }))
         };
-        Prediction {
+        (self.decision != Some(Decision::NoResponse)).then(|| Prediction {
             intent: self.intent.clone().filter(|intent| !intent.trim().is_empty()),
             slots: self.slots.iter().flatten().flat_map(values).collect(),
             confidence: self.confidence,
             rejected: self.decision == Some(Decision::Rejected),
             ..Prediction::default()
-        }
+        })
     }
 }

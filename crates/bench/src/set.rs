@@ -45,11 +45,8 @@ impl Set {
         let mut ids = HashMap::new();
         for file in &plan.sets {
             let before = set.items.len();
-            set.add(file, scoring).map_err(|error| match error.to_string() {
-                cause if cause.contains("for --id-column") => plan.fault_at("id_column", cause),
-                cause if cause.contains("there is no column") => plan.fault_at("by", cause),
-                cause => file.place.fault(cause),
-            })?;
+            set.add(file, scoring)
+                .map_err(|error| plan.fault_of_column(&error.to_string()).unwrap_or_else(|| file.place.fault(error)))?;
             for Item { clip, .. } in &set.items[before..] {
                 if let Some(other) = ids.insert(clip.id.clone(), file.path.display()) {
                     return Err(file.place.fault(clip.fault(format!("the id {:?} is in {other} too", clip.id))));
@@ -89,6 +86,8 @@ impl Set {
                 row.facts.columns = vec![String::new(); options.columns.len()];
                 known.insert(id.clone(), (row, false, Some(Label { id: id.clone(), ..Label::default() })));
             }
+        } else if file.path.is_dir() {
+            anyhow::bail!("a set is a manifest that gives each recording's text or intent, and this is a folder");
         } else if Contents::are_labels(&file.path, options) {
             let (labels, report) = read_labels(&file.path, &scoring.reading)?;
             self.remark(report);
@@ -107,7 +106,7 @@ impl Set {
         }
         for clip in clips {
             let found = known.remove(&clip.id);
-            let (row, has_text, label) =
+            let (mut row, has_text, label) =
                 found.ok_or_else(|| anyhow::anyhow!(clip.fault("the row has no reference")))?;
             let name = file.path.parent().and_then(|folder| clip.path.strip_prefix(folder).ok()).unwrap_or(&clip.path);
             let span = (clip.offset > 0.0 || clip.duration.is_some()).then(|| {
@@ -117,6 +116,8 @@ impl Set {
                     clip.duration.map(|it| (clip.offset + it).to_string()).unwrap_or_default()
                 )
             });
+            row.facts.audio_span =
+                clip.duration.map(|seconds| (clip.offset, clip.offset + seconds)).or(row.facts.audio_span);
             let written = format!("{}{}", name.display(), span.unwrap_or_default());
             self.items.push(Item { clip, written, row, has_text, label });
         }

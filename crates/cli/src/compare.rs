@@ -35,14 +35,17 @@ pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<Status> {
     let summary = misheard_io::compare_runs(&runs).map_err(|error| {
         let named =
             runs.iter().zip(&setups).filter_map(|(run, own)| Some((run.display().to_string(), &own.first()?.1)));
-        let found = differences(&Vec::from_iter(named)).into_iter().filter(|it| GROUND.contains(&&*it.what));
+        let found =
+            Vec::from_iter(differences(&Vec::from_iter(named)).into_iter().filter(|it| GROUND.contains(&&*it.what)));
+        let only_conditions = matches!(&found[..], [only] if only.what == "condition");
+        let remedy = if only_conditions { "\n  compare one condition of each, as in DIR/runs/clean" } else { "" };
         let line = |Difference { what, values }| {
             let values = Vec::from_iter(
                 values.into_iter().map(|(run, value)| format!("{} in {run}", value.unwrap_or_default())),
             );
             format!("\n  the {what} differs: {}", values.join(", against "))
         };
-        anyhow!("{error}{}", String::from_iter(found.map(line)))
+        anyhow!("{error}{}{remedy}", String::from_iter(found.into_iter().map(line)))
     })?;
 
     // Only a bench knows how its words were made.

@@ -1,6 +1,7 @@
 //! Which audio to work on: files, folders, and the rows of manifests.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -21,6 +22,9 @@ const AUDIO_ENDINGS: &[&str] = &[
 ];
 const MANIFEST_ENDINGS: &[&str] =
     &["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "parquet", "gz", "manifest"];
+
+const START: &[&str] = &["start", "starttime", "begintime", "begin"];
+const END: &[&str] = &["end", "endtime"];
 
 pub(crate) fn is_audio(path: &Path) -> bool {
     AUDIO_ENDINGS.contains(&extension(path).as_str())
@@ -54,7 +58,7 @@ pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Cli
         if path.is_dir() {
             warnings.extend(read_folder(path, &mut clips)?);
         } else if MANIFEST_ENDINGS.contains(&extension(path).as_str()) {
-            clips.extend(read_manifest(path, id_column)?);
+            clips.extend(read_manifest(path, id_column, &mut warnings)?);
         } else {
             clips.push(whole_file(path.clone()));
         }
@@ -112,23 +116,60 @@ fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, E
     Ok(skipped.message(&label(folder), ["file", "files"], "passed over as not audio"))
 }
 
-fn read_manifest(path: &Path, id_column: Option<&str>) -> Result<Vec<Clip>, Error> {
+fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String>) -> Result<Vec<Clip>, Error> {
     let (name, folder) = (label(path), path.parent().unwrap_or(Path::new("")));
     let options = InputOptions { id_column: id_column.map(str::to_owned), ..InputOptions::default() };
     let mut table = open_table(path, &Known::transcripts(&options))?;
-    let (mut clips, mut row) = (Vec::new(), Vec::new());
+    let (mut clips, mut spans, mut row) = (Vec::new(), Vec::new(), Vec::new());
     while let Some(line) = table.next(&mut row)? {
         if row.iter().any(|cell| !text(cell).is_empty()) {
             let clip =
                 read_row(table.columns(), &row, folder, id_column).map_err(|cause| Error::at(&name, line, cause))?;
             clips.push(Clip { origin: Some((name.clone(), line)), ..clip });
+            spans.push(
+                [START, END]
+                    .map(|usual| names::first(table.columns(), usual).map(|at| row[at].clone()).unwrap_or_default()),
+            );
         }
     }
     // Without offsets a duration only describes the file, often roughly, and must not cut it short.
     if FactColumns::find(table.columns(), &options).offset.is_none() {
         clips.iter_mut().for_each(|clip| clip.duration = None);
+        if spans.iter().any(|[start, _]| !text(start).is_empty()) {
+            // Data sets of clips that are cut already keep their places in the whole recording under these names.
+            if shares(clips.iter().map(|clip| &clip.path)) {
+                clips.iter_mut().zip(&spans).try_for_each(|(clip, span)| select(clip, span))?;
+            } else {
+                warnings.push(format!("{name}: each row has its own file, so it is heard whole, whatever its start and end; offset and duration would cut it"));
+            }
+        }
+    }
+    if names::first(table.columns(), &["channel"]).is_some()
+        && shares(clips.iter().map(|clip| (&clip.path, clip.offset.to_bits())))
+    {
+        warnings.push(format!(
+            "{name}: the channel column is not read, and rows name the same audio; give each channel its own file"
+        ));
     }
     if clips.is_empty() { Err(Error::file(&name, "the manifest has no rows")) } else { Ok(clips) }
+}
+
+fn shares<T: Eq + Hash>(mut keys: impl Iterator<Item = T>) -> bool {
+    let mut seen = HashSet::new();
+    !keys.all(|key| seen.insert(key))
+}
+
+fn select(clip: &mut Clip, [start, end]: &[Value; 2]) -> Result<(), Error> {
+    let read = |cell: &Value| if text(cell).is_empty() { Some(None) } else { cells::seconds(cell).map(Some) };
+    let span = read(start).zip(read(end)).map(|(start, end)| (start.unwrap_or(0.0), end));
+    let Some((first, last)) = span.filter(|&(first, last)| last.is_none_or(|last| last > first)) else {
+        let (start, end) = (text(start), text(end));
+        let cause = format!("the row runs from {start:.40} to {end:.40}; give seconds, with the end after the start");
+        return Err(Error::Mismatch(clip.fault(cause)));
+    };
+    // Rounded, as the difference of two decimals is seldom exact.
+    (clip.offset, clip.duration) = (first, last.map(|last| ((last - first) * 1e6).round() / 1e6));
+    Ok(())
 }
 
 fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<&str>) -> Result<Clip, String> {

@@ -30,7 +30,7 @@ mod training;
 mod transcripts;
 
 pub use clips::{Clip, read_clips};
-pub use commands::{CommandOptions, Understand, read_commands, read_labels};
+pub use commands::{CommandOptions, Response, Understand, read_commands, read_labels, read_responses};
 pub use error::{Error, Tally};
 pub use format::Format;
 pub use input::{Input, InputReport};
@@ -45,4 +45,4 @@ pub use provenance::Provenance;
 pub use saved_run::{RunWriter, compare_runs, refuse_to_overwrite, write_atomically};
 pub use shard::Shard;
 pub use training::{MarkedRows, Training};
-pub use transcripts::{StoredRow, read_transcripts};
+pub use transcripts::{StoredRow, read_transcripts, read_transcripts_of};

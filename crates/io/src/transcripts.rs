@@ -1,15 +1,15 @@
-//! One system's transcripts, read without a reference.
+//! One system's transcripts, read alone or beside references that are in memory.
 
 use std::path::Path;
 
-use misheard_core::{Facts, Transcript};
+use misheard_core::{Facts, Row, Rows, Transcript};
 use misheard_timed::{Entry, Recordings, arrange};
 use serde_json::{Map, Value};
 
 use crate::format::label;
-use crate::source::{Content, Record, open_alone};
+use crate::source::{Content, Record, Side, open_alone};
 use crate::table::names;
-use crate::{Error, InputOptions, InputReport};
+use crate::{Error, Input, InputOptions, InputReport};
 
 /// A row of a file, or a whole recording of a timed one.
 #[derive(Clone, Debug, Default)]
@@ -38,13 +38,7 @@ pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<Stor
             return Ok((arranged.hypotheses.into_iter().flatten().map(row).collect(), report));
         }
     };
-    if side.system_count() > 1 {
-        let columns = names::list(&side.system_columns);
-        return Err(Error::file(
-            &label(path),
-            format!("there are several systems ({columns}); choose with --hyp-column"),
-        ));
-    }
+    only_one(path, &side.system_columns)?;
     let mut record = Record::default();
     while side.source.next(&mut record)? {
         let Record { id, mut texts, facts, .. } = std::mem::take(&mut record);
@@ -54,4 +48,31 @@ pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<Stor
     }
     side.source.report(&mut report);
     Ok((rows, report))
+}
+
+/// The transcript of each of `references`, which come from `origin`, paired as `score` pairs them.
+pub fn read_transcripts_of<'a>(
+    origin: &Path,
+    references: impl Iterator<Item = &'a Row>,
+    path: &Path,
+    options: &InputOptions,
+) -> Result<(Vec<Option<Transcript>>, InputReport), Error> {
+    let records = references.zip(1..).map(|(row, number)| {
+        let mut record = Record::default();
+        record.set(&row.id, number, &row.reference.text);
+        record
+    });
+    let reference = Side::new(label(origin), Vec::from_iter(records).into_iter());
+    let mut input = Input::beside(Some(reference), &[origin.to_owned(), path.to_owned()], options)?;
+    only_one(path, &input.systems())?;
+    let (mut row, mut transcripts) = (Row::default(), Vec::new());
+    while input.next_row(&mut row)? {
+        transcripts.push(row.hypotheses.pop().filter(|heard| !heard.missing).map(|heard| heard.transcript));
+    }
+    Ok((transcripts, input.finish()?))
+}
+
+fn only_one(path: &Path, systems: &[String]) -> Result<(), Error> {
+    let cause = || format!("there are several systems ({}); choose with --hyp-column", names::list(systems));
+    if systems.len() > 1 { Err(Error::file(&label(path), cause())) } else { Ok(()) }
 }

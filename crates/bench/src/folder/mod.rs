@@ -34,7 +34,7 @@ impl Folder {
     /// `path` must be new, empty or an earlier bench.
     pub fn check(path: &Path, plan: &Plan) -> Result<()> {
         let stored =
-            plan.systems.iter().filter_map(|it| if let Kind::Stored(files) = &it.kind { Some(files) } else { None });
+            plan.systems.iter().filter_map(|it| if let Kind::Stored(own) = &it.kind { Some(&own.files) } else { None });
         let rewritten = path.join(TRANSCRIPTS).canonicalize().ok();
         let is_rewritten =
             |file: &&PathBuf| file.canonicalize().is_ok_and(|file| rewritten.iter().any(|it| file.starts_with(it)));

@@ -35,7 +35,7 @@ impl Answer<'_> {
     }
 
     pub fn has_only_a_command(&self) -> bool {
-        self.raw.text.is_none() && self.raw.failure.is_none()
+        self.raw.text.is_none() && self.raw.command.as_ref().and_then(Command::prediction).is_some()
     }
 
     /// Before any layer, and after each.
@@ -74,7 +74,7 @@ impl Judge<'_> {
             let text = answer.last().text.clone();
             let understood = match (&mut matcher, &text) {
                 _ if item.label.is_none() => None,
-                _ if raw.command.is_some() => raw.command.as_ref().map(Command::prediction),
+                _ if raw.command.is_some() => raw.command.as_ref().and_then(Command::prediction),
                 (Some(matcher), Some(text)) => match matcher.understand(text) {
                     Ok(understood) => Some(understood.map(Prediction::from).unwrap_or_default()),
                     Err(error) => {
@@ -95,7 +95,7 @@ impl Judge<'_> {
         if has_only_words {
             warnings.push(format!("{name} gives words with no intent, which count as no response; add a `grammar`"));
         }
-        if self.set.has_text() && answers.iter().any(Answer::has_only_a_command) {
+        if self.set.items.iter().zip(&answers).any(|(item, answer)| item.has_text && answer.has_only_a_command()) {
             warnings.push(format!(
                 "{name} gives intents with no text, whose words count as deleted; judge it by its commands"
             ));

@@ -15,6 +15,8 @@ pub struct Charges {
     pub id: String,
     pub words: u64,
     pub is_narrow: bool,
+    /// False where cut speech is only guessed from a gap in the words.
+    pub tells_cuts: bool,
     pub errors: BTreeMap<Cause, u64>,
 }
 
@@ -25,12 +27,12 @@ impl Charges {
 
     /// Those that bad sound could explain as well.
     fn open(&self) -> u64 {
-        self.of(Cause::Unexplained) + self.of(Cause::Vocabulary)
+        self.of(Cause::Unexplained) + self.guessed(Cause::Vocabulary) + self.guessed(Cause::CutSpeech)
     }
-}
 
-fn total(rows: &[Charges], cause: Cause) -> u64 {
-    rows.iter().map(|row| row.of(cause)).sum()
+    fn guessed(&self, cause: Cause) -> u64 {
+        if cause == Cause::CutSpeech && self.tells_cuts { 0 } else { self.of(cause) }
+    }
 }
 
 /// `baseline` has the same rows in the first condition, and `condition` is what sets this one apart.
@@ -46,16 +48,23 @@ pub fn blame(rows: &[Charges], baseline: &[Charges], condition: Cause) -> Vec<Bl
         Blame { cause, errors, rows: worst.iter().take(EXAMPLE_ROWS).map(|&at| rows[at].id.clone()).collect() }
     };
     let shown = [Cause::Failure, Cause::CutSpeech, Cause::DroppedText, Cause::InventedText, Cause::Correction];
-    let mut all = Vec::from(shown.map(|cause| charge(cause, total(rows, cause), &|at| rows[at].of(cause))));
+    let mut all = Vec::from(shown.map(|cause| {
+        let told = |at: usize| if cause == Cause::CutSpeech && !rows[at].tells_cuts { 0 } else { rows[at].of(cause) };
+        charge(cause, (0..rows.len()).map(told).sum(), &told)
+    }));
 
-    // A hard word that is right in the baseline is known to the system, so the condition is why it is lost here.
-    let hard = |at: usize| rows[at].of(Cause::Vocabulary).min(baseline[at].of(Cause::Vocabulary));
-    let vocabulary = (0..rows.len()).map(hard).sum::<u64>();
-    let open = rows.iter().map(Charges::open).sum::<u64>() - vocabulary;
-    let inherited = open.min(baseline.iter().map(|row| row.open()).sum::<u64>() - vocabulary);
+    // A hard word or a stretch that is right in the baseline is within the system's reach, so the condition lost it.
+    let mut standing = 0;
+    for cause in [Cause::Vocabulary, Cause::CutSpeech] {
+        let in_both = |at: usize| rows[at].guessed(cause).min(baseline[at].guessed(cause));
+        let errors = (0..rows.len()).map(in_both).sum::<u64>();
+        all.push(charge(cause, errors, &in_both));
+        standing += errors;
+    }
+    let open = rows.iter().map(Charges::open).sum::<u64>() - standing;
+    let inherited = open.min(baseline.iter().map(|row| row.open()).sum::<u64>() - standing);
     let narrow = inherited.min(lost_to_narrow_recordings(baseline));
     all.extend([
-        charge(Cause::Vocabulary, vocabulary, &hard),
         charge(condition, open - inherited, &|at| rows[at].open().saturating_sub(baseline[at].open())),
         charge(Cause::NarrowBand, narrow, &|at| u64::from(baseline[at].is_narrow) * rows[at].open()),
         charge(Cause::Unexplained, inherited - narrow, &|at| rows[at].of(Cause::Unexplained).min(baseline[at].open())),

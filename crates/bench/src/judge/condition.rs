@@ -8,9 +8,10 @@ use misheard_core::{Counts, Ledger};
 
 use super::answers::Answer;
 use super::blame::{Charges, blame};
-use super::evidence::{Vocabulary, charge};
+use super::evidence::charge;
 use super::scoring::Turn;
 use super::setup::Setups;
+use super::vocabulary::Vocabulary;
 use super::{Judge, layers};
 use crate::folder::Folder;
 use crate::set::Item;
@@ -128,7 +129,7 @@ impl Judge<'_> {
         };
         let mut standing = Standing { cell, layers: Vec::new(), charges: Vec::new(), counts: Vec::new() };
         let with_text = Vec::from_iter(all.filter(|(item, _)| item.has_text));
-        if with_text.is_empty() || answers.iter().any(Answer::has_only_a_command) {
+        if with_text.is_empty() || with_text.iter().any(|(_, answer)| answer.has_only_a_command()) {
             return Ok(standing);
         }
         let rows =

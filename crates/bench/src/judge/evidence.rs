@@ -1,15 +1,16 @@
 //! Charges each error of a row to the first cause that the row itself gives evidence for.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use misheard_core::bench::Cause;
-use misheard_core::{Kind, Op, Row, Scored, Settings, Step, Transcript};
+use misheard_core::{Op, Row, Scored, Step, Transcript};
 use misheard_speech::{Cut, Why};
 
 use super::answers::Answer;
 use super::blame::Charges;
 use super::layers::fixed_and_introduced;
+use super::vocabulary::Vocabulary;
 use crate::sound::Activity;
 
 /// The least loud speech that a word has, in seconds.
@@ -24,41 +25,11 @@ const LONG_SILENCE: f64 = 2.0;
 /// Errors beside a hard word that it accounts for, as when "apixaban" becomes "a pick soban".
 const PIECES_OF_A_WORD: usize = 3;
 
-/// Which reference words a system may not know.
-pub struct Vocabulary<'a> {
-    language: Option<&'a str>,
-    /// How often each word is spoken, and heard right.
-    record: HashMap<&'a str, [usize; 2]>,
-}
-
-impl<'a> Vocabulary<'a> {
-    pub fn new(settings: &'a Settings, scored: &'a [Vec<Scored>]) -> Self {
-        let mut record = HashMap::<_, [usize; 2]>::new();
-        for step in scored.iter().filter_map(|stages| stages.last()).flat_map(|last| last.alignment.steps()) {
-            if let Some(said) = step.reference.filter(|_| step.op != Op::Delete) {
-                let [spoken, right] = record.entry(said.unit).or_default();
-                (*spoken, *right) = (*spoken + 1, *right + usize::from(step.op == Op::Hit));
-            }
-        }
-        Self { language: settings.language.as_deref(), record }
-    }
-
-    /// A name or term, a rare word, or one that comes again and again and is never right.
-    fn lacks(&self, step: &Step, row: &Row) -> bool {
-        let Some(said) = step.reference.filter(|_| step.op == Op::Substitute) else { return false };
-        let language = self.language.or(Some(&*row.facts.language).filter(|tag| !tag.is_empty()));
-        let [spoken, right] = self.record.get(said.unit).copied().unwrap_or_default();
-        // An error is of the name kind too where only the system's word is a name.
-        let is_name = step.kind == Some(Kind::Name) && !misheard_correct::is_common(said.unit, language);
-        is_name || (right == 0 && (spoken >= 3 || misheard_correct::is_rare(&said.unit.to_lowercase(), language)))
-    }
-}
-
 struct Scene<'a> {
     steps: Vec<Step<'a>>,
     /// Of each step's heard word.
     times: Vec<Option<[f64; 2]>>,
-    cut: Option<&'a [Cut]>,
+    cut: Option<Vec<&'a Cut>>,
     /// With the seconds of audio.
     activity: Option<(&'a Activity, f64)>,
 }
@@ -67,14 +38,16 @@ struct Scene<'a> {
 pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabulary: &Vocabulary) -> Charges {
     let (last, heard) = (&stages[stages.len() - 1], &row.hypotheses[stages.len() - 1]);
     let is_narrow = answer.hearing.is_some_and(|hearing| hearing.source.narrow_band);
-    let mut charges = Charges { id, words: last.counts.ref_len(), is_narrow, errors: Default::default() };
+    let tells_cuts = answer.raw.cut.is_some();
+    let mut charges = Charges { id, words: last.counts.ref_len(), is_narrow, tells_cuts, errors: Default::default() };
     if heard.missing {
         charges.errors.insert(Cause::Failure, last.counts.errors());
         return charges;
     }
     let steps = Vec::from_iter(last.alignment.steps());
     let activity = answer.hearing.map(|hearing| (&hearing.activity, hearing.source.seconds));
-    let scene = Scene { times: times(&steps, &heard.transcript), steps, cut: answer.raw.cut.as_deref(), activity };
+    let cut = answer.raw.cut.as_deref().map(|cuts| costly(cuts, &row.reference.text));
+    let scene = Scene { times: times(&steps, &heard.transcript), steps, cut, activity };
     let mut causes = vec![None; scene.steps.len()];
     let [_, introduced] = fixed_and_introduced(&stages[0].alignment, &last.alignment);
     introduced.iter().for_each(|fault| causes[fault.0] = Some(Cause::Correction));
@@ -108,6 +81,18 @@ pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabul
     charges
 }
 
+/// A guard that dropped mostly invented words cost nothing: the model had not heard the right ones.
+fn costly<'a>(cuts: &'a [Cut], reference: &str) -> Vec<&'a Cut> {
+    let words = |text: &str| {
+        let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        Vec::from_iter(words.map(str::to_lowercase))
+    };
+    let spoken = HashSet::<_>::from_iter(words(reference));
+    let dropped = Vec::from_iter(cuts.iter().filter(|cut| cut.why == Why::NotSpeech).flat_map(|cut| words(&cut.text)));
+    let was_right = 2 * dropped.iter().filter(|word| spoken.contains(*word)).count() > dropped.len();
+    cuts.iter().filter(|cut| cut.why != Why::NotSpeech || was_right).collect()
+}
+
 impl Scene<'_> {
     /// The most words of a run of errors that `cause` can have deleted.
     fn words_lost(&self, run: &Range<usize>, cause: Cause) -> usize {
@@ -122,7 +107,7 @@ impl Scene<'_> {
 
     /// The words that fit into the loud audio cut around a run. `None` where the system tells no cuts.
     fn words_cut(&self, run: &Range<usize>, cause: Cause, slack: usize) -> Option<usize> {
-        let (cuts, (activity, _)) = self.cut.zip(self.activity)?;
+        let (cuts, (activity, _)) = self.cut.as_ref().zip(self.activity)?;
         let from = self.times[..run.start].iter().rev().flatten().nth(slack).map_or(0.0, |time| time[1]);
         let until = self.times[run.end..].iter().flatten().nth(slack).map_or(f64::INFINITY, |time| time[0]);
         let own = cuts.iter().filter(|cut| (cut.why == Why::NoVoice) == (cause == Cause::CutSpeech));

@@ -9,6 +9,7 @@ mod modes;
 mod scoring;
 mod setup;
 mod sweep;
+mod vocabulary;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,19 +41,21 @@ pub struct Judge<'a> {
     contexts: Vec<Option<Arc<dyn Suggester>>>,
     /// Those of the overall run, which is sliced by condition too.
     overall_rules: Rules,
+    notes: Vec<String>,
     warnings: Vec<String>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(plan: &'a Plan, set: &'a Set, scoring: &'a Scoring, threads: Option<usize>) -> Result<Self> {
-        let (mut stored, mut warnings) = (BTreeMap::new(), set.warnings.clone());
+        let (mut stored, mut notes, mut warnings) = (BTreeMap::new(), set.notes.clone(), set.warnings.clone());
         for (at, system) in plan.systems.iter().enumerate() {
-            let Kind::Stored(files) = &system.kind else { continue };
-            for (condition, path) in files.iter().enumerate().filter_map(|(at, file)| Some((at, file.as_ref()?))) {
-                let (replies, more) =
-                    stored::read(path, plan, set, scoring).map_err(|error| system.place.fault(error))?;
+            let Kind::Stored(own) = &system.kind else { continue };
+            for (condition, path) in own.files.iter().enumerate().filter_map(|(at, file)| Some((at, file.as_ref()?))) {
+                let (replies, report) =
+                    stored::read(path, own, plan, set, scoring).map_err(|error| system.place.fault(error))?;
                 stored.insert((at, condition), replies);
-                warnings.extend(more);
+                add_new(&mut notes, &report.notes);
+                add_new(&mut warnings, &report.warnings);
             }
         }
         let mut overall_rules = scoring.rules.clone();
@@ -63,7 +66,7 @@ impl<'a> Judge<'a> {
             let crossed = own.slices.iter().map(|slice| [&column[..], slice].concat());
             overall_rules.settings.slices.extend([column.to_vec()].into_iter().chain(crossed));
         }
-        Ok(Self { plan, set, scoring, threads, stored, contexts: Vec::new(), overall_rules, warnings })
+        Ok(Self { plan, set, scoring, threads, stored, contexts: Vec::new(), overall_rules, notes, warnings })
     }
 
     /// Fetches the models of the context layers.
@@ -108,7 +111,7 @@ impl<'a> Judge<'a> {
                 modes: self.modes(folder, at)?,
             });
         }
-        let mut notes = self.set.notes.clone();
+        let mut notes = self.notes.clone();
         for (_, condition) in plan.conditions.iter().enumerate().filter(|(at, _)| !plan.is_shared(*at)) {
             notes.push(format!("{} is left out of the overall figures, as not every system has it", condition.name));
         }

@@ -134,10 +134,9 @@ impl Judge<'_> {
         let work: f64 = timed.iter().map(|hearing| hearing.reply.work).sum();
         let real_time_factor = (audio_seconds > 0.0).then(|| work / audio_seconds);
         let (taken_back, latencies) = (ratio(waits.taken_back, waits.shown), waits.latencies());
-        // A system that gives no words has only the wait for its answer.
-        let has_wait = |until| latencies.iter().any(|wait| wait.name == until);
-        let budget =
-            self.plan.budget.map(|it| if has_wait(it.until) { it } else { Budget { until: Wait::LastWord, ..it } });
+        // A system that gives only intents has only the wait for its answer.
+        let gives_text = timed.iter().any(|hearing| hearing.reply.text.is_some());
+        let budget = self.plan.budget.map(|it| if gives_text { it } else { Budget { until: Wait::LastWord, ..it } });
         // A failure is a wait without end.
         let meets_budget = budget.map(|budget| {
             20 * failed <= all.len()

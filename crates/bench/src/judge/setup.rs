@@ -20,6 +20,8 @@ pub struct Setups {
     pub systems: Vec<Setup>,
     /// A digest of the recordings, if any system heard them.
     audio: Option<String>,
+    /// By condition, a digest of what was heard where a file was mixed in, as the recipe gives only its name.
+    mixtures: BTreeMap<usize, String>,
 }
 
 fn short(content: &impl serde::Serialize) -> String {
@@ -50,7 +52,10 @@ impl Judge<'_> {
                     bail!("the systems heard different audio for {:?}; run the bench again", item.clip.id);
                 }
             }
-            let mut setup = setup.unwrap_or_else(|| setup_of(&system.identity));
+            let mut setup = setup.unwrap_or_else(|| {
+                let replies = Vec::from_iter(self.stored.range((at, 0)..(at + 1, 0)).map(|(_, replies)| replies));
+                setup_of(&system.identity).into_iter().chain([("revision".into(), short(&replies))]).collect()
+            });
             if kernels.len() > 1 {
                 warnings.push(format!("{} ran on processors of several kinds, whose words can differ", system.name));
             }
@@ -60,8 +65,13 @@ impl Judge<'_> {
             setup.extend(self.layer_setup(system));
             systems.push(setup);
         }
-        let originals = Vec::from_iter(audio.iter().filter(|(place, _)| place.0 == 0).map(|(_, hashes)| hashes.0));
-        Ok(Setups { systems, audio: (!originals.is_empty()).then(|| short(&originals)) })
+        let heard_in =
+            |condition: usize| audio.iter().filter(move |(place, _)| place.0 == condition).map(|each| each.1);
+        let originals = Vec::from_iter(heard_in(0).map(|hashes| hashes.0));
+        let mixed = (0..self.plan.conditions.len())
+            .filter(|&at| !audio.is_empty() && self.plan.conditions[at].effects.mixes_a_file());
+        let mixtures = mixed.map(|at| (at, short(&Vec::from_iter(heard_in(at).map(|hashes| hashes.1))))).collect();
+        Ok(Setups { systems, audio: (!originals.is_empty()).then(|| short(&originals)), mixtures })
     }
 
     fn layer_setup(&self, system: &System) -> Setup {
@@ -95,6 +105,7 @@ impl Judge<'_> {
         let shared = setup_of(&serde_json::json!({
             "set": format!("{} rows, {}", references.len(), short(&references)),
             "audio": setups.audio,
+        "mixed_audio": Vec::from_iter(conditions.iter().filter_map(|at| setups.mixtures.get(at).cloned())).join(", "),
             "condition": Vec::from_iter(effects.iter().map(ToString::to_string)).join("; "),
             "seed": effects.iter().any(|effects| effects.is_random()).then_some(self.plan.seed),
             "normalizer": self.scoring.rules.settings.text.normalizer.to_string(),

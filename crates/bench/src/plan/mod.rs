@@ -1,6 +1,7 @@
 //! A plan: what to run, on which audio, and how to score it.
 
 mod condition;
+mod layers;
 mod system;
 mod table;
 
@@ -13,7 +14,7 @@ pub use condition::Condition;
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
 use misheard_io::Lines;
-pub use system::{Kind, Local, Program, Server, System};
+pub use system::{Kind, Local, Program, Server, Stored, System};
 pub use table::Place;
 use table::{Source, Table};
 
@@ -153,6 +154,17 @@ impl Plan {
     /// An error at the line of a scoring key, or else at that of the set.
     pub fn fault_at(&self, key: &str, cause: impl std::fmt::Display) -> Error {
         self.scoring.get(key).map_or(&self.sets[0].place, |entry| &entry.place).fault(cause)
+    }
+
+    /// An error at the line of the key that names a column which `cause` does not find.
+    pub fn fault_of_column(&self, cause: &str) -> Option<Error> {
+        let is_unfound = |name: &String| cause.contains(&format!("there is no column {name:?}"));
+        let keys = ["id_column", "ref_column", "speaker_column", "slot_column"].into_iter();
+        let mut entries = keys.filter_map(|key| self.scoring.get(key));
+        let entry = entries.find(|entry| entry.list::<String>("").is_ok_and(|names| names.iter().any(is_unfound)));
+        entry
+            .or(self.scoring.get("by").filter(|_| cause.contains("there is no column")))
+            .map(|entry| entry.fault(cause))
     }
 
     fn read_sweep(&mut self, mut table: Table) -> Result<()> {

@@ -5,19 +5,21 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::Result;
-use misheard_correct::Layer;
 use misheard_engine::{EngineOptions, setting_names};
-use misheard_io::Lines;
+use misheard_io::{Format, InputOptions};
 use reqwest::Url;
 use serde_json::{Value, json};
+use strum::VariantNames;
 
 use super::Condition;
+use super::layers::Layers;
 use super::table::{Entry, Place, Table};
 
 /// Those of OpenAI's documentation and client.
 const USUAL_TIMEOUT: f64 = 600.0;
 const USUAL_RETRIES: f64 = 2.0;
 const USUAL_MIB: f64 = 25.0;
+const SLIPS_FOR_AUDIO: [&str; 5] = ["{file}", "{path}", "{input}", "{wav}", "{audio_filepath}"];
 const ROUTE: &str = "/audio/transcriptions";
 
 pub struct System {
@@ -33,8 +35,13 @@ pub enum Kind {
     Local(Box<Local>),
     Server(Server),
     Program(Program),
+    Stored(Box<Stored>),
+}
+
+pub struct Stored {
     /// By condition.
-    Stored(Vec<Option<PathBuf>>),
+    pub files: Vec<Option<PathBuf>>,
+    pub reading: InputOptions,
 }
 
 pub struct Local {
@@ -60,14 +67,6 @@ pub struct Program {
     pub timeout: Duration,
 }
 
-#[derive(Default)]
-pub struct Layers {
-    /// In their order of rank.
-    pub chosen: Vec<Layer>,
-    pub script: String,
-    pub context_model: Option<String>,
-}
-
 impl System {
     pub fn read(mut table: Table, conditions: &[Condition]) -> Result<Self> {
         let (name, version) = (table.text("name")?, table.take("version").map(|entry| entry.value));
@@ -75,7 +74,7 @@ impl System {
         let (whose, (usual_name, kind, mut identity)) = match ["url", "command", "outputs"].map(|key| table.take(key)) {
             [Some(url), None, None] => ("a server", server(&url, &mut table)?),
             [None, Some(command), None] => ("a command", program(&command, &mut table)?),
-            [None, None, Some(outputs)] => ("a system of stored outputs", stored(&outputs, conditions)?),
+            [None, None, Some(outputs)] => ("a system of stored outputs", stored(&outputs, &mut table, conditions)?),
             [None, None, None] if table.get("model").is_some() => ("a local model", local(&mut table)?),
             _ => return Err(table.place.fault("a system needs one of `model`, `url`, `command` and `outputs`")),
         };
@@ -111,7 +110,7 @@ impl System {
     }
 
     pub fn runs_in(&self, condition: usize) -> bool {
-        !matches!(&self.kind, Kind::Stored(files) if files[condition].is_none())
+        !matches!(&self.kind, Kind::Stored(stored) if stored.files[condition].is_none())
     }
 }
 
@@ -129,7 +128,7 @@ impl Local {
 }
 
 /// A folder beside the plan, or else an id on the hub.
-fn located(place: &Place, model: String) -> Result<String> {
+pub(super) fn located(place: &Place, model: String) -> Result<String> {
     let folder = place.path(&model)?;
     Ok(if folder.is_dir() { folder.display().to_string() } else { model })
 }
@@ -196,11 +195,14 @@ fn program(entry: &Entry, table: &mut Table) -> Result<Read> {
     let what = "a list of a program and its arguments, such as [\"./recognise\", \"{audio}\"]; no shell reads it";
     let arguments: Vec<String> = entry.read(what)?;
     let name = stem(arguments.first().ok_or_else(|| entry.must_be(what))?);
+    if let Some(slip) = arguments.iter().find(|argument| SLIPS_FOR_AUDIO.contains(&argument.as_str())) {
+        return Err(entry.fault(format!("nothing stands for {slip}; the recording's path is {{audio}}")));
+    }
     let identity = json!({ "command": arguments });
     Ok((name, Kind::Program(Program { arguments, timeout: timeout(table)? }), identity))
 }
 
-fn stored(entry: &Entry, conditions: &[Condition]) -> Result<Read> {
+fn stored(entry: &Entry, table: &mut Table, conditions: &[Condition]) -> Result<Read> {
     let mut files = vec![None; conditions.len()];
     let named: BTreeMap<String, String> = match &entry.value {
         Value::String(path) => {
@@ -216,24 +218,14 @@ fn stored(entry: &Entry, conditions: &[Condition]) -> Result<Read> {
         files[place] = Some(entry.place.existing(path)?);
     }
     let name = stem(named.values().next().ok_or_else(|| entry.must_be("at least one path"))?);
-    Ok((name, Kind::Stored(files), json!({ "outputs": entry.value })))
-}
-
-impl Layers {
-    fn read(table: &mut Table) -> Result<Self> {
-        let correct = table.take("correct").map(|entry| entry.list("a list of \"script\", \"terms\" and \"context\""));
-        let mut named: Vec<Layer> = correct.transpose()?.unwrap_or_default();
-        let mut script = String::new();
-        if let Some(entry) = table.take("script") {
-            script = Lines::open(&entry.place.existing(&entry.read::<String>("a path")?)?)?.whole()?;
-            named.push(Layer::Script);
-        }
-        if named.contains(&Layer::Script) && script.trim().is_empty() {
-            return Err(table.place.fault("the script layer needs `script`, a file that is not empty"));
-        }
-        let context_model = table.text("context_model")?.map(|model| located(&table.place, model)).transpose()?;
-        named.extend(context_model.as_ref().map(|_| Layer::Context));
-        let chosen = [Layer::Script, Layer::Terms, Layer::Context].into_iter().filter(|layer| named.contains(layer));
-        Ok(Self { chosen: chosen.collect(), script, context_model })
-    }
+    let format = table.take("hyp_format").map(|entry| {
+        let what = format!("one of {}", Format::VARIANTS.join(", "));
+        entry.read::<String>(&what)?.parse().map_err(|_| entry.must_be(&what))
+    });
+    let (hyp_column, id_column) = (table.text("hyp_column")?, table.text("id_column")?);
+    let identity = json!({ "outputs": entry.value, "hyp_column": hyp_column });
+    let name = hyp_column.clone().unwrap_or(name);
+    let (hyp_format, hyp_columns) = (format.transpose()?, Vec::from_iter(hyp_column));
+    let reading = InputOptions { hyp_format, hyp_columns, id_column, ..InputOptions::default() };
+    Ok((name, Kind::Stored(Box::new(Stored { files, reading })), identity))
 }

@@ -105,6 +105,10 @@ fn add(
 }
 
 impl Effects {
+    pub fn mixes_a_file(&self) -> bool {
+        [&self.noise, &self.voice].into_iter().flatten().any(|mix| matches!(mix.sound, Sound::File(_)))
+    }
+
     pub fn is_clean(&self) -> bool {
         *self == Self::default()
     }

@@ -80,7 +80,12 @@ impl<'a> Pantry<'a> {
                 let samples = match sound {
                     _ if pantry.sounds.iter().any(|known| known.0 == *sound) => continue,
                     Sound::Generated(colour) => generated(*colour, plan.seed),
-                    Sound::File(path) => read_sound(&place.existing(path)?).map_err(|error| place.fault(error))?,
+                    Sound::File(path) => {
+                        let found = place
+                            .existing(path)
+                            .map_err(|error| anyhow!("{error}; only white, pink and brown noise need no file"))?;
+                        read_sound(&found).map_err(|error| place.fault(error))?
+                    }
                     Sound::OtherSpeaker => {
                         let lonely = || place.fault("the set has one speaker; give `voice` a file of another's speech");
                         pantry.order = shuffled(set, plan.seed);

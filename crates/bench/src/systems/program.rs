@@ -62,7 +62,7 @@ impl<'a> Runner<'a> {
             .stdin(if takes_path { Stdio::null() } else { File::open(&audio)?.into() })
             .stdout(File::create(&printed)?)
             .stderr(File::create(&remarks)?);
-        let (mut tether, started) = (Tether::new()?, Instant::now());
+        let (mut tether, started) = (Tether::new(&audio)?, Instant::now());
         let mut child = tether.spawn(&mut command)?;
         let status = loop {
             let ended = child.try_wait()?;

@@ -1,7 +1,7 @@
 //! The JSON that a server or a command answers with.
 
 use misheard_core::bench::FailureKind;
-use misheard_core::commands::{MAX_SLOT_BYTES, MAX_SLOTS};
+use misheard_io::Response;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,18 +19,17 @@ pub fn from_json(body: &str) -> Reply {
 }
 
 fn read(value: &Value) -> Result<Reply, String> {
+    let response = match value.as_object().map(Response::of).transpose() {
+        // In a transcript, a key such as `command` may mean anything.
+        Err(_) if value["text"].is_string() && value.get("intent").is_none() => None,
+        read => read?.flatten(),
+    };
     let text = value["text"].as_str().map(|text| text.trim().to_owned());
-    let command =
-        value.get("intent").map(|_| Command::deserialize(value)).transpose().map_err(|error| error.to_string())?;
-    if let Some(given) = command.as_ref().map(Command::prediction) {
-        if given.confidence.is_some_and(|confidence| !(0.0..=1.0).contains(&confidence)) {
-            return Err("the confidence is not from 0 to 1".into());
-        } else if given.slots.len() > MAX_SLOTS || given.slots.iter().any(|slot| slot.value.len() > MAX_SLOT_BYTES) {
-            return Err(format!("a command may have {MAX_SLOTS} slots of {MAX_SLOT_BYTES} bytes"));
-        }
-    } else if text.is_none() {
+    let text = text.or_else(|| response.as_ref()?.said.text.clone());
+    if text.is_none() && response.is_none() {
         return Err("the reply has no `text`".into());
     }
+    let command = response.as_ref().map(Command::of_response);
     let cut = value.get("cut").and_then(|cut| Vec::deserialize(cut).ok());
     Ok(Reply { text, segments: segments(value), cut, command, ..Reply::default() })
 }

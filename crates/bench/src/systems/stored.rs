@@ -1,58 +1,50 @@
 //! Outputs that a system made elsewhere, read as `score` and `commands` read them.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use misheard_core::bench::FailureKind;
-use misheard_io::{CommandOptions, Contents, InputOptions, read_commands, read_transcripts};
+use misheard_core::commands::Label;
+use misheard_io::{CommandOptions, InputOptions, InputReport, Response, read_responses, read_transcripts_of};
 
 use crate::hearing::{Command, Reply};
-use crate::plan::Plan;
-use crate::set::{Scoring, Set};
+use crate::plan::{Plan, Stored};
+use crate::set::{Item, Scoring, Set};
 
-/// A reply for each item of the set, and warnings.
-pub fn read(path: &Path, plan: &Plan, set: &Set, scoring: &Scoring) -> Result<(Vec<Reply>, Vec<String>)> {
-    let (mut replies, mut warnings) = (HashMap::<String, Reply>::new(), Vec::new());
-    let gives_commands = set.has_labels() && Contents::are_labels(path, &InputOptions::default());
-    if set.has_labels() && !gives_commands && scoring.grammar.is_none() {
-        bail!("{}: the set has intents and this file has none; add a `grammar`", path.display());
-    }
-    if set.has_text() || !gives_commands {
-        let read = read_transcripts(path, &InputOptions::default());
-        // Predictions need have no text.
-        let (rows, report) = if gives_commands { read.unwrap_or_default() } else { read? };
-        warnings.extend(report.warnings);
-        for (id, transcript) in rows.into_iter().filter_map(|row| Some((row.id, row.transcript?))) {
-            if replies.insert(id.clone(), Reply::of_transcript(&transcript)).is_some() {
-                bail!("{}: the id {id:?} has two rows", path.display());
-            }
-        }
-    }
-    if gives_commands {
-        // With several sets, the file's own rows stand in for the labels that tell its slots from other columns.
-        let labels = if let [only] = &plan.sets[..] { &only.path } else { path };
-        let options = CommandOptions { slot_columns: scoring.reading.slot_columns.clone(), ..Default::default() };
-        let (read, _) = read_commands(&[labels.to_owned(), path.to_owned()], &options, None)?;
-        for (label, given) in read.labels.iter().zip(&read.systems[0].predictions) {
-            given
-                .iter()
-                .for_each(|given| replies.entry(label.id.clone()).or_default().command = Some(Command::of(given)));
-        }
-    }
-    let given = replies.len();
+/// A reply for each item of the set.
+pub fn read(
+    path: &Path,
+    system: &Stored,
+    plan: &Plan,
+    set: &Set,
+    scoring: &Scoring,
+) -> Result<(Vec<Reply>, InputReport)> {
+    let id_column = system.reading.id_column.clone().or_else(|| scoring.reading.input.id_column.clone());
+    let (input, origin) = (InputOptions { id_column, ..system.reading.clone() }, &plan.sets[0].path);
+    let transcripts = read_transcripts_of(origin, set.items.iter().map(|item| &item.row), path, &input);
     let missing = || Reply::failed(FailureKind::Missing, "the outputs have no such row");
-    let paired = set.items.iter().map(|item| replies.remove(&item.clip.id).unwrap_or_else(missing)).collect();
-    match replies.keys().min() {
-        Some(id) if replies.len() == given => {
-            bail!("{} and the set share no id: it has {id:?}, and the set {:?}", path.display(), set.items[0].clip.id)
+    if !(set.has_labels() && Response::are_in(path, &input)) {
+        let (transcripts, report) = transcripts?;
+        if set.has_labels() && scoring.grammar.is_none() {
+            bail!("{}: the set has intents and this file has none; add a `grammar`", path.display());
         }
-        Some(id) => warnings.push(format!(
-            "{}: rows that are not in the set: {}, such as {id:?}",
-            path.display(),
-            replies.len()
-        )),
-        None => {}
+        return Ok((
+            transcripts.iter().map(|it| it.as_ref().map_or_else(missing, Reply::of_transcript)).collect(),
+            report,
+        ));
     }
-    Ok((paired, warnings))
+    let label = |item: &Item| Label { id: item.clip.id.clone(), ..item.label.clone().unwrap_or_default() };
+    let options = CommandOptions { input, slot_columns: scoring.reading.slot_columns.clone() };
+    let (responses, report) = read_responses(origin, set.items.iter().map(label), path, &options)?;
+    // Predictions need have no text. Where they do, reading it as a transcript adds its times and confidences.
+    let transcripts = transcripts.unwrap_or_default().0;
+    let reply = |(at, response): (usize, Option<Response>)| {
+        let Some(response) = response else { return missing() };
+        let words = match transcripts.get(at).and_then(Option::as_ref) {
+            Some(transcript) => Reply::of_transcript(transcript),
+            None => Reply { text: response.said.text.clone(), ..Reply::default() },
+        };
+        Reply { command: Some(Command::of_response(&response)), ..words }
+    };
+    Ok((responses.into_iter().enumerate().map(reply).collect(), report))
 }

@@ -4,27 +4,31 @@
 //! whichever signal, and no handler has to override one that `nohup` ignores.
 
 use std::io;
+use std::path::Path;
 use std::process::{Child, Command};
 
-/// Dropping it ends the group.
+/// Dropping it ends the group, and removes the copy of the user's audio.
 pub(super) struct Tether {
     watcher: Option<Child>,
 }
 
 impl Tether {
     #[cfg(unix)]
-    pub fn new() -> io::Result<Self> {
+    pub fn new(audio: &Path) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
         let mut watcher = Command::new("/bin/sh");
-        watcher.args(["-c", "read -r group && { read -r end; kill -s KILL -- -$group; }"]).process_group(0);
+        watcher
+            .args(["-c", "read -r group && { read -r end; kill -s KILL -- -$group; }; rm -f -- \"$0\""])
+            .arg(audio)
+            .process_group(0);
         let watcher = watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         Ok(Self { watcher: Some(watcher) })
     }
 
     #[cfg(not(unix))]
-    pub fn new() -> io::Result<Self> {
+    pub fn new(_: &Path) -> io::Result<Self> {
         Ok(Self { watcher: None })
     }
 

@@ -44,7 +44,7 @@ pub(crate) struct BenchOptions {
     /// The test set, systems and conditions, in TOML
     plan: PathBuf,
     /// The folder of the run and its report; only what it does not hold yet is heard
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, alias = "output", value_name = "DIR")]
     out: PathBuf,
     /// Score what the folder holds; no recogniser, key or audio is needed
     #[arg(long, conflicts_with_all = ["shard", "keep_audio"])]
@@ -65,6 +65,9 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
     let out = &options.out;
     ensure!(!options.score_only || Manifest::is_in(out), "{}: there is no bench here to score", out.display());
     Folder::check(out, &plan)?;
+    if options.shard.is_some() && out.join(REPORT).is_file() {
+        output::warning("this shard removes the report of the whole bench here; run that again to get it back");
+    }
     let hearer =
         (!options.score_only).then(|| Hearer::new(&plan, &set, &scoring, thread_count(threads), &output::downloads()));
     let hearer = hearer.transpose()?;

@@ -22,6 +22,11 @@ pub(super) fn known(options: &InputOptions) -> Known {
     Known::transcripts(options).and(&[LABEL_INTENT, PREDICTED_INTENT, LABEL_SLOTS, CONFIDENCE, DECISION].concat())
 }
 
+pub(super) fn has_predicted_intent(columns: &[String]) -> bool {
+    let has = |wanted: Names| names::first(columns, wanted).is_some();
+    has(PREDICTED_INTENT) || (has(&["scenario"]) && has(&["action"]) && has(&["entities"]))
+}
+
 pub(super) enum Intent {
     Column(usize),
     /// SLURP's scorer joins `scenario` and `action`. Its `intent` column says otherwise in some rows.

@@ -4,6 +4,7 @@ mod bare_slots;
 mod cells;
 mod columns;
 mod contents;
+mod responses;
 mod sheet;
 mod slots;
 mod transcripts;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 use misheard_core::commands::{Answers, Label, Moment, Prediction, TestSet, Times};
 
+pub use self::responses::{Response, read_responses};
 use self::sheet::{Sheet, Turn};
 use crate::error::Tally;
 use crate::format::is_stdin;

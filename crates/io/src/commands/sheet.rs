@@ -123,10 +123,10 @@ impl Sheet {
     }
 }
 
-struct Row<'a> {
-    cells: &'a [Value],
-    names: &'a [String],
-    columns: &'a Columns,
+pub(super) struct Row<'a> {
+    pub cells: &'a [Value],
+    pub names: &'a [String],
+    pub columns: &'a Columns,
 }
 
 impl Row<'_> {
@@ -152,7 +152,7 @@ impl Row<'_> {
         listed.and_then(|listed| listed.iter().map(file).collect()).ok_or("recordings must list a file for each".into())
     }
 
-    fn turn(&self, line: usize) -> Result<Turn, String> {
+    pub fn turn(&self, line: usize) -> Result<Turn, String> {
         let columns = self.columns;
         let (intent, wrapped) = match columns.intent {
             Intent::Column(at) => (cells::intent_name(&self.cells[at])?, &self.cells[at]["confidence"]),

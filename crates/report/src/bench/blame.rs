@@ -58,11 +58,10 @@ fn advice(system: &System) -> Option<String> {
     })
 }
 
-/// For the system with the fewest errors.
+/// For the best system that has errors to explain.
 pub(super) fn first_to_fix(summary: &Summary) -> Option<String> {
-    let best =
-        summary.overall.score.as_ref()?.systems.iter().zip(&summary.systems).min_by_key(|pair| pair.0.totals.errors)?;
-    advice(best.1)
+    let systems = summary.overall.score.as_ref()?.systems.iter().zip(&summary.systems);
+    advice(systems.filter(|pair| !pair.1.blame.is_empty()).min_by_key(|pair| pair.0.totals.errors)?.1)
 }
 
 fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {

@@ -50,7 +50,9 @@ pub(super) fn rates(summary: &Summary) -> Option<Section> {
     head.extend(["points lost", "95% interval"].map(String::from).into_iter().filter(|_| has_loss));
     let mut key =
         format!("N counts the reference's {units}; where nobody speaks it is 0, and every one written is an error.");
-    key.extend(has_loss.then(|| format!(" Points are lost against {}.", name(&summary.conditions[0].name))));
+    key.extend(has_loss.then(|| {
+        format!(" Points are lost against {}, on the rows that failed in neither.", name(&summary.conditions[0].name))
+    }));
     key.extend(resampling(overall).map(|how| format!(" {how}")));
     let blocks = [Block::Table(Table::new(head, rows))].into_iter().chain(sentences).chain([Block::Aside(key)]);
     Section::of(format!("{measure} in each condition"), [Vec::from_iter(blocks).into()])

@@ -29,9 +29,12 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     let mut sentences = Vec::new();
     sentences.extend(summary.overall.commands.iter().flat_map(crate::commands::verdict));
     sentences.extend(summary.overall.score.iter().flat_map(crate::sections::verdict));
-    let shared = summary.conditions.iter().filter(|it| it.systems.len() == summary.systems.len()).count() as u64;
+    let shared = Vec::from_iter(summary.conditions.iter().filter(|it| it.systems.len() == summary.systems.len()));
     if let Some(lead) = sentences.first_mut().filter(|_| summary.conditions.len() > 1) {
-        *lead = format!("Over {}, {lead}", counted(shared, "condition"));
+        *lead = match shared[..] {
+            [only] => format!("In {}, the one condition that all systems have, {lead}", name(&only.name)),
+            _ => format!("Over {}, {lead}", counted(shared.len() as u64, "condition")),
+        };
     }
     sentences.extend(blame::first_to_fix(summary));
     sentences.extend(speed::against_budget(summary));

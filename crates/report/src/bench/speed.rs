@@ -23,7 +23,11 @@ pub(super) fn against_budget(summary: &Summary) -> Option<String> {
     let budget = summary.budget?;
     let [start, end] = budget.until.span();
     let meeting = all(summary).filter(|(_, mode)| mode.meets_budget == Some(true));
-    let meeting = Vec::from_iter(meeting.map(|(system, mode)| format!("{} in {}", name(&system.name), mode.mode)));
+    let meeting = Vec::from_iter(meeting.map(|(system, mode)| {
+        let has_wait = mode.latencies.iter().any(|wait| wait.name == budget.until);
+        let caveat = if has_wait { "" } else { " (from when the recording ends, as it gives no words)" };
+        format!("{} in {}{caveat}", name(&system.name), mode.mode)
+    }));
     let who = if meeting.is_empty() { "no system in any mode that was timed".into() } else { meeting.join(", ") };
     Some(format!("The budget of {} s, from when {start} until {end}, is met by {who}.", budget.seconds))
 }

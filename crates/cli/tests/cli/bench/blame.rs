@@ -140,3 +140,36 @@ fn a_failure_in_the_baseline_is_not_held_against_a_condition() {
     assert_eq!((causes(&summary, 0)[0].0, causes(&summary, 1)[0].0), ("failure", "unexplained"));
     assert_eq!(summary["conditions"][1]["systems"][0]["loss"]["difference"], 0.0);
 }
+
+#[test]
+fn a_gap_that_only_a_condition_brings_is_blamed_on_the_condition() {
+    let mock = Mock::start(|number, _| {
+        (
+            "200 OK",
+            json!({ "text": references()[number / 2]["text"].as_str().filter(|_| number % 2 == 0).unwrap_or("") })
+                .to_string(),
+        )
+    });
+    let summary =
+        with_plan(&format!("{}[[condition]]\n[[condition]]\nnoise = 'pink'\nsnr = 0", mock.system)).json(BENCH);
+    assert_eq!(causes(&summary, 1), [("noise", 75)]);
+}
+
+#[test]
+fn a_guard_is_blamed_only_for_dropping_the_right_words() {
+    let folder = with_plan("[[system]]\ncommand = ['cat', 'reply.json']");
+    folder.write("manifest.jsonl", folder.read("manifest.jsonl").lines().next().unwrap());
+    for (dropped, cause) in [("The weather will be cold.", "dropped_text"), ("I'm so happy.", "unexplained")] {
+        let cut = json!([{ "start": 0, "end": 5, "why": "not_speech", "text": dropped }]);
+        folder.write("reply.json", &json!({ "text": "", "cut": cut }).to_string());
+        assert_eq!(causes(&folder.json(BENCH), 0), [(cause, 13)]);
+    }
+}
+
+#[test]
+fn a_listed_term_is_vocabulary_though_it_is_common_or_left_out() {
+    let folder = piped_through("s/ apixaban//; s/windows/widows/", "");
+    folder.write("plan.toml", &format!("terms = 'terms.txt'\n{}", folder.read("plan.toml")));
+    folder.write("terms.txt", "apixaban\nwindows\n");
+    assert_eq!(causes(&folder.json(BENCH), 0), [("vocabulary", 2)]);
+}

@@ -3,6 +3,7 @@
 mod blame;
 mod mock;
 mod plans;
+mod readings;
 mod repeating;
 mod studies;
 mod systems;

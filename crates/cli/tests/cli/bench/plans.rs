@@ -6,6 +6,8 @@ use super::{BENCH, PARROT_SYSTEM, TINY, set_plan, with_plan};
 fn a_mistake_is_reported_with_its_line_before_any_work() {
     let folder = with_plan("");
     let before = [
+        ("ref_column = 'said'", "no column \"said\""),
+        ("speaker_column = 'who'", "no column \"who\""),
         ("normalise = 'basic'", "no key `normalise`"),
         ("normalize = 'fancy'", "one of none, basic"),
         ("terms = 'absent.txt'", "absent.txt"),

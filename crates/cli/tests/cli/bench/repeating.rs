@@ -79,9 +79,12 @@ fn shards_merge_into_the_figures_of_one_process() {
     let whole = without_times(folder.json(BENCH));
     (1..=2).for_each(|part| drop(folder.json(&format!("bench plan.toml --shard {part}/2 --out {part}"))));
     assert_eq!(without_times(folder.json("merge 2 1 --out merged")), whole);
+
     assert!(folder.refusal("merge 1 --out other").contains("2/2"));
     assert!(folder.refusal("merge 1 2 2 --out other").contains("repeated"));
     assert!(folder.refusal("merge 1 study --out other").contains("no shard"));
+    let over_the_whole = folder.run(&format!("{BENCH} --shard 1/2")).stderr;
+    assert!(String::from_utf8_lossy(&over_the_whole).contains("removes the report"));
 
     let journal = folder.read("2/heard.jsonl");
     folder.write("2/heard.jsonl", &journal.replace("\"revision\":\"", "\"revision\":\"0"));
