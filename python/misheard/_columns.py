@@ -92,6 +92,11 @@ def is_table(value: Any) -> bool:
     return isinstance(value, Mapping) or hasattr(type(value), "column_names") or hasattr(type(value), "columns")
 
 
+def column_keys(table: Any) -> Iterable[Any]:
+    keys: Iterable[Any] = table if isinstance(table, Mapping) else getattr(table, "column_names", None) or table.columns
+    return keys
+
+
 class Columns:
     """A data frame, an Arrow table, a mapping of columns or a list of rows. Only columns that are asked for are read."""
 
@@ -101,8 +106,7 @@ class Columns:
             if isinstance(table, str) or not all(isinstance(row, Mapping) for row in rows):
                 raise TypeError(f"{name} must be a table: a data frame, a dict of columns or a list of dicts")
             table = {key: [row.get(key) for row in rows] for key in {key: None for row in rows for key in row}}
-        keys = table if isinstance(table, Mapping) else getattr(table, "column_names", None) or table.columns
-        self._table, self._name, self._keys = table, name, {str(key): key for key in keys}
+        self._table, self._name, self._keys = table, name, {str(key): key for key in column_keys(table)}
         self.names = list(self._keys)
 
     def values(self, column: str, rows: int | None = None) -> list[Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
-from ._columns import is_table
+from ._columns import column_keys, is_table
 from ._options import NEED_ANALYSIS, warn_if_misleading
 from ._results import Comparison, Score
 from ._run import Run, warn_caller
@@ -49,8 +49,7 @@ def compare(
     if hasattr(table, "items"):
         named = list(table.items())
     else:
-        names = (getattr(table, "column_names", None) or table.columns) if is_table(table) else []
-        named = [(name, table[name]) for name in names]
+        named = [(name, table[name]) for name in column_keys(table)] if is_table(table) else []
     if len(named) < 2 or len(dict(named)) < len(named):
         raise ValueError('systems must name two or more columns, each once, as in {"old": old, "new": new}')
     systems = dict(named)

@@ -57,12 +57,8 @@ pub fn read_transcripts_of<'a>(
     path: &Path,
     options: &InputOptions,
 ) -> Result<(Vec<Option<Transcript>>, InputReport), Error> {
-    let records = references.zip(1..).map(|(row, number)| {
-        let mut record = Record::default();
-        record.set(&row.id, number, &row.reference.text);
-        record
-    });
-    let reference = Side::new(label(origin), Vec::from_iter(records).into_iter());
+    let texts = references.zip(1..).map(|(row, number)| (&*row.id, number, &*row.reference.text));
+    let reference = Side::of_texts(label(origin), texts);
     let mut input = Input::beside(Some(reference), &[origin.to_owned(), path.to_owned()], options)?;
     only_one(path, &input.systems())?;
     let (mut row, mut transcripts) = (Row::default(), Vec::new());

@@ -30,8 +30,10 @@ impl Charges {
         self.of(Cause::Unexplained) + self.guessed(Cause::Vocabulary) + self.guessed(Cause::CutSpeech)
     }
 
+    /// Those that are charged to `cause` by the words alone.
     fn guessed(&self, cause: Cause) -> u64 {
-        if cause == Cause::CutSpeech && self.tells_cuts { 0 } else { self.of(cause) }
+        let is_a_guess = cause == Cause::Vocabulary || (cause == Cause::CutSpeech && !self.tells_cuts);
+        if is_a_guess { self.of(cause) } else { 0 }
     }
 }
 
@@ -49,7 +51,7 @@ pub fn blame(rows: &[Charges], baseline: &[Charges], condition: Cause) -> Vec<Bl
     };
     let shown = [Cause::Failure, Cause::CutSpeech, Cause::DroppedText, Cause::InventedText, Cause::Correction];
     let mut all = Vec::from(shown.map(|cause| {
-        let told = |at: usize| if cause == Cause::CutSpeech && !rows[at].tells_cuts { 0 } else { rows[at].of(cause) };
+        let told = |at: usize| rows[at].of(cause) - rows[at].guessed(cause);
         charge(cause, (0..rows.len()).map(told).sum(), &told)
     }));
 

@@ -102,10 +102,11 @@ impl Judge<'_> {
         let effects = Vec::from_iter(conditions.iter().map(|&at| &self.plan.conditions[at].effects));
         let references =
             BTreeMap::from_iter(self.set.items.iter().map(|item| (&item.row.id, &item.row.reference.text)));
+        let mixtures = Vec::from_iter(conditions.iter().filter_map(|at| setups.mixtures.get(at).cloned()));
         let shared = setup_of(&serde_json::json!({
             "set": format!("{} rows, {}", references.len(), short(&references)),
             "audio": setups.audio,
-        "mixed_audio": Vec::from_iter(conditions.iter().filter_map(|at| setups.mixtures.get(at).cloned())).join(", "),
+            "mixed_audio": mixtures.join(", "),
             "condition": Vec::from_iter(effects.iter().map(ToString::to_string)).join("; "),
             "seed": effects.iter().any(|effects| effects.is_random()).then_some(self.plan.seed),
             "normalizer": self.scoring.rules.settings.text.normalizer.to_string(),

@@ -33,12 +33,12 @@ impl Response {
 
     /// A single row, which needs no id. `None` if it has no intent.
     pub fn of(object: &Map<String, Value>) -> Result<Option<Self>, String> {
+        if !columns::has_predicted_intent(&Vec::from_iter(object.keys().cloned())) {
+            return Ok(None);
+        }
         let mut object = object.clone();
         object.insert("id".into(), Value::Null);
         let (names, cells): (Vec<_>, Vec<_>) = object.into_iter().unzip();
-        if !columns::has_predicted_intent(&names) {
-            return Ok(None);
-        }
         let columns = Columns::find(&names, Role::Hypothesis, &InputOptions::default())?;
         let Turn { mut said, unanswered, .. } = Row { cells: &cells, names: &names, columns: &columns }.turn(1)?;
         said.intent.take_if(|name| cells::is_no_intent(name));

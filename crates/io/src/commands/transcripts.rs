@@ -11,7 +11,7 @@ use super::{Understand, cells, columns};
 use crate::detect::open_table;
 use crate::format::label;
 use crate::options::Role;
-use crate::source::{FactColumns, Layout, Record, Side};
+use crate::source::{FactColumns, Layout, Side};
 use crate::table::Known;
 use crate::{Error, Format, Input, InputOptions, InputReport};
 
@@ -25,12 +25,8 @@ pub(super) fn read(
 ) -> Result<Vec<(String, Sheet)>, Error> {
     let (hyp_format, hyp_columns) = (Role::Hypothesis.format(options), options.hyp_columns.clone());
     let options = InputOptions { hyp_format, hyp_columns, id_column: options.id_column.clone(), ..Default::default() };
-    let records = labels.turns.iter().map(|turn| {
-        let mut record = Record::default();
-        record.set(&turn.id, turn.line, turn.said.text.as_deref().unwrap_or_default());
-        record
-    });
-    let reference = Side::new(labels.label.clone(), Vec::from_iter(records).into_iter());
+    let texts = labels.turns.iter().map(|turn| (&*turn.id, turn.line, turn.said.text.as_deref().unwrap_or_default()));
+    let reference = Side::of_texts(labels.label.clone(), texts);
     let mut input = Input::beside(Some(reference), paths, &options)?;
     let (names, files) = (input.systems(), input.files().to_vec());
     let times = paths[1..].iter().map(|path| times_by_id(path, &options, report)).collect::<Result<Vec<_>, _>>()?;

@@ -88,6 +88,16 @@ pub(crate) struct Side {
 }
 
 impl Side {
+    /// References that are in memory, each as its id, line and text.
+    pub fn of_texts<'a>(label: String, rows: impl Iterator<Item = (&'a str, usize, &'a str)>) -> Self {
+        let records = rows.map(|(id, line, text)| {
+            let mut record = Record::default();
+            record.set(id, line, text);
+            record
+        });
+        Self::new(label, Vec::from_iter(records).into_iter())
+    }
+
     pub fn new(label: String, source: impl Source + 'static) -> Self {
         Self {
             label,
