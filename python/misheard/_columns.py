@@ -60,6 +60,14 @@ def is_missing(value: Any) -> bool:
     return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")
 
 
+def _is_arrow_map(value: Any) -> bool:
+    """Arrow gives a map as pairs, each with its own name."""
+    if not isinstance(value, list) or not value:
+        return False
+    names = {item[0] for item in value if isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str)}
+    return len(names) == len(value)
+
+
 def plain(value: Any) -> Any:
     """A cell as JSON can hold it. Bytes, such as audio, are dropped."""
     if hasattr(value, "tolist"):
@@ -68,8 +76,7 @@ def plain(value: Any) -> Any:
         return None
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, list) and value and all(isinstance(item, tuple) and len(item) == 2 for item in value):
-        # Arrow gives a map so.
+    if _is_arrow_map(value):
         return plain(dict(value))
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]

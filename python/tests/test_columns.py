@@ -56,3 +56,8 @@ def test_slots_may_be_an_arrow_map():
     slots = pyarrow.array([[("distance", "5")]], pyarrow.map_(pyarrow.string(), pyarrow.string()))
     predictions = pyarrow.table({"intent": ["move"], "slots": slots})
     assert misheard.commands([{"intent": "move", "slots": {"distance": 5}}], predictions).outcomes["correct"] == 1
+
+
+def test_other_pairs_are_not_taken_for_a_map():
+    label, prediction = ({"intent": "go", "slots": {"via": via}} for via in ([(1, 2), (1, 3)], [(1, 9), (1, 3)]))
+    assert misheard.commands([label], [prediction]).outcomes["wrong_slot"] == 1
