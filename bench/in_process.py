@@ -53,7 +53,8 @@ def in_turns(tools: Mapping[str, Rate], pairs: list[tuple[str, str]]) -> dict[st
     for _ in range(RUNS):
         for name, tool in tools.items():
             if sum(wall for wall, _ in times[name]) < PATIENCE:
-                wall, processor = time.perf_counter(), time.process_time()
+                wall = time.perf_counter()
+                processor = time.process_time()
                 rates[name] = tool(references, hypotheses)
                 times[name].append((time.perf_counter() - wall, time.process_time() - processor))
     return {name: (times[name], rates[name]) for name in tools}

@@ -34,7 +34,8 @@ async def arrival(listener: ClientConnection) -> float:
 async def measure(url: str, token: str) -> list[float]:
     recording = post(f"{url}/v1/recordings?token={token}", {"confidence": {"hideBelow": 0}})
     path = f"/v1/recordings/{recording['id']}"
-    live, corrections = url.replace("http", "ws") + path, f"{url}{path}/corrections?token={token}"
+    live = url.replace("http", "ws") + path
+    corrections = f"{url}{path}/corrections?token={token}"
     async with connect(f"{live}/audio?token={token}", proxy=None) as audio:
         await audio.send((decode_audio(str(ROOT / "examples/speech/library.ogg")) * 32767).astype("<i2").tobytes())
         await audio.send('{"type": "end"}')
@@ -45,9 +46,11 @@ async def measure(url: str, token: str) -> list[float]:
     for number in range(300):
         [last] = post(corrections, {"lines": [{"seq": 1, "to": f"{number} " * 400}]})["corrections"]
     events = f"{live}/events?token={recording['listenerKey']}&after={last['event']}"
-    listeners, delays = [await connect(events, proxy=None) for _ in range(LISTENERS)], list[float]()
+    listeners = [await connect(events, proxy=None) for _ in range(LISTENERS)]
+    delays = list[float]()
     for number in range(EDITS):
-        arrivals, sent = asyncio.gather(*map(arrival, listeners)), time.perf_counter()
+        arrivals = asyncio.gather(*map(arrival, listeners))
+        sent = time.perf_counter()
         await asyncio.to_thread(post, corrections, {"edits": [{"seq": 0, "wordIdx": 0, "to": str(number)}]})
         delays += [arrived - sent for arrived in await arrivals]
     return delays

@@ -41,7 +41,8 @@ def main(corpora: str, peer_model: str) -> None:
     print("| workload | kernels | misheard | faster-whisper | times faster |\n|---|---|---|---|---|")
     for name, file, beams, paths in WORKLOADS:
         references = Path(corpora) / file
-        audio, language = audio_of(references), "auto" if "fleurs" in file else "en"
+        audio = audio_of(references)
+        language = "auto" if "fleurs" in file else "en"
         peer = [sys.executable, f"{ROOT}/bench/faster_whisper_peer.py", peer_model, str(beams), language, *audio]
         their_seconds, theirs = measure(peer, references)
         for path in paths:

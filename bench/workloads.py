@@ -6,7 +6,9 @@ import string
 from pathlib import Path
 
 VOCABULARY_SIZE = 50_000
-SUBSTITUTED, DELETED, INSERTED = 0.07, 0.025, 0.025
+SUBSTITUTED = 0.07
+DELETED = 0.025
+INSERTED = 0.025
 AMOUNTS = [
     ("$25", "twenty five dollars"),
     ("1984", "nineteen eighty four"),
@@ -54,7 +56,8 @@ class Speaker:
 
     def cased_pair(self, shortest: int, longest: int) -> tuple[str, str]:
         """A written reference with capitals, punctuation and figures, and a spoken hypothesis."""
-        written, spoken = [], []
+        written = []
+        spoken = []
         for word in self.say(self.random.randint(shortest, longest)):
             roll = self.random.random()
             forms = self.random.choice(AMOUNTS) if roll < 0.08 else (word.title() if roll < 0.14 else word, word)
@@ -67,7 +70,8 @@ class Speaker:
 def write(folder: Path, rows: int, shortest: int, longest: int, cased: bool) -> tuple[Path, Path]:
     """Writes a reference and a hypothesis file of `id text` lines, unless they are there."""
     stem = f"{rows}x{shortest}-{longest}{'-cased' if cased else ''}"
-    reference, hypothesis = folder / f"{stem}.ref.txt", folder / f"{stem}.hyp.txt"
+    reference = folder / f"{stem}.ref.txt"
+    hypothesis = folder / f"{stem}.hyp.txt"
     if not hypothesis.exists():
         speaker = Speaker(seed=7)
         draw = speaker.cased_pair if cased else speaker.plain_pair

@@ -53,7 +53,8 @@ def broken_links(page: Path) -> list[str]:
 
 
 def main() -> None:
-    binary, names = Path(sys.argv[1]).resolve(), sys.argv[2:]
+    binary = Path(sys.argv[1]).resolve()
+    names = sys.argv[2:]
     pages = [page for page in PAGES if not names or page.name in names]
     failures = [failure for page in PAGES for failure in broken_links(page)]
     failures += [failure for page in pages for failure in failed_commands(page, binary)]

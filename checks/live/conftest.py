@@ -28,7 +28,8 @@ class Server:
         flags = f"serve --json --port 0 --model openai/whisper-tiny --lang en --data {data}"
         self.process = subprocess.Popen([MISHEARD, *flags.split()], stdout=subprocess.PIPE)
         started = json.loads(self.process.stdout.readline())
-        self.url, self.token = started["url"], started["token"]
+        self.url = started["url"]
+        self.token = started["token"]
         self.spec = json.load(urllib.request.urlopen(f"{self.url}/openapi.json"))
 
     def __enter__(self):
@@ -49,7 +50,8 @@ class Server:
             response = urllib.request.urlopen(urllib.request.Request(self.url + path, data, headers, method=method))
         except urllib.error.HTTPError as refusal:
             response = refusal
-        content, kind = response.read(), response.headers.get_content_type()
+        content = response.read()
+        kind = response.headers.get_content_type()
         assert response.status == status, content
         route = re.sub("(recordings|corrections)/[^/?]+", r"\1/{id}", path.split("?")[0])
         documented = self.spec["paths"][route][method.lower()]["responses"]

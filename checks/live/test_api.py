@@ -31,7 +31,8 @@ def test_the_document_is_valid_and_each_route_in_it_needs_a_secret(server):
 
 def test_audio_is_captioned_kept_scored_and_deleted(server, tmp_path):
     path, _ = server.create(title="Weather", confidence={"hideBelow": 0})
-    first, second = speech("weather"), speech("garden")
+    first = speech("weather")
+    second = speech("garden")
     server.send(path, first)
     assert server.send(path, second) == {"type": "ended", "seconds": len(first + second) / 32000}
     assert server.call("GET", f"{path}/audio")[44:] == first + second
@@ -56,7 +57,8 @@ def test_audio_is_captioned_kept_scored_and_deleted(server, tmp_path):
 def test_edits_are_all_or_nothing_and_any_layer_can_be_undone(server):
     path, _ = server.create(script="The weather will be cold tomorrow, so do not leave the windoes open.")
     server.send(path, speech("weather", "dose"))
-    before, corrections = server.call("GET", f"{path}/transcript"), f"{path}/corrections"
+    before = server.call("GET", f"{path}/transcript")
+    corrections = f"{path}/corrections"
     for bad in ({"edits": [edit(0, 0, "A"), edit(0, 99, "b")]}, {"edits": [edit(0, 0, "A"), edit(0, 0, "B")]}, {}):
         server.call("POST", corrections, bad, 400)
     server.call("POST", corrections, {"lines": [{"seq": 0, "to": "x", "from": "stale"}]}, 409)
@@ -69,10 +71,12 @@ def test_edits_are_all_or_nothing_and_any_layer_can_be_undone(server):
     for correction in (line, word):
         assert server.call("POST", f"/v1/corrections/{correction['id']}/revert")["reverts"] == correction["id"]
     assert server.call("GET", f"{path}/transcript")["lines"] == before["lines"]
-    paged, cursor = [], "0"
+    paged = []
+    cursor = "0"
     while cursor:
         page = server.call("GET", f"{corrections}?limit=2&cursor={cursor}")
-        paged, cursor = paged + page["corrections"], page["nextCursor"]
+        paged = paged + page["corrections"]
+        cursor = page["nextCursor"]
     assert paged == server.call("GET", corrections)["corrections"] and len(paged) >= 4
 
 
@@ -106,7 +110,8 @@ def test_unclear_words_reach_a_listener_by_no_route_even_once_mended(server):
 
 
 def test_a_link_only_reads_its_own_recording_and_other_sites_are_refused(server):
-    (path, key), (other, _) = server.create(), server.create()
+    (path, key) = server.create()
+    (other, _) = server.create()
     server.call("GET", f"{other}/transcript", status=401, token=key)
     for route in ("GET /audio", "GET /export", "GET /transcript?heard=true", "POST /corrections", "DELETE ", "PATCH "):
         server.call(route.split(" ")[0], path + route.split(" ")[1], status=403, token=key)

@@ -21,8 +21,10 @@ def test_a_host_and_a_listener_together(server, tmp_path):
     flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
     flags += [f"--use-file-for-fake-audio-capture={tmp_path}/microphone.wav%noloop"]
     with sync_playwright() as playwright:
-        browser, errors = playwright.chromium.launch(executable_path=CHROMIUM, args=flags), []
-        host, phone = browser.new_page(), browser.new_page(viewport={"width": 390, "height": 760})
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+        errors = []
+        host = browser.new_page()
+        phone = browser.new_page(viewport={"width": 390, "height": 760})
         for page in (host, phone):
             page.on("pageerror", lambda error: errors.append(error))
             page.on("console", lambda message: message.type == "error" and errors.append(message.text))

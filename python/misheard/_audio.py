@@ -12,7 +12,7 @@ from ._columns import is_missing, label
 # Filters and resampling overshoot full scale a little. Far beyond it, the samples are on the scale of integers.
 _LOUDEST = 8.0
 _FLOAT_FORMAT = 3
-_MOST_WAV_BYTES = 2**32 - 37
+_MAX_WAV_BYTES = 2**32 - 37
 
 
 class Clip(NamedTuple):
@@ -73,7 +73,7 @@ def _wav(array: Any, rate: Any, name: str) -> bytes:
     if samples.dtype.kind != "f" or not (numpy.abs(samples) <= _LOUDEST).all():
         raise ValueError(f"the samples of {name} must be int16, or floats from -1 to 1 with no NaN")
     size = 4 * len(samples)
-    if size > _MOST_WAV_BYTES:
+    if size > _MAX_WAV_BYTES:
         raise ValueError(f"{name} has over a thousand million samples; give it as a file, or in parts")
     layout = struct.pack("<IHHIIHH", 16, _FLOAT_FORMAT, 1, int(rate), 4 * int(rate), 4, 32)
     header = b"RIFF" + struct.pack("<I", size + 36) + b"WAVEfmt " + layout + b"data" + struct.pack("<I", size)

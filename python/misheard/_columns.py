@@ -37,7 +37,8 @@ def index_of(column: Any) -> Any:
 
 def check_order(first: Any, other: Any, name: str) -> None:
     """pandas users expect rows to pair by index, and would not notice that shuffled rows pair by position."""
-    one, another = index_of(first), index_of(other)
+    one = index_of(first)
+    another = index_of(other)
     if one is None or another is None or len(one) != len(another) or one.equals(another):
         return
     if list(one) != list(another) and Counter(one) == Counter(another):
@@ -113,7 +114,9 @@ class Columns:
             if isinstance(table, str) or not all(isinstance(row, Mapping) for row in rows):
                 raise TypeError(f"{name} must be a table: a data frame, a dict of columns or a list of dicts")
             table = {key: [row.get(key) for row in rows] for key in {key: None for row in rows for key in row}}
-        self._table, self._name, self._keys = table, name, {str(key): key for key in column_keys(table)}
+        self._table = table
+        self._name = name
+        self._keys = {str(key): key for key in column_keys(table)}
         self.names = list(self._keys)
 
     def values(self, column: str, rows: int | None = None) -> list[Any]:

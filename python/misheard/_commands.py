@@ -156,7 +156,8 @@ def _with_ids(labels: Path | list[Any], predictions: list[Any], given: str | Non
         raise ValueError(f"with no ids, labels and predictions pair by position, but their lengths are {lengths}")
     column = _id_column(labels, given)
     if column is None:
-        column, labels = "id", [row | {"id": at} for at, row in enumerate(labels)]
+        column = "id"
+        labels = [row | {"id": at} for at, row in enumerate(labels)]
     pairs = zip(labels, predictions, strict=True)
     return [labels, [None if row is None else row | {column: label.get(column)} for label, row in pairs]]
 

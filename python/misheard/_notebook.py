@@ -12,9 +12,9 @@ from ._native import with_keywords
 from ._run import Run
 from .types import Step
 
-_MOST_ROWS = 8
-_MOST_STEPS = 300
-_MOST_SLICES = 12
+_MAX_ROWS = 8
+_MAX_STEPS = 300
+_MAX_SLICES = 12
 _TINTS = {"substitution": "240,170,30", "deletion": "230,60,50", "insertion": "60,130,240"}
 _CRITICAL = ("name", "number", "negation", "date")
 _MEASURES = {"word": "WER", "dictionary": "WER", "syllable": "WER", "char": "CER", "grapheme": "CER"}
@@ -83,14 +83,15 @@ def _slices(column: str, systems: list[dict[str, Any]]) -> str:
     parts = systems[0]["slices"][column]
     rows = (
         [part["value"] + " (thin)" * part["thin"], part["utterances"], *(of.get(part["value"], "–") for of in rates)]
-        for part in parts[:_MOST_SLICES]
+        for part in parts[:_MAX_SLICES]
     )
-    more = aside(f"and {len(parts) - _MOST_SLICES:,} more, in .slices") if len(parts) > _MOST_SLICES else ""
+    more = aside(f"and {len(parts) - _MAX_SLICES:,} more, in .slices") if len(parts) > _MAX_SLICES else ""
     return table([column, "rows", *(system["name"] for system in systems)], rows) + more
 
 
 def _rows(run: Run, shown: Sequence[int]) -> str:
-    rows, total = run.worst_rows(shown, _MOST_ROWS), len(run.table.references)
+    rows = run.worst_rows(shown, _MAX_ROWS)
+    total = len(run.table.references)
     if not rows:
         return ""
     legend = " ".join(
@@ -101,7 +102,8 @@ def _rows(run: Run, shown: Sequence[int]) -> str:
     by_letter = _MEASURES.get(run.document["unit"]) == "CER"
     for row, alignments in zip(rows, run.alignments(rows), strict=True):
         for at in shown:
-            errors, length = run.rows[at]["errors"][row], run.rows[at]["ref_len"][row]
+            errors = run.rows[at]["errors"][row]
+            length = run.rows[at]["ref_len"][row]
             name = f" · {run.table.systems[at][0]}" if len(shown) > 1 else ""
             result = "skipped" if errors is None else f"errors {errors:,}/{length:,}"
             parts += [aside(f"{run.row_id(row)}{name} · {result}"), _aligned(alignments[at], by_letter)]
@@ -109,8 +111,8 @@ def _rows(run: Run, shown: Sequence[int]) -> str:
 
 
 def _aligned(steps: list[Step], by_letter: bool) -> str:
-    more = aside(f"and {len(steps) - _MOST_STEPS:,} more steps") if len(steps) > _MOST_STEPS else ""
-    steps = steps[:_MOST_STEPS]
+    more = aside(f"and {len(steps) - _MAX_STEPS:,} more steps") if len(steps) > _MAX_STEPS else ""
+    steps = steps[:_MAX_STEPS]
     cells = "".join(_cell(step, by_letter) for step in (_join_hits(steps) if by_letter else steps))
     return f'<div dir="auto" style="line-height:1.35">{cells}</div>{more}'
 
@@ -119,7 +121,8 @@ def _join_hits(steps: list[Step]) -> Iterable[Step]:
     """Letters that are right stay together, so that marks keep their letters and joined scripts their shapes."""
     for is_hit, group in itertools.groupby(steps, lambda step: step.op == "hit"):
         run = list(group)
-        said, heard = "".join(step.reference or "" for step in run), "".join(step.hypothesis or "" for step in run)
+        said = "".join(step.reference or "" for step in run)
+        heard = "".join(step.hypothesis or "" for step in run)
         yield from [Step("hit", said, heard, None)] if is_hit else run
 
 

@@ -29,7 +29,8 @@ def data_frame(data: Any, index: Any = None) -> Any:
 
 class Run:
     def __init__(self, table: Table, options: Mapping[str, Any]) -> None:
-        self.table, self.options = table, resolved(options)
+        self.table = table
+        self.options = resolved(options)
         self.json, self.text, self.seen, self.rows = scorer_for(self.options).score(table)
         self.document: dict[str, Any] = json.loads(self.json)
 

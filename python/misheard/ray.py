@@ -51,7 +51,9 @@ class Scorer:
         prefix: str = "",
         **options: Unpack[Options],
     ) -> None:
-        self._reference, self._hypothesis, self._prefix = reference, hypothesis, prefix
+        self._reference = reference
+        self._hypothesis = hypothesis
+        self._prefix = prefix
         self._options = resolved(options)
         # Bad options should fail here, and not on every worker.
         scorer_for(self._options)
@@ -59,7 +61,8 @@ class Scorer:
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         _check_batch(batch)
         columns = Columns(batch, "the batch")
-        references, hypotheses = columns.values(self._reference), columns.values(self._hypothesis)
+        references = columns.values(self._reference)
+        hypotheses = columns.values(self._hypothesis)
         run = Run(Table.of(references, {self._hypothesis: hypotheses}, batch, (), None, brief=True), self._options)
         warn_caller(run.document["warnings"])
         counts = {name: [count or 0 for count in run.rows[0][name]] for name in _COUNTS}
@@ -89,7 +92,10 @@ class Transcriber:
         if on_error not in ("raise", "null"):
             raise ValueError(f"on_error cannot be {on_error!r}: give one of raise, null")
         self._transcriber = _transcriber.Transcriber(model, **options)
-        self._audio, self._output, self._folder, self._raises = audio, output, os.fspath(folder), on_error == "raise"
+        self._audio = audio
+        self._output = output
+        self._folder = os.fspath(folder)
+        self._raises = on_error == "raise"
 
     def __call__(self, batch: pyarrow.Table) -> pyarrow.Table:
         _check_batch(batch)

@@ -13,7 +13,8 @@ def counts(result):
 
 @pytest.mark.parametrize("options", [{}, {"unit": "char"}, {"costs": "sclite", "normalize": "none"}, {"lang": "th"}])
 def test_batches_and_workers_add_up_to_the_whole(clinic, options):
-    whole, parts = misheard.score(clinic.reference, clinic.hyp_small, **options), []
+    whole = misheard.score(clinic.reference, clinic.hyp_small, **options)
+    parts = []
     one = misheard.Accumulator(**options)
     for _, batch in clinic.groupby("speaker"):
         one.add(batch.reference, batch.hyp_small)

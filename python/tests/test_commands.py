@@ -29,7 +29,8 @@ def happened(result):
 
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
 def test_each_turn_has_one_outcome(table):
-    labels, predictions = table(LABELS), table(PREDICTIONS)
+    labels = table(LABELS)
+    predictions = table(PREDICTIONS)
     result = misheard.commands(labels, predictions)
     assert happened(result) == {"correct": 1, "wrong_slot": 1, "false_accept": 1, "rejected": 1}
     assert result.to_pandas().set_index("outcome").rate["wrong_action"] == 2 / 4
@@ -40,7 +41,8 @@ def test_each_turn_has_one_outcome(table):
 
 
 def test_shuffled_frames_pair_only_by_id():
-    labels, predictions = pandas.DataFrame(LABELS), pandas.DataFrame(PREDICTIONS)
+    labels = pandas.DataFrame(LABELS)
+    predictions = pandas.DataFrame(PREDICTIONS)
     with pytest.raises(ValueError, match="another order"):
         misheard.commands(labels, predictions[::-1])
     by_id = misheard.commands(labels.assign(id=labels.index), predictions.assign(id=predictions.index)[::-1])

@@ -10,7 +10,8 @@ def test_the_manual(local_ray, monkeypatch, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
-    names, checked = {}, 0
+    names = {}
+    checked = 0
     for block in blocks:
         for statement in ast.parse(block).body:
             code = ast.get_source_segment(block, statement)

@@ -56,7 +56,8 @@ def sentence(draw, gaps):
 def cases(count, seed):
     draw = random.Random(seed)
     for _ in range(count):
-        gaps, rows = draw.choice([[" "], GAPS]), draw.choice([None, None, 0, 1, 3, 6])
+        gaps = draw.choice([[" "], GAPS])
+        rows = draw.choice([None, None, 0, 1, 3, 6])
         yield [sentence(draw, gaps) if rows is None else [sentence(draw, gaps) for _ in range(rows)] for _ in range(2)]
 
 
@@ -107,7 +108,8 @@ def test_long_texts_have_the_same_errors():
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_presets_of_either_package(preset):
-    own, theirs = getattr(ours, preset), getattr(jiwer, preset)
+    own = getattr(ours, preset)
+    theirs = getattr(jiwer, preset)
     for case in [*cases(150, 4), [["a b", "c"], ["a b c"]]]:
         for name in ("wer", "wil", "process_words"):
             expected = outcome(getattr(jiwer, name), *case, theirs, theirs)
@@ -118,7 +120,8 @@ def test_presets_of_either_package(preset):
 @pytest.mark.parametrize("name", sorted(STEPS))
 def test_each_transform(name):
     for arguments in STEPS[name]:
-        own, theirs = getattr(ours, name)(*arguments), getattr(jiwer, name)(*arguments)
+        own = getattr(ours, name)(*arguments)
+        theirs = getattr(jiwer, name)(*arguments)
         for text, _ in cases(300, 5):
             assert own(text) == theirs(text), text
 
@@ -135,7 +138,8 @@ def test_every_character_is_punctuation_and_space_as_in_jiwer():
 def test_the_views_are_equal(process):
     switch = [True, False]
     for case in cases(120, 6):
-        own, theirs = getattr(ours, process)(*case), getattr(jiwer, process)(*case)
+        own = getattr(ours, process)(*case)
+        theirs = getattr(jiwer, process)(*case)
         assert ours.collect_error_counts(own) == ours.collect_error_counts(theirs) == jiwer.collect_error_counts(theirs)
         for how in itertools.product(switch, switch, [None, 8, 40]):
             assert ours.visualize_alignment(own, *how) == jiwer.visualize_alignment(theirs, *how), (case, how)

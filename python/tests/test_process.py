@@ -13,7 +13,8 @@ from conftest import COMMAND, EXAMPLES, MODEL
 import misheard
 import misheard.jiwer
 
-SAID, HEARD = ["a b c d " * 20] * 5000, ["a b x d " * 20] * 5000
+SAID = ["a b c d " * 20] * 5000
+HEARD = ["a b x d " * 20] * 5000
 WEATHER = EXAMPLES / "speech/weather.ogg"
 TRANSCRIBER = misheard.Transcriber(MODEL, lang="en", threads=2)
 WORK = {
@@ -42,7 +43,10 @@ def test_it_works_after_a_fork(name):
 @pytest.mark.parametrize("name", ["wer", "score", "jiwer"])
 def test_other_threads_run_meanwhile(name):
     """With switching off, the other thread can take its turn only if the call lets go of the GIL."""
-    expected, interval, turns, ready = work(name), sys.getswitchinterval(), [], threading.Event()
+    expected = work(name)
+    interval = sys.getswitchinterval()
+    turns = []
+    ready = threading.Event()
     other = threading.Thread(target=lambda: (ready.wait(), turns.append(1)))
     sys.setswitchinterval(PATIENCE)
     try:

@@ -101,7 +101,8 @@ def test_a_transcript_past_the_limit_is_refused():
 
 
 def test_shuffled_series_are_refused():
-    said, heard = pandas.Series(SAID), pandas.Series(HEARD)
+    said = pandas.Series(SAID)
+    heard = pandas.Series(HEARD)
     with pytest.raises(ValueError, match="another order"):
         misheard.wer(said, heard[::-1])
     assert misheard.wer(said.set_axis([7, 9]), heard) == 1 / 8

@@ -71,7 +71,8 @@ def test_the_columns_of_meta_mean_what_they_do_in_a_file(tmp_path):
 
 
 def test_lists_may_be_values_or_files(tmp_path):
-    said, heard = "pikin abeg go Kano", "piken go canoe"
+    said = "pikin abeg go Kano"
+    heard = "piken go canoe"
     (tmp_path / "lexicon.csv").write_text("kind,ref_word,hyp_word\nfaithful,pikin,piken\n")
     (tmp_path / "terms.txt").write_text("Kano\n")
     (tmp_path / "words.csv").write_text("kind,word\nfiller,abeg\n")
@@ -87,10 +88,8 @@ def test_cpwer_pairs_the_speakers():
     def call(*turns):
         return {"segments": [{"speaker": speaker, "text": text} for speaker, text in turns]}
 
-    said, heard = (
-        call(("ann", "good morning"), ("bo", "hello there")),
-        call(("1", "hello there"), ("2", "good evening")),
-    )
+    said = call(("ann", "good morning"), ("bo", "hello there"))
+    heard = call(("1", "hello there"), ("2", "good evening"))
     assert misheard.wer(said, heard) == 1
     assert misheard.wer(said, heard, speakers="cp") == misheard.score([said], [heard], speakers="cp").rate == 1 / 4
 

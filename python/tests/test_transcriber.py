@@ -36,7 +36,8 @@ def test_terms_and_settings_are_those_of_the_command():
 
 def test_bytes_samples_and_parts(transcriber):
     path = SPEECH / "weather.ogg"
-    whole, samples = transcriber.transcribe(path), decode_audio(str(path), sampling_rate=22050)
+    whole = transcriber.transcribe(path)
+    samples = decode_audio(str(path), sampling_rate=22050)
     assert transcriber.transcribe(path.read_bytes()) == whole
     for array in (samples, (samples * 32767).astype("int16")):
         assert misheard.wer(whole, transcriber.transcribe({"array": array, "sampling_rate": 22050})) == 0

@@ -59,7 +59,8 @@ impl Edge {
 
     /// Drops the cells at both ends from which `goal`, at the foot of `ahead`, is out of reach.
     fn narrow(&mut self, ahead: Stretch<'_>, goal: Goal) {
-        let (rows, least) = (ahead.rows.len(), ahead.least_errors());
+        let rows = ahead.rows.len();
+        let least = ahead.least_errors();
         let hopeless = |column: usize, cost: usize| cost + rows.abs_diff(goal.column - column).max(least) > goal.bound;
         if self.last() > goal.column {
             self.end_at(goal.column);
@@ -67,7 +68,8 @@ impl Edge {
         while hopeless(self.last(), self.last_cost) && !self.slopes.is_empty() {
             self.end_at(self.last() - 1);
         }
-        let (mut column, mut cost) = (self.first, self.first_cost);
+        let mut column = self.first;
+        let mut cost = self.first_cost;
         while hopeless(column, cost) && column < self.last() {
             cost = cost.wrapping_add_signed(change(self.slopes[column - self.first]));
             column += 1;
@@ -76,7 +78,8 @@ impl Edge {
     }
 
     fn cheapest_column(&self) -> usize {
-        let (mut cost, mut best) = (0, (0, self.first));
+        let mut cost = 0;
+        let mut best = (0, self.first);
         for (at, &slope) in self.slopes.iter().enumerate() {
             cost += change(slope);
             if cost <= best.0 {

@@ -8,7 +8,7 @@ use crate::strip::STRIP_ROWS;
 /// Three words in a row seldom come twice by chance; letters need a longer piece.
 const PIECE_LENGTHS: [usize; 2] = [3, 10];
 /// With fewer rows than this, the bound costs more than it saves.
-const FEWEST_ROWS: usize = 4 * STRIP_ROWS;
+const MIN_ROWS: usize = 4 * STRIP_ROWS;
 const BITS_PER_PIECE: usize = 16;
 const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -25,7 +25,7 @@ pub(crate) struct Stretch<'a> {
 impl Floor {
     pub(crate) fn new(reference: &[u32], hypothesis: &[u32]) -> Self {
         let mut best = Self(vec![(0, 0); reference.len().div_ceil(STRIP_ROWS) + 1]);
-        if reference.len() >= FEWEST_ROWS {
+        if reference.len() >= MIN_ROWS {
             for length in &PIECE_LENGTHS[..1 + usize::from(has_few_kinds(hypothesis))] {
                 let floor = Self::of_pieces(reference, hypothesis, *length);
                 best = std::cmp::max_by_key(best, floor, |floor| floor.whole(reference).least_errors());

@@ -76,7 +76,8 @@ impl<'a> Middle<'a> {
     fn of(reference: &'a [u32], hypothesis: &'a [u32]) -> Self {
         let same = |(a, b): &(&u32, &u32)| a == b;
         let prefix = reference.iter().zip(hypothesis).take_while(same).count();
-        let (reference, hypothesis) = (&reference[prefix..], &hypothesis[prefix..]);
+        let reference = &reference[prefix..];
+        let hypothesis = &hypothesis[prefix..];
         let suffix = reference.iter().rev().zip(hypothesis.iter().rev()).take_while(same).count();
         Self {
             prefix,

@@ -18,7 +18,8 @@ pub fn align(reference: &[u32], hypothesis: &[u32]) -> Vec<Op> {
     }
 
     let mut ops = vec![Op::Hit; suffix];
-    let (mut i, mut j) = (reference.len(), hypothesis.len());
+    let mut i = reference.len();
+    let mut j = hypothesis.len();
     while i > 0 || j > 0 {
         let op = if i > 0 && cost[i][j] == cost[i - 1][j] + 1 {
             Op::Delete

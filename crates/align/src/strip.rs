@@ -28,14 +28,17 @@ const ALL_DELETED: Word = Word { rises: !0, falls: 0 };
 /// Moves `column` one token to the right, and returns the slope along its last row.
 #[inline(always)]
 fn step<const WORDS: usize>(column: &mut [Word; WORDS], matches: &[u64; STRIP_WORDS], top: Slope) -> Slope {
-    let (mut rise_in, mut fall_in) = (u64::from(top & RISE), u64::from(top >> 1));
+    let mut rise_in = u64::from(top & RISE);
+    let mut fall_in = u64::from(top >> 1);
     for (word, matches) in column.iter_mut().zip(matches) {
         let free = matches | fall_in;
         let level = ((free & word.rises).wrapping_add(word.rises) ^ word.rises) | free | word.falls;
         let rise = word.falls | !(level | word.rises);
         let fall = level & word.rises;
-        let (rise_above, fall_above) = (rise << 1 | rise_in, fall << 1 | fall_in);
-        (rise_in, fall_in) = (rise >> 63, fall >> 63);
+        let rise_above = rise << 1 | rise_in;
+        let fall_above = fall << 1 | fall_in;
+        rise_in = rise >> 63;
+        fall_in = fall >> 63;
         *word = Word { rises: fall_above | !(level | rise_above), falls: rise_above & level };
     }
     (rise_in | fall_in << 1) as Slope
@@ -166,9 +169,11 @@ impl Strip {
         }
         self.masks.clear(rows);
 
-        let (mut i, mut j) = (rows.len(), columns.len());
+        let mut i = rows.len();
+        let mut j = columns.len();
         while i > 0 {
-            let (word, bit) = ((i - 1) / 64 % WORDS, 1 << ((i - 1) % 64));
+            let word = (i - 1) / 64 % WORDS;
+            let bit = 1 << ((i - 1) % 64);
             if saved[j][word].rises & bit != 0 {
                 ops.push(Op::Delete);
                 i -= 1;

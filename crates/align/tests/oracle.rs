@@ -32,7 +32,8 @@ fn spoiled(lengths: std::ops::Range<usize>) -> impl Strategy<Value = (Vec<u32>, 
             }
         }
         let place = |share: f64| (share * hypothesis.len() as f64) as usize;
-        let (from, to) = (place(a.min(b)), place(a.max(b)));
+        let from = place(a.min(b));
+        let to = place(a.max(b));
         match failure {
             0 => drop(hypothesis.drain(from..to)),
             1 => drop(hypothesis.splice(from..from, [0, 1, 1].repeat(to - from))),
@@ -99,7 +100,8 @@ proptest! {
 
     #[test]
     fn graphs((reference, hypothesis) in prop_oneof![spoiled(0..20), spoiled(200..700)], rolls in vec(0..20u8, 1..40)) {
-        let (reference, hypothesis) = (with_alternatives(&reference, &rolls), Graph::chain(&hypothesis));
+        let reference = with_alternatives(&reference, &rolls);
+        let hypothesis = Graph::chain(&hypothesis);
         for costs in [Costs::UNIT, Costs::SCLITE] {
             let problem = Problem { reference: &reference, hypothesis: &hypothesis, costs, same: |a, b| a == b };
             prop_assert!(problem.align() == problem.align_plainly());
@@ -109,7 +111,8 @@ proptest! {
     #[test]
     fn a_graph_of_one_reading_has_the_edit_distance((reference, hypothesis) in spoiled(0..400)) {
         let expected = errors(plain::align(&reference, &hypothesis));
-        let (reference, hypothesis) = (Graph::chain(&reference), Graph::chain(&hypothesis));
+        let reference = Graph::chain(&reference);
+        let hypothesis = Graph::chain(&hypothesis);
         let problem = Problem { reference: &reference, hypothesis: &hypothesis, costs: Costs::UNIT, same: |a, b| a == b };
         prop_assert_eq!(errors(problem.align().unwrap().iter().map(|step| step.op)), expected);
     }
@@ -127,9 +130,11 @@ proptest! {
 
     #[test]
     fn long_alignments_are_valid_and_as_short_as_the_distance((reference, hypothesis) in spoiled(40_000..41_000)) {
-        let (mut aligner, mut ops) = (Aligner::default(), Vec::new());
+        let mut aligner = Aligner::default();
+        let mut ops = Vec::new();
         aligner.align(&reference, &hypothesis, &mut ops);
-        let (mut said, mut heard) = (reference.iter(), hypothesis.iter());
+        let mut said = reference.iter();
+        let mut heard = hypothesis.iter();
         for &op in &ops {
             let said = (op != Op::Insert).then(|| said.next().unwrap());
             let heard = (op != Op::Delete).then(|| heard.next().unwrap());

@@ -63,7 +63,8 @@ impl Codec {
                 Ok(Shape { rate: decoded.spec().rate(), channels: decoded.spec().channels().count() })
             }
             Self::Opus { decoder, channels, to_skip, gain } => {
-                let (mut pcm, length) = (vec![0; LONGEST_OPUS_PACKET * *channels], packet.data.len() as i32);
+                let mut pcm = vec![0; LONGEST_OPUS_PACKET * *channels];
+                let length = packet.data.len() as i32;
                 let decoded = decoder.decode(Some(&packet.data), length, &mut pcm, LONGEST_OPUS_PACKET as i32, false);
                 let frames = decoded.map_err(|_| "an Opus packet is damaged")? as usize;
                 let kept = frames.saturating_sub(packet.trim_end.get() as usize);

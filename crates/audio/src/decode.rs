@@ -106,7 +106,8 @@ impl Decoder {
             Ok(other) => return Ok(other.is_some()),
             // Ogg files that were joined end to end.
             Err(Error::ResetRequired) => {
-                (self.track, self.position) = (Track::of(&*self.container)?, 0.0);
+                self.track = Track::of(&*self.container)?;
+                self.position = 0.0;
                 return Ok(true);
             }
             Err(Error::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => return Ok(false),

@@ -8,7 +8,8 @@ const ENDS_STREAM: u8 = 4;
 
 /// By RFC 3533, section 6. False for any other format. Leaves the file at its start.
 pub(crate) fn is_cut_short(mut file: &File) -> std::io::Result<bool> {
-    let (mut magic, mut tail) = (Vec::new(), Vec::new());
+    let mut magic = Vec::new();
+    let mut tail = Vec::new();
     file.take(4).read_to_end(&mut magic)?;
     if magic == b"OggS" {
         file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LARGEST_PAGE)))?;

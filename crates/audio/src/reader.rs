@@ -144,7 +144,8 @@ impl Audio {
 
     /// Reads what is left.
     pub fn read_all(&mut self) -> Result<Vec<f32>, Error> {
-        let (mut all, mut piece) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut piece = Vec::new();
         while self.read(&mut piece)? {
             all.extend_from_slice(&piece);
         }
@@ -176,7 +177,8 @@ impl Audio {
         if !self.interleaved.iter().all(|sample| sample.abs() < 1e6) {
             return Err(format!("a sample near {:.1} s is not a number, or is huge", self.passed as f64 / RATE as f64));
         }
-        (self.facts.sample_rate, self.facts.channels) = (rate, channels);
+        self.facts.sample_rate = rate;
+        self.facts.channels = channels;
         self.clipping.add(&self.interleaved, channels);
         mix(&self.interleaved, channels, self.selection.channel, &mut self.mono)?;
         self.resampler.get_or_insert_with(|| (rate, Resampler::new(rate as usize, RATE))).1.push(&self.mono, samples);
@@ -186,12 +188,15 @@ impl Audio {
     fn select(&mut self, samples: &mut Vec<f32>) -> Result<(), String> {
         let Selection { offset, duration, .. } = self.selection;
         let place = |seconds: f64| (seconds * RATE as f64).round() as u64;
-        let (start, end) = (place(offset), duration.map_or(u64::MAX, |duration| place(offset + duration)));
-        let (first, count) = (self.passed, samples.len() as u64);
+        let start = place(offset);
+        let end = duration.map_or(u64::MAX, |duration| place(offset + duration));
+        let first = self.passed;
+        let count = samples.len() as u64;
         self.passed += count;
         samples.truncate(end.saturating_sub(first).min(count) as usize);
         samples.drain(..start.saturating_sub(first).min(samples.len() as u64) as usize);
-        let (length, wanted) = (self.passed as f64 / RATE as f64, offset + duration.unwrap_or(0.0));
+        let length = self.passed as f64 / RATE as f64;
+        let wanted = offset + duration.unwrap_or(0.0);
         if self.has_ended && self.passed == 0 {
             return Err(self.decoder.damage.clone().unwrap_or("it holds no samples that can be decoded".into()));
         }
@@ -207,7 +212,8 @@ impl Audio {
 pub fn hash(path: &Path, span: Option<(f64, f64)>, only_opening: bool) -> Result<String, Error> {
     let (offset, duration) = span.map_or((0.0, None), |(start, end)| (start, Some(end - start)));
     let mut audio = Audio::open(path, Selection { offset, duration, channel: None })?;
-    let (mut opening, mut piece) = (Vec::new(), Vec::new());
+    let mut opening = Vec::new();
+    let mut piece = Vec::new();
     while opening.len() < 2 * RATE && audio.read(&mut piece)? {
         opening.extend(piece.iter().take(if only_opening { 2 * RATE - opening.len() } else { 0 }));
     }

@@ -37,7 +37,8 @@ impl Resampler {
         let Some(filter) = &mut self.filter else { return out.extend_from_slice(samples) };
         self.taken += samples.len() as u64;
         self.waiting.extend_from_slice(samples);
-        let (size, room) = (filter.input_frames_next(), self.filtered.len());
+        let size = filter.input_frames_next();
+        let room = self.filtered.len();
         for chunk in self.waiting.chunks_exact(size) {
             let input = InterleavedSlice::new(chunk, 1, size).expect("the chunk has that size");
             let mut output = InterleavedSlice::new_mut(&mut self.filtered, 1, room).expect("the buffer has that size");

@@ -12,9 +12,9 @@ pub const FRAME: usize = 512;
 /// Samples of the frame before, which Silero 5 and later expect in front.
 const SILERO_CONTEXT: usize = 64;
 
-/// The built-in detector misses a faint voice, so it hears audio raised to this level, by at most [`MOST_GAIN`].
+/// The built-in detector misses a faint voice, so it hears audio raised to this level, by at most [`MAX_GAIN`].
 const USUAL_LEVEL: f32 = 0.05;
-const MOST_GAIN: f32 = 30.0;
+const MAX_GAIN: f32 = 30.0;
 /// Per frame: the level that is remembered halves in 11 s.
 const FADE: f32 = 0.998;
 
@@ -75,7 +75,7 @@ impl Detector {
             Kind::BuiltIn { detector, level } => {
                 *level =
                     (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt().max(*level * FADE);
-                let gain = (USUAL_LEVEL / *level).clamp(1.0, MOST_GAIN);
+                let gain = (USUAL_LEVEL / *level).clamp(1.0, MAX_GAIN);
                 let frame = frame.map(|sample| (sample * gain).clamp(-1.0, 1.0));
                 Ok(frame.chunks(FRAME / 2).map(|half| detector.predict_f32(half)).sum::<f32>() / 2.0)
             }
@@ -94,7 +94,8 @@ impl Silero {
         let hash = blake3::hash(&bytes).to_hex()[..16].to_owned();
         let model = Model::load(bytes).map_err(|error| error.to_string())?;
         let find = |name| model.find_node(name).filter(|node| model.input_ids().contains(node));
-        let (input, rate) = (find("input").ok_or("it has no input named \"input\"")?, find("sr"));
+        let input = find("input").ok_or("it has no input named \"input\"")?;
+        let rate = find("sr");
         let (context, states) = match (find("state"), find("h").zip(find("c"))) {
             (Some(state), _) => (SILERO_CONTEXT, vec![(state, [2, 1, 128])]),
             (None, Some((h, c))) if rate.is_some() => (0, vec![(h, [2, 1, 64]), (c, [2, 1, 64])]),

@@ -135,7 +135,8 @@ fn what_is_cut_short_or_is_no_audio_says_so() {
 fn a_wav_header_that_was_never_finished_loses_nothing() {
     let folder = TempDir::new().unwrap();
     let path = wav(&folder, 16_000, 1, |time, _| tone(300.0, time));
-    let (whole, mut bytes) = (read(&path).0, std::fs::read(&path).unwrap());
+    let whole = read(&path).0;
+    let mut bytes = std::fs::read(&path).unwrap();
     let size = bytes.windows(4).position(|tag| tag == b"data").unwrap() + 4;
     for placeholder in [u32::MAX, 0x7FFF_F000, 0] {
         bytes[size..size + 4].copy_from_slice(&placeholder.to_le_bytes());
@@ -148,7 +149,8 @@ fn a_wav_header_that_was_never_finished_loses_nothing() {
 
 #[test]
 fn damaged_bytes_give_samples_or_an_error_that_names_the_file() {
-    let (folder, mut random) = (TempDir::new().unwrap(), Xoshiro256PlusPlus::seed_from_u64(1));
+    let folder = TempDir::new().unwrap();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let path = folder.path().join("damaged");
     for original in fixtures() {
         for _ in 0..20 {

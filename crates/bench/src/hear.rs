@@ -104,9 +104,12 @@ impl<'a> Hearer<'a> {
         keeps_audio: bool,
         tell: &dyn Fn(Progress),
     ) -> Result<Progress> {
-        let (plan, scoring, mut progress) = (self.plan, self.scoring, Progress::default());
+        let plan = self.plan;
+        let scoring = self.scoring;
+        let mut progress = Progress::default();
         for &number in items.iter().filter(|_| keeps_audio || self.hearings_a_row() > 0) {
-            let (item, mut tried) = (&self.set.items[number], std::collections::HashSet::new());
+            let item = &self.set.items[number];
+            let mut tried = std::collections::HashSet::new();
             let clean = read_recording(&item.clip).map_err(|error| item.clip.fault(error));
             let original = clean.as_ref().map(|clean| clean.1.hash.clone()).unwrap_or_default();
             for condition in 0..plan.conditions.len() {
@@ -119,7 +122,8 @@ impl<'a> Hearer<'a> {
                 }
                 for (system, listener, manner) in self.turns(condition) {
                     let task = Task { plan, scoring, system, condition, item };
-                    let (key, settings) = (task.key(manner), listener.settings(manner));
+                    let key = task.key(manner);
+                    let settings = listener.settings(manner);
                     let is_tried = !tried.insert(key.clone());
                     let known = folder.get(&key).filter(|known| {
                         let is_same = known.settings == settings && known.source.hash == source.hash;

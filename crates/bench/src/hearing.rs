@@ -121,12 +121,14 @@ impl Task<'_> {
 
     /// Names play no part, so systems that differ only in their correction layers share their hearings.
     pub fn key(&self, manner: Manner) -> String {
-        let (system, effects) = (&self.plan.systems[self.system], &self.plan.conditions[self.condition].effects);
+        let system = &self.plan.systems[self.system];
+        let effects = &self.plan.conditions[self.condition].effects;
         let threshold = match manner {
             Manner::Swept(threshold) => Some(threshold),
             _ => system.local().and_then(|local| local.options.voice_threshold()),
         };
-        let (Request { language, terms, .. }, seed) = (self.request(), effects.is_random().then_some(self.plan.seed));
+        let Request { language, terms, .. } = self.request();
+        let seed = effects.is_random().then_some(self.plan.seed);
         let is_streaming = manner == Manner::Streaming;
         crate::digest(&(&system.identity, threshold, is_streaming, effects, seed, &self.item.clip.id, language, terms))
     }
@@ -170,7 +172,8 @@ impl Reply {
             let own = own.take_while(|word| word.span.start < span.end).map(|Word { span, start, end, confidence, .. }| {
                 json!({ "text": text[span.clone()], "start": start, "end": end, "confidence": confidence })
             });
-            let (text, own) = (&text[span.clone()], Vec::from_iter(own));
+            let text = &text[span.clone()];
+            let own = Vec::from_iter(own);
             json!({ "start": start, "end": end, "text": text, "confidence": confidence, "words": own })
         };
         let lines = if lines.is_empty() && !words.is_empty() { &whole[..] } else { lines };

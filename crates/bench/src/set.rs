@@ -76,7 +76,8 @@ impl Set {
     }
 
     fn add(&mut self, file: &SetFile, scoring: &Scoring) -> Result<()> {
-        let (path, options) = (std::slice::from_ref(&file.path), &scoring.reading.input);
+        let path = std::slice::from_ref(&file.path);
+        let options = &scoring.reading.input;
         let (clips, warnings) = read_clips(path, options.id_column.as_deref().filter(|_| !file.has_no_commands))?;
         self.warnings.extend(warnings);
         let mut known = HashMap::new();

@@ -52,7 +52,8 @@ fn assert_near(found: f64, expected: f64, tolerance: f64) {
 
 #[test]
 fn noise_lies_the_stated_decibels_under_the_speech() {
-    let (clean, recorded) = (speech("garden"), tone(700.0)[..1000].to_vec());
+    let clean = speech("garden");
+    let recorded = tone(700.0)[..1000].to_vec();
     for sound in [generated(Colour::Pink, 1), generated(Colour::White, 1), recorded] {
         for snr in [20.0, 5.0, -5.0] {
             let added = less(&apply(Effects { noise: mix(snr), ..Effects::default() }, &clean, &sound), &clean);
@@ -86,7 +87,8 @@ fn each_colour_has_its_slope() {
 
 #[test]
 fn a_second_voice_lies_the_stated_decibels_under_the_first() {
-    let (clean, effects) = (speech("garden"), Effects { voice: mix(6.0), ..Effects::default() });
+    let clean = speech("garden");
+    let effects = Effects { voice: mix(6.0), ..Effects::default() };
     let (mixed, activity) =
         effects.apply(&clean, Ingredients { voice: &speech("train"), noise: &[] }, 1, "row").unwrap();
     assert_near(decibels(speech_power(&clean), speech_power(&less(&mixed, &clean))), 6.0, 0.05);
@@ -137,7 +139,8 @@ fn gain_changes_the_level_and_clipping_flattens_the_peaks() {
 
 #[test]
 fn added_silence_moves_the_speech_and_is_known_as_silence() {
-    let (clean, effects) = (speech("garden"), Effects { silence: Some(3.0), ..Effects::default() });
+    let clean = speech("garden");
+    let effects = Effects { silence: Some(3.0), ..Effects::default() };
     let (padded, activity) = effects.apply(&clean, Ingredients::default(), 1, "row").unwrap();
     assert_eq!(padded.len(), clean.len() + 6 * RATE);
     assert!(power(&padded[..3 * RATE]) == 0.0 && power(&less(&padded[3 * RATE..], &clean)) < 1e-9);
@@ -148,7 +151,8 @@ fn added_silence_moves_the_speech_and_is_known_as_silence() {
 
 #[test]
 fn without_the_speech_only_the_noise_is_left() {
-    let (clean, noise) = (speech("garden"), generated(Colour::Pink, 1));
+    let clean = speech("garden");
+    let noise = generated(Colour::Pink, 1);
     assert_eq!(apply(Effects { no_speech: true, ..Effects::default() }, &clean, &[]), vec![0.0; clean.len()]);
     let [alone, under] = [true, false]
         .map(|no_speech| apply(Effects { no_speech, noise: mix(10.0), ..Effects::default() }, &clean, &noise));
@@ -157,7 +161,8 @@ fn without_the_speech_only_the_noise_is_left() {
 
 #[test]
 fn the_seed_and_the_id_decide_every_sample() {
-    let (clean, noise) = (speech("garden"), generated(Colour::Pink, 1));
+    let clean = speech("garden");
+    let noise = generated(Colour::Pink, 1);
     let effects = Effects { noise: mix(10.0), echo: Some(0.4), ..Effects::default() };
     let made = |seed, id| effects.apply(&clean, Ingredients { noise: &noise, voice: &[] }, seed, id).unwrap().0;
     assert!(made(1, "a") == made(1, "a") && made(1, "a") != made(2, "a") && made(1, "a") != made(1, "b"));

@@ -101,7 +101,8 @@ pub fn judge_files(paths: &[PathBuf], options: &JudgingOptions, threads: Option<
         slices: crossed(&options.by),
         ..Settings::default()
     };
-    let (columns, refuse_missing) = (settings.columns(), options.missing == Missing::Error);
+    let columns = settings.columns();
+    let refuse_missing = options.missing == Missing::Error;
     let input = InputOptions { columns, refuse_missing, ..options.pairing.input_options() };
     let (success, frozen) = freeze::check_labels(&paths[0], &input, options.success)?;
 
@@ -152,9 +153,12 @@ fn understand(
 fn gate(summary: &Summary, limit: f64) -> Status {
     let mut status = Status::Done;
     for system in &summary.systems {
-        let (name, wrong) = (&system.name, system.figures.rates.wrong_action);
+        let name = &system.name;
+        let wrong = system.figures.rates.wrong_action;
         if wrong.rate.is_none_or(|rate| rate > limit) {
-            let (count, of, limit) = (wrong.count, wrong.of, 100.0 * limit);
+            let count = wrong.count;
+            let of = wrong.of;
+            let limit = 100.0 * limit;
             let why = format!("{name} acts wrongly in {count} of {of} turns, and the limit is {limit:.3}%");
             output::say("failed", AnsiColor::Red, &why);
             status = Status::GateFailed;

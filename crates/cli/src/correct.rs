@@ -135,7 +135,8 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
 
     let count = |layer| corrected.iter().flat_map(|row| &row.corrections).filter(|made| made.layer == layer).count();
     let [terms, script, context] = [Layer::Terms, Layer::Script, Layer::Context].map(count);
-    let (total, changed) = (rows.len(), corrected.iter().filter(|row| !row.corrections.is_empty()).count());
+    let total = rows.len();
+    let changed = corrected.iter().filter(|row| !row.corrections.is_empty()).count();
     let mut stale = Vec::new();
     let rows =
         Vec::from_iter(rows.into_iter().zip(&corrected).map(|(row, corrected)| to_json(row, corrected, &mut stale)));

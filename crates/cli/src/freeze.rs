@@ -34,7 +34,8 @@ pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<Status> {
     output::remarks(&reading.notes, &reading.warnings);
     let Freezing { path, frozen, written, changes } =
         Lock::freeze(&options.reference, &contents, options.made.as_deref())?;
-    let (path, rows) = (path.display().to_string(), contents.rows());
+    let path = path.display().to_string();
+    let rows = contents.rows();
     if !changes.is_empty() {
         output::remarks(&[], &[format!("this replaces the earlier lock\n  {}", changes.join("\n  "))]);
     }
@@ -54,7 +55,8 @@ pub(crate) fn run(options: &FreezeOptions, json: bool) -> Result<Status> {
 }
 
 fn contents(options: &FreezeOptions) -> Result<(Contents, InputReport)> {
-    let (path, input) = (&options.reference, options.input.input_options());
+    let path = &options.reference;
+    let input = options.input.input_options();
     if options.success.is_none() && !Contents::are_labels(path, &input) {
         return Ok(Contents::of_references(path, &input)?);
     }

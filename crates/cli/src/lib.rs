@@ -69,7 +69,7 @@ enum Status {
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments { command, threads, json } = Arguments::parse_from(arguments);
     let threads = threads.map(usize::from);
-    let threads = threads.map(|threads| threads.min(misheard_core::MOST_THREADS));
+    let threads = threads.map(|threads| threads.min(misheard_core::MAX_THREADS));
     let outcome = match command {
         Command::Score(options) => score::run(&options, threads, json),
         Command::Normalize(options) => normalize::run(&options, json),

@@ -42,7 +42,9 @@ pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<Status> {
     }
     output::unless_closed(out.flush())?;
     if json {
-        let (normalizer, unit, lines) = (settings.normalizer, normalize.unit(), all.join(","));
+        let normalizer = settings.normalizer;
+        let unit = normalize.unit();
+        let lines = all.join(",");
         let document =
             format!(r#"{{"schema":{SCHEMA},"normalizer":"{normalizer}","unit":"{unit}","lines":[{lines}]}}"#);
         output::print_json(Ok(document))?;

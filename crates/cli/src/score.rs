@@ -20,7 +20,9 @@ const ROWS_PER_BAR_UPDATE: u64 = 1024;
 const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let (mut settings, wanted, training) = (options.settings()?, &options.output, options.training.training());
+    let mut settings = options.settings()?;
+    let wanted = &options.output;
+    let training = options.training.training();
     training.add_slice(&mut settings);
     if let Some(report) = &wanted.html {
         misheard_io::refuse_to_overwrite(report, &options.files())?;
@@ -29,7 +31,9 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
     let input_options = options.input_options(&settings);
     let frozen = freeze::check(&options.paths[0], &input_options)?;
     let mut input = Input::open(&options.paths, &input_options)?;
-    let (systems, progress, columns) = (input.systems(), input.progress(), settings.columns());
+    let systems = input.systems();
+    let progress = input.progress();
+    let columns = settings.columns();
     let (mut marked, seen) = MarkedRows::new(&mut input, &training, &settings)?;
 
     let part = wanted.shard.zip(wanted.out.as_deref());
@@ -146,7 +150,8 @@ pub(crate) fn gate(summary: &Summary, limit: Option<f64>) -> Status {
     let Some(limit) = limit else { return Status::Done };
     let mut status = Status::Done;
     for system in summary.systems.iter().filter(|system| system.totals.rate.is_none_or(|rate| rate > limit)) {
-        let (name, (measure, units)) = (&system.name, summary.measure());
+        let name = &system.name;
+        let (measure, units) = summary.measure();
         let why = match system.totals.rate {
             Some(rate) => {
                 format!("{name} has a {measure} of {:.3}%, above the limit of {:.3}%", 100.0 * rate, 100.0 * limit)

@@ -192,7 +192,8 @@ impl ScoreOptions {
 
     /// Every file or folder that is read.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let (meta, training) = (self.input.pairing.input_options().meta, self.training.training().paths);
+        let meta = self.input.pairing.input_options().meta;
+        let training = self.training.training().paths;
         let lists = self.analysis.lexicon.iter().chain(&self.analysis.terms).chain(self.text.files());
         self.paths.iter().chain(&meta).chain(&training).chain(lists).cloned().collect()
     }

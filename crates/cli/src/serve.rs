@@ -48,7 +48,8 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     }
     let terms = crate::options::terms(options.terms.as_deref())?;
     let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data).map_err(Error::msg)?;
-    let (threads, request) = (thread_count(threads), options.engine.request(None, terms));
+    let threads = thread_count(threads);
+    let request = options.engine.request(None, terms);
     // Beams would cost the drafts their speed.
     let engine = options.engine.load(LIVE_MODEL, false, threads, output::downloads())?;
     engine.whisper.check(&request).map_err(Error::msg)?;
@@ -63,7 +64,8 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
-    let (url, shown) = (format!("http://{address}"), given.is_none().then(new_secret));
+    let url = format!("http://{address}");
+    let shown = given.is_none().then(new_secret);
     match &shown {
         _ if json => {
             output::print_json(serde_json::to_string(&serde_json::json!({ "schema": 1, "url": url, "token": shown })))?

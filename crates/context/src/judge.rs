@@ -11,13 +11,13 @@ use crate::vocabulary::Vocabulary;
 use crate::writing::Line;
 
 /// With the written word in view the model mostly repeats it, so even a faint doubt is worth a closer look.
-const LEAST_IN_VIEW: f32 = -8.0;
+const MIN_IN_VIEW: f32 = -8.0;
 /// With the word hidden.
-const LEAST_HIDDEN: f32 = 2.0;
+const MIN_HIDDEN: f32 = 2.0;
 /// That, plus what the homophone does for the tokens on each side: odds of about 1,100 to 1.
-const LEAST_IN_ALL: f32 = 7.0;
+const MIN_IN_ALL: f32 = 7.0;
 /// Fewer words are no sentence to judge by.
-const FEWEST_WORDS: usize = 3;
+const MIN_WORDS: usize = 3;
 
 pub(crate) struct Judge<'a> {
     vocabulary: &'a Vocabulary,
@@ -45,7 +45,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn changes(mut self) -> Vec<Change> {
-        if self.line.words.len() < FEWEST_WORDS {
+        if self.line.words.len() < MIN_WORDS {
             return Vec::new();
         }
         let mut verdicts: Vec<_> =
@@ -70,8 +70,9 @@ impl<'a> Judge<'a> {
         let is_open = |&word: &usize| self.line.homophone(word).is_some() && self.is_known(self.passage.tokens(word));
         let words: Vec<_> = (0..self.line.words.len()).filter(is_open).collect();
         let mut doubts = self.passage.skim(&words, |word, predicted| {
-            let (written, mut rivals) = (self.passage.tokens(word), self.rivals(word));
-            rivals.retain(|rival| predicted[rival.tokens[0] as usize] - predicted[written[0] as usize] > LEAST_IN_VIEW);
+            let written = self.passage.tokens(word);
+            let mut rivals = self.rivals(word);
+            rivals.retain(|rival| predicted[rival.tokens[0] as usize] - predicted[written[0] as usize] > MIN_IN_VIEW);
             (word, rivals)
         });
         doubts.retain(|(_, rivals)| !rivals.is_empty());
@@ -104,7 +105,7 @@ impl<'a> Judge<'a> {
         let readings: Vec<_> = [written].into_iter().chain(rivals.iter().map(|rival| &rival.tokens[..])).collect();
         let fits = self.passage.fits(word, &readings, ending);
         let leads = rivals.iter().zip(&fits[1..]).map(|(rival, fit)| (rival, fit - fits[0]));
-        let finalists: Vec<_> = leads.filter(|&(_, lead)| lead > LEAST_HIDDEN).collect();
+        let finalists: Vec<_> = leads.filter(|&(_, lead)| lead > MIN_HIDDEN).collect();
         if finalists.is_empty() {
             return None;
         }
@@ -115,7 +116,7 @@ impl<'a> Judge<'a> {
             lead: lead + around(&rival.tokens) - as_written,
             rival: rival.clone(),
         });
-        verdicts.filter(|verdict| verdict.lead > LEAST_IN_ALL).max_by(|one, other| one.lead.total_cmp(&other.lead))
+        verdicts.filter(|verdict| verdict.lead > MIN_IN_ALL).max_by(|one, other| one.lead.total_cmp(&other.lead))
     }
 
     fn change(&self, Verdict { word, rival: Rival { letters, .. }, lead }: &Verdict) -> Change {

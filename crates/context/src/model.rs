@@ -36,7 +36,8 @@ struct Layer {
 impl Model {
     pub fn load(checkpoint: &Checkpoint, kernels: Kernels) -> Result<Self, Error> {
         let config = Config::read(checkpoint, PLACES)?;
-        let (names, width) = (config.names(), config.hidden_size);
+        let names = config.names();
+        let width = config.hidden_size;
         let weights = Weights::open(checkpoint, names.prefix, kernels)?;
         if !weights.has(names.word_biases) {
             let cause = "it has no layer that predicts words; give a model saved for the task fill-mask";
@@ -45,8 +46,8 @@ impl Model {
         let norm = |name: &str| Norm::load(&weights, name, width, config.layer_norm_eps.unwrap_or(USUAL_EPSILON));
         let layer = |index| {
             let name = |part: &str| format!("{}.{index}.{part}", names.layer);
-            let ([query, key, value], [widen, narrow]) =
-                (names.query_key_value.map(name), names.feed_forward.map(name));
+            let [query, key, value] = names.query_key_value.map(name);
+            let [widen, narrow] = names.feed_forward.map(name);
             Ok(Layer {
                 query_key_value: weights.linear(&[&query, &key, &value], [width, width], ROLE)?,
                 attention_out: weights.linear(&[&name(names.attention_out)], [width, width], ROLE)?,
@@ -76,13 +77,15 @@ impl Model {
 
     /// For each of `wanted`, which is not empty, the log-probability of every token at that place of `tokens`.
     pub fn predict(&self, tokens: &[u32], wanted: &[usize]) -> Vec<Vec<f32>> {
-        let (width, mut scratch) = (self.words.inputs(), Scratch::default());
+        let width = self.words.inputs();
+        let mut scratch = Scratch::default();
         let mut stream = self.positions[..tokens.len() * width].to_vec();
         for (&token, row) in tokens.iter().zip(stream.chunks_exact_mut(width)) {
             self.words.add_weights(token as usize, row);
         }
         stream = self.embedding_norm.apply(&stream);
-        let (mut product, mut attended) = (Vec::new(), vec![0.0; stream.len()]);
+        let mut product = Vec::new();
+        let mut attended = vec![0.0; stream.len()];
         for (index, layer) in self.layers.iter().enumerate() {
             scratch.project(&layer.query_key_value, &stream, &mut product);
             self_attention(self.kernels, View::new(&product, 3 * width), self.heads, &[], &mut attended);
@@ -90,7 +93,8 @@ impl Model {
             if index + 1 == self.layers.len() {
                 let keep =
                     |rows: &[f32]| wanted.iter().flat_map(|&at| View::new(rows, width).row(at)).copied().collect();
-                (stream, attended) = (keep(&stream), keep(&attended));
+                stream = keep(&stream);
+                attended = keep(&attended);
             }
             scratch.add_projection(self.kernels, &layer.attention_out, &attended, &mut stream);
             stream = layer.attention_norm.apply(&stream);

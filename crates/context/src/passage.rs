@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use crate::model::{Model, PLACES};
-use crate::vocabulary::{MOST_TOKENS_IN_WORD, Vocabulary};
+use crate::vocabulary::{MAX_TOKENS_IN_WORD, Vocabulary};
 use crate::writing::Line;
 
 /// The tokens read on each side of a word.
@@ -13,7 +13,7 @@ const REACH: usize = 16;
 /// The tokens skimmed at a time, besides the reach.
 const STRETCH: usize = 80;
 // With room for the marks of start and end, and for an ending.
-const _: () = assert!(STRETCH + MOST_TOKENS_IN_WORD + 2 * REACH + 4 <= PLACES);
+const _: () = assert!(STRETCH + MAX_TOKENS_IN_WORD + 2 * REACH + 4 <= PLACES);
 
 /// How to read a line that has no final stop.
 #[derive(Clone, Copy)]
@@ -33,7 +33,8 @@ pub(crate) struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn new(model: &'a Model, vocabulary: &'a Vocabulary, line: &Line) -> Self {
-        let (mut tokens, mut spans) = (Vec::new(), Vec::new());
+        let mut tokens = Vec::new();
+        let mut spans = Vec::new();
         for word in &line.words {
             let mut add = |text: &str| {
                 let start = tokens.len();

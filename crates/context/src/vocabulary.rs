@@ -5,7 +5,7 @@ use tokenizers::Tokenizer;
 
 const TOKENIZER: &str = "tokenizer.json";
 /// The rest of a longer word says nothing about its neighbours.
-pub(crate) const MOST_TOKENS_IN_WORD: usize = 12;
+pub(crate) const MAX_TOKENS_IN_WORD: usize = 12;
 
 pub(crate) struct Vocabulary {
     tokenizer: Tokenizer,
@@ -54,7 +54,7 @@ impl Vocabulary {
 
     pub fn tokens(&self, text: &str) -> Vec<u32> {
         match self.tokenizer.encode_fast(text.replace('’', "'"), false) {
-            Ok(encoding) => encoding.get_ids().iter().copied().take(MOST_TOKENS_IN_WORD).collect(),
+            Ok(encoding) => encoding.get_ids().iter().copied().take(MAX_TOKENS_IN_WORD).collect(),
             Err(_) => vec![self.unknown],
         }
     }

@@ -81,7 +81,8 @@ fn it_restores_swaps_and_leaves_the_corpora_alone() {
     let every = std::env::var("MISHEARD_CONTEXT_EVERY").map_or(6, |every| every.parse().unwrap());
     let model = std::env::var("MISHEARD_CONTEXT_MODEL").unwrap_or(USUAL_MODEL.to_owned());
     let context = Context::load(&model, Kernels::new(Path::Auto).unwrap(), None).unwrap();
-    let (references, baseline) = (librispeech("reference"), librispeech("baseline"));
+    let references = librispeech("reference");
+    let baseline = librispeech("baseline");
     let speaker = |id: &str| id.split('-').next().unwrap().parse::<u32>().unwrap();
     let speakers: BTreeSet<_> = references.keys().map(|id| speaker(id)).collect();
     let mut totals: BTreeMap<&str, BTreeMap<&str, usize>> = BTreeMap::new();

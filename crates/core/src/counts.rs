@@ -30,7 +30,9 @@ impl Counts {
             let in_chunk = |chunk: &[Op]| chunk.iter().fold(0u8, |sum, &op| sum + u8::from(op == wanted));
             ops.chunks(255).map(|chunk| u64::from(in_chunk(chunk))).sum::<u64>()
         };
-        let (substitutions, deletions, insertions) = (count(Op::Substitute), count(Op::Delete), count(Op::Insert));
+        let substitutions = count(Op::Substitute);
+        let deletions = count(Op::Delete);
+        let insertions = count(Op::Insert);
         Self { hits: ops.len() as u64 - substitutions - deletions - insertions, substitutions, deletions, insertions }
     }
 

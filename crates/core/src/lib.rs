@@ -28,7 +28,7 @@ pub use counts::{Counts, ratio};
 pub use error::Error;
 pub use kind::Kind;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
-pub use run::{MOST_SYSTEMS, MOST_THREADS, Merge, Method, Outcome, Results, Run};
+pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run};
 pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
 pub use stats::Ledger;

@@ -34,7 +34,8 @@ impl Corrector {
     pub fn correct(&mut self, words: &[Heard]) -> Vec<Change> {
         let line = Vec::from_iter(words.iter().map(|word| Word::new(word.text, word.confidence, self.language)));
         // A word that one layer changes or vouches for is closed to those after it.
-        let (mut settled, mut changes) = (vec![false; line.len()], Vec::new());
+        let mut settled = vec![false; line.len()];
+        let mut changes = Vec::new();
         if let Some(script) = &mut self.script {
             script.correct(&line, &mut settled, &mut changes);
         }

@@ -65,13 +65,15 @@ fn edit_distance(
     if a.len().max(b.len()) > LONGEST {
         return f32::INFINITY;
     }
-    let (mut row, mut losses) = ([0; LONGEST + 1], [0; LONGEST]);
+    let mut row = [0; LONGEST + 1];
+    let mut losses = [0; LONGEST];
     for j in 0..b.len() {
         losses[j] = lose(b, j);
         row[j + 1] = row[j] + losses[j];
     }
     for (i, &from) in a.iter().enumerate() {
-        let (loss, mut diagonal) = (lose(a, i), row[0]);
+        let loss = lose(a, i);
+        let mut diagonal = row[0];
         row[0] += loss;
         for (j, &to) in b.iter().enumerate() {
             let swapped = diagonal + if from == to { 0 } else { swap(from, to) };

@@ -47,7 +47,8 @@ impl Language {
         let place = KNOWN.iter().position(|known| known.0.split(' ').any(|tag| tag == primary));
         LOADED[place.unwrap_or(KNOWN.len())].get_or_init(|| {
             let (_, list, rules) = place.map_or(("", "", ""), |place| KNOWN[place]);
-            let (mut frequencies, mut rarest) = (HashMap::default(), 0.0);
+            let mut frequencies = HashMap::default();
+            let mut rarest = 0.0;
             for mut fields in list.lines().map(|line| line.split(' ')) {
                 rarest = fields.next().and_then(|zipf| zipf.parse().ok()).expect("each line starts with a number");
                 frequencies.extend(fields.map(|word| (word, rarest)));

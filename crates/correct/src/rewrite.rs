@@ -60,7 +60,8 @@ impl Case {
 
 /// Neither `heard` nor `wanted` may be empty.
 pub(crate) fn rewrite(heard: &[Word], case: Case, wanted: &[Word], capitals: Capitals) -> String {
-    let (first, last) = (&heard[0], &heard[heard.len() - 1]);
+    let first = &heard[0];
+    let last = &heard[heard.len() - 1];
     let written = wanted.iter().enumerate().map(|(at, word)| {
         let from = if at == 0 { word.lead().len() } else { 0 };
         // The signs of "C++" and "C#" are spelling; other marks after the last word are the sentence's.

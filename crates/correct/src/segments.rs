@@ -35,14 +35,17 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
     if !is_spelt(original, segments) {
         return false;
     }
-    let (mut rest, mut read, mut at) = (corrected.text.chars(), 0, 0);
+    let mut rest = corrected.text.chars();
+    let mut read = 0;
+    let mut at = 0;
     let mut edits = Vec::new();
     for correction in &corrected.corrections {
         at += rest.by_ref().take(correction.start - read).filter(|&c| is_letter(c)).count();
         rest.by_ref().take(correction.end - correction.start).for_each(drop);
         let end = at + letters(&correction.from).count();
         edits.push(Edit { letters: at..end, from: &correction.from, to: &correction.to });
-        (read, at) = (correction.end, end);
+        read = correction.end;
+        at = end;
     }
     let mut start = 0;
     for segment in segments.iter_mut() {
@@ -82,7 +85,8 @@ impl Edit<'_> {
     }
 
     fn apply_to_words(&self, words: &mut Vec<Value>, mut offset: usize) {
-        let (mut touched, mut first_offset) = (None::<Range<usize>>, offset);
+        let mut touched = None::<Range<usize>>;
+        let mut first_offset = offset;
         for (at, word) in words.iter().enumerate() {
             let end = offset + letters(text_of(word)).count();
             if offset < self.letters.end && self.letters.start < end {
@@ -103,7 +107,8 @@ impl Edit<'_> {
 fn share_out(old: &[Value], text: &str) -> Vec<Value> {
     let parts = Vec::from_iter(text.split_whitespace());
     let time = old[0]["start"].as_f64().zip(old[old.len() - 1]["end"].as_f64());
-    let (total, mut passed) = (parts.iter().map(|part| part.chars().count()).sum::<usize>() as f64, 0.0);
+    let total = parts.iter().map(|part| part.chars().count()).sum::<usize>() as f64;
+    let mut passed = 0.0;
     // OpenAI's Whisper keeps the space before each word.
     let space = if text.starts_with(' ') { " " } else { "" };
     let words = parts.iter().enumerate().map(|(at, part)| {

@@ -47,7 +47,9 @@ impl Rules {
             let (pattern, sounds) = rule.split_once('=').expect("each built-in rule has its sounds");
             let (letters, before) = pattern.split_once('/').unwrap_or((pattern, ""));
             let letters = Vec::from_iter(letters.trim_start_matches(['^', '+']).chars());
-            let (at_start, after_vowel, before) = (rule.starts_with('^'), rule.starts_with('+'), before.chars().next());
+            let at_start = rule.starts_with('^');
+            let after_vowel = rule.starts_with('+');
+            let before = before.chars().next();
             by_letter.entry(letters[0]).or_default().push(Rule { at_start, after_vowel, letters, before, sounds });
         }
         Self(by_letter)
@@ -55,7 +57,8 @@ impl Rules {
 
     /// Appends the sounds of one lower-case word. `bare` has the same letters without their accents.
     pub fn say(&self, word: &[char], bare: &[char], sounds: &mut Vec<char>) {
-        let (mut at, mut after_vowel) = (0, false);
+        let mut at = 0;
+        let mut after_vowel = false;
         let is_vowel_letter = |c: char| is_vowel(c) || c == 'y';
         while at < word.len() {
             let fits = |rule: &&Rule| {

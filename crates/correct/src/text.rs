@@ -44,7 +44,9 @@ impl Corrector {
         let text = transcript.text.as_str();
         let line_of = |span: &Range<usize>| transcript.lines.partition_point(|line| line.span.end <= span.start);
         let spans = Vec::from_iter(word_spans(text));
-        let (mut corrected, mut copied, mut length) = (Corrected::default(), 0, 0);
+        let mut corrected = Corrected::default();
+        let mut copied = 0;
+        let mut length = 0;
         for line in spans.chunk_by(|a, b| line_of(a) == line_of(b) && !text[a.end..b.start].contains('\n')) {
             let heard = line.iter().map(|span| {
                 let from = transcript.words.partition_point(|word| word.span.end <= span.start);
@@ -59,8 +61,10 @@ impl Corrector {
                 let kept = &text[copied..span.start];
                 corrected.text.extend([kept, &change.to]);
                 let start = length + kept.chars().count();
-                (copied, length) = (span.end, start + change.to.chars().count());
-                let (from, to) = (text[span].to_owned(), change.to);
+                copied = span.end;
+                length = start + change.to.chars().count();
+                let from = text[span].to_owned();
+                let to = change.to;
                 corrected.corrections.push(Correction {
                     from,
                     to,

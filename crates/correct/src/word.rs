@@ -48,14 +48,17 @@ impl Word {
         // Turkish İ turns into an i and a dot. A full stop inside a word marks initials, or a fraction.
         let lower = lower.replace('’', "'").replace(['\u{307}', '.'], "");
         let parts = Vec::from_iter(lower.split(|c| !is_letter(c) && c != '\'').filter(|part| !part.is_empty()));
-        let (mut form, mut zipf, mut rarity) = (Form::default(), Self::CERTAIN, 0.0);
+        let mut form = Form::default();
+        let mut zipf = Self::CERTAIN;
+        let mut rarity = 0.0;
         for part in &parts {
             let letters = Vec::from_iter(part.chars().filter(|&c| c != '\''));
             let bare = Vec::from_iter(letters.iter().copied().map(without_accent));
             language.rules.say(&letters, &bare, &mut form.sounds);
             form.letters.extend(bare);
             let own = language.zipf(part);
-            (zipf, rarity) = (zipf.min(own), rarity + Self::CERTAIN - own);
+            zipf = zipf.min(own);
+            rarity = rarity + Self::CERTAIN - own;
         }
         let confidence = confidence.filter(|value| (0.0..=1.0).contains(value)).map(|value| value as f32);
         Self { text: text.to_owned(), core: start..end, key: parts.join(" "), form, zipf, rarity, confidence }

@@ -125,7 +125,8 @@ impl EngineOptions {
             max_new_tokens: self.max_new_tokens.map(usize::from),
             padding: self.padding,
         };
-        let (name, kernels) = (self.model.as_deref().unwrap_or(usual_model), kernels(self.kernels)?);
+        let name = self.model.as_deref().unwrap_or(usual_model);
+        let kernels = kernels(self.kernels)?;
         let model = thread_pool(threads)?.install(|| Model::load(name, kernels, Some(downloads)))?;
         let settings = json!({
             "misheard": env!("CARGO_PKG_VERSION"),

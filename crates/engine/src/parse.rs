@@ -46,7 +46,8 @@ pub fn setting_names<T: Args>() -> Vec<String> {
 /// Reads pairs of name and value as the flags of `T`. A switch takes `true` or `false`, and a name may repeat where
 /// its flag may.
 pub fn from_settings<T: Args + FromArgMatches>(settings: &[(String, String)]) -> Result<T, BadSetting> {
-    let (command, mut flags) = (command::<T>(), Vec::new());
+    let command = command::<T>();
+    let mut flags = Vec::new();
     for (place, (name, value)) in settings.iter().enumerate() {
         let bad = |cause| BadSetting { place: Some(place), cause };
         let long = name.replace('_', "-");

@@ -11,7 +11,7 @@ use serde_saphyr::{Spanned, UserMessageFormatter};
 use crate::Error;
 use crate::range::NumberRange;
 
-const MOST_BYTES: usize = 4 << 20;
+const MAX_BYTES: usize = 4 << 20;
 
 pub(crate) type Text = Spanned<String>;
 pub(crate) type Named<T> = BTreeMap<String, Spanned<T>>;
@@ -131,8 +131,8 @@ impl<'de> Deserialize<'de> for Entry {
 
 impl File {
     pub(crate) fn parse(yaml: &str) -> Result<Self, Error> {
-        if yaml.len() > MOST_BYTES {
-            return Err(Error::new(format!("the grammar is larger than the limit of {} MiB", MOST_BYTES >> 20)));
+        if yaml.len() > MAX_BYTES {
+            return Err(Error::new(format!("the grammar is larger than the limit of {} MiB", MAX_BYTES >> 20)));
         }
         // Under YAML 1.1 the values `on` and `off` would be booleans.
         let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use crate::Error;
 use crate::file::{self, File, List};
 use crate::range::NumberRange;
-use crate::template::{MOST_DEPTH, Template};
+use crate::template::{MAX_DEPTH, Template};
 use crate::words::{Reader, same_text};
 
-const MOST_EDGES: usize = 4_000_000;
+const MAX_EDGES: usize = 4_000_000;
 
 /// A step that reads no word of the grammar's own.
 #[derive(Clone, Debug)]
@@ -128,13 +128,12 @@ impl<'a> Builder<'a> {
     /// The state from which `template` leads to `next`.
     fn build(&mut self, template: &Template, mut scope: Scope<'a>, next: usize) -> Result<usize, Error> {
         self.size += 1;
-        if self.size > MOST_EDGES {
-            let cause =
-                format!("with its rules and lists in place, the grammar passes the limit of {MOST_EDGES} parts");
+        if self.size > MAX_EDGES {
+            let cause = format!("with its rules and lists in place, the grammar passes the limit of {MAX_EDGES} parts");
             return Err(Error::at(scope.line, cause));
         }
-        if scope.depth > MOST_DEPTH {
-            let cause = format!("brackets, rules and lists are nested deeper than the limit of {MOST_DEPTH}");
+        if scope.depth > MAX_DEPTH {
+            let cause = format!("brackets, rules and lists are nested deeper than the limit of {MAX_DEPTH}");
             return Err(Error::at(scope.line, cause));
         }
         scope.depth += usize::from(matches!(template, Template::OneOf(_) | Template::AnyOrder(_)));
@@ -166,7 +165,8 @@ impl<'a> Builder<'a> {
             }
             Template::List { list: name, slot } => {
                 let slot = slot.as_deref().map(Arc::from);
-                let (inline, mut line) = (List::inline(name), scope.line);
+                let inline = List::inline(name);
+                let mut line = scope.line;
                 let listed = scope.block.lists.get(name).or(self.file.lists.get(name));
                 let list = listed.inspect(|list| line = file::line(list)).map(|list| &list.value).or(inline.as_ref());
                 let list = list.ok_or_else(|| Error::at(line, format!("there is no list {{{name}}}")))?;
@@ -212,7 +212,8 @@ impl<'a> Builder<'a> {
             (Some(values), None, false) => {
                 let mut starts = Vec::new();
                 for entry in values.iter().filter(|entry| !entry.value.0.said.trim().is_empty()) {
-                    let (value, line) = (&entry.value.0, file::line(entry));
+                    let value = &entry.value.0;
+                    let line = file::line(entry);
                     let out = value.out.as_ref().map(|out| file::slot_value(out, line)).transpose()?;
                     let end = if out.is_some() { self.step(close(out), next) } else { as_spelt };
                     let scope = Scope { role: Role::Value, line, ..scope };

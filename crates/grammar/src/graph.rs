@@ -10,8 +10,8 @@ use crate::repairs;
 use crate::words::Reader;
 
 /// Letters and steps spent on joining fragments, which multiply inside one word.
-const MOST_JOINING: usize = 50_000_000;
-const MOST_SPELLINGS: usize = 200_000;
+const MAX_JOINING: usize = 50_000_000;
+const MAX_SPELLINGS: usize = 200_000;
 
 pub(crate) type WordId = usize;
 
@@ -65,10 +65,8 @@ impl Graph {
             std::mem::take(&mut waiting[old]).into_iter().for_each(|(from, edge)| graph.edges[from][edge].1 = state);
             graph.edges.push(Vec::new());
             for Partial { letters, role, actions, state: target } in joiner.words_from(old)? {
-                if spellings.len() > MOST_SPELLINGS {
-                    return Err(Error::new(format!(
-                        "the grammar passes the limit of {MOST_SPELLINGS} different words"
-                    )));
+                if spellings.len() > MAX_SPELLINGS {
+                    return Err(Error::new(format!("the grammar passes the limit of {MAX_SPELLINGS} different words")));
                 }
                 let ids = spellings.entry(letters).or_insert_with_key(|letters| graph.learn(letters, reader));
                 let steps = ids.iter().map(|&id| Step::Word(id, role)).chain(actions.into_iter().map(Step::Action));
@@ -168,7 +166,7 @@ impl Joiner<'_> {
 
     fn spend(&mut self, work: usize) -> Result<(), Error> {
         self.work += work;
-        if self.work > MOST_JOINING {
+        if self.work > MAX_JOINING {
             return Err(Error::new("choices with no space between them make too many words; put spaces between them"));
         }
         Ok(())

@@ -167,7 +167,9 @@ impl<'a> Heard<'a> {
         let mut edges: Vec<Vec<Edge>> = (0..=boundaries[self.spans.len()]).map(|_| Vec::new()).collect();
         let mut last_used = boundaries.clone();
         for Reading { spans, words, cost, second_best } in &self.readings {
-            let (mut from, end, second_best) = (boundaries[spans.start], boundaries[spans.end], *second_best);
+            let mut from = boundaries[spans.start];
+            let end = boundaries[spans.end];
+            let second_best = *second_best;
             if words.is_empty() {
                 edges[from].push(Edge { token: Token::Gap, cost: *cost, second_best, to: end });
             }

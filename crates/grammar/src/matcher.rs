@@ -8,7 +8,7 @@ use crate::search::{Found, Search};
 use crate::words::Reader;
 use crate::{Error, repairs};
 
-const MOST_TEXT_BYTES: usize = 64 << 10;
+const MAX_TEXT_BYTES: usize = 64 << 10;
 
 /// The command that a text stands for.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,8 +52,8 @@ impl<'a> Matcher<'a> {
     /// The exact or else the nearest match, or `None` if nothing is near or two meanings are equally near.
     /// The caller applies its threshold. Only a text past a limit is an error.
     pub fn understand(&mut self, text: &str) -> Result<Option<Understood>, Error> {
-        if text.len() > MOST_TEXT_BYTES {
-            return Err(Error::new(format!("the text is longer than the limit of {} KiB", MOST_TEXT_BYTES >> 10)));
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(Error::new(format!("the text is longer than the limit of {} KiB", MAX_TEXT_BYTES >> 10)));
         }
         let mut heard = Heard::new(text, self.graph, &mut self.reader);
         if heard.spans.is_empty() {
@@ -76,7 +76,8 @@ impl<'a> Matcher<'a> {
 
     /// Best first. Blocks are in the order of their intents' names, which settles a tie.
     fn readings(&self, heard: &Heard<'_>, repair: bool) -> Result<Vec<(&'a str, Found)>, Error> {
-        let (mut search, mut readings) = (Search::new(self.graph, heard, repair), Vec::new());
+        let mut search = Search::new(self.graph, heard, repair);
+        let mut readings = Vec::new();
         for block in &self.graph.blocks {
             if !block.keywords.is_empty() && !block.keywords.iter().any(|keyword| heard.has(keyword)) {
                 continue;

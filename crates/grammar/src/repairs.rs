@@ -13,12 +13,12 @@ pub(crate) type Cost = u32;
 pub(crate) const VERSION: u32 = 2;
 
 /// Words matched past this many earn no more tolerance: one stray word can turn round a command of any length.
-const MOST_WORDS_COUNTED: u32 = 4;
+const MAX_WORDS_COUNTED: u32 = 4;
 /// A reading with another meaning lowers the confidence if its cost is within this much.
 const CLEAR_LEAD: Cost = 40;
-const LEAST_CONFIDENCE: f64 = 0.5;
+const MIN_CONFIDENCE: f64 = 0.5;
 /// Past this, a reading is neither confident enough nor the rival of one that is.
-pub(crate) const MOST_COST: Cost = 50 * MOST_WORDS_COUNTED + CLEAR_LEAD;
+pub(crate) const MAX_COST: Cost = 50 * MAX_WORDS_COUNTED + CLEAR_LEAD;
 
 /// "Takeoff" for "take off", or the other way round.
 pub(crate) const RESPACED: Cost = 15;
@@ -77,7 +77,8 @@ pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bo
 /// Opposites tend to differ at the start (ascend, descend; minimum, maximum) or by an affix (lock, unlock), so a
 /// second edit is allowed only in a long word that keeps its start and nearly its length.
 fn few_edits(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
-    let (shorter, longer) = (heard.len().min(known.len()), heard.len().max(known.len()));
+    let shorter = heard.len().min(known.len());
+    let longer = heard.len().max(known.len());
     if longer < 3 || longer - shorter > 1 {
         return None;
     }
@@ -92,7 +93,7 @@ fn few_edits(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
 /// The confidence of a repaired reading, or `None` if it is not worth returning.
 pub(crate) fn confidence(cost: Cost, words_matched: u32, rival: Option<Cost>) -> Option<f64> {
     let lead = rival.map_or(CLEAR_LEAD, |rival| CLEAR_LEAD.min(rival - cost));
-    let fit = 1.0 - f64::from(cost) / f64::from(100 * words_matched.clamp(1, MOST_WORDS_COUNTED));
+    let fit = 1.0 - f64::from(cost) / f64::from(100 * words_matched.clamp(1, MAX_WORDS_COUNTED));
     let confidence = (fit * f64::from(lead) / f64::from(CLEAR_LEAD) * 1000.0).round() / 1000.0;
-    (confidence >= LEAST_CONFIDENCE).then_some(confidence)
+    (confidence >= MIN_CONFIDENCE).then_some(confidence)
 }

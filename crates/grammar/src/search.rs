@@ -14,7 +14,7 @@ use crate::graph::{Graph, Step};
 use crate::heard::{Heard, Lattice, Token};
 use crate::repairs::{self, Cost};
 
-const MOST_STEPS: usize = 10_000_000;
+const MAX_STEPS: usize = 10_000_000;
 
 /// Lower is better, field by field. Among exact matches this is hassil's order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +63,8 @@ pub(crate) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub(crate) fn new(graph: &'a Graph, heard: &'a Heard<'a>, repair: bool) -> Self {
-        let (lattice, most_cost) = (heard.lattice(graph, repair), if repair { repairs::MOST_COST } else { 0 });
+        let lattice = heard.lattice(graph, repair);
+        let most_cost = if repair { repairs::MAX_COST } else { 0 };
         Self { graph, heard, lattice, most_cost, open: BTreeMap::new(), events: Vec::new(), steps: 0 }
     }
 
@@ -79,8 +80,8 @@ impl<'a> Search<'a> {
                 return Ok(paths.map(found).collect());
             }
             paths.for_each(|path| self.extend(node, state, path));
-            if self.steps > MOST_STEPS {
-                return Err(Error::new(format!("matching the text passes the limit of {MOST_STEPS} steps")));
+            if self.steps > MAX_STEPS {
+                return Err(Error::new(format!("matching the text passes the limit of {MAX_STEPS} steps")));
             }
         }
         Ok(Vec::new())
@@ -149,10 +150,12 @@ impl<'a> Search<'a> {
     /// Follows each edge of the transcript from `node` that `accept` takes.
     fn read(&mut self, node: usize, next: usize, path: Path, accept: impl Fn(&mut Self, Token, Path) -> Option<Path>) {
         for at in 0..self.lattice.edges[node].len() {
-            let (edge, mut path) = (&self.lattice.edges[node][at], path);
+            let edge = &self.lattice.edges[node][at];
+            let mut path = path;
             path.rank.cost += edge.cost;
             path.rank.second_best_readings += u32::from(edge.second_best);
-            let (token, to) = (edge.token, edge.to);
+            let token = edge.token;
+            let to = edge.to;
             if let Some(path) = accept(self, token, path) {
                 self.offer(to, next, path);
             }
@@ -184,7 +187,9 @@ impl<'a> Search<'a> {
     /// The slots that `path` filled. Of two values for one slot the later stays, as in hassil.
     fn slots(&self, path: Path) -> Vec<(String, String)> {
         let trail: Vec<usize> = std::iter::successors(path.last_event, |&at| self.events[at].1).collect();
-        let (mut slots, mut text, mut starts) = (Vec::<(String, String)>::new(), String::new(), Vec::new());
+        let mut slots = Vec::<(String, String)>::new();
+        let mut text = String::new();
+        let mut starts = Vec::new();
         for &at in trail.iter().rev() {
             match &self.events[at].0 {
                 Event::Open => starts.push(text.len()),

@@ -3,9 +3,9 @@
 use std::str::Chars;
 
 /// Brackets, rules and lists inside one another.
-pub(crate) const MOST_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// The graph has a state for each subset of the parts.
-const MOST_IN_ANY_ORDER: usize = 8;
+const MAX_IN_ANY_ORDER: usize = 8;
 
 pub(crate) enum Template {
     Text(String),
@@ -27,10 +27,12 @@ impl Template {
 }
 
 fn group(chars: &mut Chars<'_>, close: Option<char>, depth: usize) -> Result<Template, String> {
-    if depth > MOST_DEPTH {
-        return Err(format!("brackets are nested deeper than the limit of {MOST_DEPTH}"));
+    if depth > MAX_DEPTH {
+        return Err(format!("brackets are nested deeper than the limit of {MAX_DEPTH}"));
     }
-    let (mut parts, mut items, mut separator) = (Vec::new(), Vec::new(), None);
+    let mut parts = Vec::new();
+    let mut items = Vec::new();
+    let mut separator = None;
     loop {
         let c = match (chars.next(), close) {
             (next, _) if next == close => break,
@@ -71,8 +73,8 @@ fn group(chars: &mut Chars<'_>, close: Option<char>, depth: usize) -> Result<Tem
     }
     parts.push(Template::Sequence(items));
     match separator {
-        Some(';') if parts.len() > MOST_IN_ANY_ORDER => {
-            Err(format!("{} parts in any order are more than the limit of {MOST_IN_ANY_ORDER}", parts.len()))
+        Some(';') if parts.len() > MAX_IN_ANY_ORDER => {
+            Err(format!("{} parts in any order are more than the limit of {MAX_IN_ANY_ORDER}", parts.len()))
         }
         Some(';') => Ok(Template::AnyOrder(parts)),
         _ => Ok(Template::OneOf(parts)),

@@ -68,7 +68,8 @@ impl Reader {
     }
 
     fn parts(&self, word: &str) -> Vec<Range<usize>> {
-        let (mut parts, mut was_figure) = (Vec::<Range<usize>>::new(), None);
+        let mut parts = Vec::<Range<usize>>::new();
+        let mut was_figure = None;
         for (at, c) in word.char_indices() {
             let end = at + c.len_utf8();
             let before_digit = word[end..].trim_start_matches('.').starts_with(char::is_numeric);

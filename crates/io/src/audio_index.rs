@@ -25,7 +25,8 @@ impl<'a> AudioIndex<'a> {
 
     /// `None` where either side has no audio to compare.
     pub fn find(&mut self, training: &Row) -> Option<Vec<usize>> {
-        let (hash, unread) = (self.hash.filter(|_| !training.facts.audio.is_empty())?, &mut self.unread);
+        let hash = self.hash.filter(|_| !training.facts.audio.is_empty())?;
+        let unread = &mut self.unread;
         let mut hear = |facts: &Facts, opening| {
             let hash =
                 Some(&facts.audio).filter(|path| !path.is_empty()).map(|path| hash(path, facts.audio_span, opening))?;

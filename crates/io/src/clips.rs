@@ -53,7 +53,8 @@ impl Clip {
 
 /// In the order given, with warnings. Ids are unique.
 pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Clip>, Vec<String>), Error> {
-    let (mut clips, mut warnings) = (Vec::new(), Vec::new());
+    let mut clips = Vec::new();
+    let mut warnings = Vec::new();
     for path in paths {
         if path.is_dir() {
             warnings.extend(read_folder(path, &mut clips)?);
@@ -70,7 +71,9 @@ pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Cli
             let place = |clip: &Clip| {
                 clip.origin.as_ref().map_or(label(&clip.path), |(path, line)| format!("{path}, line {line}"))
             };
-            let (id, first, second) = (&clip.id, place(first), place(clip));
+            let id = &clip.id;
+            let first = place(first);
+            let second = place(clip);
             return Err(Error::Mismatch(format!(
                 "{first} and {second} have the same id, {id:?}; give each its own in a manifest's id column"
             )));
@@ -81,7 +84,8 @@ pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Cli
 
 /// Files such as `a/1.wav` and `b/1.wav`, or `talk.ogg` and `talk.webm`, are told apart by the rest of their paths.
 fn lengthen_shared_ids(clips: &mut [Clip]) -> Option<String> {
-    let (mut namesakes, mut renamed) = (BTreeMap::<String, Vec<&mut Clip>>::new(), Tally::default());
+    let mut namesakes = BTreeMap::<String, Vec<&mut Clip>>::new();
+    let mut renamed = Tally::default();
     for clip in clips.iter_mut().filter(|clip| clip.origin.is_none()) {
         namesakes.entry(clip.id.clone()).or_default().push(clip);
     }
@@ -101,7 +105,9 @@ fn whole_file(path: PathBuf) -> Clip {
 }
 
 fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, Error> {
-    let (mut files, mut skipped, before) = (Vec::new(), Tally::default(), clips.len());
+    let mut files = Vec::new();
+    let mut skipped = Tally::default();
+    let before = clips.len();
     walk(folder, "", 0, &mut files)?;
     files.sort();
     for (_, path) in files {
@@ -117,10 +123,13 @@ fn read_folder(folder: &Path, clips: &mut Vec<Clip>) -> Result<Option<String>, E
 }
 
 fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String>) -> Result<Vec<Clip>, Error> {
-    let (name, folder) = (label(path), path.parent().unwrap_or(Path::new("")));
+    let name = label(path);
+    let folder = path.parent().unwrap_or(Path::new(""));
     let options = InputOptions { id_column: id_column.map(str::to_owned), ..InputOptions::default() };
     let mut table = open_table(path, &Known::transcripts(&options))?;
-    let (mut clips, mut spans, mut row) = (Vec::new(), Vec::new(), Vec::new());
+    let mut clips = Vec::new();
+    let mut spans = Vec::new();
+    let mut row = Vec::new();
     while let Some(line) = table.next(&mut row)? {
         if row.iter().any(|cell| !text(cell).is_empty()) {
             let clip =
@@ -163,12 +172,14 @@ fn select(clip: &mut Clip, [start, end]: &[Value; 2]) -> Result<(), Error> {
     let read = |cell: &Value| if text(cell).is_empty() { Some(None) } else { cells::seconds(cell).map(Some) };
     let span = read(start).zip(read(end)).map(|(start, end)| (start.unwrap_or(0.0), end));
     let Some((first, last)) = span.filter(|&(first, last)| last.is_none_or(|last| last > first)) else {
-        let (start, end) = (text(start), text(end));
+        let start = text(start);
+        let end = text(end);
         let cause = format!("the row runs from {start:.40} to {end:.40}; give seconds, with the end after the start");
         return Err(Error::Mismatch(clip.fault(cause)));
     };
     // Rounded, as the difference of two decimals is seldom exact.
-    (clip.offset, clip.duration) = (first, last.map(|last| ((last - first) * 1e6).round() / 1e6));
+    clip.offset = first;
+    clip.duration = last.map(|last| ((last - first) * 1e6).round() / 1e6);
     Ok(())
 }
 
@@ -185,7 +196,8 @@ fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<
         return Err("the row names no audio file".into());
     }
     let named = id_column.map(|name| given(columns, name, "--id-column")).transpose()?;
-    let (id_column, mut id) = (named.or(names::first(columns, names::ID)), String::new());
+    let id_column = named.or(names::first(columns, names::ID));
+    let mut id = String::new();
     let layout = Layout { id: id_column.or(facts.audio), id_is_audio: id_column.is_none(), ..Layout::default() };
     layout.read_id(row, &facts, &mut id)?;
     let seconds = |column: Option<usize>, what: &str| match text(cell(column)) {

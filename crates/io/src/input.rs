@@ -84,7 +84,8 @@ impl Input {
         }
         let mut report = InputReport::default();
         let mut sides = open_sides(reference, paths, options, &mut report)?;
-        let (mut systems, mut files) = (vec![], vec![]);
+        let mut systems = vec![];
+        let mut files = vec![];
         for (index, side) in &sides[usize::from(paths.len() > 1 || options.references_only)..] {
             systems.extend((0..side.system_count()).map(|system| (&paths[*index], side.system_columns.get(system))));
             files.resize(systems.len(), *index);
@@ -100,7 +101,8 @@ impl Input {
                 Pairing::Position(ByPosition::default())
             };
             if reference.has_ids != side.has_ids {
-                let (a, b) = (&reference.label, &side.label);
+                let a = &reference.label;
+                let b = &side.label;
                 report.warnings.push(format!("only one of {a} and {b} has ids, so their rows are paired by position"));
             }
             partners.push(Partner { side, pairing, record: Record::default(), found: false });
@@ -212,7 +214,8 @@ impl Input {
         }
         for (system, _) in row.hypotheses.iter().enumerate().filter(|(_, hypothesis)| hypothesis.missing) {
             if self.options.refuse_missing {
-                let (name, id) = (&self.systems[system], &row.id);
+                let name = &self.systems[system];
+                let id = &row.id;
                 let cause = format!("{name} has no hypothesis for {id:?}; add it, or give --missing delete or skip");
                 return Err(Error::at(&self.reference.label, self.record.line, cause));
             }

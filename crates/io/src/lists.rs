@@ -10,13 +10,14 @@ use crate::format::label;
 use crate::table::{Known, names, text};
 use crate::{Error, Lines};
 
-const MOST_TERMS: usize = 1_000_000;
+const MAX_TERMS: usize = 1_000_000;
 /// In characters. A longer one is a document that was given by mistake, and takes gigabytes to lean toward.
 const LONGEST_TERM: usize = 1000;
 
 /// Reads names and terms, one a line.
 pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
-    let (mut lines, mut terms) = (Lines::open(path)?, Vec::new());
+    let mut lines = Lines::open(path)?;
+    let mut terms = Vec::new();
     while let Some(line) = lines.next_line()? {
         terms.extend(Some(line.trim().to_owned()).filter(|term| !term.is_empty()));
         check_last_term(&terms).map_err(|cause| lines.error(cause))?;
@@ -26,8 +27,8 @@ pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
 
 /// Fails if the last of `terms` is too long, or one too many.
 pub(crate) fn check_last_term(terms: &[String]) -> Result<(), String> {
-    if terms.len() > MOST_TERMS {
-        Err(format!("the list is over the limit of {MOST_TERMS} terms"))
+    if terms.len() > MAX_TERMS {
+        Err(format!("the list is over the limit of {MAX_TERMS} terms"))
     } else if terms.last().is_some_and(|term| term.chars().nth(LONGEST_TERM).is_some()) {
         Err(format!("a term is over the limit of {LONGEST_TERM} characters; give each name or term on its own"))
     } else {
@@ -44,7 +45,8 @@ pub fn read_lexicon(path: &Path) -> Result<Vec<LexiconPair>, Error> {
             "normalization" | "normalisation" => false,
             _ => return Err(format!("the kind is {kind:?}; write faithful or normalization, or leave it empty")),
         };
-        let (reference, hypothesis) = (required(reference, "ref_word")?, required(hypothesis, "hyp_word")?);
+        let reference = required(reference, "ref_word")?;
+        let hypothesis = required(hypothesis, "hyp_word")?;
         Ok(Some(LexiconPair { faithful, reference, hypothesis }))
     })
 }
@@ -81,13 +83,15 @@ fn read_rows<T, const N: usize>(
     let mut columns = [0; N];
     for (column, name) in columns.iter_mut().zip(wanted) {
         let [found] = names::typed(table.columns(), name)[..] else {
-            let (wanted, found) = (wanted.join(","), names::list(table.columns()));
+            let wanted = wanted.join(",");
+            let found = names::list(table.columns());
             return Err(Error::file(&label, format!("the header must name {wanted} once each, and names: {found}")));
         };
         *column = found;
     }
     table.select(&columns)?;
-    let (mut rows, mut cells) = (vec![], vec![]);
+    let mut rows = vec![];
+    let mut cells = vec![];
     while let Some(line) = table.next(&mut cells)? {
         let values = columns.map(|column| unguard(&text(&cells[column])).to_owned());
         if values.iter().any(|value| !value.is_empty()) {

@@ -34,7 +34,8 @@ impl Meta {
             let cause = format!("--meta needs a column named id, recording or speaker. The columns are: {columns}");
             return Err(Error::file(&side.label, cause));
         }
-        let (mut ids, mut rows) = (IdSet::default(), vec![]);
+        let mut ids = IdSet::default();
+        let mut rows = vec![];
         let mut record = Record::default();
         while side.source.next(&mut record)? {
             let facts = std::mem::take(&mut record.facts);

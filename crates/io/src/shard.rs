@@ -18,7 +18,7 @@ pub struct Shard {
 }
 
 impl Shard {
-    const MOST: usize = 10_000;
+    const MAX_COUNT: usize = 10_000;
 
     /// Rows count from 0.
     pub fn holds(self, row: usize) -> bool {
@@ -43,7 +43,8 @@ impl Shard {
         if self.count == other.count {
             return Ok(());
         }
-        let (path, other_path) = (path.display(), other_path.display());
+        let path = path.display();
+        let other_path = other_path.display();
         Err(Error::Mismatch(format!(
             "{path} is shard {self} and {other_path} is shard {other}; give every shard the same N in --shard I/N"
         )))
@@ -70,7 +71,7 @@ impl FromStr for Shard {
             .and_then(|(number, count)| Some(Self { number: number.parse().ok()?, count: count.parse().ok()? }));
         match shard.filter(|shard| (1..=shard.count).contains(&shard.number)) {
             None => Err("give I/N with I from 1 to N, such as 1/4".into()),
-            Some(shard) if shard.count > Self::MOST => Err(format!("the limit is {} shards", Self::MOST)),
+            Some(shard) if shard.count > Self::MAX_COUNT => Err(format!("the limit is {} shards", Self::MAX_COUNT)),
             Some(shard) => Ok(shard),
         }
     }

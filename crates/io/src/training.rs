@@ -36,7 +36,8 @@ impl Training {
 
     /// Reads all of `input` into memory, and gives each row its value in [`SEEN_COLUMN`] if there is training data.
     pub fn mark(&self, input: &mut Input, settings: &Settings) -> Result<(Vec<Row>, Option<Seen>), Error> {
-        let (mut rows, mut row) = (Vec::new(), Row::default());
+        let mut rows = Vec::new();
+        let mut row = Row::default();
         while input.next_row(&mut row)? {
             rows.push(row.clone());
         }
@@ -61,7 +62,8 @@ impl Training {
             ..InputOptions::default()
         };
         let mut audio = AudioIndex::new(set.rows, self.hash_audio);
-        let (mut search, mut row) = (OverlapSearch::new(set)?, Row::default());
+        let mut search = OverlapSearch::new(set)?;
+        let mut row = Row::default();
         let mut read = |path: &PathBuf| {
             let mut input = Input::open(std::slice::from_ref(path), &options)?;
             while input.next_row(&mut row)? {

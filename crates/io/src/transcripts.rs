@@ -25,7 +25,8 @@ pub struct StoredRow {
 
 /// Reads whatever can be scored as hypotheses.
 pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<StoredRow>, InputReport), Error> {
-    let (mut rows, mut report) = (Vec::new(), InputReport::default());
+    let mut rows = Vec::new();
+    let mut report = InputReport::default();
     let mut side = match open_alone(path, options, &mut report)? {
         Content::Rows(side) => side,
         Content::Timed { label, recordings } => {
@@ -61,7 +62,8 @@ pub fn read_transcripts_of<'a>(
     let reference = Side::of_texts(label(origin), texts);
     let mut input = Input::beside(Some(reference), &[origin.to_owned(), path.to_owned()], options)?;
     only_one(path, &input.systems())?;
-    let (mut row, mut transcripts) = (Row::default(), Vec::new());
+    let mut row = Row::default();
+    let mut transcripts = Vec::new();
     while input.next_row(&mut row)? {
         transcripts.push(row.hypotheses.pop().filter(|heard| !heard.missing).map(|heard| heard.transcript));
     }

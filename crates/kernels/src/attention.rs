@@ -22,14 +22,16 @@ pub struct AttentionScratch {
 impl Head {
     /// A key whose `log_counts` is ln(n) weighs as n copies of itself; those past its end count once.
     pub fn new(kernels: Kernels, role: Role, keys: View, values: View, log_counts: &[f32]) -> Self {
-        let (count, width) = (keys.rows, keys.width);
+        let count = keys.rows;
+        let width = keys.width;
         let mut head = Self {
             kernels,
             keys: Matrix::new(kernels, role, count, width),
             values: Matrix::new(kernels, role, width, count),
         };
         // What all keys share cancels in the softmax, and would use up their eight bits.
-        let (mean, scale) = (mean_row(keys), (width as f32).sqrt().recip());
+        let mean = mean_row(keys);
+        let scale = (width as f32).sqrt().recip();
         let mut buffer = Vec::with_capacity(count * width);
         for index in 0..count {
             buffer.extend(keys.row(index).iter().zip(&mean).map(|(key, mean)| (key - mean) * scale));
@@ -56,7 +58,9 @@ impl Head {
         out: &mut [&mut [f32]],
         mut watch: impl FnMut(usize, &[f32], f32),
     ) {
-        let (count, format, AttentionScratch { rows, scores }) = (self.keys.outputs(), self.values.format(), scratch);
+        let count = self.keys.outputs();
+        let format = self.values.format();
+        let AttentionScratch { rows, scores } = scratch;
         for (batch, out) in out.chunks_mut(QUERIES).enumerate() {
             scores.resize(out.len() * count, 0.0);
             self.keys.apply(queries.rows(batch * QUERIES, QUERIES), rows, scores);

@@ -84,7 +84,8 @@ fn gelu(value: f32) -> f32 {
 
 #[inline(always)]
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let (a, a_rest) = a.as_chunks::<LANES>();
+    let (b, b_rest) = b.as_chunks::<LANES>();
     let mut lanes = [0.0; LANES];
     for (a, b) in a.iter().zip(b) {
         for lane in 0..LANES {
@@ -154,7 +155,8 @@ impl Kernels {
 
     /// Attention of one row to a few others, unrounded. Each of `earlier` is a key and then a value, of all heads.
     pub fn attend_to_few(self, query: &[f32], earlier: &[&[f32]], head_width: usize, out: &mut [f32]) {
-        let (width, scale) = (query.len(), (head_width as f32).sqrt().recip());
+        let width = query.len();
+        let scale = (head_width as f32).sqrt().recip();
         let mut weights = vec![0.0; earlier.len()];
         self.vectorised(
             #[inline(always)]

@@ -94,7 +94,8 @@ impl Matrix {
             Format::Pairs | Format::Quads => {
                 let (least, most) = bounds(weights);
                 self.scales[output] = (most.max(-least) / 127.0).max(f32::MIN_POSITIVE);
-                let (per_step, bytes) = (self.scales[output].recip(), &mut cast_slice_mut(stored)[..weights.len()]);
+                let per_step = self.scales[output].recip();
+                let bytes = &mut cast_slice_mut(stored)[..weights.len()];
                 convert(weights, bytes, |weight| nearest(weight * per_step) as i8);
                 self.totals[output] = bytes.iter().map(|&byte| i32::from(byte)).sum::<i32>() as f32;
             }
@@ -107,7 +108,9 @@ impl Matrix {
 
     #[inline(always)]
     fn scatter<T: Pod>(&mut self, output: usize, lanes: &[T]) {
-        let (first, count, width) = (self.first_lane(output), self.lanes(), self.engine.width);
+        let first = self.first_lane(output);
+        let count = self.lanes();
+        let width = self.engine.width;
         let packed: &mut [T] = &mut cast_slice_mut(&mut self.packed)[first..];
         for (index, &lane) in lanes[..count].iter().enumerate() {
             packed[index * width] = lane;
@@ -116,8 +119,10 @@ impl Matrix {
 
     /// Adds one output's weights to `out`, so that a tied embedding is stored once.
     pub fn add_weights(&self, output: usize, out: &mut [f32]) {
-        let (format, bytes) = (self.format(), cast_slice::<_, u8>(&self.packed));
-        let (first, size) = (self.first_lane(output), format.lane_bytes() / format.depth());
+        let format = self.format();
+        let bytes = cast_slice::<_, u8>(&self.packed);
+        let first = self.first_lane(output);
+        let size = format.lane_bytes() / format.depth();
         for (input, out) in out[..self.inputs].iter_mut().enumerate() {
             let lane = first + input / format.depth() * self.engine.width;
             let stored = &bytes[lane * format.lane_bytes() + input % format.depth() * size..][..size];

@@ -31,7 +31,8 @@ struct Panel<'a> {
 /// The processor must have the features of `D`.
 #[inline(always)]
 pub(crate) unsafe fn multiply<D: Dot, const VECTORS: usize>(job: Job) {
-    let (width, lanes) = (D::LANES * VECTORS, job.rows.lanes_in_row());
+    let width = D::LANES * VECTORS;
+    let lanes = job.rows.lanes_in_row();
     for (index, weights) in job.panels.chunks_exact(lanes * width * D::FORMAT.lane_bytes()).enumerate() {
         let outputs = index * width..(index + 1) * width;
         let panel = Panel {
@@ -67,7 +68,9 @@ unsafe fn tile<D: Dot, const ROWS: usize, const VECTORS: usize>(
     panel: &Panel,
     out: &mut [&mut [f32]],
 ) {
-    let (width, lanes, vector_bytes) = (D::LANES * VECTORS, inputs.len() / ROWS, D::LANES * D::FORMAT.lane_bytes());
+    let width = D::LANES * VECTORS;
+    let lanes = inputs.len() / ROWS;
+    let vector_bytes = D::LANES * D::FORMAT.lane_bytes();
     assert!(panel.weights.len() == lanes * VECTORS * vector_bytes && width <= WIDEST_PANEL);
     let mut raw = [[std::mem::MaybeUninit::<f32>::uninit(); WIDEST_PANEL]; ROWS];
     // SAFETY: the caller vouches for the features. The assertion bounds the weights and `raw`, and `lanes` the inputs.
@@ -120,8 +123,10 @@ fn prefetch(_address: *const u8) {
 #[inline(always)]
 fn restore<D: Dot>(raw: &[f32], Rounding { step, floor }: Rounding, panel: &Panel, out: &mut [f32]) {
     let count = out.len();
-    let (raw, scales, totals, biases) =
-        (&raw[..count], &panel.scales[..count], &panel.totals[..count], &panel.biases[..count]);
+    let raw = &raw[..count];
+    let scales = &panel.scales[..count];
+    let totals = &panel.totals[..count];
+    let biases = &panel.biases[..count];
     for index in 0..count {
         let mut sum = raw[index] * step;
         if D::FORMAT == crate::dot::Format::Quads {

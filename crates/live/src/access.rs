@@ -67,7 +67,8 @@ impl FromRequestParts<Arc<App>> for Visit {
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let Path(id) = Path::<String>::from_request_parts(parts, app).await.map_err(Fault::bad)?;
-        let (is_host, app) = (presents(&parts.headers, &parts.uri, &app.settings.token), Arc::clone(app));
+        let is_host = presents(&parts.headers, &parts.uri, &app.settings.token);
+        let app = Arc::clone(app);
         match blocking(move || app.rooms.get(&id)).await? {
             Some(room) if is_host => Ok(Self { room, role: Role::Host }),
             Some(room) if presents(&parts.headers, &parts.uri, &room.recording.listener_key) => {
@@ -149,7 +150,8 @@ mod tests {
 
     #[test]
     fn a_flood_of_listeners_is_refused_and_leaves_the_host_alone() {
-        let (allowances, address) = (Allowances::default(), IpAddr::from([127, 0, 0, 1]));
+        let allowances = Allowances::default();
+        let address = IpAddr::from([127, 0, 0, 1]);
         assert!((0..5000).all(|_| allowances.take((address, false))));
         assert!((0..5000).any(|_| !allowances.take((address, false))) && allowances.take((address, true)));
     }

@@ -65,7 +65,8 @@ fn record(room: &Room, corrector: &mut Corrector, tape: &Tape, update: Update) -
         Update::Final(line) => {
             tape.flush()?;
             let line = line.later_by(offset);
-            let (changes, script_position) = (corrector.correct(&heard(&line)), corrector.script_position());
+            let changes = corrector.correct(&heard(&line));
+            let script_position = corrector.script_position();
             let appended = room.append(|folded| {
                 let amended = amendments(&Caption::new(folded.captions.len(), line.clone()), changes);
                 Ok([What::Final { line, script_position }]

@@ -11,8 +11,8 @@ use crate::fault::{Fault, Result};
 use crate::log::{By, Caption, Cell, Correction, Folded};
 use crate::new_secret;
 
-const MOST_EDITS: usize = 1000;
-const MOST_LETTERS: usize = 2000;
+const MAX_EDITS: usize = 1000;
+const MAX_LETTERS: usize = 2000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -44,12 +44,13 @@ struct LineEdit {
 impl Edits {
     /// Every index refers to the transcript as it is before any of them.
     pub fn corrections(&self, folded: &Folded) -> Result<Vec<Correction>> {
-        if !(1..=MOST_EDITS).contains(&(self.edits.len() + self.lines.len())) {
-            return Err(Fault::bad(format!("give 1 to {MOST_EDITS} edits and lines")));
+        if !(1..=MAX_EDITS).contains(&(self.edits.len() + self.lines.len())) {
+            return Err(Fault::bad(format!("give 1 to {MAX_EDITS} edits and lines")));
         }
         let words = self.edits.iter().map(|edit| (edit.seq, Some(edit.word_idx), &edit.to, &edit.from));
         let lines = self.lines.iter().map(|edit| (edit.seq, None, &edit.to, &edit.from));
-        let (mut touched, mut corrections) = (HashSet::new(), Vec::new());
+        let mut touched = HashSet::new();
+        let mut corrections = Vec::new();
         for (seq, index, to, from) in words.chain(lines) {
             let caption = folded.captions.get(seq).ok_or_else(|| match &folded.draft {
                 Some(draft) if draft.seq == seq => Fault::conflict(format!("line {seq} is still a draft")),
@@ -62,9 +63,9 @@ impl Edits {
             };
             let now = text(&caption.cells[places.clone()]);
             let letters = text(&caption.cells).chars().count() - now.chars().count() + to.chars().count();
-            if letters > MOST_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+            if letters > MAX_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
                 return Err(Fault::bad(format!(
-                    "line {seq}: a line holds up to {MOST_LETTERS} characters, and no control characters"
+                    "line {seq}: a line holds up to {MAX_LETTERS} characters, and no control characters"
                 )));
             } else if !places.clone().all(|place| touched.insert((seq, place))) {
                 return Err(Fault::bad(format!("line {seq}: two edits cover the same word")));
@@ -139,7 +140,8 @@ pub(crate) fn text(cells: &[Cell]) -> String {
 
 /// Words that stay at either end keep their times and marks; the others share the time between.
 fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason: &str) -> Correction {
-    let (id, removed) = (new_secret(), caption.cells[places.clone()].to_vec());
+    let id = new_secret();
+    let removed = caption.cells[places.clone()].to_vec();
     let old: Vec<&Cell> = removed.iter().filter(|cell| !cell.word.text.is_empty()).collect();
     let new: Vec<&str> = if to.trim() == text(&removed) {
         old.iter().map(|cell| &*cell.word.text).collect()
@@ -149,7 +151,8 @@ fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason:
     let same = |(cell, text): &(&&Cell, &&str)| cell.word.text == **text;
     let head = old.iter().zip(&new).take_while(same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-    let (gone, mut fresh) = (&old[head..old.len() - tail], new[head..new.len() - tail].to_vec());
+    let gone = &old[head..old.len() - tail];
+    let mut fresh = new[head..new.len() - tail].to_vec();
     if fresh.is_empty() && (!gone.is_empty() || old.is_empty()) {
         fresh.push("");
     }
@@ -159,8 +162,8 @@ fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason:
     let share = gone.last().map_or(0.0, |cell| cell.word.end - start) / fresh.len().max(1) as f64;
     let confidence = removed.iter().map(|cell| cell.word.confidence).sum::<f64>() / removed.len() as f64;
     let written = fresh.iter().enumerate().map(|(index, text)| {
-        let (start, joined) =
-            (start + share * index as f64, index == 0 && gone.first().is_some_and(|cell| cell.word.joined));
+        let start = start + share * index as f64;
+        let joined = index == 0 && gone.first().is_some_and(|cell| cell.word.joined);
         let word = Word { text: (*text).to_owned(), start, end: start + share, confidence, joined };
         Cell { origin: (None, 0), word, changed: Some(layer), vouched: false }
     });
@@ -169,7 +172,8 @@ fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason:
     for (index, cell) in added.iter_mut().enumerate() {
         cell.origin = (Some(id.clone()), index);
         if layer == By::Host {
-            (cell.vouched, cell.word.confidence) = (true, 1.0);
+            cell.vouched = true;
+            cell.word.confidence = 1.0;
         }
     }
     Correction {
@@ -201,7 +205,8 @@ mod tests {
             confidence: 0.5,
             joined: false,
         };
-        let (line, mut folded) = (Line::new(text.split(' ').enumerate().map(word).collect()), Folded::default());
+        let line = Line::new(text.split(' ').enumerate().map(word).collect());
+        let mut folded = Folded::default();
         folded.add(Entry { at: 0, what: What::Final { line, script_position: None } }).unwrap();
         folded
     }
@@ -253,7 +258,9 @@ mod tests {
     fn any_edits_undone_in_reverse_give_back_what_was_heard() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..300 {
-            let (mut folded, mut ids, mut plain) = (heard("a b c"), Vec::new(), vec!["a", "b", "c"]);
+            let mut folded = heard("a b c");
+            let mut ids = Vec::new();
+            let mut plain = vec!["a", "b", "c"];
             let original = folded.captions[0].cells.clone();
             for _ in 0..8 {
                 let to: Vec<_> =

@@ -173,7 +173,8 @@ impl Folded {
             }
             What::Draft { line } => Some(self.draft.insert(Caption::new(self.captions.len(), line.clone())).clone()),
             What::Final { line, script_position } => {
-                (self.draft, self.script_position) = (None, script_position.or(self.script_position));
+                self.draft = None;
+                self.script_position = script_position.or(self.script_position);
                 self.captions.push(Caption::new(self.captions.len(), line.clone()));
                 self.captions.last().cloned()
             }

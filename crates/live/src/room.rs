@@ -77,7 +77,8 @@ impl Rooms {
             return Ok(Some(Arc::clone(room)));
         }
         let Some(recording) = self.store.recording(id)? else { return Ok(None) };
-        let (store, is_deleted) = (Arc::clone(&self.store), watch::Sender::new(false));
+        let store = Arc::clone(&self.store);
+        let is_deleted = watch::Sender::new(false);
         let room = Room {
             recording,
             store,

@@ -15,10 +15,10 @@ use crate::room::Rooms;
 use crate::store::Store;
 
 pub(crate) const LARGEST_BODY: usize = 2 << 20;
-pub(crate) const MOST_SOURCES: usize = 8;
-pub(crate) const MOST_LISTENERS: usize = 5000;
+pub(crate) const MAX_SOURCES: usize = 8;
+pub(crate) const MAX_LISTENERS: usize = 5000;
 /// They are heard one at a time, and the others wait.
-pub(crate) const MOST_UPLOADS: usize = 32;
+pub(crate) const MAX_UPLOADS: usize = 32;
 
 pub struct Settings {
     pub recognizer: Arc<dyn Recognizer>,
@@ -78,9 +78,9 @@ impl Server {
             settings,
             rooms: Rooms::new(self.store),
             allowances: Allowances::default(),
-            sources: Arc::new(Semaphore::new(MOST_SOURCES)),
-            listeners: Arc::new(Semaphore::new(MOST_LISTENERS)),
-            uploads: Semaphore::new(MOST_UPLOADS),
+            sources: Arc::new(Semaphore::new(MAX_SOURCES)),
+            listeners: Arc::new(Semaphore::new(MAX_LISTENERS)),
+            uploads: Semaphore::new(MAX_UPLOADS),
             upload_turn: Arc::new(Semaphore::new(1)),
         };
         self.socket.set_nonblocking(true)?;

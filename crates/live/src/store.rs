@@ -99,7 +99,8 @@ impl Store {
 
     /// All or none. Gives the entries as they will be read back, with their numbers rounded.
     pub fn append(&self, id: &str, count_before: usize, entries: &[Entry]) -> Result<Vec<Entry>> {
-        let (mut connection, mut stored) = (self.connection(), Vec::new());
+        let mut connection = self.connection();
+        let mut stored = Vec::new();
         let transaction = connection.transaction()?;
         for (number, entry) in (count_before as i64 + 1..).zip(entries) {
             let correction = if let What::Correction(correction) = &entry.what { Some(&correction.id) } else { None };

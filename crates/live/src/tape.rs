@@ -8,7 +8,7 @@ use crate::fault::{Fault, Result};
 use crate::room::Room;
 
 const BYTES_A_SECOND: i64 = 2 * RATE as i64;
-const MOST_HOURS: i64 = 12;
+const MAX_HOURS: i64 = 12;
 
 /// Audio is written once a second, and before any line that was heard in it.
 pub(crate) struct Tape {
@@ -31,8 +31,8 @@ impl Tape {
 
     pub fn add(&self, samples: &[f32]) -> Result<()> {
         let mut head = self.head.lock().unwrap_or_else(PoisonError::into_inner);
-        if head.stored > MOST_HOURS * 3600 * BYTES_A_SECOND {
-            return Err(Fault::bad(format!("a recording holds up to {MOST_HOURS} hours; start another")));
+        if head.stored > MAX_HOURS * 3600 * BYTES_A_SECOND {
+            return Err(Fault::bad(format!("a recording holds up to {MAX_HOURS} hours; start another")));
         }
         head.waiting.extend(to_pcm(samples));
         if head.waiting.len() as i64 >= BYTES_A_SECOND { self.write(&mut head) } else { Ok(()) }

@@ -37,7 +37,8 @@ impl View<'_> {
     }
 
     fn line(self, caption: &Caption, is_final: bool) -> Value {
-        let (is_unclear, hiding) = (!caption.cells.is_empty() && self.is_unclear(caption), self.folded.hiding);
+        let is_unclear = !caption.cells.is_empty() && self.is_unclear(caption);
+        let hiding = self.folded.hiding;
         let shows_draft = hiding.hide_below == 0.0 || (hiding.show_drafts && self.may_see_past(caption.seq));
         let is_secret_past =
             !self.may_see_past(caption.seq) && self.folded.captions[caption.seq].cells != caption.cells;

@@ -73,7 +73,8 @@ impl Weights {
         names.iter().try_for_each(|name| self.tensor(&format!("{name}.weight"), &[outputs, inputs]).map(drop))?;
         let mut matrix = Matrix::new(self.kernels, role, names.len() * outputs, inputs);
         for (index, name) in names.iter().enumerate() {
-            let (first, bias) = (index * outputs, format!("{name}.bias"));
+            let first = index * outputs;
+            let bias = format!("{name}.bias");
             self.read(&format!("{name}.weight"), &[outputs, inputs], |row, rows| {
                 matrix.set(first + row, View::new(rows, inputs));
             })?;
@@ -104,7 +105,9 @@ impl Weights {
         let mut file = File::open(path).map_err(fault)?;
         file.seek(SeekFrom::Start(data_start + info.data_offsets.0 as u64)).map_err(fault)?;
         let (rows, width) = if let [length] = *shape { (1, length) } else { (shape[0], shape[1..].iter().product()) };
-        let (mut values, mut halves, mut hasher) = (Vec::<f32>::new(), Vec::<u16>::new(), blake3::Hasher::new());
+        let mut values = Vec::<f32>::new();
+        let mut halves = Vec::<u16>::new();
+        let mut hasher = blake3::Hasher::new();
         for row in (0..rows).step_by(ROWS_AT_A_TIME) {
             values.resize(ROWS_AT_A_TIME.min(rows - row) * width, 0.0);
             if info.dtype == Dtype::F32 {
@@ -133,7 +136,8 @@ impl Weights {
 /// Where the data starts, and what it holds.
 fn read_header(path: &PathBuf) -> Result<(u64, Metadata), Box<dyn std::error::Error>> {
     let mut file = File::open(path)?;
-    let (size, mut length) = (file.metadata()?.len(), [0; 8]);
+    let size = file.metadata()?.len();
+    let mut length = [0; 8];
     let length = file.read_exact(&mut length).map_or(u64::MAX, |()| u64::from_le_bytes(length));
     if length > LARGEST_HEADER.min(size) {
         return Err("not a safetensors file; if it came by git, run git lfs pull".into());

@@ -51,7 +51,8 @@ pub(crate) fn text(value: Bound<'_, PyAny>, side: &str, row: usize) -> PyResult<
         Ok(text) => text.try_into().map_err(|cause| bad_value(format!("{side}[{row}] is not valid Unicode: {cause}"))),
         Err(other) => {
             let value = other.into_inner();
-            let (kind, shown) = (value.get_type().name()?, value.repr()?.to_string());
+            let kind = value.get_type().name()?;
+            let shown = value.repr()?.to_string();
             Err(PyTypeError::new_err(format!("{side}[{row}] must be a str, not {kind}: {shown:.60}")))
         }
     }

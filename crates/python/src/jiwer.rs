@@ -153,7 +153,8 @@ fn steps(reference: &Bound<'_, PyAny>, hypothesis: &Bound<'_, PyAny>) -> PyResul
             |tokens: Bound<'_, PyAny>| tokens.cast::<PyList>().map_err(|_| uncut())?.iter().map(&mut id).collect();
         sentences.cast::<PyList>().map_err(|_| uncut())?.iter().map(ids).collect::<PyResult<Vec<Vec<u32>>>>()
     };
-    let (said, heard) = (read(reference, "reference")?, read(hypothesis, "hypothesis")?);
+    let said = read(reference, "reference")?;
+    let heard = read(hypothesis, "hypothesis")?;
     check_lengths(said.len(), heard.len())?;
     detached(reference.py(), || {
         let mut aligner = Aligner::default();
@@ -187,9 +188,12 @@ pub(crate) fn align_tokens<'py>(
     let sentences = steps(reference, hypothesis)?;
     let names = ["equal", "substitute", "delete", "insert"].map(|name| PyString::intern(chunk.py(), name));
     let chunks = |ops: &Vec<Op>| {
-        let (mut said, mut heard) = (0, 0);
+        let mut said = 0;
+        let mut heard = 0;
         let make = |run: &[Op]| {
-            let (op, said_from, heard_from) = (run[0], said, heard);
+            let op = run[0];
+            let said_from = said;
+            let heard_from = heard;
             said += if op == Op::Insert { 0 } else { run.len() };
             heard += if op == Op::Delete { 0 } else { run.len() };
             let fields: Chunk<'py> = (names[op as usize].clone(), said_from, said, heard_from, heard);

@@ -39,7 +39,8 @@ fn within(number: f64, most: f64) -> PyResult<f64> {
 impl Options {
     /// A keyword that is `None` keeps its default.
     pub(crate) fn read(keywords: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let (py, mut options) = (keywords.py(), Self::default());
+        let py = keywords.py();
+        let mut options = Self::default();
         for (name, value) in keywords.iter().filter(|(_, value)| !value.is_none()) {
             if let Err(error) = options.set(name.extract()?, &value) {
                 let message = format!("{name} cannot be {:.60}: {}", value.repr()?.to_string(), error.value(py));
@@ -78,7 +79,8 @@ impl Options {
             "fragments" => settings.fragments = value.extract()?,
             "missing" => {
                 let how = one_of(value.extract()?, &["delete", "error", "skip"])?;
-                (settings.skip_missing, self.refuse_missing) = (how == "skip", how == "error");
+                settings.skip_missing = how == "skip";
+                self.refuse_missing = how == "error";
             }
             "dialect" => {
                 let lexicon = built_in_lexicon(value.extract()?);

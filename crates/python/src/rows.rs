@@ -83,12 +83,14 @@ impl Table {
         let mut rows = TableRows { table: self, markup: options.markup, columns, seen: Vec::new(), done: 0 };
         let Some(train) = &self.train else { return Ok((rows, None)) };
 
-        let (mut held, mut row) = (Vec::new(), Row::default());
+        let mut held = Vec::new();
+        let mut row = Row::default();
         while rows.next_row(&mut row)? {
             held.push(row.clone());
         }
         let set = TestSet { rows: &held, has_ids: false, language: settings.language.as_deref() };
-        let (mut search, mut row) = (OverlapSearch::new(set)?, Row::default());
+        let mut search = OverlapSearch::new(set)?;
+        let mut row = Row::default();
         for (at, text) in train.iter().enumerate() {
             row.id = at.to_string();
             row.reference.set(text);
@@ -120,7 +122,8 @@ impl Rows for TableRows<'_> {
     }
 
     fn next_row(&mut self, row: &mut Row) -> Result<bool, Error> {
-        let (table, at) = (self.table, self.done);
+        let table = self.table;
+        let at = self.done;
         let Some(reference) = table.references.get(at) else { return Ok(false) };
         self.done += 1;
         let copy = |column: &[PyBackedStr], to: &mut String| column.get(at).map_or("", |cell| cell).clone_into(to);

@@ -73,7 +73,8 @@ impl Scorer {
     }
 
     fn normalize(&self, texts: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<String>>> {
-        let (py, settings) = (texts.py(), &self.options.settings);
+        let py = texts.py();
+        let settings = &self.options.settings;
         let texts = cells::column(texts, |value, row| cells::text(value, "texts", row))?;
         let idle = || self.idle_normalizer.lock().unwrap_or_else(PoisonError::into_inner);
         let new = || Normalize::new(&settings.text, settings.language.as_deref()).map(Box::new).map_err(bad_value);
@@ -111,7 +112,8 @@ impl Scorer {
         hypotheses: &Bound<'_, PyAny>,
         with_counts: bool,
     ) -> PyResult<(Sums, u64, u64)> {
-        let (py, Options { settings, markup, refuse_missing, threads }) = (references.py(), &self.options);
+        let py = references.py();
+        let Options { settings, markup, refuse_missing, threads } = &self.options;
         let references = cells::references(references)?;
         let hypotheses = cells::hypotheses(hypotheses, "hypotheses", references.len(), !refuse_missing)?;
         let bytes = references.iter().chain(&hypotheses).map(Cell::bytes).sum();
@@ -127,7 +129,8 @@ impl Scorer {
         };
         let sums = self.workers.sum(py, load, || Worker::new(settings), score)?;
 
-        let (rows, missing) = (load.rows as u64, hypotheses.iter().filter(|cell| cell.is_missing()).count() as u64);
+        let rows = load.rows as u64;
+        let missing = hypotheses.iter().filter(|cell| cell.is_missing()).count() as u64;
         self.warnings.iter().try_for_each(|warning| warn(py, warning))?;
         if missing > 0 {
             warn(py, &report::missing_warning("hypotheses", missing, rows, settings))?;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use misheard_audio::{Audio, Selection};
-use misheard_core::MOST_THREADS;
+use misheard_core::MAX_THREADS;
 use misheard_engine::{Engine, EngineOptions, USUAL_MODEL, from_settings, thread_count};
 use misheard_speech::{Heard, Job, Pipeline, Recognizer as _, Request};
 use pyo3::prelude::*;
@@ -84,7 +84,8 @@ impl Recognizer {
     #[new]
     fn new(py: Python<'_>, settings: Vec<(String, String)>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
         detached(py, || {
-            let (options, threads) = (engine_options(&settings)?, thread_count(threads).min(MOST_THREADS));
+            let options = engine_options(&settings)?;
+            let threads = thread_count(threads).min(MAX_THREADS);
             let engine = options.load(USUAL_MODEL, has_terms, threads, Arc::new(|_, _, _| ())).map_err(bad_value)?;
             engine.whisper.check(&options.request(None, Vec::new())).map_err(bad_value)?;
             Ok(Self { options, engine, threads })
@@ -113,7 +114,9 @@ impl Recognizer {
                 request: self.options.request(clip.lang.as_ref(), clip.terms.clone()),
                 offset: clip.offset,
             };
-            let (voice, threads, mut results) = (&self.engine.voice, self.threads, Vec::new());
+            let voice = &self.engine.voice;
+            let threads = self.threads;
+            let mut results = Vec::new();
             let pipeline = Pipeline { recognizer: &recognizer, voice, threads, progress: &progress };
             let _ = pipeline.run(clips.iter().map(job), |result| {
                 let json = result.map(|transcript| serde_json::to_string(&transcript).expect("transcripts serialise"));

@@ -4,7 +4,7 @@ use std::ops::{AddAssign, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use misheard_core::{Counts, MOST_THREADS};
+use misheard_core::{Counts, MAX_THREADS};
 use pyo3::prelude::*;
 
 use crate::errors::{bad_value, detached, guarded};
@@ -14,7 +14,7 @@ pub(crate) const BYTES_WORTH_DETACHING: usize = 2 << 10;
 const BYTES_WORTH_A_THREAD: usize = 256 << 10;
 const BATCH_BYTES: usize = 64 << 10;
 /// Each holds a cache of words, of some tens of megabytes at most.
-const MOST_KEPT: usize = 4;
+const MAX_KEPT: usize = 4;
 
 /// What rows come to. Where only the rate is wanted, `counts` stays zero.
 #[derive(Clone, Copy, Default)]
@@ -92,7 +92,7 @@ impl<W: Send> Workers<W> {
         };
         let keep = |worker| {
             let mut idle = self.idle(py);
-            if idle.len() < MOST_KEPT {
+            if idle.len() < MAX_KEPT {
                 idle.push(worker);
             }
         };
@@ -119,7 +119,7 @@ impl<W: Send> Workers<W> {
 
 impl Load {
     fn thread_count(self) -> usize {
-        match (self.bytes / BYTES_WORTH_A_THREAD).min(self.rows).min(MOST_THREADS) {
+        match (self.bytes / BYTES_WORTH_A_THREAD).min(self.rows).min(MAX_THREADS) {
             0 | 1 => 1,
             useful => useful.min(misheard_engine::thread_count(self.threads)),
         }
@@ -131,7 +131,8 @@ fn share<W: Send>(
     Load { rows, bytes, .. }: Load,
     batch: &(impl Fn(&mut W, Range<usize>) -> Result<Sums, Fault> + Sync),
 ) -> Result<Sums, Fault> {
-    let (next, length) = (AtomicUsize::new(0), (BATCH_BYTES / (bytes / rows.max(1) + 1)).max(1));
+    let next = AtomicUsize::new(0);
+    let length = (BATCH_BYTES / (bytes / rows.max(1) + 1)).max(1);
     let work = |worker: &mut W| {
         let mut sums = Sums::default();
         while let Some(start) = Some(next.fetch_add(length, Relaxed)).filter(|&start| start < rows) {

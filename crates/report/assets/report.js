@@ -28,7 +28,7 @@ const CELLS_AT_ONCE = 200;
 /** Hits kept on each side of a folded run, and the shortest run worth folding. */
 const [CONTEXT, LONG_RUN] = [6, 40];
 /** A column of numbers with more values than this is filtered by range. */
-const MOST_LISTED_NUMBERS = 12;
+const MAX_LISTED_NUMBERS = 12;
 const KINDS = ["name", "number", "negation", "date", "filler", "function", "content"];
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -69,7 +69,7 @@ function addFilters() {
   addChoice("Kind of error", "kind", [all, ...KINDS.map((kind) => [kind, kind])]);
   data.columns.forEach((column, at) => {
     const values = [...new Set(data.rows.map((row) => row.values[at] ?? ""))];
-    if (values.length > MOST_LISTED_NUMBERS && values.every((value) => Number.isFinite(Number(value)))) {
+    if (values.length > MAX_LISTED_NUMBERS && values.every((value) => Number.isFinite(Number(value)))) {
       for (const end of ["from", "to"]) {
         const input = make("input", { name: `${end}${at}`, type: "number", step: "any" });
         form.append(make("label", {}, make("bdi", {}, `${column} ${end}`), input));

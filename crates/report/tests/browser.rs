@@ -18,7 +18,8 @@ fn page() -> String {
         row_of(MARKUP, MARKUP, [(MARKUP, MARKUP), ("<b>", "<i>")]),
         row("long", "hausa", &long_call),
     ];
-    (rows[0].0.facts.audio, rows[0].0.facts.audio_span) = ("one.wav".into(), Some((1.0, 2.0)));
+    rows[0].0.facts.audio = "one.wav".into();
+    rows[0].0.facts.audio_span = Some((1.0, 2.0));
     rows.extend((0..30).map(|n| row(&format!("plain {n}"), "igbo", "all is well")));
 
     let mut summary = summary();

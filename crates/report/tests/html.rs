@@ -87,7 +87,8 @@ fn audio_is_a_file_or_a_web_address() {
         ("", Value::Null),
     ] {
         let (mut row, scored) = row("a", "", "a");
-        (row.facts.audio, row.facts.audio_span) = (audio.into(), Some((1.5, 3.0)));
+        row.facts.audio = audio.into();
+        row.facts.audio_span = Some((1.5, 3.0));
         assert_eq!(rows_in(&page([(row, scored)]))[0]["audio"], expected, "{audio}");
     }
 }

@@ -14,7 +14,7 @@ use crate::window::{stretches, take_window};
 use crate::{Cut, Recognizer, Request, Transcript, VoiceSettings, Why, join_words};
 
 /// Each window being heard costs memory; beyond this many, threads share windows.
-const MOST_WINDOWS: usize = 8;
+const MAX_WINDOWS: usize = 8;
 
 pub struct Job {
     pub audio: Result<Audio, Error>,
@@ -54,13 +54,15 @@ impl Pipeline<'_> {
         let Self { recognizer, voice, threads, .. } = *self;
         let mut pieces = jobs.flat_map(|job| pieces(job, voice)).enumerate().fuse();
         // With few windows, as in one short file, each gets several threads.
-        let (mut first, mut windows) = (Vec::new(), 0);
-        while windows < threads.min(MOST_WINDOWS) && first.len() < 100 {
+        let mut first = Vec::new();
+        let mut windows = 0;
+        while windows < threads.min(MAX_WINDOWS) && first.len() < 100 {
             let Some(piece) = pieces.next() else { break };
             windows += usize::from(matches!(piece.1, Piece::Window(_)));
             first.push(piece);
         }
-        let (workers, pieces) = (windows.max(1), &Mutex::new(first.into_iter().chain(pieces)));
+        let workers = windows.max(1);
+        let pieces = &Mutex::new(first.into_iter().chain(pieces));
         std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for worker in 0..workers {
@@ -77,7 +79,9 @@ impl Pipeline<'_> {
                 scope.spawn(move || pool().build().expect("threads can be started").install(work));
             }
             drop(sender);
-            let (mut early, mut next, mut recording) = (BTreeMap::new(), 0, Recording::default());
+            let mut early = BTreeMap::new();
+            let mut next = 0;
+            let mut recording = Recording::default();
             for (number, piece) in results {
                 early.insert(number, piece);
                 while let Some(piece) = early.remove(&next) {
@@ -113,7 +117,10 @@ fn pieces(
     Job { mut audio, request, offset }: Job,
     voice: &VoiceSettings,
 ) -> impl Iterator<Item = Piece<Window>> + use<> {
-    let (mut gate, mut frames, mut samples, mut is_read) = (Gate::new(voice), Vec::new(), Vec::new(), false);
+    let mut gate = Gate::new(voice);
+    let mut frames = Vec::new();
+    let mut samples = Vec::new();
+    let mut is_read = false;
     let mut next = move || {
         let audio = audio.as_mut().map_err(|error| error.clone())?;
         loop {

@@ -77,7 +77,8 @@ impl Latencies {
         self.draft = if is_final { later } else { line.words.clone() };
         if is_final {
             self.finals.extend(line.words.iter().map(|word| now - word.end));
-            (self.is_mid_speech, self.last_end) = (!self.draft.is_empty(), Some(line.end));
+            self.is_mid_speech = !self.draft.is_empty();
+            self.last_end = Some(line.end);
         }
     }
 

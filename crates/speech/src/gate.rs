@@ -98,7 +98,8 @@ impl Gate {
         self.next_index += 1;
         self.quiet = if self.voiced_run >= SHORTEST_VOICE { 0 } else { self.quiet + 1 };
         if self.voiced_run >= SHORTEST_VOICE || !is_on {
-            (self.tail_left, self.is_cutting) = (frames_in(tail), false);
+            self.tail_left = frames_in(tail);
+            self.is_cutting = false;
             passed.extend(self.held.drain(..));
         } else if self.tail_left > 0 {
             self.tail_left -= 1;

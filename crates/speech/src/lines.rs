@@ -3,7 +3,7 @@
 use crate::{Line, Word};
 
 /// Two rows of a subtitle.
-const MOST_LETTERS: usize = 84;
+const MAX_LETTERS: usize = 84;
 const LONGEST: f64 = 8.0;
 const PAUSE: f64 = 1.0;
 
@@ -31,7 +31,7 @@ fn first_line(words: &[Word]) -> usize {
     let mut letters = 0;
     let fits = |word: &&Word| {
         letters += word.text.chars().count() + usize::from(!word.joined);
-        letters <= MOST_LETTERS + 1 && word.end - words[0].start <= LONGEST
+        letters <= MAX_LETTERS + 1 && word.end - words[0].start <= LONGEST
     };
     let most = words.iter().take_while(fits).count().max(1);
     if most == words.len() {

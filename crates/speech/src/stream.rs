@@ -91,7 +91,8 @@ impl<'a> Stream<'a> {
 
     /// Whether `step` has something to do.
     pub fn is_due(&self) -> bool {
-        let (open, new) = (&self.frames[self.open..], &self.frames[self.heard..]);
+        let open = &self.frames[self.open..];
+        let new = &self.frames[self.heard..];
         if self.is_at_rest() {
             !open.is_empty()
         } else {
@@ -105,16 +106,19 @@ impl<'a> Stream<'a> {
 
     /// Hears the open audio once.
     pub fn step(&mut self) -> Result<Vec<Update>, String> {
-        let (waiting, mut updates) = (self.frames.len() - self.heard, Vec::new());
-        let (open_count, mut until, mut is_last) =
-            (self.frames.len() - self.open, self.frames.len(), self.is_at_rest());
+        let waiting = self.frames.len() - self.heard;
+        let mut updates = Vec::new();
+        let open_count = self.frames.len() - self.open;
+        let mut until = self.frames.len();
+        let mut is_last = self.is_at_rest();
         if open_count > frames_in(LONGEST_OPEN) {
             updates.extend(
                 (waiting > frames_in(LONGEST_OPEN / 2.0)).then_some(Update::Behind(waiting as f64 * FRAME_SECONDS)),
             );
             if !is_last || open_count > frames_in(LONGEST_CATCH_UP) {
                 let reach = frames_in(LONGEST_CATCH_UP).min(open_count - frames_in(1.0));
-                (until, is_last) = (best_pause(&self.frames, self.open + reach / 2..self.open + reach), true);
+                until = best_pause(&self.frames, self.open + reach / 2..self.open + reach);
+                is_last = true;
             }
         }
         let request = Request { said: join_words(&self.context), prompt: self.prompt(), ..self.request.clone() };
@@ -214,7 +218,8 @@ impl<'a> Stream<'a> {
     }
 
     fn cut_context(&mut self, wholly: bool) {
-        let (shortest, longest) = (frames_in(CONTEXT.0), frames_in(CONTEXT.1));
+        let shortest = frames_in(CONTEXT.0);
+        let longest = frames_in(CONTEXT.1);
         if self.open <= longest && !wholly {
             return;
         }
@@ -228,6 +233,7 @@ impl<'a> Stream<'a> {
             fitting.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, self.context.len(), self.open));
         self.context.drain(..words);
         self.frames.drain(..frames);
-        (self.open, self.heard) = (self.open - frames, self.heard - frames);
+        self.open = self.open - frames;
+        self.heard = self.heard - frames;
     }
 }

@@ -14,7 +14,8 @@ const PAUSE_REACH: usize = 6;
 
 /// Takes a window off the front of `frames` if one is ready.
 pub(crate) fn take_window(frames: &mut Vec<Frame>, has_ended: bool) -> Option<Vec<Frame>> {
-    let (longest, shortest) = (frames_in(LONGEST), frames_in(SHORTEST));
+    let longest = frames_in(LONGEST);
+    let shortest = frames_in(SHORTEST);
     let count = match frames.len() {
         count if count < longest + shortest && !has_ended => 0,
         count if count <= longest => count,
@@ -75,7 +76,8 @@ pub(crate) fn frames_of(word: &Word, frames: &[Frame]) -> Range<usize> {
     let is_near = |edge: usize, at: usize| {
         frames[edge].index.abs_diff(frames[at].index) == edge.abs_diff(at) && edge.abs_diff(at) <= PAUSE_REACH
     };
-    let (start, last) = (run[0], run[run.len() - 1]);
+    let start = run[0];
+    let last = run[run.len() - 1];
     (if is_near(given.start, start) { given.start } else { start })..if is_near(given.end - 1, last) {
         given.end
     } else {
@@ -86,7 +88,8 @@ pub(crate) fn frames_of(word: &Word, frames: &[Frame]) -> Range<usize> {
 /// Moves a word from the time of `frames` to that of the recording.
 pub(crate) fn place(word: &mut Word, frames: &[Frame]) {
     let own = frames_of(word, frames);
-    let (earliest, latest) = (own.start as f64 * FRAME_SECONDS, own.end as f64 * FRAME_SECONDS);
+    let earliest = own.start as f64 * FRAME_SECONDS;
+    let latest = own.end as f64 * FRAME_SECONDS;
     let shift = (frames[own.start].index - own.start) as f64 * FRAME_SECONDS;
     word.start = word.start.clamp(earliest, latest) + shift;
     word.end = word.end.clamp(earliest, latest) + shift;

@@ -39,7 +39,8 @@ impl Writer<'_> {
 
     /// Fields are separated by spaces, so an id's become `_`. Punctuation around a word is no part of it.
     pub fn ctm(&self, id: &str) -> String {
-        let (id, mut text) = (id.replace(char::is_whitespace, "_"), String::new());
+        let id = id.replace(char::is_whitespace, "_");
+        let mut text = String::new();
         for word in self.0.iter().flat_map(|line| &line.words) {
             let bare =
                 word.text.trim_matches(|c| ".,?!;:\"“”«»¿¡()…。，、？！".contains(c)).replace(char::is_whitespace, "_");

@@ -30,7 +30,8 @@ impl Recognizer for Fault {
 
     fn recognize(&self, samples: &[f32], request: &Request) -> Result<Heard, String> {
         assert!(samples.len() <= 30 * RATE);
-        let (mut words, mut start) = (Vec::new(), 0.0);
+        let mut words = Vec::new();
+        let mut start = 0.0;
         for run in samples.chunk_by(|a, b| a.abs() == b.abs()) {
             let end = start + run.len() as f64 / RATE as f64;
             let text = format!("w{}", ((run[0].abs() - 0.1) * 200.0).round().abs());
@@ -96,7 +97,8 @@ fn a_stream_loses_and_repeats_nothing_in_step_or_behind() {
         let (sender, pieces) = channel();
         audio(150, 70).chunks(800).for_each(|piece| sender.send(piece.to_vec()).unwrap());
         drop(sender);
-        let (mut stream, mut updates) = (Stream::new(&Fault::None, &no_detector(), Request::default()), Vec::new());
+        let mut stream = Stream::new(&Fault::None, &no_detector(), Request::default());
+        let mut updates = Vec::new();
         let tell = |update| {
             updates.push(update);
             ControlFlow::Continue(())

@@ -41,7 +41,8 @@ struct Builder {
 
 impl Builder {
     fn segment(&mut self, segment: Segment) {
-        let (before, lines_before) = (self.out.text.len(), self.out.lines.len());
+        let before = self.out.text.len();
+        let lines_before = self.out.lines.len();
         let mut pieces = Vec::new();
         for item in &segment.items {
             match item {

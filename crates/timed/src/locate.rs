@@ -27,11 +27,16 @@ pub(crate) fn take_apart(transcript: Transcript) -> Vec<Segment> {
     let segments = lines.iter().map(|line| {
         let first = words.partition_point(|word| word.span.start < line.span.start);
         let inside = words[first..].iter().take_while(|word| word.span.end <= line.span.end).map(|word| {
-            let (start, end, confidence, kind) = (word.start, word.end, word.confidence, word.kind);
+            let start = word.start;
+            let end = word.end;
+            let confidence = word.confidence;
+            let kind = word.kind;
             (word.span.clone(), Token { start, end, confidence, kind, ..Token::default() })
         });
         let items = interleave(text, line.span.clone(), inside);
-        let (start, end, confidence) = (line.start, line.end, line.confidence);
+        let start = line.start;
+        let end = line.end;
+        let confidence = line.confidence;
         Segment { speaker: line.speaker.clone(), start, end, confidence, items, ..Segment::default() }
     });
     segments.collect()

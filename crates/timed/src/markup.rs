@@ -123,7 +123,9 @@ pub fn strip_word_tags(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut out = String::with_capacity(text.len());
-    let (mut in_word, mut in_tag, mut depth) = (false, false, 0_usize);
+    let mut in_word = false;
+    let mut in_tag = false;
+    let mut depth = 0_usize;
     let mut chars = text.chars().peekable();
     while let Some(mut c) = chars.next() {
         match c {

@@ -160,7 +160,8 @@ impl Segment {
         if parts.len() <= 1 {
             let only = parts.pop().unwrap_or_default();
             let speaker = if only.speaker.is_empty() { self.speaker } else { only.speaker };
-            let (start, end) = (self.start.or(only.start), self.end.or(only.end));
+            let start = self.start.or(only.start);
+            let end = self.end.or(only.end);
             return vec![Self { speaker, start, end, items: only.items, ..self }];
         }
         parts
@@ -177,7 +178,8 @@ pub(crate) fn cut_lines(items: impl IntoIterator<Item = Item>, channel: &str) ->
 
 fn cut(items: impl IntoIterator<Item = Item>, channel: &str, ends: impl Fn(&Segment, &Item) -> bool) -> Vec<Segment> {
     let fresh = |speaker: &str| Segment { channel: channel.into(), speaker: speaker.into(), ..Segment::default() };
-    let (mut lines, mut line) = (Vec::new(), fresh(""));
+    let mut lines = Vec::new();
+    let mut line = fresh("");
     for item in items {
         let speaker = item.speaker();
         let turn = !speaker.is_empty() && !line.speaker.is_empty() && speaker != line.speaker;

@@ -8,7 +8,7 @@ pub(crate) const EPSILON: f32 = 1e-5;
 /// Places of 20 ms in the 30 s that the encoder takes.
 pub(crate) const POSITIONS: usize = 1500;
 /// Each head's attention is kept for every token, so a large model without a list of heads uses some.
-const MOST_ALIGNMENT_HEADS: usize = 32;
+const MAX_ALIGNMENT_HEADS: usize = 32;
 
 #[derive(Deserialize)]
 pub(crate) struct Config {
@@ -59,12 +59,13 @@ impl Config {
 
     /// The layer and head of each attention that follows the audio. A distilled model may list its teacher's.
     pub fn alignment_heads(&self) -> Vec<(usize, usize)> {
-        let (layers, heads) = (self.decoder_layers, self.decoder_attention_heads);
+        let layers = self.decoder_layers;
+        let heads = self.decoder_attention_heads;
         let exist =
             |listed: &Vec<(usize, usize)>| !listed.is_empty() && listed.iter().all(|&(l, h)| l < layers && h < heads);
         self.generation.alignment_heads.clone().filter(exist).unwrap_or_else(|| {
             let upper_half = layers / 2 * heads..layers * heads;
-            let step = upper_half.len().div_ceil(MOST_ALIGNMENT_HEADS);
+            let step = upper_half.len().div_ceil(MAX_ALIGNMENT_HEADS);
             upper_half.step_by(step).map(|index| (index / heads, index % heads)).collect()
         })
     }

@@ -83,7 +83,8 @@ impl Decoder {
         };
         let by_token = |name: &str| weights.linear(&[name], [config.vocab_size, width], Role::Fine);
         // Of tied tensors, a file holds either one or both.
-        let (has_own, has_output) = (weights.has("decoder.embed_tokens.weight"), weights.has("proj_out.weight"));
+        let has_own = weights.has("decoder.embed_tokens.weight");
+        let has_output = weights.has("proj_out.weight");
         let (embedding, layers) = rayon::join(
             || by_token(if has_output && !has_own { "proj_out" } else { "decoder.embed_tokens" }),
             || (0..config.decoder_layers).into_par_iter().map(layer).collect::<Result<_, _>>(),
@@ -101,13 +102,15 @@ impl Decoder {
     }
 
     pub fn listen(&self, encoded: Encoded) -> Session<'_> {
-        let (width, mut projected) = (self.embedding.inputs(), vec![0.0; 2 * encoded.rows.len()]);
+        let width = self.embedding.inputs();
+        let mut projected = vec![0.0; 2 * encoded.rows.len()];
         let heads_of = |layer: &Layer| {
             let blocks = encoded.rows.par_chunks(BLOCK * width).zip(projected.par_chunks_mut(BLOCK * 2 * width));
             blocks.for_each_init(Scratch::default, |scratch, (block, out)| {
                 layer.audio_key_value.apply(View::new(block, width), &mut scratch.rows, out);
             });
-            let (projected, head_width) = (View::new(&projected, 2 * width), width / self.heads);
+            let projected = View::new(&projected, 2 * width);
+            let head_width = width / self.heads;
             let head = |head: usize| {
                 let [keys, values] = [0, width].map(|first| projected.columns(first + head * head_width, head_width));
                 Head::new(self.kernels, Role::Fine, keys, values, &encoded.log_counts)
@@ -123,8 +126,11 @@ impl Session<'_> {
     /// Adds to each sequence its share of `tokens`, and gives the logits that follow each one's last.
     pub fn advance(&mut self, sequences: &mut [&mut Steps], tokens: &[u32]) -> &mut [f32] {
         let decoder = self.decoder;
-        let (kernels, width, share) = (decoder.kernels, decoder.embedding.inputs(), tokens.len() / sequences.len());
-        let (mut stream, mut steps) = (Vec::new(), Vec::new());
+        let kernels = decoder.kernels;
+        let width = decoder.embedding.inputs();
+        let share = tokens.len() / sequences.len();
+        let mut stream = Vec::new();
+        let mut steps = Vec::new();
         for (row, &token) in tokens.iter().enumerate() {
             stream.extend_from_slice(
                 View::new(&decoder.positions, width).row(sequences[row / share].len() + row % share),
@@ -135,7 +141,8 @@ impl Session<'_> {
                 attention: Vec::new(),
             });
         }
-        let (mut projected, mut attended) = (Vec::new(), vec![0.0; stream.len()]);
+        let mut projected = Vec::new();
+        let mut attended = vec![0.0; stream.len()];
         for (index, layer) in decoder.layers.iter().enumerate() {
             self.scratch.project(&layer.query_key_value, &layer.attention_norm.apply(&stream), &mut projected);
             for (step, row) in steps.iter_mut().zip(projected.chunks(3 * width)) {
@@ -161,11 +168,13 @@ impl Session<'_> {
     }
 
     fn attend_to_audio(&self, layer: usize, queries: View, out: &mut [f32], steps: &mut [Step]) {
-        let (decoder, heard) = (self.decoder, self.heard);
+        let decoder = self.decoder;
+        let heard = self.heard;
         let head_width = queries.width / decoder.heads;
         let heads = head_slices(out, queries.width, decoder.heads).into_par_iter().zip(&self.audio[layer]).enumerate();
         let attend = |scratch: &mut AttentionScratch, (index, (mut out, head)): (usize, (Vec<&mut [f32]>, &Head))| {
-            let (aligns, mut kept) = (decoder.alignment_heads.contains(&(layer, index)), Vec::new());
+            let aligns = decoder.alignment_heads.contains(&(layer, index));
+            let mut kept = Vec::new();
             head.attend(queries.columns(index * head_width, head_width), scratch, &mut out, |_, weights, _| {
                 kept.extend(aligns.then(|| weights[..heard].to_vec()));
             });

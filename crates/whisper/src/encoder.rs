@@ -92,7 +92,8 @@ impl Encoder {
     }
 
     pub fn encode(&self, samples: &[f32], padding: Padding) -> Encoded {
-        let (width, heard) = (self.positions.len() / POSITIONS, samples.len().div_ceil(2 * HOP).clamp(1, POSITIONS));
+        let width = self.positions.len() / POSITIONS;
+        let heard = samples.len().div_ceil(2 * HOP).clamp(1, POSITIONS);
         // Four places after the audio, the convolutions give the same for each place but the very last.
         let distinct = POSITIONS.min(heard + 4);
         let features = self.mel.features(samples, 2 * distinct);
@@ -101,12 +102,14 @@ impl Encoder {
         let mut stream = Vec::with_capacity(places.len() * width);
         for &(place, _) in &places {
             let row = if place == POSITIONS - 1 { distinct - 1 } else { place.min(distinct - 2) };
-            let (row, position) = (View::new(&convolved, width).row(row), View::new(&self.positions, width).row(place));
+            let row = View::new(&convolved, width).row(row);
+            let position = View::new(&self.positions, width).row(place);
             stream.extend(row.iter().zip(position).map(|(value, position)| value + position));
         }
         drop(convolved);
         let log_counts: Vec<f32> = places.iter().map(|&(_, count)| (count as f32).ln()).collect();
-        let (mut projected, mut attended) = (vec![0.0; 3 * stream.len()], vec![0.0; stream.len()]);
+        let mut projected = vec![0.0; 3 * stream.len()];
+        let mut attended = vec![0.0; stream.len()];
         for layer in &self.layers {
             let blocks = stream.par_chunks(BLOCK * width).zip(projected.par_chunks_mut(BLOCK * 3 * width));
             blocks.for_each_init(Scratch::default, |scratch, (block, out)| {
@@ -129,7 +132,8 @@ impl Encoder {
 
     /// Three rows at a time, with a row of zeros at each end. The second convolution takes every other step.
     fn convolve(&self, index: usize, rows: &[f32]) -> Vec<f32> {
-        let (matrix, step) = (&self.convolutions[index], index + 1);
+        let matrix = &self.convolutions[index];
+        let step = index + 1;
         let channels = matrix.inputs() / 3;
         let padded = [&vec![0.0; channels][..], rows, &vec![0.0; channels]].concat();
         let triples =

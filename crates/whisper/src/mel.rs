@@ -40,8 +40,9 @@ impl Mel {
     /// The first `frames` rows for `samples` followed by silence up to 30 s.
     pub fn features(&self, samples: &[f32], frames: usize) -> Vec<f32> {
         let mut features = Vec::with_capacity(frames * self.filters.len());
-        let (mut frame, mut spectrum, mut scratch) =
-            (self.fft.make_input_vec(), self.fft.make_output_vec(), self.fft.make_scratch_vec());
+        let mut frame = self.fft.make_input_vec();
+        let mut spectrum = self.fft.make_output_vec();
+        let mut scratch = self.fft.make_scratch_vec();
         for index in 0..frames {
             for (offset, (out, taper)) in frame.iter_mut().zip(&self.taper).enumerate() {
                 // Both ends are mirrored.

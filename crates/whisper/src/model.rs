@@ -48,7 +48,8 @@ impl Model {
 
     /// The logits after each of `tokens`, to check against the original.
     pub fn logits(&self, samples: &[f32], tokens: &[u32], padding: Padding) -> Vec<Vec<f32>> {
-        let (mut session, mut steps) = (self.decoder.listen(self.encoder.encode(samples, padding)), Vec::new());
+        let mut session = self.decoder.listen(self.encoder.encode(samples, padding));
+        let mut steps = Vec::new();
         tokens.iter().map(|&token| session.advance(&mut [&mut steps], &[token]).to_vec()).collect()
     }
 }

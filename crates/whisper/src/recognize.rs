@@ -43,7 +43,8 @@ impl Whisper {
     }
 
     fn prompt(&self, text: &str) -> Result<Vec<u32>, String> {
-        let (tokens, most) = (self.tokens(text)?, self.model.most_tokens / 2 - 1);
+        let tokens = self.tokens(text)?;
+        let most = self.model.most_tokens / 2 - 1;
         if tokens.len() > most {
             return Err(format!("the prompt has {} tokens, and the model takes {most}", tokens.len()));
         }
@@ -72,12 +73,13 @@ impl Whisper {
         let Model { vocabulary, kernels, .. } = &*self.model;
         let logits = session.advance(&mut [steps], &[vocabulary.start]);
         heard.no_speech = (logits[vocabulary.no_speech as usize] - kernels.log_sum_exp(logits)).exp();
-        (heard.language, heard.language_confidence) = ("en".to_owned(), 1.0);
+        heard.language = "en".to_owned();
+        heard.language_confidence = 1.0;
         let of_languages: Vec<f32> = vocabulary.languages.iter().map(|&(_, token)| logits[token as usize]).collect();
         let ((code, token), logit) =
             vocabulary.languages.iter().zip(&of_languages).max_by(|a, b| a.1.total_cmp(b.1))?;
-        (heard.language, heard.language_confidence) =
-            (code.clone(), (logit - kernels.log_sum_exp(&of_languages)).exp());
+        heard.language = code.clone();
+        heard.language_confidence = (logit - kernels.log_sum_exp(&of_languages)).exp();
         Some(*token)
     }
 
@@ -96,7 +98,8 @@ impl Whisper {
             &starts(&beam.steps[beam.steps.len() - said - beam.tokens.len().max(1)..], ending != Ending::Complete)
                 [said..];
         let token = |(index, (&token, &log_probability)): (usize, (&u32, &f32))| {
-            let (start, end) = (starts[index], starts.get(index + 1).copied().unwrap_or(starts[index] + 10));
+            let start = starts[index];
+            let end = starts.get(index + 1).copied().unwrap_or(starts[index] + 10);
             let bytes = self.model.vocabulary.bytes(token);
             Token { bytes, start: start as f64 * PLACE_SECONDS, end: end as f64 * PLACE_SECONDS, log_probability }
         };
@@ -115,12 +118,16 @@ impl Recognizer for Whisper {
         let Model { vocabulary, kernels, encoder, decoder, .. } = &*self.model;
         let forced = request.language.as_deref().map(|tag| vocabulary.language(tag)).transpose()?;
         let mut session = decoder.listen(encoder.encode(samples, self.decoding.padding));
-        let (mut heard, mut steps, mut opening) = (Heard::default(), Steps::new(), Vec::new());
+        let mut heard = Heard::default();
+        let mut steps = Steps::new();
+        let mut opening = Vec::new();
         let mut language = self.first_impression(&mut session, &mut steps, &mut heard);
         if let Some((code, token)) = forced {
-            (heard.language, language) = (code.to_owned(), token);
+            heard.language = code.to_owned();
+            language = token;
         }
-        let (prompt, said) = (self.prompt(&request.prompt)?, self.tokens(&request.said)?);
+        let prompt = self.prompt(&request.prompt)?;
+        let said = self.tokens(&request.said)?;
         if !prompt.is_empty() {
             steps.clear();
             opening.extend([&[vocabulary.previous], &prompt[..], &[vocabulary.start]].concat());

@@ -48,7 +48,8 @@ impl Beam {
 impl Search<'_> {
     /// `opening` are the tokens that follow `steps` and come before the text.
     pub fn run(&self, session: &mut Session, steps: Steps, opening: &[u32]) -> (Beam, Ending) {
-        let (mut live, mut complete) = (vec![Beam { steps, ..Beam::default() }], Vec::<Beam>::new());
+        let mut live = vec![Beam { steps, ..Beam::default() }];
+        let mut complete = Vec::<Beam>::new();
         let mut next = opening.to_vec();
         let cut_off = loop {
             let logits = session.advance(&mut live.iter_mut().map(|beam| &mut beam.steps).collect::<Vec<_>>(), &next);
@@ -107,8 +108,8 @@ impl Search<'_> {
         tokens.dedup();
         let candidate = |token: u32| {
             let continues_word = self.vocabulary.bytes(token).first().is_some_and(u8::is_ascii_alphanumeric);
-            let (log_probability, progress) =
-                (logits[token as usize] - normaliser, self.bias.after(beam.progress, token, continues_word));
+            let log_probability = logits[token as usize] - normaliser;
+            let progress = self.bias.after(beam.progress, token, continues_word);
             Candidate {
                 beam: index,
                 token,
@@ -123,7 +124,8 @@ impl Search<'_> {
 
 /// Where the `count` largest finite values are.
 fn largest(values: &[f32], count: usize) -> Vec<u32> {
-    let (mut best, mut bar) = (Vec::<u32>::with_capacity(count + 1), f32::NEG_INFINITY);
+    let mut best = Vec::<u32>::with_capacity(count + 1);
+    let mut bar = f32::NEG_INFINITY;
     for (block, chunk) in values.chunks(64).enumerate() {
         // Without a branch, the test of a whole block is vectorised.
         if !chunk.iter().fold(false, |any, &value| any | (value > bar)) {

@@ -8,14 +8,16 @@ pub(crate) const PLACE_SECONDS: f64 = 0.02;
 
 /// The place in the audio at which each step's token starts.
 pub(crate) fn starts(steps: &[Arc<Step>], is_cut_off: bool) -> Vec<usize> {
-    let (heads, mut places) = (steps[0].attention.len(), steps[0].attention[0].len());
+    let heads = steps[0].attention.len();
+    let mut places = steps[0].attention[0].len();
     // Text that was cut off ends where its last token looked, and must not be stretched over the rest.
     if is_cut_off {
         let weight = |place: usize| steps[steps.len() - 1].attention.iter().map(|head| head[place]).sum::<f32>();
         places =
             (0..places).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).map_or(places, |peak| places.min(peak + 10));
     }
-    let (mut affinity, mut head_rows) = (vec![0.0; steps.len() * places], vec![0.0; steps.len() * places]);
+    let mut affinity = vec![0.0; steps.len() * places];
+    let mut head_rows = vec![0.0; steps.len() * places];
     for head in 0..heads {
         for (row, step) in head_rows.chunks_mut(places).zip(steps) {
             let share = step.attention[head].iter().sum::<f32>().recip();
@@ -32,7 +34,8 @@ pub(crate) fn starts(steps: &[Arc<Step>], is_cut_off: bool) -> Vec<usize> {
 /// A place that every token looks at says nothing about any of them.
 fn standardise_columns(rows: &mut [f32], places: usize) {
     let count = (rows.len() / places) as f32;
-    let (mut means, mut variances) = (vec![0.0; places], vec![1e-20_f32; places]);
+    let mut means = vec![0.0; places];
+    let mut variances = vec![1e-20_f32; places];
     rows.chunks(places).for_each(|row| means.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / count));
     for row in rows.chunks_mut(places) {
         for ((value, mean), variance) in row.iter_mut().zip(&means).zip(&mut variances) {
@@ -50,9 +53,10 @@ fn add_running_median(row: &[f32], sums: &mut [f32]) {
     for (sum, window) in sums.iter_mut().zip(padded.windows(7)) {
         let mut seven: [f32; 7] = std::array::from_fn(|index| window[index]);
         let mut order = |a: usize, b: usize| {
-            let (first, second) = (seven[a], seven[b]);
-            (seven[a], seven[b]) =
-                (if first < second { first } else { second }, if first < second { second } else { first });
+            let first = seven[a];
+            let second = seven[b];
+            seven[a] = if first < second { first } else { second };
+            seven[b] = if first < second { second } else { first };
         };
         for _ in 0..4 {
             [0, 2, 4, 1, 3, 5].into_iter().for_each(|at| order(at, at + 1));
@@ -65,7 +69,8 @@ fn add_running_median(row: &[f32], sums: &mut [f32]) {
 fn best_path(affinity: &[f32], places: usize) -> Vec<usize> {
     let rows = affinity.len() / places;
     // `totals[place + 1]` is the best total into that place of the row; `moves` are rows and places gone back.
-    let (mut totals, mut moves) = (vec![f32::NEG_INFINITY; places + 1], Vec::with_capacity(affinity.len()));
+    let mut totals = vec![f32::NEG_INFINITY; places + 1];
+    let mut moves = Vec::with_capacity(affinity.len());
     for (row, gains) in affinity.chunks(places).enumerate() {
         let mut diagonal = if row == 0 { 0.0 } else { f32::NEG_INFINITY };
         for (place, gain) in gains.iter().enumerate() {
@@ -75,11 +80,14 @@ fn best_path(affinity: &[f32], places: usize) -> Vec<usize> {
             moves.push(back);
         }
     }
-    let (mut starts, mut row, mut place) = (vec![0; rows], rows - 1, places - 1);
+    let mut starts = vec![0; rows];
+    let mut row = rows - 1;
+    let mut place = places - 1;
     while row > 0 {
         starts[row] = place;
         let (rows_back, places_back) = moves[row * places + place];
-        (row, place) = (row - usize::from(rows_back), place.saturating_sub(places_back.into()));
+        row = row - usize::from(rows_back);
+        place = place.saturating_sub(places_back.into());
     }
     starts
 }
@@ -101,7 +109,8 @@ mod tests {
     #[test]
     fn the_network_gives_the_median() {
         for bits in 0..128_u32 {
-            let (row, mut sums) = (Vec::from_iter((0..7).map(|bit| (bits >> bit & 1) as f32)), [0.0; 7]);
+            let row = Vec::from_iter((0..7).map(|bit| (bits >> bit & 1) as f32));
+            let mut sums = [0.0; 7];
             add_running_median(&row, &mut sums);
             assert_eq!(sums[3], f32::from(bits.count_ones() > 3));
         }

@@ -79,9 +79,12 @@ impl Vocabulary {
             let cause = format!("its tokenizer has no token <|{name}|>, so it does not belong to this model");
             ids.get(&format!("<|{name}|>")).copied().ok_or_else(|| Error::new(&checkpoint.name, cause))
         };
-        let (end, start, translate) = (id("endoftext")?, id("startoftranscript")?, id("translate")?);
+        let end = id("endoftext")?;
+        let start = id("startoftranscript")?;
+        let translate = id("translate")?;
         let is_multilingual = config.generation.is_multilingual.unwrap_or(config.vocab_size >= SMALLEST_MULTILINGUAL);
-        let (mut bytes, mut languages) = (vec![Box::default(); end as usize], Vec::new());
+        let mut bytes = vec![Box::default(); end as usize];
+        let mut languages = Vec::new();
         for (text, &id) in &ids {
             if id < end {
                 bytes[id as usize] = text.chars().filter_map(byte_of).collect();

@@ -16,15 +16,18 @@ pub(crate) fn is_unspaced(letter: char) -> bool {
 
 /// A word's confidence is the probability of all its tokens but those of punctuation, which a scorer ignores.
 pub(crate) fn words(tokens: &[Token]) -> Vec<Word> {
-    let (mut words, mut has_letters) = (Vec::<Word>::new(), false);
+    let mut words = Vec::<Word>::new();
+    let mut has_letters = false;
     let continues_character = |_: &Token, next: &Token| next.bytes.first().is_some_and(|byte| byte & 0xC0 == 0x80);
     for group in tokens.chunk_by(continues_character) {
         let bytes: Vec<u8> = group.iter().flat_map(|token| token.bytes).copied().collect();
         // A character that the model never finished is left out.
         let text: String = bytes.utf8_chunks().map(|chunk| chunk.valid()).collect();
-        let (piece, follows_space) = (text.trim(), text.starts_with(char::is_whitespace));
+        let piece = text.trim();
+        let follows_space = text.starts_with(char::is_whitespace);
         let is_spoken = piece.contains(char::is_alphanumeric);
-        let (start, end) = (group[0].start, group[group.len() - 1].end);
+        let start = group[0].start;
+        let end = group[group.len() - 1].end;
         let starts_unspaced = piece.starts_with(|letter| is_unspaced(letter) && !is_mark(letter));
         let follows_unspaced = words
             .last()
@@ -39,7 +42,8 @@ pub(crate) fn words(tokens: &[Token]) -> Vec<Word> {
         let Some(word) = words.last_mut() else { continue };
         word.text.push_str(piece);
         if is_spoken && !has_letters {
-            (word.start, word.confidence) = (start, 1.0);
+            word.start = start;
+            word.confidence = 1.0;
         }
         if is_spoken || !has_letters {
             word.confidence *= group.iter().map(|token| f64::from(token.log_probability)).sum::<f64>().exp();

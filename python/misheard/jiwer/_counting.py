@@ -11,7 +11,8 @@ Transform: TypeAlias = Callable[[Any], Any]
 Counts: TypeAlias = tuple[int, int, int, int]
 """Hits, substitutions, deletions and insertions."""
 
-_WORD_STEPS, _CHARACTER_STEPS = list(wer_default.transforms), list(cer_default.transforms)
+_WORD_STEPS = list(wer_default.transforms)
+_CHARACTER_STEPS = list(cer_default.transforms)
 _SIDES = ("reference", "hypothesis")
 
 

@@ -20,7 +20,8 @@ def _gap(output: _Output) -> str:
 
 
 def _runs(output: _Output, sentence: int) -> Iterator[tuple[str, list[str], list[str]]]:
-    said, heard = output.references[sentence], output.hypotheses[sentence]
+    said = output.references[sentence]
+    heard = output.hypotheses[sentence]
     chunk: AlignmentChunk
     for chunk in output.alignments[sentence]:
         yield chunk.type, said[chunk.ref_start_idx : chunk.ref_end_idx], heard[chunk.hyp_start_idx : chunk.hyp_end_idx]
@@ -29,14 +30,16 @@ def _runs(output: _Output, sentence: int) -> Iterator[tuple[str, list[str], list
 def _columns(output: _Output, sentence: int) -> Iterator[_Column]:
     for op, said, heard in _runs(output, sentence):
         for at in range(max(len(said), len(heard))):
-            above, below = said[at] if said else "*", heard[at] if heard else "*"
+            above = said[at] if said else "*"
+            below = heard[at] if heard else "*"
             width = max(len(above), len(below), 1)
             above, below = (text.rjust(width, "*" if text == "*" else " ") for text in (above, below))
             yield above, below, _MARKS[op].rjust(width)
 
 
 def _sentence(output: _Output, sentence: int, line_width: int | None) -> str:
-    gap, used = _gap(output), len(_LABELS[0])
+    gap = _gap(output)
+    used = len(_LABELS[0])
     bands: list[list[_Column]] = [[]]
     for column in _columns(output, sentence):
         if line_width is not None and used + len(column[0]) > line_width:

@@ -19,11 +19,9 @@ _STANDARDIZE = (
     steps.RemoveWhiteSpace(replace_by_space=True),
     *_TIDY,
 )
-_JOIN, _WORDS, _CHARS = (
-    steps.ReduceToSingleSentence(),
-    steps.ReduceToListOfListOfWords(),
-    steps.ReduceToListOfListOfChars(),
-)
+_JOIN = steps.ReduceToSingleSentence()
+_WORDS = steps.ReduceToListOfListOfWords()
+_CHARS = steps.ReduceToListOfListOfChars()
 
 wer_default = steps.Compose([*_TIDY, _WORDS])
 wer_contiguous = steps.Compose([*_TIDY, _JOIN, _WORDS])

@@ -126,8 +126,10 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
         let Some(first) = above.clone().map(|row| row.first).min() else { return Row::default() };
         let end = above.clone().map(Row::end).max().unwrap_or(first).min(self.tokens.len()) + 1;
 
-        let (token, role) = (reference.arcs[arc].token, reference.arcs[arc].role);
-        let (skip, mismatch) = (costs.skip(role), costs.mismatch(role));
+        let token = reference.arcs[arc].token;
+        let role = reference.arcs[arc].role;
+        let skip = costs.skip(role);
+        let mismatch = costs.mismatch(role);
         let mut cells = vec![UNREACHABLE; end - first];
         for row in above {
             let cells = &mut cells[row.first - first..];

@@ -17,7 +17,8 @@ pub(super) fn back<Same: Fn(u32, u32) -> bool>(
     let mut steps = Vec::new();
     let mut cell = cheapest(&reference.ends, &hypothesis.ends);
     while let Some((here, r, h)) = cell {
-        let (ref_arc, hyp_arc) = (reference.arcs[r], hypothesis.arcs[h]);
+        let ref_arc = reference.arcs[r];
+        let hyp_arc = hypothesis.arcs[h];
         let mut came_by = |rows: &[u32], columns: &[u32], price: f32| {
             cheapest(rows, columns).filter(|before| before.0 + price == here)
         };

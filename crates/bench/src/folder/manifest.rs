@@ -28,7 +28,9 @@ pub struct Manifest {
 
 impl Manifest {
     pub(super) fn write(folder: &Path, plan: &Plan, shard: Option<Shard>, complete: bool) -> Result<()> {
-        let (plan_name, plan_folder, plan) = (plan.name().to_owned(), plan.folder().to_owned(), plan.text().to_owned());
+        let plan_name = plan.name().to_owned();
+        let plan_folder = plan.folder().to_owned();
+        let plan = plan.text().to_owned();
         let manifest = Self { format: FORMAT.into(), version: VERSION, plan_name, plan_folder, plan, shard, complete };
         write_json(&folder.join(MANIFEST), &manifest)
     }

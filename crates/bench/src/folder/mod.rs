@@ -132,7 +132,9 @@ fn audio_path(folder: &Path, hash: &str) -> PathBuf {
 fn read_journal(folder: &Path) -> Result<(Vec<Hearing>, u64)> {
     let path = folder.join(JOURNAL);
     let mut file = BufReader::new(File::open(&path).map_err(|error| fault(&path, error))?);
-    let (mut heard, mut whole, mut line) = (Vec::new(), 0, Vec::new());
+    let mut heard = Vec::new();
+    let mut whole = 0;
+    let mut line = Vec::new();
     while file.read_until(b'\n', &mut line).map_err(|error| fault(&path, error))? > 0 && line.ends_with(b"\n") {
         let hearing = serde_json::from_slice(&line).map_err(|error| {
             let line = heard.len() + 1;

@@ -26,7 +26,8 @@ impl Folder {
                 fs::remove_dir_all(&run).map_err(|error| fault(&run, error))?;
             }
         }
-        let (folder, list) = (self.path.join(TRANSCRIPTS), self.path.join(TRANSCRIPTS).join(WRITTEN));
+        let folder = self.path.join(TRANSCRIPTS);
+        let list = self.path.join(TRANSCRIPTS).join(WRITTEN);
         for (condition, file) in
             fs::read_to_string(&list).unwrap_or_default().lines().filter_map(|it| it.split_once('/'))
         {

@@ -53,7 +53,8 @@ impl Judge<'_> {
         condition: usize,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Answer<'s>>> {
-        let (mut answers, mut correctors) = (Vec::new(), HashMap::new());
+        let mut answers = Vec::new();
+        let mut correctors = HashMap::new();
         let mut has_only_words = false;
         let mut matcher = self.scoring.grammar.as_ref().map(|grammar| grammar.matcher());
         for (at, item) in self.set.items.iter().enumerate() {
@@ -117,7 +118,8 @@ impl Judge<'_> {
 
     /// A transcript row and a prediction row in one, which `score` and `commands` read.
     pub(super) fn row_of(&self, item: &Item, answer: &Answer) -> Value {
-        let (Answer { raw, hearing, .. }, last) = (answer, answer.last());
+        let Answer { raw, hearing, .. } = answer;
+        let last = answer.last();
         let corrections = answer.stages.last().map(|stage| &stage.corrections);
         let mut row = json!({
             "segments": Some(&last.segments).filter(|segments| !segments.is_empty()),
@@ -154,7 +156,8 @@ fn join(object: &mut Value, more: Value) {
 
 fn correct(raw: &Reply, corrector: &mut Corrector) -> Stage {
     let Some(transcript) = raw.transcript() else { return Stage { reply: Reply::default(), corrections: Vec::new() } };
-    let (corrected, mut segments) = (corrector.correct_transcript(&transcript), raw.segments.clone());
+    let corrected = corrector.correct_transcript(&transcript);
+    let mut segments = raw.segments.clone();
     if !corrected.corrections.is_empty() && !mend_segments(&mut segments, &transcript.text, &corrected) {
         segments.clear();
     }

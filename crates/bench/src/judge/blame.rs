@@ -8,7 +8,7 @@ use misheard_core::bench::{Blame, Cause};
 
 const EXAMPLE_ROWS: usize = 4;
 /// Of each band, for the two to be compared.
-const FEWEST_ROWS: usize = 3;
+const MIN_ROWS: usize = 3;
 
 /// A row's errors by the evidence in that row.
 pub struct Charges {
@@ -82,7 +82,7 @@ fn lost_to_narrow_recordings(rows: &[&Charges]) -> u64 {
             (sum.0 + 1, sum.1 + row.of(Cause::Unexplained) as f64, sum.2 + row.words as f64)
         })
     });
-    if wide.0.min(narrow.0) < FEWEST_ROWS {
+    if wide.0.min(narrow.0) < MIN_ROWS {
         return 0;
     }
     let excess = narrow.1 - wide.1 / wide.2 * narrow.2;

@@ -50,7 +50,9 @@ impl Judge<'_> {
         baseline: Option<&Judged>,
         setups: &Setups,
     ) -> Result<Judged> {
-        let (plan, condition, mut warnings) = (self.plan, &self.plan.conditions[at], Vec::new());
+        let plan = self.plan;
+        let condition = &self.plan.conditions[at];
+        let mut warnings = Vec::new();
         let present = Vec::from_iter((0..plan.systems.len()).filter(|&system| plan.systems[system].runs_in(at)));
         let answers = present
             .iter()
@@ -59,7 +61,8 @@ impl Judge<'_> {
         let turns = Vec::from_iter(self.set.items.iter().enumerate().map(|(row, item)| {
             self.turn(folder, item, at, &Vec::from_iter(answers.iter().map(|answers| &answers[row])))
         }));
-        let (rules, run) = (&self.scoring.rules, folder.run(&condition.name));
+        let rules = &self.scoring.rules;
+        let run = folder.run(&condition.name);
         let scores = self.score_and_judge(&turns, &present, rules, &run, false, &mut |_, _| {})?;
         self.write_setups(folder, &condition.name, &[at], &present, setups)?;
 
@@ -72,7 +75,9 @@ impl Judge<'_> {
             let standing =
                 self.standing(system, at, answers, baseline.and_then(|first| first.systems[system].as_ref()))?;
             if let [FailedRow { id, failure }, ..] = &standing.cell.failures[..] {
-                let (name, count, all) = (&standing.cell.name, standing.cell.failures.len(), answers.len());
+                let name = &standing.cell.name;
+                let count = standing.cell.failures.len();
+                let all = answers.len();
                 warnings.push(format!(
                     "{name} failed on {count} of {all} recordings in {}, which count as no output; on {id:?}: {}",
                     condition.name, failure.message
@@ -98,7 +103,8 @@ impl Judge<'_> {
             let kept =
                 answers.iter().find_map(|answer| answer.hearing).map(|hearing| folder.audio(&hearing.source.hash));
             let kept = kept.filter(|path| path.is_file()).and_then(|path| std::path::absolute(path).ok());
-            (row.facts.audio, row.facts.audio_span) = (kept.unwrap_or_default().display().to_string(), None);
+            row.facts.audio = kept.unwrap_or_default().display().to_string();
+            row.facts.audio_span = None;
         }
         let silent = |label: &Label| Label { text: label.text.as_ref().map(|_| String::new()), ..Label::default() };
         let label = item.label.as_ref().map(|label| if effects.no_speech { silent(label) } else { label.clone() });
@@ -117,7 +123,8 @@ impl Judge<'_> {
         answers: &[Answer],
         baseline: Option<&Standing>,
     ) -> Result<Standing> {
-        let (own, all) = (&self.plan.systems[system], self.set.items.iter().zip(answers));
+        let own = &self.plan.systems[system];
+        let all = self.set.items.iter().zip(answers);
         let failed = |(item, answer): (&Item, &Answer)| {
             Some(FailedRow { id: item.clip.id.clone(), failure: answer.raw.failure.clone()? })
         };

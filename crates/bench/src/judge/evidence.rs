@@ -36,7 +36,8 @@ struct Scene<'a> {
 
 /// `stages` are the row's results before any layer and after each.
 pub fn charge(id: String, row: &Row, answer: &Answer, stages: &[Scored], vocabulary: &Vocabulary) -> Charges {
-    let (last, heard) = (&stages[stages.len() - 1], &row.hypotheses[stages.len() - 1]);
+    let last = &stages[stages.len() - 1];
+    let heard = &row.hypotheses[stages.len() - 1];
     let is_narrow = answer.hearing.is_some_and(|hearing| hearing.source.narrow_band);
     let tells_cuts = answer.raw.cut.is_some();
     let mut charges = Charges { id, words: last.counts.ref_len(), is_narrow, tells_cuts, errors: Default::default() };
@@ -137,7 +138,8 @@ impl Scene<'_> {
 fn times(steps: &[Step], heard: &Transcript) -> Vec<Option<[f64; 2]>> {
     let mut reached = 0;
     let time = |step: &Step| {
-        let (typed, rest) = (step.hypothesis?.raw, &heard.text[reached..]);
+        let typed = step.hypothesis?.raw;
+        let rest = &heard.text[reached..];
         let near = rest.split_inclusive(char::is_whitespace).take(3).map(str::len).sum::<usize>() + typed.len();
         let start = rest[..rest.ceil_char_boundary(near)].find(typed).map(|found| reached + found);
         reached = start.map_or(reached, |start| start + typed.len());

@@ -29,7 +29,8 @@ pub fn fixed_and_introduced(before: &Alignment, after: &Alignment) -> [Vec<Fault
     });
     let mut places = BTreeMap::<(bool, usize), [Vec<Fault>; 2]>::new();
     for (side, alignment) in [before, after].into_iter().enumerate() {
-        let (mut word, mut stretch) = (0, 0);
+        let mut word = 0;
+        let mut stretch = 0;
         for (at, step) in alignment.steps().enumerate() {
             if step.op != Op::Hit {
                 let place = if step.op == Op::Insert { (true, stretch) } else { (false, word) };
@@ -79,7 +80,8 @@ pub fn sum<'a>(mut conditions: impl Iterator<Item = &'a [bench::Layer]>) -> Vec<
             sum.introduced += layer.introduced;
             for (kind, worth) in &layer.kinds {
                 let sum = sum.kinds.entry(*kind).or_default();
-                (sum.fixed, sum.introduced) = (sum.fixed + worth.fixed, sum.introduced + worth.introduced);
+                sum.fixed = sum.fixed + worth.fixed;
+                sum.introduced = sum.introduced + worth.introduced;
             }
         }
     }

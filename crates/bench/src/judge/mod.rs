@@ -47,7 +47,9 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(plan: &'a Plan, set: &'a Set, scoring: &'a Scoring, threads: Option<usize>) -> Result<Self> {
-        let (mut stored, mut notes, mut warnings) = (BTreeMap::new(), set.notes.clone(), set.warnings.clone());
+        let mut stored = BTreeMap::new();
+        let mut notes = set.notes.clone();
+        let mut warnings = set.warnings.clone();
         for (at, system) in plan.systems.iter().enumerate() {
             let Kind::Stored(own) = &system.kind else { continue };
             for (condition, path) in own.files.iter().enumerate().filter_map(|(at, file)| Some((at, file.as_ref()?))) {
@@ -88,7 +90,8 @@ impl<'a> Judge<'a> {
 
     /// Rewrites the folder's runs and transcripts. `sink` gets each row of the overall run.
     pub fn run(&self, folder: &Folder, sink: &mut (dyn FnMut(&Row, &[Scored]) + Send)) -> Result<Summary> {
-        let (plan, mut warnings) = (self.plan, self.warnings.clone());
+        let plan = self.plan;
+        let mut warnings = self.warnings.clone();
         let setups = self.setups(folder, &mut warnings)?;
         folder.clear(plan, self.set.has_text())?;
         let mut judged = Vec::<Judged>::new();
@@ -178,8 +181,11 @@ impl<'a> Judge<'a> {
 
     fn hearing<'f>(&self, folder: &'f Folder, task: Task, manner: Manner) -> Result<&'f Hearing> {
         folder.get(&task.key(manner)).filter(|hearing| hearing.clip == task.item.written).ok_or_else(|| {
-            let (system, condition) = (&self.plan.systems[task.system], &self.plan.conditions[task.condition].name);
-            let (name, id, folder) = (&system.name, &task.item.clip.id, folder.path.display());
+            let system = &self.plan.systems[task.system];
+            let condition = &self.plan.conditions[task.condition].name;
+            let name = &system.name;
+            let id = &task.item.clip.id;
+            let folder = folder.path.display();
             let cause = format!("{folder} has no hearing of {id:?} by {name} in {condition} as the plan asks for it");
             system.place.fault(format!("{cause}; run the bench without --score-only"))
         })

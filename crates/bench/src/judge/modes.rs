@@ -26,11 +26,13 @@ struct Waits {
 
 impl Waits {
     fn add_batch(&mut self, hearing: &Hearing) {
-        let (ready, mut last_end) = (hearing.source.seconds + hearing.reply.work, f64::NEG_INFINITY);
+        let ready = hearing.source.seconds + hearing.reply.work;
+        let mut last_end = f64::NEG_INFINITY;
         for [start, end] in word_times(hearing) {
             self.seconds[Wait::FirstDraft as usize].extend((start - last_end > PAUSE).then_some(ready - start));
             self.seconds[Wait::Final as usize].push(ready - end);
-            (self.shown, last_end) = (self.shown + 1, end);
+            self.shown = self.shown + 1;
+            last_end = end;
         }
         self.seconds[Wait::LastWord as usize].push(hearing.reply.work);
     }
@@ -94,7 +96,8 @@ impl Judge<'_> {
         }
         let manners =
             &[Manner::Batch, Manner::Streaming][..if plan.streaming.systems.contains(&system) { 2 } else { 1 }];
-        let (mut heard, mut rows) = (vec![Vec::new(); manners.len()], Vec::new());
+        let mut heard = vec![Vec::new(); manners.len()];
+        let mut rows = Vec::new();
         for condition in
             (0..plan.conditions.len()).filter(|at| !plan.has_latency || plan.streaming.conditions.contains(at))
         {
@@ -124,16 +127,18 @@ impl Judge<'_> {
     }
 
     fn mode(&self, mode: ModeName, all: &[&Hearing]) -> Mode {
-        let (timed, mut waits) =
-            (Vec::from_iter(all.iter().filter(|hearing| hearing.reply.failure.is_none())), Waits::default());
+        let timed = Vec::from_iter(all.iter().filter(|hearing| hearing.reply.failure.is_none()));
+        let mut waits = Waits::default();
         for hearing in &timed {
             if mode == ModeName::Batch { waits.add_batch(hearing) } else { waits.add_stream(hearing) }
         }
         let lengths = timed.iter().map(|hearing| hearing.source.seconds);
-        let (audio_seconds, failed) = (lengths.clone().sum::<f64>(), all.len() - timed.len());
+        let audio_seconds = lengths.clone().sum::<f64>();
+        let failed = all.len() - timed.len();
         let work: f64 = timed.iter().map(|hearing| hearing.reply.work).sum();
         let real_time_factor = (audio_seconds > 0.0).then(|| work / audio_seconds);
-        let (taken_back, latencies) = (ratio(waits.taken_back, waits.shown), waits.latencies());
+        let taken_back = ratio(waits.taken_back, waits.shown);
+        let latencies = waits.latencies();
         // A system that gives only intents has only the wait for its answer.
         let gives_text = timed.iter().any(|hearing| hearing.reply.text.is_some());
         let budget = self.plan.budget.map(|it| if gives_text { it } else { Budget { until: Wait::LastWord, ..it } });

@@ -79,7 +79,9 @@ impl Judge<'_> {
         sink: &mut (dyn FnMut(&Row, &[Scored]) + Send),
     ) -> Result<Scores> {
         let names = Vec::from_iter(systems.iter().map(|&at| self.plan.systems[at].name.clone()));
-        let (mut scores, settings, frozen) = (Scores::default(), &rules.settings, &self.scoring.frozen);
+        let mut scores = Scores::default();
+        let settings = &rules.settings;
+        let frozen = &self.scoring.frozen;
         if self.set.has_text() {
             let mut saved = RunWriter::create(run, &names, &settings.columns())?;
             let mut rows =

@@ -31,19 +31,23 @@ fn short(content: &impl serde::Serialize) -> String {
 impl Judge<'_> {
     /// Fails unless every recording was heard, by each system with the same settings and as the same audio.
     pub(super) fn setups(&self, folder: &Folder, warnings: &mut Vec<String>) -> Result<Setups> {
-        let (mut systems, mut audio) = (Vec::new(), BTreeMap::new());
+        let mut systems = Vec::new();
+        let mut audio = BTreeMap::new();
         for (at, system) in self.plan.systems.iter().enumerate() {
-            let (mut setup, mut kernels) = (None::<Setup>, BTreeSet::new());
+            let mut setup = None::<Setup>;
+            let mut kernels = BTreeSet::new();
             let conditions = (0..self.plan.conditions.len()).filter(|_| !matches!(system.kind, Kind::Stored(_)));
             for (condition, item) in
                 conditions.flat_map(|condition| self.set.items.iter().map(move |item| (condition, item)))
             {
                 let hearing = self.hearing(folder, self.task(at, condition, item), Manner::Batch)?;
-                let (mut own, hashes) = (hearing.settings.clone(), (&hearing.original, &hearing.source.hash));
+                let mut own = hearing.settings.clone();
+                let hashes = (&hearing.original, &hearing.source.hash);
                 kernels.extend(own.remove(KERNELS));
                 let first = setup.get_or_insert_with(|| own.clone());
                 if let Some(difference) = differences(&[(String::new(), first), (String::new(), &own)]).first() {
-                    let (name, what) = (&system.name, &difference.what);
+                    let name = &system.name;
+                    let what = &difference.what;
                     bail!(
                         "{name} heard {:?} with another {what} than the rows before it; run the bench again",
                         item.clip.id
@@ -75,7 +79,8 @@ impl Judge<'_> {
     }
 
     fn layer_setup(&self, system: &System) -> Setup {
-        let (layers, terms) = (&system.layers, &self.scoring.rules.settings.terms);
+        let layers = &system.layers;
+        let terms = &self.scoring.rules.settings.terms;
         let has = |layer| layers.chosen.contains(&layer);
         let uses_terms = has(Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
         let context_model = layers.context_model.as_deref().unwrap_or(misheard_context::USUAL_MODEL);

@@ -22,7 +22,8 @@ impl Judge<'_> {
         thresholds.sort_by(f32::total_cmp);
         thresholds.dedup();
         let point = |threshold: f32| {
-            let (mut all, mut conditions) = (Counts::default(), BTreeMap::new());
+            let mut all = Counts::default();
+            let mut conditions = BTreeMap::new();
             for &condition in &self.plan.sweep.conditions {
                 let row = |item| {
                     let hearing = self.hearing(folder, self.task(system, condition, item), Manner::Swept(threshold))?;
@@ -33,7 +34,8 @@ impl Judge<'_> {
                 all += totals.counts;
                 conditions.insert(self.plan.conditions[condition].name.clone(), totals);
             }
-            let (in_use, threshold) = (in_use == Some(threshold), (f64::from(threshold) * 1e6).round() / 1e6);
+            let in_use = in_use == Some(threshold);
+            let threshold = (f64::from(threshold) * 1e6).round() / 1e6;
             Ok(SweepPoint { threshold, in_use, totals: all.into(), conditions })
         };
         thresholds.into_iter().map(point).collect()

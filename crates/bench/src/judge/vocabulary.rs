@@ -19,7 +19,8 @@ impl<'a> Vocabulary<'a> {
         for step in scored.iter().filter_map(|stages| stages.last()).flat_map(|last| last.alignment.steps()) {
             if let Some(said) = step.reference.filter(|_| step.op != Op::Delete) {
                 let [spoken, right] = record.entry(said.unit).or_default();
-                (*spoken, *right) = (*spoken + 1, *right + usize::from(step.op == Op::Hit));
+                *spoken = *spoken + 1;
+                *right = *right + usize::from(step.op == Op::Hit);
             }
         }
         let terms = settings.terms.iter().map(|term| term.to_lowercase()).collect();

@@ -21,8 +21,10 @@ impl Condition {
     /// One for each of its signal-to-noise ratios.
     pub fn read(mut table: Table) -> Result<Vec<Self>> {
         let name = table.text("name")?;
-        let (noise, snr) = (table.take("noise"), table.take("snr"));
-        let (voice, voice_snr) = (table.take("voice"), table.take("voice_snr"));
+        let noise = table.take("noise");
+        let snr = table.take("snr");
+        let voice = table.take("voice");
+        let voice_snr = table.take("voice_snr");
         let effects = Effects {
             telephone: table.switch("telephone")?,
             echo: table.number("echo", 0.05, 5.0, "seconds")?,
@@ -61,8 +63,8 @@ fn mixes(sound: Option<Entry>, snr: Option<Entry>, keys: [&str; 2], has_no_speec
         (Some(sound), None) => return Err(sound.fault(format!("`{key}` needs `{snr_key}`, in decibels"))),
         (Some(sound), Some(snr)) => (sound, snr.numbers(-30.0, 90.0, "decibels")?),
     };
-    if snrs.len() > super::MOST_CONDITIONS {
-        return Err(sound.fault(format!("a plan may have {} conditions", super::MOST_CONDITIONS)));
+    if snrs.len() > super::MAX_CONDITIONS {
+        return Err(sound.fault(format!("a plan may have {} conditions", super::MAX_CONDITIONS)));
     }
     let sound = match (&sound.value, key) {
         (Value::Bool(true), "voice") => Sound::OtherSpeaker,

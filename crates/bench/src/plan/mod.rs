@@ -19,8 +19,8 @@ pub use table::Place;
 use table::{Source, Table};
 
 const LARGEST: u64 = 1 << 20;
-const MOST_SYSTEMS: usize = 32;
-const MOST_CONDITIONS: usize = 100;
+const MAX_SYSTEMS: usize = 32;
+const MAX_CONDITIONS: usize = 100;
 /// The name of the run that holds every condition's rows.
 pub const OVERALL: &str = "all";
 const THRESHOLDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
@@ -88,8 +88,10 @@ impl Plan {
             let tag: String = entry.read("a language tag in quotes")?;
             Normalize::new(&TextSettings::default(), Some(&tag)).map_err(|error| entry.fault(error))?;
         }
-        let (systems, conditions) = (top.tables("system")?, top.tables("condition")?);
-        let (sweep, latency) = (top.tables("sweep")?, top.tables("latency")?);
+        let systems = top.tables("system")?;
+        let conditions = top.tables("condition")?;
+        let sweep = top.tables("sweep")?;
+        let latency = top.tables("latency")?;
         top.finish("a plan")?;
         if !sets.iter().any(|set| !set.has_no_commands) {
             return Err(top.place.fault("the plan names no test set; add set = \"manifest.jsonl\" above its tables"));
@@ -101,10 +103,10 @@ impl Plan {
         if conditions.is_empty() {
             conditions.push(Condition::clean(top.place.clone()));
         }
-        check_names("condition", MOST_CONDITIONS, conditions.iter().map(|each| (&each.name, &each.place)))?;
+        check_names("condition", MAX_CONDITIONS, conditions.iter().map(|each| (&each.name, &each.place)))?;
         let mut systems =
             systems.into_iter().map(|table| System::read(table, &conditions)).collect::<Result<Vec<_>>>()?;
-        check_names("system", MOST_SYSTEMS, systems.iter().map(|each| (&each.name, &each.place)))?;
+        check_names("system", MAX_SYSTEMS, systems.iter().map(|each| (&each.name, &each.place)))?;
         System::part_twins(&mut systems);
         let mut plan = Self {
             source,

@@ -69,7 +69,8 @@ pub struct Program {
 
 impl System {
     pub fn read(mut table: Table, conditions: &[Condition]) -> Result<Self> {
-        let (name, version) = (table.text("name")?, table.take("version").map(|entry| entry.value));
+        let name = table.text("name")?;
+        let version = table.take("version").map(|entry| entry.value);
         let layers = Layers::read(&mut table)?;
         let (whose, (usual_name, kind, mut identity)) = match ["url", "command", "outputs"].map(|key| table.take(key)) {
             [Some(url), None, None] => ("a server", server(&url, &mut table)?),
@@ -102,7 +103,8 @@ impl System {
     /// Twins with other limits must not share failures. A lone system keeps its hearings when a limit is raised.
     pub fn part_twins(systems: &mut [Self]) {
         for at in (0..systems.len()).rev() {
-            let (identity, limits) = (&systems[at].identity, systems[at].limits());
+            let identity = &systems[at].identity;
+            let limits = systems[at].limits();
             if systems.iter().find(|first| first.identity == *identity).is_some_and(|first| first.limits() != limits) {
                 systems[at].identity["limits"] = limits;
             }
@@ -148,7 +150,8 @@ fn timeout(table: &mut Table) -> Result<Duration> {
 }
 
 fn local(table: &mut Table) -> Result<Read> {
-    let (bias_terms, settings) = (table.switch("bias_terms")?, table.split_off(setting_names::<EngineOptions>()));
+    let bias_terms = table.switch("bias_terms")?;
+    let settings = table.split_off(setting_names::<EngineOptions>());
     let options: EngineOptions = settings.as_flags(&[])?;
     // The threshold belongs to each hearing, so that a sweep can share the one in use.
     let written = settings.entries.iter().filter(|entry| !["vad", "vad_threshold"].contains(&entry.name.as_str()));
@@ -222,10 +225,12 @@ fn stored(entry: &Entry, table: &mut Table, conditions: &[Condition]) -> Result<
         let what = format!("one of {}", Format::VARIANTS.join(", "));
         entry.read::<String>(&what)?.parse().map_err(|_| entry.must_be(&what))
     });
-    let (hyp_column, id_column) = (table.text("hyp_column")?, table.text("id_column")?);
+    let hyp_column = table.text("hyp_column")?;
+    let id_column = table.text("id_column")?;
     let identity = json!({ "outputs": entry.value, "hyp_column": hyp_column });
     let name = hyp_column.clone().unwrap_or(name);
-    let (hyp_format, hyp_columns) = (format.transpose()?, Vec::from_iter(hyp_column));
+    let hyp_format = format.transpose()?;
+    let hyp_columns = Vec::from_iter(hyp_column);
     let reading = InputOptions { hyp_format, hyp_columns, id_column, ..InputOptions::default() };
     Ok((name, Kind::Stored(Box::new(Stored { files, reading })), identity))
 }

@@ -112,14 +112,17 @@ impl Table {
     }
 
     fn new(table: &DeTable, place: Place) -> Result<Self> {
-        let (mut pairs, mut entries, mut names) = (Vec::from_iter(table), Vec::new(), HashSet::new());
+        let mut pairs = Vec::from_iter(table);
+        let mut entries = Vec::new();
+        let mut names = HashSet::new();
         pairs.sort_by_key(|(key, _)| key.span().start);
         for (key, value) in pairs {
             let at = |byte| Place::of(&place.source, byte);
             let members = value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array);
             let tables = members.iter().filter_map(|each| Some((each.get_ref().as_table()?, at(each.span().start))));
             let tables = tables.map(|(table, place)| Self::new(table, place)).collect::<Result<_>>()?;
-            let (name, place) = (key.get_ref().to_lowercase().replace('-', "_"), at(key.span().start));
+            let name = key.get_ref().to_lowercase().replace('-', "_");
+            let place = at(key.span().start);
             if !names.insert(name.clone()) {
                 return Err(place.fault(format!("`{name}` is given twice")));
             }
@@ -182,7 +185,8 @@ impl Table {
 
     /// Reads the entries as the flags of a command. Those named in `paths` are files.
     pub fn as_flags<T: Args + FromArgMatches>(&self, paths: &[&str]) -> Result<T> {
-        let (mut settings, mut places) = (Vec::new(), Vec::new());
+        let mut settings = Vec::new();
+        let mut places = Vec::new();
         for entry in &self.entries {
             for value in entry.list::<Value>("a value")? {
                 let text = match value {

@@ -71,7 +71,8 @@ fn overlap(spans: &[[f64; 2]], [start, end]: [f64; 2]) -> f64 {
 }
 
 fn spans(frames: &[f64], shortest: usize, holds: impl Fn(f64) -> bool) -> Vec<[f64; 2]> {
-    let (mut spans, mut start) = (Vec::new(), 0);
+    let mut spans = Vec::new();
+    let mut start = 0;
     for run in frames.chunk_by(|&a, &b| holds(a) == holds(b)) {
         if holds(run[0]) && run.len() >= shortest {
             spans.push([start, start + run.len()].map(|frame| frame as f64 / FRAMES_A_SECOND as f64));

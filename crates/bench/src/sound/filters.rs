@@ -18,16 +18,21 @@ const MU: f32 = 255.0;
 
 /// The whole convolution, by overlap and add.
 fn convolve(samples: &[f32], response: &[f32]) -> Vec<f32> {
-    let (size, mut planner) = ((4 * response.len()).next_power_of_two(), RealFftPlanner::new());
-    let (forward, inverse) = (planner.plan_fft_forward(size), planner.plan_fft_inverse(size));
+    let size = (4 * response.len()).next_power_of_two();
+    let mut planner = RealFftPlanner::new();
+    let forward = planner.plan_fft_forward(size);
+    let inverse = planner.plan_fft_inverse(size);
     let spectrum_of = |samples: &[f32]| {
-        let (mut padded, mut spectrum) = (forward.make_input_vec(), forward.make_output_vec());
+        let mut padded = forward.make_input_vec();
+        let mut spectrum = forward.make_output_vec();
         padded[..samples.len()].copy_from_slice(samples);
         forward.process(&mut padded, &mut spectrum).expect("the plan gave the sizes");
         spectrum
     };
-    let (filter, step) = (spectrum_of(response), size - response.len());
-    let (mut all, mut piece) = (vec![0.0; samples.len() + response.len() - 1], inverse.make_output_vec());
+    let filter = spectrum_of(response);
+    let step = size - response.len();
+    let mut all = vec![0.0; samples.len() + response.len() - 1];
+    let mut piece = inverse.make_output_vec();
     for (number, block) in samples.chunks(step).enumerate() {
         let mut product = Vec::from_iter(spectrum_of(block).iter().zip(&filter).map(|(a, b)| a * b / size as f32));
         inverse.process(&mut product, &mut piece).expect("the product of real signals' spectra is that of a real one");
@@ -51,7 +56,8 @@ pub fn echo(samples: &[f32], seconds: f64, mut random: Xoshiro256PlusPlus) -> Ve
 /// Keeps a band of frequencies, with no delay: a difference of two sincs under a Blackman window.
 fn band(samples: &[f32], [low, high]: [f64; 2]) -> Vec<f32> {
     let tap = |at: usize| {
-        let (from_middle, phase) = (at as f64 - REACH as f64, PI * at as f64 / REACH as f64);
+        let from_middle = at as f64 - REACH as f64;
+        let phase = PI * at as f64 / REACH as f64;
         let below = |hertz: f64| match 2.0 * hertz / RATE as f64 {
             share if at == REACH => share,
             share => (PI * share * from_middle).sin() / (PI * from_middle),

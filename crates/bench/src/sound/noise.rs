@@ -23,8 +23,10 @@ pub enum Colour {
 }
 
 pub fn generated(colour: Colour, seed: u64) -> Vec<f32> {
-    let (inverse, mut random) = (RealFftPlanner::new().plan_fft_inverse(LENGTH), super::random(seed, "colour", ""));
-    let (mut spectrum, mut samples) = (inverse.make_input_vec(), inverse.make_output_vec());
+    let inverse = RealFftPlanner::new().plan_fft_inverse(LENGTH);
+    let mut random = super::random(seed, "colour", "");
+    let mut spectrum = inverse.make_input_vec();
+    let mut samples = inverse.make_output_vec();
     for (bin, value) in spectrum.iter_mut().enumerate().take(LENGTH / 2) {
         let hertz = bin as f32 * RATE as f32 / LENGTH as f32;
         if hertz >= LOWEST_HZ {

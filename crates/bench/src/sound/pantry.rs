@@ -14,9 +14,9 @@ use crate::set::Set;
 /// A recording is held in memory whole, at 230 MB an hour.
 const LONGEST_HOURS: usize = 4;
 /// What is read of a file or folder of noise, in all.
-const MOST_NOISE: usize = 1800 * RATE;
+const MAX_NOISE: usize = 1800 * RATE;
 /// Unreadable ones are passed over, up to this many.
-const MOST_PARTNERS: usize = 20;
+const MAX_PARTNERS: usize = 20;
 
 pub struct Pantry<'a> {
     set: &'a Set,
@@ -28,7 +28,8 @@ pub struct Pantry<'a> {
 
 fn read_up_to(clip: &Clip, most: usize) -> Result<(Vec<f32>, AudioFacts)> {
     let mut audio = Audio::open(&clip.path, Selection { offset: clip.offset, duration: clip.duration, channel: None })?;
-    let (mut samples, mut piece) = (Vec::new(), Vec::new());
+    let mut samples = Vec::new();
+    let mut piece = Vec::new();
     while samples.len() <= most && audio.read(&mut piece)? {
         samples.extend_from_slice(&piece);
     }
@@ -47,9 +48,10 @@ pub fn read_recording(clip: &Clip) -> Result<(Vec<f32>, AudioFacts)> {
 
 /// The files one after another, each at the same power and with an equal share of the room.
 fn read_sound(path: &Path) -> Result<Vec<f32>> {
-    let (clips, mut all) = (read_clips(&[path.to_owned()], None)?.0, Vec::new());
+    let clips = read_clips(&[path.to_owned()], None)?.0;
+    let mut all = Vec::new();
     for clip in &clips {
-        let mut samples = read_up_to(clip, MOST_NOISE / clips.len())?.0;
+        let mut samples = read_up_to(clip, MAX_NOISE / clips.len())?.0;
         let found = power(&samples);
         ensure!(found > 0.0, "{}: it is silent", clip.path.display());
         super::scale(&mut samples, found.sqrt().recip());
@@ -115,7 +117,7 @@ impl<'a> Pantry<'a> {
             found.map_or(&[][..], |known| &known.1)
         });
         let has_partner = effects.voice.as_ref().is_some_and(|mix| mix.sound == Sound::OtherSpeaker);
-        let readable = || self.partners(item).take(MOST_PARTNERS).find_map(|clip| read_recording(clip).ok());
+        let readable = || self.partners(item).take(MAX_PARTNERS).find_map(|clip| read_recording(clip).ok());
         let partner =
             has_partner.then(|| readable().context("no other speaker's recording can be read")).transpose()?;
         let with = Ingredients { noise, voice: partner.as_ref().map_or(voice, |partner| &partner.0) };

@@ -43,12 +43,10 @@ impl Model {
     }
 
     fn batch(&self, samples: &[f32], request: Request, voice: &VoiceSettings) -> Result<Reply, String> {
-        let (job, threads) = (
-            Job { audio: Audio::from_bytes("audio", to_wav(samples)), request, offset: 0.0 },
-            self.pool.current_num_threads(),
-        );
-        let (pipeline, started) =
-            (Pipeline { recognizer: &self.engine.whisper, voice, threads, progress: &|_| {} }, Instant::now());
+        let job = Job { audio: Audio::from_bytes("audio", to_wav(samples)), request, offset: 0.0 };
+        let threads = self.pool.current_num_threads();
+        let pipeline = Pipeline { recognizer: &self.engine.whisper, voice, threads, progress: &|_| {} };
+        let started = Instant::now();
         let heard = pipeline.run([job].into_iter(), ControlFlow::Break).break_value().ok_or("there was no result")?;
         Ok(reply(heard.map_err(|error| error.cause)?, started.elapsed().as_secs_f64(), Vec::new()))
     }
@@ -56,10 +54,14 @@ impl Model {
     /// The clock follows the audio while the model is idle and the wall while it works, so nothing has to sleep.
     fn stream(&self, samples: &[f32], request: Request) -> Result<Reply, String> {
         let mut stream = Stream::new(&self.engine.whisper, &self.engine.voice, request);
-        let (mut now, mut work, mut given, mut updates) = (0.0_f64, 0.0, 0, Vec::new());
+        let mut now = 0.0_f64;
+        let mut work = 0.0;
+        let mut given = 0;
+        let mut updates = Vec::new();
         while given < samples.len() || stream.is_due() {
             let next = samples.len().min(given + PIECE);
-            let (arrival, started) = (next as f64 / RATE as f64, Instant::now());
+            let arrival = next as f64 / RATE as f64;
+            let started = Instant::now();
             let must_hear = stream.is_due() && (given == samples.len() || arrival > now || stream.is_full());
             let news = if must_hear {
                 stream.step()?
@@ -68,11 +70,13 @@ impl Model {
                 if next == samples.len() {
                     stream.end().map_err(|error| error.cause)?;
                 }
-                (given, now) = (next, now.max(arrival));
+                given = next;
+                now = now.max(arrival);
                 Vec::new()
             };
             let spent = started.elapsed().as_secs_f64();
-            (now, work) = (now + spent, work + spent);
+            now = now + spent;
+            work = work + spent;
             updates.extend(news.into_iter().filter_map(|update| match update {
                 misheard_speech::Update::Draft(line) => Some(Update { at: now, is_final: false, words: line.words }),
                 misheard_speech::Update::Final(line) => Some(Update { at: now, is_final: true, words: line.words }),
@@ -91,7 +95,8 @@ fn reply(Transcript { text, segments, cut, language, .. }: Transcript, work: f64
 
 impl Listener for Model {
     fn settings(&self, manner: Manner) -> Setup {
-        let (mut setup, voice) = (self.setup.clone(), self.voice(manner));
+        let mut setup = self.setup.clone();
+        let voice = self.voice(manner);
         setup.extend([("vad".into(), voice.is_on.to_string()), ("vad_threshold".into(), voice.threshold.to_string())]);
         setup
     }

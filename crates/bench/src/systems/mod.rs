@@ -37,7 +37,8 @@ pub fn prepare<'a>(
     threads: usize,
     downloads: &Downloads,
 ) -> Result<Option<Box<dyn Listener + 'a>>> {
-    let (at_system, setup) = (|error| system.place.fault(error), setup_of(&system.identity));
+    let at_system = |error| system.place.fault(error);
+    let setup = setup_of(&system.identity);
     Ok(Some(match &system.kind {
         Kind::Local(local) => Box::new(local::Model::load(local, setup, threads, downloads)?),
         Kind::Server(server) => Box::new(server::Client::new(server, setup).map_err(at_system)?),

@@ -51,7 +51,8 @@ impl<'a> Runner<'a> {
         let scratch = tempfile::tempdir()?;
         let [audio, printed, remarks] = ["audio.wav", "printed", "remarks"].map(|name| scratch.path().join(name));
         fs::write(&audio, to_wav(samples))?;
-        let (arguments, language) = (&self.program.arguments[1..], request.language.as_deref().unwrap_or_default());
+        let arguments = &self.program.arguments[1..];
+        let language = request.language.as_deref().unwrap_or_default();
         let filled = |argument: &String| argument.replace(AUDIO, &audio.to_string_lossy()).replace(LANGUAGE, language);
         let takes_path = arguments.iter().any(|argument| argument.contains(AUDIO));
         let mut command = Command::new(&self.path);
@@ -62,7 +63,8 @@ impl<'a> Runner<'a> {
             .stdin(if takes_path { Stdio::null() } else { File::open(&audio)?.into() })
             .stdout(File::create(&printed)?)
             .stderr(File::create(&remarks)?);
-        let (mut tether, started) = (Tether::new(&audio)?, Instant::now());
+        let mut tether = Tether::new(&audio)?;
+        let started = Instant::now();
         let mut child = tether.spawn(&mut command)?;
         let status = loop {
             let ended = child.try_wait()?;

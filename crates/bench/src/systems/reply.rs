@@ -42,10 +42,12 @@ fn list<'a>(value: &'a Value, key: &str) -> &'a [Value] {
 fn segments(reply: &Value) -> Vec<Value> {
     let timed = |item: &Value| {
         let either = |keys: [&str; 2]| keys.iter().find_map(|key| item.get(key)).cloned();
-        let (text, confidence) = (either(["text", "word"]), either(["confidence", "probability"]));
+        let text = either(["text", "word"]);
+        let confidence = either(["confidence", "probability"]);
         json!({ "start": item["start"], "end": item["end"], "text": text, "confidence": confidence })
     };
-    let (mut loose, whole) = (list(reply, "words"), [json!({ "text": reply["text"] })]);
+    let mut loose = list(reply, "words");
+    let whole = [json!({ "text": reply["text"] })];
     let given = Some(list(reply, "segments")).filter(|given| !given.is_empty() || loose.is_empty()).unwrap_or(&whole);
     let segment = |(at, segment): (usize, &Value)| {
         let next = given.get(at + 1).and_then(|next| next["start"].as_f64()).unwrap_or(f64::INFINITY);

@@ -88,7 +88,8 @@ impl<'a> Client<'a> {
                 return Ok((Reply::failed(FailureKind::BadReply, "the reply is over 16 MiB"), Retry::Never));
             }
         }
-        let (status, body) = (response.status(), String::from_utf8_lossy(&bytes));
+        let status = response.status();
+        let body = String::from_utf8_lossy(&bytes);
         // Some servers repeat a key that they refuse.
         let without_key = self.key.iter().fold(body.to_string(), |body, key| body.replace(key, "[key]"));
         if status.is_success() {
@@ -118,7 +119,9 @@ impl Listener for Client<'_> {
     }
 
     fn hear(&self, _: &str, samples: &[f32], request: Request, _: Manner) -> Reply {
-        let (file, most, started) = (to_wav(samples), self.server.most_bytes, Instant::now());
+        let file = to_wav(samples);
+        let most = self.server.most_bytes;
+        let started = Instant::now();
         if file.len() > most {
             let cause = format!("the WAV file has {} bytes, and `max_mib` allows {most}", file.len());
             return Reply::failed(FailureKind::TooLarge, cause);

@@ -20,7 +20,8 @@ pub fn read(
     scoring: &Scoring,
 ) -> Result<(Vec<Reply>, InputReport)> {
     let id_column = system.reading.id_column.clone().or_else(|| scoring.reading.input.id_column.clone());
-    let (input, origin) = (InputOptions { id_column, ..system.reading.clone() }, &plan.sets[0].path);
+    let input = InputOptions { id_column, ..system.reading.clone() };
+    let origin = &plan.sets[0].path;
     let transcripts = read_transcripts_of(origin, set.items.iter().map(|item| &item.row), path, &input);
     let missing = || Reply::failed(FailureKind::Missing, "the outputs have no such row");
     if !(set.has_labels() && Response::are_in(path, &input)) {

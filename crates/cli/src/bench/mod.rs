@@ -75,7 +75,8 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
         judge.load(&output::downloads())?;
     }
 
-    let (mut folder, shard) = (Folder::open(out, &plan)?, options.shard);
+    let mut folder = Folder::open(out, &plan)?;
+    let shard = options.shard;
     if let Some(hearer) = hearer {
         folder.begin(&plan, shard)?;
         let items =
@@ -131,7 +132,8 @@ fn hear(hearer: &Hearer, items: &[usize], folder: &mut Folder, keeps_audio: bool
 
 fn report(plan: &Plan, judge: &Judge, folder: &Folder, json: bool) -> Result<Status> {
     let systems = Vec::from_iter(plan.systems.iter().map(|system| system.name.clone()));
-    let (mut page, path) = (HtmlReport::new(&systems, &judge.columns()), folder.path.join(REPORT));
+    let mut page = HtmlReport::new(&systems, &judge.columns());
+    let path = folder.path.join(REPORT);
     let summary = judge.run(folder, &mut |row, scored| page.add(row, scored))?;
     let document = serde_json::to_string_pretty(&summary)?;
     write_atomically(&folder.path.join(SUMMARY), format!("{document}\n").as_bytes())?;

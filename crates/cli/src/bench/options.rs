@@ -38,7 +38,8 @@ pub(super) fn scoring(plan: &Plan) -> Result<Scoring> {
     })?;
     let training = score.training.training();
     training.add_slice(&mut settings);
-    let (input, mut locks) = (score.input_options(&settings), Vec::new());
+    let input = score.input_options(&settings);
+    let mut locks = Vec::new();
     for set in plan.sets.iter().filter(|set| !set.has_no_commands) {
         locks.push(if Contents::are_labels(&set.path, &input) {
             let (rule, frozen) = freeze::check_labels(&set.path, &input, success)?;

@@ -12,9 +12,11 @@ pub(super) fn merge(options: &MergeOptions, threads: Option<usize>, json: bool) 
     ensure!(options.html.is_none(), "the report of a bench is report.html in --out; leave --html out");
     ensure!(options.fail_above.is_none(), "a bench has no gate; give --fail-above to `score` with its transcripts");
     refuse_to_overwrite(out, &options.parts)?;
-    let (first, mut parts) = (Manifest::read(&options.parts[0])?, Vec::new());
+    let first = Manifest::read(&options.parts[0])?;
+    let mut parts = Vec::new();
     for path in &options.parts {
-        let (manifest, name) = (Manifest::read(path)?, path.display());
+        let manifest = Manifest::read(path)?;
+        let name = path.display();
         let shard = manifest.shard.with_context(|| format!("{name}: this is a whole bench, and no shard"))?;
         ensure!(manifest.complete, "{name}: shard {shard} is not finished; run it again");
         ensure!(manifest.plan == first.plan, "{name} was made by another plan than {}", options.parts[0].display());

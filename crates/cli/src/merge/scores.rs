@@ -11,7 +11,8 @@ use crate::{Status, output};
 
 pub(super) fn merge(options: &MergeOptions, json: bool) -> Result<Status> {
     let parts = Parts::open(&options.parts)?;
-    let (asked, provenance) = (&parts.method().asked, parts.provenance());
+    let asked = &parts.method().asked;
+    let provenance = parts.provenance();
     if let Some(report) = &options.html {
         let of_parts = options.parts.iter().flat_map(|part| part.read_dir().into_iter().flatten().flatten());
         let inputs = provenance.inputs.iter().map(PathBuf::from).chain(of_parts.map(|entry| entry.path()));

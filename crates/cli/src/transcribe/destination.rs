@@ -31,7 +31,8 @@ impl Destination {
     pub fn new(options: &TranscribeOptions, clips: &[Clip], json: bool) -> Result<Self> {
         let path = options.output.clone().filter(|path| path != Path::new("-") && path != Path::new("/dev/stdout"));
         let by_ending = path.as_ref().and_then(|path| path.extension()?.to_str()?.parse().ok());
-        let (format, count) = (options.format.or(by_ending).unwrap_or_default(), clips.len());
+        let format = options.format.or(by_ending).unwrap_or_default();
+        let count = clips.len();
         let names_folder = |path: &PathBuf| path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
         let is_folder =
             matches!(format, Format::Srt | Format::Vtt) && (count != 1 || path.as_ref().is_some_and(names_folder));

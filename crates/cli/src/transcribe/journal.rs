@@ -41,7 +41,8 @@ impl Journal {
     }
 
     fn read(&mut self, settings: &Value) -> Result<()> {
-        let (mut reader, mut line) = (BufReader::new(&self.file), Vec::new());
+        let mut reader = BufReader::new(&self.file);
+        let mut line = Vec::new();
         for number in 1.. {
             line.clear();
             reader.read_until(b'\n', &mut line).with_context(|| self.path.display().to_string())?;

@@ -64,7 +64,10 @@ impl Live<'_> {
         let is_paced = self.pace == Pace::RealTime && clip.path != Path::new("-");
         let started = Instant::now();
         let reader = std::thread::spawn(move || feed(audio, &sender, is_paced.then_some(started), &is_stopped));
-        let (mut latencies, mut seq, mut is_behind, mut written) = (Latencies::default(), 0, false, Ok(()));
+        let mut latencies = Latencies::default();
+        let mut seq = 0;
+        let mut is_behind = false;
+        let mut written = Ok(());
         let tell = |update: Update| {
             let at = started.elapsed().as_secs_f64();
             latencies.add(&update, at);
@@ -90,7 +93,8 @@ impl Live<'_> {
                 Some(Format::Txt) if is_final => Writer(std::slice::from_ref(line)).txt(),
                 _ => String::new(),
             };
-            (seq, is_behind) = (seq + usize::from(is_final), is_behind && is_final);
+            seq = seq + usize::from(is_final);
+            is_behind = is_behind && is_final;
             written = std::io::stdout().write_all(text.as_bytes());
             if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
@@ -114,7 +118,8 @@ fn feed(
     pace_from: Option<Instant>,
     is_stopped: &AtomicBool,
 ) -> Result<AudioFacts, Error> {
-    let (mut samples, mut sent) = (Vec::new(), 0);
+    let mut samples = Vec::new();
+    let mut sent = 0;
     while !is_stopped.load(Relaxed) && audio.read(&mut samples)? {
         for piece in samples.chunks(PIECE) {
             sent += piece.len();

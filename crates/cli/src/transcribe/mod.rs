@@ -28,7 +28,8 @@ use crate::{Status, output};
 pub(crate) fn run(options: &TranscribeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
     let (clips, warnings) = read_clips(&options.inputs, options.id_column.as_deref())?;
     output::remarks(&[], &warnings);
-    let (destination, tasks) = (Destination::new(options, &clips, json)?, Task::all_of(&clips, options.shard));
+    let destination = Destination::new(options, &clips, json)?;
+    let tasks = Task::all_of(&clips, options.shard);
     if !options.overwrite {
         destination.refuse_to_replace(&tasks)?;
     }
@@ -75,7 +76,8 @@ impl<'a> Hearing<'a> {
     }
 
     fn batch(&self, tasks: &[&Task<'_>], sink: &mut Sink<'_>) -> Result<()> {
-        let (bar, heard) = (progress_bar(tasks.len()), Cell::new(0.0));
+        let bar = progress_bar(tasks.len());
+        let heard = Cell::new(0.0);
         let progress = |seconds: f64| {
             heard.set(heard.get() + seconds);
             bar.set_message(format!("{}:{:02} of audio heard", heard.get() as u64 / 60, heard.get() as u64 % 60));

@@ -78,7 +78,8 @@ impl<'a> Sink<'a> {
     }
 
     pub fn add(&mut self, task: &Task<'_>, transcript: &Transcript) -> Result<()> {
-        let (id, input) = (&task.clip.id, self.hashes.of(task.clip));
+        let id = &task.clip.id;
+        let input = self.hashes.of(task.clip);
         self.remarks.add(id, transcript);
         let line = serde_json::to_string(&Row::new(task, transcript, &input, self.settings))? + "\n";
         match (&mut self.journal, &mut self.document) {
@@ -103,7 +104,8 @@ impl<'a> Sink<'a> {
     pub fn finish(mut self) -> Result<Status> {
         self.remarks.say();
         self.close_journal()?;
-        let (failed, all) = (self.failed.len(), self.tasks.len());
+        let failed = self.failed.len();
+        let all = self.tasks.len();
         if let Some(rows) = self.document {
             let mut document = json!({ "schema": 1, "settings": self.settings, "recordings": all, "resumed": self.resumed, "failed": self.failed });
             if self.destination.path.is_none() {

@@ -227,7 +227,8 @@ fn errors_that_bunch_by_speaker_widen_the_interval() {
 fn both_reports_show_the_figures_and_keep_markup_as_text() {
     let markup = "<img src=x>\u{1b}[2J";
     let folder = turns([(land(), land()), (land(), json!({"intent": markup, "slots": {markup: markup}}))]);
-    let (printed, page) = (folder.printed(&format!("{RUN} --html report.html")), folder.read("report.html"));
+    let printed = folder.printed(&format!("{RUN} --html report.html"));
+    let page = folder.read("report.html");
     assert!(printed.contains("wrong command") && printed.contains("1 / 2") && !printed.contains('\u{1b}'));
     assert!(page.contains("system gets 50.00% of 2 commands right") && page.contains("img src=x"));
     assert!(!page.contains("<img") && !page.contains("<script"));

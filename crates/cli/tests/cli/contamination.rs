@@ -94,7 +94,8 @@ fn the_corpora_raise_no_alarm() {
 #[ignore = "needs MISHEARD_CORPORA"]
 fn corpora_references_with_most_rows_left_uncorrected() {
     let read = |name: &str| std::fs::read_to_string(corpus("librispeech-text").join(format!("{name}.txt"))).unwrap();
-    let (reference, systems) = (read("reference"), ["baseline", "wfst", "deep-bias"].map(read));
+    let reference = read("reference");
+    let systems = ["baseline", "wfst", "deep-bias"].map(read);
     let folder = Folder::with(&[("a.txt", &systems[0]), ("b.txt", &systems[1]), ("c.txt", &systems[2])]);
     for (name, system) in ["a", "b", "c"].iter().zip(&systems) {
         let drafts: HashMap<_, _> = system.lines().map(|line| (line.split(' ').next(), line)).collect();

@@ -50,7 +50,8 @@ fn terms_mend_rare_words() {
     let folder = Folder::with(&[]);
     correct(&folder, &libri("baseline-with-lists.jsonl"));
     let score = |name: &str| folder.system(&format!("score {} {name} --normalize none", libri("reference.jsonl")));
-    let (before, after) = (score(&libri("baseline.txt")), score("out.jsonl"));
+    let before = score(&libri("baseline.txt"));
+    let after = score("out.jsonl");
     for system in [&before, &after] {
         println!("WER {} {}", system["rate"], system["terms"]);
     }
@@ -67,7 +68,8 @@ fn terms_mend_rare_words() {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn terms_never_spoken_change_little() {
-    let (folder, mut heard) = (Folder::with(&[]), rows("baseline-with-lists.jsonl"));
+    let folder = Folder::with(&[]);
+    let mut heard = rows("baseline-with-lists.jsonl");
     for (row, said) in heard.iter_mut().zip(rows("reference.jsonl")) {
         row["terms"].as_array_mut().unwrap().retain(|term| !said["terms"].as_array().unwrap().contains(term));
     }
@@ -80,8 +82,10 @@ fn terms_never_spoken_change_little() {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn earnings_gain_recall_and_no_errors() {
-    let (folder, at) = (Folder::with(&[]), |name| path("earnings21", name));
-    let (reference, terms) = (at("reference"), at("oracle_list.txt"));
+    let folder = Folder::with(&[]);
+    let at = |name| path("earnings21", name);
+    let reference = at("reference");
+    let terms = at("oracle_list.txt");
     for system in ["google", "amazon", "microsoft", "rev-kaldi-ctm"] {
         let changes = correct(&folder, &format!("{} --terms {terms}", at(system)));
         let scored = folder.json(&format!("score {reference} {} out.jsonl --terms {terms} --missing skip", at(system)));
@@ -98,7 +102,8 @@ fn earnings_gain_recall_and_no_errors() {
 fn loose_script(said: &[&str]) -> (String, usize) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
     let words = Vec::from_iter(said.iter().flat_map(|text| text.split(' ')));
-    let (mut script, mut swapped) = (String::new(), 0);
+    let mut script = String::new();
+    let mut swapped = 0;
     for text in said {
         let fate = random.random_range(0..10);
         for word in text.split(' ').filter(|_| fate != 0) {
@@ -116,7 +121,8 @@ fn loose_script(said: &[&str]) -> (String, usize) {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn a_script_mends_what_was_read_and_leaves_the_rest() {
-    let (folder, said) = (Folder::with(&[]), without_terms(rows("reference.jsonl")));
+    let folder = Folder::with(&[]);
+    let said = without_terms(rows("reference.jsonl"));
     write_rows(&folder, "said.jsonl", &said);
     write_rows(&folder, "heard.jsonl", &without_terms(rows("baseline-with-lists.jsonl")));
     let texts = Vec::from_iter(said.iter().map(|row| row["text"].as_str().unwrap()));

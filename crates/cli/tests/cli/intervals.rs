@@ -43,7 +43,8 @@ fn intervals_cover_the_true_rate_about_95_times_in_100() {
             };
             sets.as_array().unwrap().iter().filter(covers).count() as f64 / 400.0
         };
-        let (by_speaker, by_row) = (coverage("speaker"), coverage("unnamed"));
+        let by_speaker = coverage("speaker");
+        let by_row = coverage("unnamed");
         println!("{speakers} speakers: {by_speaker} by speaker, {by_row} by row");
         assert!((0.92..=0.98).contains(&by_speaker) && by_row < 0.8);
     }
@@ -51,7 +52,8 @@ fn intervals_cover_the_true_rate_about_95_times_in_100() {
 
 #[test]
 fn equal_systems_seldom_look_different() {
-    let (mut random, folder) = (Xoshiro256PlusPlus::seed_from_u64(7), Folder::with(&[]));
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(7);
+    let folder = Folder::with(&[]);
     let false_alarms = (0..200).filter(|&set| {
         folder
             .write("rows.csv", &format!("set,speaker,reference,hyp_a,hyp_b\n{}", simulated_rows(&mut random, set, 20)));

@@ -30,7 +30,8 @@ fn comparing_saved_runs_equals_scoring_together() {
     let folder = folder();
     folder.json("score ref.txt old.txt --out a");
     folder.json("score ref.txt new.txt --out b");
-    let (compared, together) = (folder.json("compare a b"), folder.json("score ref.txt old.txt new.txt"));
+    let compared = folder.json("compare a b");
+    let together = folder.json("score ref.txt old.txt new.txt");
     assert_eq!((&compared["comparisons"], &compared["systems"]), (&together["comparisons"], &together["systems"]));
 }
 

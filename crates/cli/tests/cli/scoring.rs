@@ -67,7 +67,8 @@ fn each_switch_changes_the_score_and_the_signature() {
     for (switch, row) in cases {
         let folder = Folder::with_pairs(row);
         folder.write("own.csv", "from,to\nalright,all right\n");
-        let (plain, switched) = (folder.json("score rows.csv"), folder.json(&format!("score rows.csv {switch}")));
+        let plain = folder.json("score rows.csv");
+        let switched = folder.json(&format!("score rows.csv {switch}"));
         assert!(plain["systems"][0]["errors"] != 0 && switched["systems"][0]["errors"] == 0, "{switch}");
         assert_ne!(plain["signature"], switched["signature"]);
         assert_eq!(folder.json(&format!("score rows.csv {switch} --brief"))["systems"][0]["errors"], 0, "{switch}");

@@ -16,7 +16,8 @@ const WORDS: &str = "dem them dey they pipo people not can't Ibadan Lagos twenty
 
 /// Two systems on 60 rows, with ties, gaps, confidences and a language that only one row has.
 fn varied() -> Folder {
-    let (mut random, words) = (Xoshiro256PlusPlus::seed_from_u64(9), Vec::from_iter(WORDS.split_whitespace()));
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(9);
+    let words = Vec::from_iter(WORDS.split_whitespace());
     let mut files = [const { String::new() }; 4];
     for row in 0..60 {
         let id = format!("u{row}");
@@ -37,7 +38,8 @@ fn varied() -> Folder {
                 );
             }
             let sure = |word: &str| json!({"text": word, "start": 0, "end": 1, "confidence": random.random::<f64>()});
-            let (text, words) = (heard.join(" "), Vec::from_iter(heard.into_iter().map(sure)));
+            let text = heard.join(" ");
+            let words = Vec::from_iter(heard.into_iter().map(sure));
             let segments = json!([{"start": 0, "end": 1, "text": text, "words": words}]);
             files[system] += &format!("{}\n", json!({"id": id, "text": text, "segments": segments}));
         }
@@ -176,7 +178,8 @@ fn shards_that_do_not_make_the_whole_are_refused() {
     ] {
         assert!(folder.refusal(&format!("merge {parts}")).contains(cause), "{parts}");
     }
-    let (rows, manifest) = (folder.read("1/rows.jsonl"), folder.read("1/part.json"));
+    let rows = folder.read("1/rows.jsonl");
+    let manifest = folder.read("1/part.json");
     for (name, text, cause) in [
         ("1/part.json", manifest.replace("\"version\": 1", "\"version\": 2").as_str(), "version 2"),
         ("1/part.json", &manifest[..manifest.len() / 2], "cut short"),

@@ -38,7 +38,8 @@ fn score_reads_the_transcripts_and_terms_help() {
         folder.printed(&format!("{TINY} manifest.jsonl --overwrite -o heard.jsonl {flags}"));
         folder.system("score manifest.jsonl heard.jsonl --terms terms.txt")
     };
-    let (plain, leaning) = (scored("--beams 10"), scored("--terms terms.txt"));
+    let plain = scored("--beams 10");
+    let leaning = scored("--terms terms.txt");
     assert!(plain["rate"].as_f64().unwrap() < 0.25 && plain["confidence"]["auroc"].as_f64().unwrap() > 0.7, "{plain}");
     assert!(leaning["terms"]["b_wer"].as_f64() < plain["terms"]["b_wer"].as_f64());
     assert!(leaning["terms"]["u_wer"].as_f64() <= plain["terms"]["u_wer"].as_f64());

@@ -133,7 +133,8 @@ impl Confidences {
 
     /// The pairs of a right and a wrong word in which the right one is surer. A tie counts half.
     fn ranked_pairs(&self) -> f64 {
-        let (mut pairs, mut wrong_below) = (0.0, 0.0);
+        let mut pairs = 0.0;
+        let mut wrong_below = 0.0;
         for &[wrong, right] in self.words.values() {
             pairs += right as f64 * (wrong_below + wrong as f64 / 2.0);
             wrong_below += wrong as f64;
@@ -154,7 +155,8 @@ impl Confidences {
     }
 
     fn hiding(&self, threshold: f64, all: Counts) -> Hiding {
-        let (mut lines_hidden, mut hidden) = (0, Counts::default());
+        let mut lines_hidden = 0;
+        let mut hidden = Counts::default();
         for &(lines, counts) in self.lines.range(..level(threshold)).map(|entry| entry.1) {
             lines_hidden += lines;
             hidden += counts;

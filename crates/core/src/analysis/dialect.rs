@@ -43,7 +43,8 @@ impl Lexicon {
         let mut longest_first = Vec::from_iter(pairs);
         longest_first.sort_by_key(|pair| Reverse(pair.hypothesis.len()));
         for pair in longest_first {
-            let (said, written) = (phrase_ids(tokenizer, &pair.reference), phrase_ids(tokenizer, &pair.hypothesis));
+            let said = phrase_ids(tokenizer, &pair.reference);
+            let written = phrase_ids(tokenizer, &pair.hypothesis);
             if said != written && !written.is_empty() {
                 lexicon.links.extend(said.iter().flat_map(|&one| written.iter().map(move |&other| (one, other))));
                 if pair.faithful { &mut lexicon.faithful } else { &mut lexicon.rewrites }.add(&said, written);
@@ -83,7 +84,8 @@ impl Examiner<'_> {
                 Op::Delete => causes.phonetic += 1,
                 Op::Substitute => {
                     causes.phonetic += 1;
-                    let (said, text) = (&aligned.said.ids, |&id: &u32| self.vocabulary.text(id));
+                    let said = &aligned.said.ids;
+                    let text = |&id: &u32| self.vocabulary.text(id);
                     let around = &said[step.said.saturating_sub(CONTEXT)..said.len().min(step.said + CONTEXT + 1)];
                     unknown.push(UnknownPair {
                         reference: text(&said[step.said]).into(),
@@ -100,10 +102,12 @@ impl Examiner<'_> {
 
     /// A second alignment in which a whole variant is a hit, if that has fewer errors.
     fn forgive(&mut self, aligned: &Aligned) -> Result<Option<Aligned>, String> {
-        let (said, heard) = (&aligned.said, &aligned.heard);
+        let said = &aligned.said;
+        let heard = &aligned.heard;
         let written: HashSet<u32> = heard.ids.iter().copied().collect();
         // Per arc: its token, and the reference position that it stands at.
-        let (mut graph, mut arcs) = (Graph::default(), Vec::new());
+        let mut graph = Graph::default();
+        let mut arcs = Vec::new();
         let mut arriving = vec![Vec::new(); said.len() + 1];
         for (at, &token) in said.ids.iter().enumerate() {
             let start = [graph.ends().as_slice(), &arriving[at]].concat();
@@ -144,8 +148,8 @@ impl Examiner<'_> {
 
     /// Per step, whether it lies where a listed phrase faces its standard form.
     fn rewritten_steps(&self, aligned: &Aligned) -> Vec<bool> {
-        let (said_steps, heard_steps) =
-            (steps_of_tokens(&aligned.ops, Op::Insert), steps_of_tokens(&aligned.ops, Op::Delete));
+        let said_steps = steps_of_tokens(&aligned.ops, Op::Insert);
+        let heard_steps = steps_of_tokens(&aligned.ops, Op::Delete);
         let mut rewritten = vec![false; aligned.ops.len()];
         for at in 0..aligned.said.len() {
             for (length, standard) in self.lexicon.rewrites.at(&aligned.said.ids[at..]) {

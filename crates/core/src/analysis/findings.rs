@@ -8,9 +8,9 @@ use crate::{Counts, Op};
 
 const EXAMPLE_ROWS: usize = 5;
 /// Fewer errors than this are no pattern.
-const FEWEST_ERRORS: u64 = 5;
+const MIN_ERRORS: u64 = 5;
 const LONGEST_LOOP: usize = 12;
-const FEWEST_REPEATS: usize = 3;
+const MIN_REPEATS: usize = 3;
 
 #[derive(Clone, Copy, strum::VariantArray)]
 enum Signal {
@@ -31,13 +31,13 @@ pub(crate) struct Signals([u64; SIGNALS]);
 impl Signals {
     pub(super) fn of(aligned: &Aligned, counts: &Counts) -> Self {
         let deleted = |op: &&Op| **op == Op::Delete;
-        let (leading, trailing) =
-            (aligned.ops.iter().take_while(deleted).count(), aligned.ops.iter().rev().take_while(deleted).count());
+        let leading = aligned.ops.iter().take_while(deleted).count();
+        let trailing = aligned.ops.iter().rev().take_while(deleted).count();
         let mut signals = [0; SIGNALS];
         signals[Signal::EdgeDeletions as usize] = counts.deletions.min((leading + trailing) as u64);
         signals[Signal::Deletions as usize] = counts.deletions;
         signals[Signal::TextOnSilence as usize] = if counts.ref_len() == 0 { counts.insertions } else { 0 };
-        signals[Signal::Loops as usize] = if counts.insertions as usize > FEWEST_REPEATS { looped(aligned) } else { 0 };
+        signals[Signal::Loops as usize] = if counts.insertions as usize > MIN_REPEATS { looped(aligned) } else { 0 };
         signals[Signal::Insertions as usize] = counts.insertions;
         signals[Signal::Substitutions as usize] = counts.substitutions;
         Self(signals)
@@ -48,11 +48,11 @@ impl Signals {
 fn looped(aligned: &Aligned) -> u64 {
     let heard = &aligned.heard.ids;
     let mut in_loop = vec![false; heard.len()];
-    for period in 1..=LONGEST_LOOP.min(heard.len() / FEWEST_REPEATS) {
+    for period in 1..=LONGEST_LOOP.min(heard.len() / MIN_REPEATS) {
         let mut start = 0;
         for end in period..=heard.len() {
             if heard.get(end) != Some(&heard[end - period]) {
-                if end - start >= (period * FEWEST_REPEATS).max(5) {
+                if end - start >= (period * MIN_REPEATS).max(5) {
                     in_loop[start..end].fill(true);
                 }
                 start = end + 1 - period;
@@ -90,14 +90,15 @@ impl Patterns {
     /// The findings, largest first. Rows with no hypothesis play no part.
     pub(crate) fn findings(&self) -> Vec<Finding> {
         let errors = |signal: Signal| self.0[signal as usize].errors;
-        let (deletions, insertions) = (errors(Signal::Deletions), errors(Signal::Insertions));
+        let deletions = errors(Signal::Deletions);
+        let insertions = errors(Signal::Insertions);
         let all = deletions + insertions + errors(Signal::Substitutions);
         let share = |signal: Signal| errors(signal) as f64 / all.max(1) as f64;
         let at_edges = share(Signal::EdgeDeletions) >= 0.15 && errors(Signal::EdgeDeletions) * 2 >= deletions;
 
         let mut found = Vec::new();
         for &signal in <Signal as strum::VariantArray>::VARIANTS {
-            let enough = errors(signal) >= FEWEST_ERRORS;
+            let enough = errors(signal) >= MIN_ERRORS;
             let (holds, code, what, text) = match signal {
                 Signal::EdgeDeletions => (
                     enough && at_edges,
@@ -118,7 +119,7 @@ impl Patterns {
                     "Text was written where nobody spoke: silence or noise is being turned into words. Try voice detection before the model.",
                 ),
                 Signal::Loops => (
-                    errors(signal) > FEWEST_REPEATS as u64 && share(signal) >= 0.01,
+                    errors(signal) > MIN_REPEATS as u64 && share(signal) >= 0.01,
                     "repetition_loops",
                     "insertions inside repetitions",
                     "The model falls into repetition loops, as it does when given silence or noise.",

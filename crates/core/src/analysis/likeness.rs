@@ -5,7 +5,7 @@ use misheard_align::Aligner;
 use crate::text::Vocabulary;
 
 /// Letters past this many are not looked at: such a "word" is an unspaced sentence.
-const MOST_LETTERS: usize = 128;
+const MAX_LETTERS: usize = 128;
 
 #[derive(Default)]
 pub(super) struct Likeness {
@@ -18,8 +18,8 @@ impl Likeness {
     pub(super) fn of(&mut self, vocabulary: &Vocabulary, one: &[u32], other: &[u32]) -> f32 {
         for (letters, words) in self.letters.iter_mut().zip([one, other]) {
             letters.clear();
-            for &word in words.iter().take(MOST_LETTERS) {
-                letters.extend(vocabulary.text(word).chars().take(MOST_LETTERS).map(u32::from));
+            for &word in words.iter().take(MAX_LETTERS) {
+                letters.extend(vocabulary.text(word).chars().take(MAX_LETTERS).map(u32::from));
             }
         }
         let [one, other] = &self.letters;

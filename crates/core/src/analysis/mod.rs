@@ -73,7 +73,8 @@ impl<'a> Analyser<'a> {
         found: &mut Found,
     ) -> Result<(), String> {
         let Comparer { tokenizer, aligned, .. } = comparer;
-        let (rules, vocabulary) = (tokenizer.rules(), tokenizer.vocabulary());
+        let rules = tokenizer.rules();
+        let vocabulary = tokenizer.vocabulary();
         let Hypothesis { missing, transcript: hypothesis } = &row.hypotheses[system];
         let tally = &mut found.tally;
 

@@ -46,8 +46,10 @@ pub(super) fn mark(
 /// A capital marks a name in mid-sentence. At the start of one it does so only if the word is a
 /// name elsewhere in the row, an acronym, or the title of a name.
 fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Language, vocabulary: &Vocabulary) {
-    let (mut openers, mut names) = (Vec::new(), Vec::new());
-    let (mut opens, mut last) = (true, None::<Place>);
+    let mut openers = Vec::new();
+    let mut names = Vec::new();
+    let mut opens = true;
+    let mut last = None::<Place>;
     for (at, (&id, place)) in tokens.ids.iter().zip(&mut tokens.places).enumerate() {
         if let Some(last) = last.filter(|last| last.start != place.start) {
             let is_initial = last.end - last.start == 1 && last.kind == Kind::Name;

@@ -10,7 +10,7 @@ use crate::text::Vocabulary;
 use crate::{Kind, Op};
 
 /// Runs with more candidate pairs than this are unrelated text, and stay as they are.
-const MOST_PAIRS: usize = 2048;
+const MAX_PAIRS: usize = 2048;
 const LISTED: f32 = 4.0;
 const SAME_KIND: f32 = 0.5;
 
@@ -18,14 +18,17 @@ pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut L
     let mut last = ErrorRun::BEFORE_ALL;
     let mut best = Vec::new();
     while let Some(run) = aligned.run_after(&last) {
-        let (paired, spare) = (run.said.len().min(run.heard.len()), run.said.len().abs_diff(run.heard.len()));
-        if paired > 0 && spare > 0 && paired + spare == run.steps.len() && paired * (spare + 1) <= MOST_PAIRS {
+        let paired = run.said.len().min(run.heard.len());
+        let spare = run.said.len().abs_diff(run.heard.len());
+        if paired > 0 && spare > 0 && paired + spare == run.steps.len() && paired * (spare + 1) <= MAX_PAIRS {
             let gap = if run.said.len() > paired { Op::Delete } else { Op::Insert };
             let mut fit = |pair: usize, skipped: usize| {
                 let (said, heard) = if gap == Op::Delete { (pair + skipped, pair) } else { (pair, pair + skipped) };
-                let (said, heard) = (run.said.start + said, run.heard.start + heard);
-                let (one, other, kind) =
-                    (aligned.said.ids[said], aligned.heard.ids[heard], aligned.said.places[said].kind);
+                let said = run.said.start + said;
+                let heard = run.heard.start + heard;
+                let one = aligned.said.ids[said];
+                let other = aligned.heard.ids[heard];
+                let kind = aligned.said.places[said].kind;
                 let same_kind = kind != Kind::Content && kind == aligned.heard.places[heard].kind;
                 likeness.of(vocabulary, &[one], &[other])
                     + if lexicon.links(one, other) { LISTED } else { 0.0 }
@@ -40,13 +43,16 @@ pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut L
                 let cell = (pair + 1) * width + gaps;
                 best[cell] = (best[cell - width] + fit(pair, gaps)).max(if gaps > 0 { best[cell - 1] } else { 0.0 });
             }
-            let (mut pairs, mut gaps) = (paired, spare);
+            let mut pairs = paired;
+            let mut gaps = spare;
             for op in aligned.ops[run.steps.clone()].iter_mut().rev() {
                 let cell = pairs * width + gaps;
                 if gaps > 0 && best[cell] == best[cell - 1] {
-                    (*op, gaps) = (gap, gaps - 1);
+                    *op = gap;
+                    gaps = gaps - 1;
                 } else {
-                    (*op, pairs) = (Op::Substitute, pairs - 1);
+                    *op = Op::Substitute;
+                    pairs = pairs - 1;
                 }
             }
         }

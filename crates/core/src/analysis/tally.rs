@@ -99,7 +99,9 @@ impl Tally {
     }
 
     pub(crate) fn dialect(&self) -> Dialect {
-        let (causes, errors, ref_len) = (self.dialect, self.counts.errors(), self.counts.ref_len());
+        let causes = self.dialect;
+        let errors = self.counts.errors();
+        let ref_len = self.counts.ref_len();
         let unforgiven = causes.normalization + causes.noise + causes.phonetic;
         Dialect {
             raw_wer: self.counts.rate(),

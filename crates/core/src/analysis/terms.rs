@@ -36,7 +36,8 @@ impl TermLists {
 
     /// The terms in `ids`, leftmost and longest first.
     fn find(&self, ids: &[u32]) -> Vec<Range<usize>> {
-        let (mut found, mut at) = (Vec::new(), 0);
+        let mut found = Vec::new();
+        let mut at = 0;
         while at < ids.len() && !self.is_empty() {
             let longest = [&self.all_rows, &self.this_row]
                 .into_iter()
@@ -70,7 +71,8 @@ impl TermLists {
             let steps = steps_of_tokens(&aligned.ops, other);
             self.find(&tokens.ids).into_iter().map(|term| (steps[term.start], steps[term.end - 1])).collect::<Vec<_>>()
         };
-        let (spoken, written) = (in_steps(&aligned.said, Op::Insert), in_steps(&aligned.heard, Op::Delete));
+        let spoken = in_steps(&aligned.said, Op::Insert);
+        let written = in_steps(&aligned.heard, Op::Delete);
         let is_correct = |term: &&(usize, usize)| {
             written.binary_search(term).is_ok() && aligned.ops[term.0..=term.1].iter().all(|&op| op == Op::Hit)
         };

@@ -10,7 +10,7 @@ use crate::Error;
 
 const CONTEXT_WORDS: usize = 3;
 const CONTEXT_CHARACTERS: usize = 10;
-const FEWEST_LONE_PLACES: u64 = 30;
+const MIN_LONE_PLACES: u64 = 30;
 /// The share of its lone places in which a system may well be right. docs/test-sets.md has the measurements.
 const USUAL_SHARE: f64 = 0.4;
 /// Other systems that fail alike this often are one witness, which any better system outdoes.
@@ -20,12 +20,14 @@ const USUAL_SHARE_AGAINST_KIN: f64 = 0.95;
 const Z: f64 = 2.576;
 /// Fewer errors than one in this many units are fewer than people make.
 const UNITS_PER_ERROR_OF_A_COPY: u64 = 200;
-const FEWEST_UNITS_OF_A_COPY: u64 = 1000;
+const MIN_UNITS_OF_A_COPY: u64 = 1000;
 
 pub(super) fn measure(set: &TestSet<'_>, names: &[String]) -> Result<AgainstSystems, Error> {
     let systems = names.iter().map(|name| Closeness { name: name.clone(), ..Closeness::default() }).collect();
     let mut against = AgainstSystems { systems, ..AgainstSystems::default() };
-    let (mut normalizers, mut lineup, mut disputed) = (Normalizers::new(set, standard()), Lineup::default(), vec![]);
+    let mut normalizers = Normalizers::new(set, standard());
+    let mut lineup = Lineup::default();
+    let mut disputed = vec![];
     for row in set.rows.iter().filter(is_complete) {
         let normalize = normalizers.of(row)?;
         lineup.set(row, normalize);
@@ -61,7 +63,8 @@ fn count(place: &Place<'_>, system: usize, closeness: &mut Closeness) {
 
 fn mistake(id: &str, lineup: &Lineup, place: &Place<'_>, gap: &str) -> Mistake {
     let context = if gap.is_empty() { CONTEXT_CHARACTERS } else { CONTEXT_WORDS };
-    let (before, after) = (&lineup.reference[..place.span.start], &lineup.reference[place.span.end..]);
+    let before = &lineup.reference[..place.span.start];
+    let after = &lineup.reference[place.span.end..];
     Mistake {
         id: id.to_owned(),
         before: lineup.text(&before[before.len().saturating_sub(context)..], gap),
@@ -73,7 +76,8 @@ fn mistake(id: &str, lineup: &Lineup, place: &Place<'_>, gap: &str) -> Mistake {
 
 /// The low end of Wilson's interval.
 fn least_share(part: u64, whole: u64) -> f64 {
-    let (part, whole) = (part as f64, whole as f64);
+    let part = part as f64;
+    let whole = whole as f64;
     (part + Z * Z / 2.0 - Z * (part * (whole - part) / whole + Z * Z / 4.0).sqrt()) / (whole + Z * Z)
 }
 
@@ -83,7 +87,7 @@ impl Closeness {
     }
 
     fn is_favoured_beyond(&self, share: f64) -> bool {
-        self.lone_places() >= FEWEST_LONE_PLACES && least_share(self.alone_right, self.lone_places()) > share
+        self.lone_places() >= MIN_LONE_PLACES && least_share(self.alone_right, self.lone_places()) > share
     }
 
     fn faces_kin(&self) -> bool {
@@ -98,15 +102,17 @@ impl Closeness {
 pub(super) fn suspicions(against: &AgainstSystems) -> Vec<Suspicion> {
     let mut found = Vec::new();
     for system in &against.systems {
-        let (units, errors) = (system.evidence.units, system.evidence.errors);
+        let units = system.evidence.units;
+        let errors = system.evidence.errors;
         if system.is_favoured() {
-            let (right, places) = (system.alone_right, system.lone_places());
+            let right = system.alone_right;
+            let places = system.lone_places();
             let sign = format!(
                 "where it alone differs from the other systems, they side with it in {right} of {places} places"
             );
             found.push(Suspicion::new(&system.name, "lone_agreement", &sign, "A far better system"));
         }
-        if units >= FEWEST_UNITS_OF_A_COPY && errors * UNITS_PER_ERROR_OF_A_COPY < units {
+        if units >= MIN_UNITS_OF_A_COPY && errors * UNITS_PER_ERROR_OF_A_COPY < units {
             let sign = format!("they differ from it in only {errors} of {units} units");
             found.push(Suspicion::new(&system.name, "near_copy", &sign, "A very easy set"));
         }
@@ -128,7 +134,7 @@ impl Suspicion {
 pub(super) fn blind_spots(against: &AgainstSystems) -> Vec<String> {
     let unjudged = |system: &Closeness| {
         let name = &system.name;
-        if system.lone_places() < FEWEST_LONE_PLACES {
+        if system.lone_places() < MIN_LONE_PLACES {
             return Some(format!("{name} stands alone in too few places to tell whether the references follow it"));
         }
         (system.is_favoured_beyond(USUAL_SHARE) && !system.is_favoured()).then(|| {

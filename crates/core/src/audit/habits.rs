@@ -10,8 +10,8 @@ use super::units::{Normalizers, standard};
 use super::{Closeness, Suspicion, TestSet};
 use crate::{Error, Hyphens, Normalizer, TextSettings, Unit};
 
-const FEWEST_SPELLINGS: u64 = 5;
-const FEWEST_PLACES: u64 = 20;
+const MIN_SPELLINGS: u64 = 5;
+const MIN_PLACES: u64 = 20;
 /// One system must share at least the first share of the spellings, and every other at most the second.
 const SHARES: [f64; 2] = [0.8, 0.5];
 /// All numbers are one habit.
@@ -19,7 +19,8 @@ const NUMBER: &str = "0";
 
 pub(super) fn measure(set: &TestSet<'_>, systems: &mut [Closeness]) -> Result<(), Error> {
     let as_spelt = TextSettings { normalizer: Normalizer::Basic, hyphens: Hyphens::Keep, ..standard() };
-    let (mut spelling, mut meaning) = (Normalizers::new(set, as_spelt), Normalizers::new(set, standard()));
+    let mut spelling = Normalizers::new(set, as_spelt);
+    let mut meaning = Normalizers::new(set, standard());
     let mut lineup = Lineup::default();
     // For each word and system, how many more times it is spelt as in the reference than otherwise.
     let mut habits: HashMap<String, Vec<i64>> = HashMap::default();
@@ -56,8 +57,10 @@ pub(super) fn suspicion(systems: &[Closeness]) -> Option<Suspicion> {
     let mut ranked = Vec::from_iter(systems);
     ranked.sort_by_key(|system| system.spellings_shared);
     let [.., next, closest] = ranked[..] else { return None };
-    let (all, shared, by_next) = (closest.spellings, closest.spellings_shared, next.spellings_shared);
-    let enough = all >= FEWEST_SPELLINGS && closest.evidence.spelling_places >= FEWEST_PLACES;
+    let all = closest.spellings;
+    let shared = closest.spellings_shared;
+    let by_next = next.spellings_shared;
+    let enough = all >= MIN_SPELLINGS && closest.evidence.spelling_places >= MIN_PLACES;
     (enough && shared as f64 >= SHARES[0] * all as f64 && by_next as f64 <= SHARES[1] * all as f64).then(|| {
         let sign = format!(
             "of {all} words with several right spellings they spell {shared} as it does, and at most {by_next} as another system"

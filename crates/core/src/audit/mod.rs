@@ -36,7 +36,9 @@ impl TestSet<'_> {
         audit.checks = rows::check(self)?;
         audit.thin_slices = thin::slices(self, slices)?;
         if let Some(Seen { leakage, notes, warnings, .. }) = seen {
-            (audit.leakage, audit.notes, audit.warnings) = (Some(leakage), notes, warnings);
+            audit.leakage = Some(leakage);
+            audit.notes = notes;
+            audit.warnings = warnings;
         }
         if !systems.is_empty() {
             let mut against = agreement::measure(self, systems)?;

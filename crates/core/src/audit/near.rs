@@ -76,14 +76,16 @@ impl NearIndex {
                 key = extend_key(key, unit);
                 let Some(postings) = self.postings.get_mut(&key) else { continue };
                 postings.retain(|posting| {
-                    let (number, length) = (posting.text as usize, posting.text_length as usize);
+                    let number = posting.text as usize;
+                    let length = posting.text_length as usize;
                     let edits = length / UNITS_PER_EDIT;
                     if length.abs_diff(other.len()) > edits || start.abs_diff(posting.start as usize) > edits {
                         return true;
                     }
                     let candidate = &mut self.candidates[number];
                     if candidate.search != self.searches {
-                        (candidate.search, candidate.runs_met) = (self.searches, 0);
+                        candidate.search = self.searches;
+                        candidate.runs_met = 0;
                     }
                     candidate.runs_met = candidate.runs_met.saturating_add(1);
                     if !candidate.found
@@ -137,7 +139,8 @@ mod tests {
                 text.len() >= UNITS_PER_EDIT && Aligner::default().distance(text, &other) <= text.len() / UNITS_PER_EDIT
             };
             let expected = Vec::from_iter((0..texts.len()).filter(|&number| is_near(&texts[number])));
-            let (mut index, mut found) = (NearIndex::new(texts), Vec::new());
+            let mut index = NearIndex::new(texts);
+            let mut found = Vec::new();
             for _ in 0..2 {
                 index.search(&other, |number| found.push(number));
             }

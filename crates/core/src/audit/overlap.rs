@@ -96,8 +96,10 @@ pub struct OverlapSearch<'a> {
 
 impl<'a> OverlapSearch<'a> {
     pub fn new(set: TestSet<'a>) -> Result<Self, Error> {
-        let (mut normalizers, mut vocabulary) = (Normalizers::new(&set, standard()), HashMap::default());
-        let (mut numbers, mut text_of_row) = (Vec::<HashMap<Vec<u32>, usize>>::new(), Vec::new());
+        let mut normalizers = Normalizers::new(&set, standard());
+        let mut vocabulary = HashMap::default();
+        let mut numbers = Vec::<HashMap<Vec<u32>, usize>>::new();
+        let mut text_of_row = Vec::new();
         for row in set.rows {
             let language = normalizers.place(row)?;
             numbers.resize_with(normalizers.known.len(), HashMap::default);
@@ -162,7 +164,8 @@ impl<'a> OverlapSearch<'a> {
             speaker: self.speakers.count(rows.iter().map(|row| &row.facts.speaker)),
             audio: (!self.audio.is_empty()).then(|| self.audio.iter().flatten().count() as u64),
         };
-        let (mut is_seen, mut seen_rows) = (Vec::new(), Vec::new());
+        let mut is_seen = Vec::new();
+        let mut seen_rows = Vec::new();
         for (index, (row, found)) in rows.iter().zip(matches.clone()).enumerate() {
             let same_audio = self.audio.get(index).cloned().flatten();
             let ways = [

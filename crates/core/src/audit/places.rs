@@ -44,7 +44,9 @@ impl Lineup {
         self.hits.clear();
         self.errors.clear();
         for hypothesis in &self.hypotheses {
-            let (mut ops, mut hits, mut at) = (Vec::new(), Vec::new(), 0);
+            let mut ops = Vec::new();
+            let mut hits = Vec::new();
+            let mut at = 0;
             self.aligner.align(&self.reference, hypothesis, &mut ops);
             for &op in &ops {
                 hits.extend((op != Op::Insert).then_some((op == Op::Hit).then_some(at)));
@@ -57,7 +59,8 @@ impl Lineup {
 
     pub fn places(&self) -> Vec<Place<'_>> {
         let length = self.reference.len();
-        let (mut places, mut start) = (Vec::new(), 0_usize);
+        let mut places = Vec::new();
+        let mut start = 0_usize;
         for end in (0..=length).filter(|&at| at == length || self.hits.iter().all(|hits| hits[at].is_some())) {
             let heard = self.hits.iter().zip(&self.hypotheses).map(|(hits, units)| {
                 let from = start.checked_sub(1).and_then(|before| hits[before]).map_or(0, |at| at + 1);

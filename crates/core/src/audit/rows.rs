@@ -23,7 +23,8 @@ pub(super) fn check(set: &TestSet<'_>) -> Result<RowChecks, Error> {
     let mut normalizers = Normalizers::new(set, standard());
     let [mut ids, mut texts, mut tags] = [(); 3].map(|()| BTreeMap::<String, Vec<&str>>::new());
     for row in set.rows {
-        let (normalize, text) = (normalizers.of(row)?, first_reading(&row.reference));
+        let normalize = normalizers.of(row)?;
+        let text = first_reading(&row.reference);
         let gap = gap(normalize);
         ids.entry(row.id.clone()).or_default().push(&row.id);
         texts.entry(Vec::from_iter(normalize.units(&text)).join(gap)).or_default().push(&row.id);

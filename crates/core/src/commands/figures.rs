@@ -12,8 +12,8 @@ use crate::summary::Interval;
 use crate::{Counts, ratio};
 
 /// A slice with fewer turns, or fewer speakers, is too thin to judge by.
-const FEWEST_TURNS: usize = 20;
-const FEWEST_GROUPS: u64 = 5;
+const MIN_TURNS: usize = 20;
+const MIN_GROUPS: u64 = 5;
 /// Credit is resampled in whole millionths.
 const CREDIT_SCALE: f64 = 1e6;
 
@@ -27,7 +27,8 @@ fn rate(turns: &[Placed<'_>], ledger: &Ledger, denominator: Denominator, is_one:
         Denominator::AllTurns => true,
     });
     let rows = Vec::from_iter(counted.map(|&(row, turn)| (row, is_one(turn))));
-    let (count, of) = (rows.iter().filter(|row| row.1).count() as u64, rows.len() as u64);
+    let count = rows.iter().filter(|row| row.1).count() as u64;
+    let of = rows.len() as u64;
     Rate { count, of, denominator, rate: ratio(count, of), interval: ledger.share_interval(&rows) }
 }
 
@@ -89,7 +90,7 @@ pub(super) fn slices(grouping: &Grouping, turns: &[Option<Judged<'_>>], ledger: 
     let slice = |(value, rows): &(String, Vec<usize>)| {
         let turns = Vec::from_iter(rows.iter().filter_map(|&row| Some((row, turns[row].as_ref()?))));
         let groups = ledger.groups_among(turns.iter().map(|turn| turn.0));
-        let thin = turns.len() < FEWEST_TURNS || groups.is_some_and(|groups| groups < FEWEST_GROUPS);
+        let thin = turns.len() < MIN_TURNS || groups.is_some_and(|groups| groups < MIN_GROUPS);
         (!turns.is_empty()).then(|| Slice { value: value.clone(), figures: figures(&turns, ledger), thin })
     };
     let mut slices: Vec<Slice> = grouping.groups.iter().filter_map(slice).collect();

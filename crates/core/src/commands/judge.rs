@@ -162,7 +162,8 @@ fn unknown_intents(system: &System) -> Option<String> {
 
 fn without_confidence(answers: &Answers, rules: &Rules) -> Option<String> {
     let accepted = answers.predictions.iter().flatten().filter(|given| given.intent.is_some() && !given.rejected);
-    let (all, without) = (accepted.clone().count(), accepted.filter(|given| given.confidence.is_none()).count());
+    let all = accepted.clone().count();
+    let without = accepted.filter(|given| given.confidence.is_none()).count();
     (without > 0 && (without < all || rules.reject_below.is_some())).then(|| {
         format!("{}: {without} of {all} accepted commands have no confidence; no threshold rejects them", answers.name)
     })

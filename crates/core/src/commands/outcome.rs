@@ -119,7 +119,8 @@ impl<'a> Judged<'a> {
         let mut judged = Self { label, prediction, acted_on: intent, slots, outcome: unfiltered, unfiltered };
         if is_doubtful(prediction, threshold) {
             judged.outcome = judged.outcome_at(threshold);
-            (judged.acted_on, judged.slots) = (None, SlotMatch::new(label, &[], values)?);
+            judged.acted_on = None;
+            judged.slots = SlotMatch::new(label, &[], values)?;
         }
         Ok(judged)
     }

@@ -39,7 +39,8 @@ impl<'a> SlotMatch<'a> {
             let keyed = |slot| Ok(Keyed { slot, name: name_key(&slot.name), value: values.units(label, slot)? });
             slots.iter().map(keyed).collect()
         };
-        let (mut meant, given) = (keyed(&label.slots)?, keyed(given)?);
+        let mut meant = keyed(&label.slots)?;
+        let given = keyed(given)?;
         // Where a name repeats, required slots get the first pick.
         meant.sort_by_key(|meant| meant.slot.optional);
 
@@ -80,7 +81,8 @@ fn verdicts<'a>(meant: &[Keyed<'a>], given: &[Keyed<'a>]) -> Vec<(&'a Slot, Verd
 
 /// Each given slot in turn takes the nearest unused one of its name, as SLURP's scorer does.
 fn by_distance(meant: &[Keyed<'_>], given: &[Keyed<'_>], mut distance: impl FnMut(&Units, &Units) -> f64) -> Credit {
-    let (mut unused, mut credit) = (Vec::from_iter(meant), Credit::default());
+    let mut unused = Vec::from_iter(meant);
+    let mut credit = Credit::default();
     for given in given {
         let named = unused.iter().enumerate().filter(|(_, meant)| meant.name == given.name);
         match named.map(|(at, meant)| (at, distance(&meant.value, &given.value))).min_by(|a, b| a.1.total_cmp(&b.1)) {

@@ -55,8 +55,11 @@ pub(super) fn slots(turns: &[Placed<'_>]) -> Vec<SlotFigures> {
     }
     let finish = |(name, figures): (&str, SlotFigures)| {
         let SlotFigures { right, wrong, missing, extra, .. } = figures;
-        let (given, meant) = (right + wrong + extra, right + wrong + missing);
-        let (precision, recall, f1) = (ratio(right, given), ratio(right, meant), ratio(2 * right, given + meant));
+        let given = right + wrong + extra;
+        let meant = right + wrong + missing;
+        let precision = ratio(right, given);
+        let recall = ratio(right, meant);
+        let f1 = ratio(2 * right, given + meant);
         SlotFigures { name: name.to_owned(), precision, recall, f1, ..figures }
     };
     let mut slots: Vec<SlotFigures> = by_name.into_iter().map(finish).collect();

@@ -74,7 +74,8 @@ impl WordErrors {
                 (false, false) => &mut block.transcript_wrong_command_wrong,
             } += 1;
         }
-        let (utterances, interval) = (rows.len() as u64, ledger.pooled_interval(&rows));
+        let utterances = rows.len() as u64;
+        let interval = ledger.pooled_interval(&rows);
         (utterances > 0).then_some(Transcripts { utterances, interval, ..block })
     }
 }

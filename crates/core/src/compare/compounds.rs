@@ -6,7 +6,7 @@ use super::Comparer;
 use crate::text::{Marks, Tokens, Vocabulary};
 use crate::{Op, Unit};
 
-const MOST_PARTS: usize = 4;
+const MAX_PARTS: usize = 4;
 /// In a longer run of errors, a match far from its place would be chance.
 const REACH: usize = 8;
 
@@ -17,16 +17,21 @@ impl Comparer<'_> {
         if (joined_only && !self.marks().contains(Marks::JOINED)) || self.tokenizer.rules().unit != Unit::Word {
             return;
         }
-        let (aligned, vocabulary) = (&self.aligned, self.tokenizer.vocabulary());
-        let (mut heard, mut ops) = (Tokens { marks: aligned.heard.marks, ..Tokens::default() }, Vec::new());
+        let aligned = &self.aligned;
+        let vocabulary = self.tokenizer.vocabulary();
+        let mut heard = Tokens { marks: aligned.heard.marks, ..Tokens::default() };
+        let mut ops = Vec::new();
         let mut steps_done = 0;
         let mut heard_done = 0;
         for run in aligned.runs() {
             ops.extend_from_slice(&aligned.ops[steps_done..run.steps.start]);
             heard.copy(&aligned.heard, heard_done..run.heard.start);
-            (steps_done, heard_done) = (run.steps.end, run.heard.end);
+            steps_done = run.steps.end;
+            heard_done = run.heard.end;
 
-            let (mut said_from, mut heard_from, ops_before) = (run.said.start, run.heard.start, ops.len());
+            let mut said_from = run.said.start;
+            let mut heard_from = run.heard.start;
+            let ops_before = ops.len();
             for start in run.heard.clone() {
                 let fits = |said: usize| {
                     same_letters(
@@ -46,7 +51,8 @@ impl Comparer<'_> {
                 let place = place_of(written.start).through(place_of(written.end - 1));
                 aligned.said.ids[said.clone()].iter().for_each(|&id| heard.push(id, place));
                 ops.resize(ops.len() + said.len(), Op::Hit);
-                (said_from, heard_from) = (said.end, written.end);
+                said_from = said.end;
+                heard_from = written.end;
             }
             push_errors(said_from..run.said.end, heard_from..run.heard.end, &mut ops);
             heard.copy(&aligned.heard, heard_from..run.heard.end);
@@ -57,12 +63,14 @@ impl Comparer<'_> {
                 heard.ids.truncate(kept);
                 heard.places.truncate(kept);
                 ops.truncate(ops_before);
-                (steps_done, heard_done) = (run.steps.start, run.heard.start);
+                steps_done = run.steps.start;
+                heard_done = run.heard.start;
             }
         }
         ops.extend_from_slice(&aligned.ops[steps_done..]);
         heard.copy(&aligned.heard, heard_done..aligned.heard.len());
-        (self.aligned.heard, self.aligned.ops) = (heard, ops);
+        self.aligned.heard = heard;
+        self.aligned.ops = ops;
     }
 }
 
@@ -79,9 +87,11 @@ fn same_letters(vocabulary: &Vocabulary, said: &[u32], heard: &[u32], by_undersc
     let spell = |ids: &[u32]| {
         ids.iter().map(|&id| vocabulary.text(id)).collect::<Vec<_>>().join(if by_underscore { "_" } else { "" })
     };
-    let (mut a, mut b) = (1, 1);
-    while a <= said.len().min(MOST_PARTS) && b <= heard.len().min(MOST_PARTS) {
-        let (one, other) = (spell(&said[..a]), spell(&heard[..b]));
+    let mut a = 1;
+    let mut b = 1;
+    while a <= said.len().min(MAX_PARTS) && b <= heard.len().min(MAX_PARTS) {
+        let one = spell(&said[..a]);
+        let other = spell(&heard[..b]);
         if one == other {
             return (!one.bytes().all(|byte| byte.is_ascii_digit())).then_some((a, b));
         } else if other.starts_with(&one) {

@@ -31,7 +31,8 @@ impl Comparer<'_> {
     ) -> Result<(), String> {
         let (said_graph, said) = Builder::build(&mut self.tokenizer, &reference.text, said);
         let (heard_graph, heard) = Builder::build(&mut self.tokenizer, &hypothesis.text, heard);
-        let (reference, hypothesis) = (&said_graph, &heard_graph);
+        let reference = &said_graph;
+        let hypothesis = &heard_graph;
         let costs = if self.settings.costs == Costs::Sclite { graph::Costs::SCLITE } else { graph::Costs::UNIT };
         let vocabulary = self.tokenizer.vocabulary();
         let steps = if self.settings.fragments {
@@ -50,13 +51,16 @@ impl Comparer<'_> {
         self.has_reference = false;
         let aligned = &mut self.aligned;
         aligned.clear();
-        (aligned.said.marks, aligned.heard.marks) = (said.marks, heard.marks);
+        aligned.said.marks = said.marks;
+        aligned.heard.marks = heard.marks;
         for step in steps {
             let token = |tokens: &Tokens, arc: Option<usize>| arc.map(|arc| (tokens.ids[arc], tokens.places[arc]));
-            let (mut said, mut heard) = (token(&said, step.reference), token(&heard, step.hypothesis));
+            let mut said = token(&said, step.reference);
+            let mut heard = token(&heard, step.hypothesis);
             if step.op == crate::Op::Hit {
                 let absent = said.or(heard).map(|(id, _)| (id, Place { marks: Marks::ABSENT, ..Place::default() }));
-                (said, heard) = (said.or(absent), heard.or(absent));
+                said = said.or(absent);
+                heard = heard.or(absent);
             }
             said.into_iter().for_each(|(id, place)| aligned.said.push(id, place));
             heard.into_iter().for_each(|(id, place)| aligned.heard.push(id, place));
@@ -120,7 +124,8 @@ impl<'a> Builder<'a> {
     }
 
     fn choice(&mut self, readings: Vec<Vec<Piece>>, before: Option<Piece>, after: Option<Piece>) {
-        let (start, mut ends) = (self.graph.ends().clone(), Vec::new());
+        let start = self.graph.ends().clone();
+        let mut ends = Vec::new();
         for reading in readings {
             self.graph.continue_from(&start);
             self.sequence(before.iter().cloned().chain(reading).chain(after.clone()).collect());

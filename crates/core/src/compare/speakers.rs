@@ -7,7 +7,7 @@ use super::{Aligned, Comparer};
 use crate::{Counts, Piece, Transcript};
 
 /// Every pair of speakers is aligned, so the work grows with the square of this.
-const MOST_SPEAKERS: usize = 100;
+const MAX_SPEAKERS: usize = 100;
 
 impl Comparer<'_> {
     pub(super) fn compare_by_speaker(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(), String> {
@@ -17,10 +17,11 @@ impl Comparer<'_> {
                     .into(),
             );
         }
-        let (mut said, mut heard) = (by_speaker(reference), by_speaker(hypothesis));
+        let mut said = by_speaker(reference);
+        let mut heard = by_speaker(hypothesis);
         let speakers = said.len().max(heard.len());
-        if speakers > MOST_SPEAKERS {
-            return Err(format!("{speakers} speakers are over cpWER's limit of {MOST_SPEAKERS}"));
+        if speakers > MAX_SPEAKERS {
+            return Err(format!("{speakers} speakers are over cpWER's limit of {MAX_SPEAKERS}"));
         }
         said.resize(speakers, Vec::new());
         heard.resize(speakers, Vec::new());
@@ -69,7 +70,8 @@ fn first_span(piece: &Piece) -> Option<std::ops::Range<usize>> {
 /// The pieces of each speaker, in order. Text between lines goes with the line before it.
 fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
     let lines = &transcript.lines;
-    let (mut speakers, mut places) = (Vec::<Vec<Piece>>::new(), HashMap::default());
+    let mut speakers = Vec::<Vec<Piece>>::new();
+    let mut places = HashMap::default();
     let mut give = |line: usize, piece: Piece| {
         let name = lines.get(line).map_or("", |line| line.speaker.as_str());
         let place = *places.entry(name).or_insert(speakers.len());
@@ -85,7 +87,8 @@ fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
         }
         while let Some(next) = lines.get(line + 1).filter(|next| next.span.start < span.end) {
             give(line, Piece::Text(span.start..next.span.start));
-            (span.start, line) = (next.span.start, line + 1);
+            span.start = next.span.start;
+            line = line + 1;
         }
         give(line, Piece::Text(span));
     }

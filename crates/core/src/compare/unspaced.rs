@@ -12,7 +12,8 @@ const PHRASE_LETTERS_SOUTH_EAST_ASIA: usize = 16;
 impl Comparer<'_> {
     /// Of the reference last compared.
     pub(crate) fn counts_phrases_as_words(&self) -> bool {
-        let (said, tokenizer) = (&self.aligned.said, &self.tokenizer);
+        let said = &self.aligned.said;
+        let tokenizer = &self.tokenizer;
         let is_phrase = |&id: &u32| {
             let letters = tokenizer.vocabulary().text(id).chars().filter(|&c| is_unspaced(c));
             letters.clone().filter(|&c| c >= '\u{3400}').count() >= PHRASE_LETTERS

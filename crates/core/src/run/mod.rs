@@ -23,9 +23,9 @@ use worker::{Languages, Worker};
 
 const BATCH_ROWS: usize = 512;
 const BATCH_BYTES: usize = 96 << 10;
-pub const MOST_THREADS: usize = 256;
+pub const MAX_THREADS: usize = 256;
 /// Every pair is resampled, so the work grows with the square of this.
-pub const MOST_SYSTEMS: usize = 100;
+pub const MAX_SYSTEMS: usize = 100;
 
 /// What a run gives.
 pub struct Outcome {
@@ -90,9 +90,9 @@ impl Run<'_> {
         sink: impl FnMut(&Row, &Results) -> Result<(), R::Error> + Send,
     ) -> Result<(Outcome, Method), R::Error> {
         let systems = rows.systems();
-        if systems.len() > MOST_SYSTEMS && !self.settings.brief {
+        if systems.len() > MAX_SYSTEMS && !self.settings.brief {
             let cause = format!(
-                "{} systems are over the limit of {MOST_SYSTEMS} that are compared in pairs; score fewer, or give --brief",
+                "{} systems are over the limit of {MAX_SYSTEMS} that are compared in pairs; score fewer, or give --brief",
                 systems.len()
             );
             return Err(Error::Usage(cause).into());
@@ -108,7 +108,8 @@ impl Run<'_> {
                 turn_ended.notify_all();
             });
             let mut worker = Worker::new(self, languages);
-            let (mut batch, mut results) = (Vec::new(), Vec::<Results>::new());
+            let mut batch = Vec::new();
+            let mut results = Vec::<Results>::new();
             while let Some((number, filled)) = read_batch(&reading, &mut batch) {
                 results.resize_with(batch.len(), Results::default);
                 let scored = filled.and_then(|length| {
@@ -140,7 +141,7 @@ impl Run<'_> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         std::thread::scope(|scope| {
             // A thread that cannot start only leaves more for the others.
-            (1..self.threads.unwrap_or_else(cores).min(MOST_THREADS))
+            (1..self.threads.unwrap_or_else(cores).min(MAX_THREADS))
                 .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
@@ -160,7 +161,8 @@ fn read_batch<R: Rows>(
     let mut reading = Some(lock(reading)).filter(|reading| !reading.ended)?;
     let number = reading.batches;
     reading.batches += 1;
-    let (mut length, mut bytes) = (0, 0);
+    let mut length = 0;
+    let mut bytes = 0;
     while length < BATCH_ROWS && bytes < BATCH_BYTES {
         if batch.len() == length {
             batch.push(Row::default());

@@ -35,7 +35,8 @@ impl Seen {
                 Vec::from_iter(method.languages.iter().filter(|used| lacks(used)).map(|used| used.code.as_str()));
             Some(codes.join(", ")).filter(|codes| !codes.is_empty())
         };
-        let (normalizer, analysed) = (method.asked.normalize, !method.asked.brief);
+        let normalizer = method.asked.normalize;
+        let analysed = !method.asked.brief;
         let notes = [
             summary.unit.contains("syllable").then(|| "Vietnamese is written in syllables, so the unit is the syllable, not the word".into()),
             self.underscored.then(|| "syllables joined by underscores in the reference count as one word; any others are one unit each".into()),

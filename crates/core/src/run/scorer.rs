@@ -44,7 +44,8 @@ impl<'a> Scorer<'a> {
         results.scored.resize_with(systems, Scored::default);
         results.found.resize_with(systems, Found::default);
         results.plainer.resize(systems, Default::default());
-        (results.unspaced, results.underscored) = (false, false);
+        results.unspaced = false;
+        results.underscored = false;
         self.comparer.start_row();
         for plainer in &mut self.plainer {
             plainer.tokenizer.forget_if_full();
@@ -56,10 +57,12 @@ impl<'a> Scorer<'a> {
 
         let silence = Transcript::default();
         for (system, hypothesis) in row.hypotheses.iter().enumerate() {
-            let (scored, found) = (&mut results.scored[system], &mut results.found[system]);
+            let scored = &mut results.scored[system];
+            let found = &mut results.found[system];
             scored.skipped = hypothesis.missing && self.run.settings.skip_missing;
             if scored.skipped {
-                (*scored, *found) = (Scored { skipped: true, ..Scored::default() }, Found::default());
+                *scored = Scored { skipped: true, ..Scored::default() };
+                *found = Found::default();
                 results.plainer[system] = Default::default();
                 continue;
             }

@@ -112,7 +112,8 @@ impl Totals {
     }
 
     fn analysis(&self, index: usize, confusions: &Confusions) -> Analysis {
-        let (asked, SystemTotals { tally, patterns, confidences, .. }) = (&self.asked, &self.systems[index]);
+        let asked = &self.asked;
+        let SystemTotals { tally, patterns, confidences, .. } = &self.systems[index];
         let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
         let terms = |tally: &Tally| (self.seen.terms || asked.terms).then(|| tally.terms());
         let slices = self.slices.figures(index, &self.ledger, |tally, slice| Slice {

@@ -87,7 +87,9 @@ fn draw_units(units: &[Unit], random: &mut Xoshiro256PlusPlus) -> Unit {
 }
 
 fn draw_bins(bins: &[(Unit, u64)], units: u64, random: &mut Xoshiro256PlusPlus) -> Unit {
-    let (mut sum, mut picks_left, mut units_left) = (Unit::default(), units, units);
+    let mut sum = Unit::default();
+    let mut picks_left = units;
+    let mut units_left = units;
     for (unit, count) in bins {
         let picks =
             Binomial::new(picks_left, *count as f64 / units_left as f64).map_or(0, |picks| picks.sample(random));
@@ -126,8 +128,8 @@ mod tests {
             rates.sort_by(f64::total_cmp);
             [rates[100], rates[2000], rates[3900]]
         };
-        let (fast, plain) =
-            (quartiles(&|random| draw_bins(&bins, 500, random)), quartiles(&|random| draw_units(&units, random)));
+        let fast = quartiles(&|random| draw_bins(&bins, 500, random));
+        let plain = quartiles(&|random| draw_units(&units, random));
         assert!(fast.iter().zip(plain).all(|(fast, plain)| (fast - plain).abs() < 0.002), "{fast:?} {plain:?}");
     }
 }

@@ -32,7 +32,8 @@ impl Ledger {
         // With one N for both, only the difference in errors matters, and far more rows are alike.
         let same_length = rows.iter().all(|(_, a, b)| a[1] == b[1]);
         let units = rows.iter().map(|&(row, a, b)| {
-            let ([a_errors, a_length], [b_errors, b_length]) = (a.map(i64::from), b.map(i64::from));
+            let [a_errors, a_length] = a.map(i64::from);
+            let [b_errors, b_length] = b.map(i64::from);
             (
                 row,
                 if same_length {
@@ -69,7 +70,8 @@ fn correct_by_holm(comparisons: &mut [Comparison]) {
     let mut tested: Vec<_> =
         comparisons.iter_mut().filter_map(|pair| Some((pair.uncorrected_p_value?, &mut pair.p_value))).collect();
     tested.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (count, mut highest) = (tested.len(), 0.0f64);
+    let count = tested.len();
+    let mut highest = 0.0f64;
     for (rank, (uncorrected, corrected)) in tested.into_iter().enumerate() {
         highest = highest.max(uncorrected * (count - rank) as f64);
         *corrected = Some(highest.min(1.0));

@@ -55,7 +55,8 @@ impl Ledger {
             if named.next().is_none_or(|first| named.all(|group| group == first)) {
                 continue;
             }
-            let (mut units, mut indices) = (Vec::new(), HashMap::default());
+            let mut units = Vec::new();
+            let mut indices = HashMap::default();
             for (row, unit) in rows {
                 let group = self.groups[*row][level];
                 let index = if group == UNKNOWN { units.len() } else { *indices.entry(group).or_insert(units.len()) };

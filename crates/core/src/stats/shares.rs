@@ -34,7 +34,8 @@ impl Ledger {
 
 fn wilson(count: usize, of: usize) -> Option<Interval> {
     const Z: f64 = 1.959_964;
-    let (events, trials) = (count as f64, of as f64);
+    let events = count as f64;
+    let trials = of as f64;
     let spread = Z * (events * (trials - events) / trials + Z * Z / 4.0).sqrt();
     let [low, high] = [-spread, spread].map(|spread| (events + Z * Z / 2.0 + spread) / (trials + Z * Z));
     (of > 0).then_some([if count == 0 { 0.0 } else { low }, if count == of { 1.0 } else { high }])

@@ -10,12 +10,12 @@ use crate::{Facts, Settings};
 
 const NO_VALUE: &str = "(none)";
 /// A numeric column with more values than this is cut into bands of about equal rows.
-const MOST_PLAIN_NUMBERS: usize = 10;
+const MAX_PLAIN_NUMBERS: usize = 10;
 const BANDS: usize = 5;
 /// A slice under any of these is too thin to judge by.
-const FEWEST_ROWS: u64 = 20;
-const FEWEST_UNITS: u64 = 200;
-const FEWEST_GROUPS: u64 = 5;
+const MIN_ROWS: u64 = 20;
+const MIN_UNITS: u64 = 200;
+const MIN_GROUPS: u64 = 5;
 /// Slices with this many units need no minimum of rows, since each row is then a whole recording.
 const PLENTY_OF_UNITS: u64 = 5000;
 
@@ -152,7 +152,8 @@ impl Slices {
         }
         rated.sort_by(|a, b| a.0.total_cmp(&b.0));
         let [(best_rate, best), .., (worst_rate, worst)] = rated[..] else { return None };
-        let (gap, thin) = (worst_rate - best_rate, worst.thin || best.thin);
+        let gap = worst_rate - best_rate;
+        let thin = worst.thin || best.thin;
         Some(SliceGap { worst: worst.value.clone(), worst_rate, best: best.value.clone(), best_rate, gap, thin })
     }
 }
@@ -160,15 +161,15 @@ impl Slices {
 fn slice(value: String, tally: &Tally, ledger: &Ledger, system: usize, rows: Vec<usize>) -> Slice {
     let (interval, resampling) = ledger.interval(system, rows.into_iter()).unzip();
     let units = tally.counts.ref_len();
-    let few_groups = resampling
-        .is_none_or(|how| how.count < FEWEST_GROUPS && (how.of != Resampled::Rows || units >= PLENTY_OF_UNITS));
+    let few_groups =
+        resampling.is_none_or(|how| how.count < MIN_GROUPS && (how.of != Resampled::Rows || units >= PLENTY_OF_UNITS));
     Slice {
         value,
         utterances: tally.rows,
         totals: tally.counts.into(),
         interval,
         resampled: resampling.map(|how| how.of),
-        thin: units < FEWEST_UNITS || few_groups || (tally.rows < FEWEST_ROWS && units < PLENTY_OF_UNITS),
+        thin: units < MIN_UNITS || few_groups || (tally.rows < MIN_ROWS && units < PLENTY_OF_UNITS),
         weighted_rate: tally.weighted_rate(),
         kinds: tally.kinds(),
         dialect: None,
@@ -192,12 +193,14 @@ impl Column {
         numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let rows: usize = numbers.iter().map(|number| self.rows_per_value[number.1]).sum();
-        let (mut start, mut rows_so_far) = (0, 0);
+        let mut start = 0;
+        let mut rows_so_far = 0;
         for end in 0..numbers.len() {
             let band = rows_so_far * BANDS / rows;
             rows_so_far += self.rows_per_value[numbers[end].1];
-            if numbers.len() <= MOST_PLAIN_NUMBERS || rows_so_far * BANDS / rows > band {
-                let (low, high) = (text(numbers[start].1), text(numbers[end].1));
+            if numbers.len() <= MAX_PLAIN_NUMBERS || rows_so_far * BANDS / rows > band {
+                let low = text(numbers[start].1);
+                let high = text(numbers[end].1);
                 let name = if start == end { low.to_owned() } else { format!("{low} to {high}") };
                 numbers[start..=end].iter().for_each(|number| labels[number.1] = (Some(start), name.clone()));
                 start = end + 1;

@@ -80,7 +80,9 @@ impl Splitter<'_> {
             }
         }
 
-        let (mut leading, mut words, mut open) = (Marks::empty(), Vec::<(String, Place)>::new(), false);
+        let mut leading = Marks::empty();
+        let mut words = Vec::<(String, Place)>::new();
+        let mut open = false;
         for (at, &(_, place)) in chars.iter().enumerate() {
             let around = |offset: isize| chars.get(at.wrapping_add_signed(offset)).map_or(' ', |entry| entry.0);
             match (self.action(around, open), words.last_mut()) {
@@ -111,7 +113,9 @@ impl Splitter<'_> {
 
     /// `around(0)` is the character to judge. `open` tells whether a word is under way.
     fn action(&self, around: impl Fn(isize) -> char, open: bool) -> Action {
-        let (before, c, after) = (around(-1), around(0), around(1));
+        let before = around(-1);
+        let c = around(0);
+        let after = around(1);
         let inside = open && is_word_part(after);
         let in_number = is_digit(before) && is_digit(after);
         let is_cased = |c: char| c.is_lowercase() || c.is_uppercase();

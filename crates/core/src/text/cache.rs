@@ -15,7 +15,8 @@ const GROUP: usize = 8;
 
 /// By length, the bits of a window that belong to the word.
 const WORD_BITS: [Key; WINDOW] = {
-    let (mut bits, mut length) = ([[0; 2]; WINDOW], 0);
+    let mut bits = [[0; 2]; WINDOW];
+    let mut length = 0;
     while length < WINDOW {
         let word = (1u128 << (8 * length)) - 1;
         bits[length] = [word as u64, (word >> 64) as u64];
@@ -81,15 +82,20 @@ impl WordCache {
         padded.extend_from_slice(text.as_bytes());
         padded.extend_from_slice(&[b'~'; BLOCK + WINDOW]);
         padded[text.len()] = b' ';
-        let (mut words, mut from, mut marks) = (std::mem::take(&mut self.words), 0, Marks::empty());
+        let mut words = std::mem::take(&mut self.words);
+        let mut from = 0;
+        let mut marks = Marks::empty();
         for (group, blocks) in padded.as_chunks().0[..=text.len() / BLOCK].chunks(GROUP).enumerate() {
             words.clear();
             for (number, block) in (group * GROUP..).zip(blocks) {
                 let mut blanks = blanks_of(block);
                 words.extend((0..blanks.count_ones()).map(|_| {
-                    let (at, end) = (from, number * BLOCK + blanks.trailing_zeros() as usize);
-                    (from, blanks) = (end + 1, blanks & (blanks - 1));
-                    let (window, bits) = (padded[at..at + WINDOW].as_chunks().0, WORD_BITS[(end - at) % WINDOW]);
+                    let at = from;
+                    let end = number * BLOCK + blanks.trailing_zeros() as usize;
+                    from = end + 1;
+                    blanks = blanks & (blanks - 1);
+                    let window = padded[at..at + WINDOW].as_chunks().0;
+                    let bits = WORD_BITS[(end - at) % WINDOW];
                     RawWord { key: [0, 1].map(|half| u64::from_le_bytes(window[half]) & bits[half]), at, end }
                 }));
             }
@@ -119,7 +125,8 @@ impl WordCache {
             }
         }
         out.marks |= marks;
-        (self.padded, self.words) = (padded, words);
+        self.padded = padded;
+        self.words = words;
     }
 
     #[cold]
@@ -204,8 +211,10 @@ mod tests {
         #[test]
         fn the_cache_gives_the_words_of_a_plain_split(text in "([a-cA.,'1é水\u{a0}-]{0,20}[ \t\0]{1,2}){0,12}[ab]{0,17}") {
             let rules = Rules::new(&TextSettings::default(), Language::load("en").unwrap(), &[]);
-            let (mut cache, mut vocabulary) = (WordCache::default(), Vocabulary::default());
-            let (mut plain, mut start) = (Tokens::default(), 0);
+            let mut cache = WordCache::default();
+            let mut vocabulary = Vocabulary::default();
+            let mut plain = Tokens::default();
+            let mut start = 0;
             for raw in text.split(|c| c <= ' ') {
                 if !raw.is_empty() {
                     Several::of(raw, &rules, &mut vocabulary).append(start, &mut plain);

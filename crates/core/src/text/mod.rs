@@ -27,12 +27,12 @@ use crate::{Error, Kind, Normalizer, TextSettings, Unit};
 pub(crate) const DEFAULT_LANGUAGE: &str = "en";
 
 /// Each tag has rules and caches of its own, of about 100 KB a thread.
-const MOST_LANGUAGES: usize = 2000;
+const MAX_LANGUAGES: usize = 2000;
 
 /// Fails if the rows of one run may not have this many language tags.
 pub fn check_language_count(tags: usize) -> Result<(), Error> {
-    if tags > MOST_LANGUAGES {
-        let cause = format!("the rows are over the limit of {MOST_LANGUAGES} language tags; mend the language column");
+    if tags > MAX_LANGUAGES {
+        let cause = format!("the rows are over the limit of {MAX_LANGUAGES} language tags; mend the language column");
         return Err(Error::Usage(cause));
     }
     Ok(())

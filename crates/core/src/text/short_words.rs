@@ -63,7 +63,8 @@ impl<T: Copy> ShortWords<T> {
         self.words.push((key, value));
         let mut placed = self.words.len() - 1;
         if self.words.len() * 2 > self.slots.len() {
-            (self.slots, placed) = (vec![EMPTY; self.slots.len() * 4], 0);
+            self.slots = vec![EMPTY; self.slots.len() * 4];
+            placed = 0;
         }
         let last_slot = self.slots.len() - 1;
         for index in placed..self.words.len() {

@@ -12,8 +12,8 @@ use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, numbers, whisper};
 use crate::{Kind, Normalizer, Unit};
 
 /// Past these the caches start afresh, so that memory does not grow with the set.
-const MOST_WORDS: usize = 400_000;
-const MOST_BYTES: usize = 4 << 20;
+const MAX_WORDS: usize = 400_000;
+const MAX_BYTES: usize = 4 << 20;
 
 pub(crate) struct Tokenizer {
     rules: Arc<Rules>,
@@ -41,8 +41,8 @@ impl Tokenizer {
             rules: Arc::clone(&rules),
             placed,
             had_number: false,
-            most_words: MOST_WORDS,
-            most_bytes: MOST_BYTES,
+            most_words: MAX_WORDS,
+            most_bytes: MAX_BYTES,
             vocabulary,
             cache: WordCache::default(),
             cutter,
@@ -52,7 +52,9 @@ impl Tokenizer {
             scratch: Tokens::default(),
             words: Tokens::default(),
         };
-        let (mut from, mut to, mut replacements) = (Tokens::default(), Tokens::default(), Phrases::default());
+        let mut from = Tokens::default();
+        let mut to = Tokens::default();
+        let mut replacements = Phrases::default();
         for phrase in &rules.language.date_phrases {
             tokenizer.words(phrase, &mut from);
             tokenizer.date_phrases.add(&from.ids, ());
@@ -80,8 +82,8 @@ impl Tokenizer {
 
     /// Leaves the words so far out of [`Self::is_full`], so that a long list does not fill it.
     pub(crate) fn keep_known_words(&mut self) {
-        self.most_words = MOST_WORDS + self.cache.len().max(self.vocabulary.len());
-        self.most_bytes = MOST_BYTES + self.vocabulary.bytes();
+        self.most_words = MAX_WORDS + self.cache.len().max(self.vocabulary.len());
+        self.most_bytes = MAX_BYTES + self.vocabulary.bytes();
     }
 
     /// Every id handed out so far may lose its meaning.
@@ -105,7 +107,8 @@ impl Tokenizer {
 
     /// As [`Self::units`], of these parts of `text` read one after another.
     pub(crate) fn units_of_spans(&mut self, text: &str, spans: &[Range<usize>], out: &mut Tokens) {
-        let (mut joined, mut starts) = (String::new(), Vec::with_capacity(spans.len()));
+        let mut joined = String::new();
+        let mut starts = Vec::with_capacity(spans.len());
         for span in spans {
             starts.push(joined.len() as u32);
             joined.extend([&text[span.clone()], " "]);
@@ -115,7 +118,8 @@ impl Tokenizer {
             // A phrase that runs on into the next part keeps its place in the first.
             let part = starts.partition_point(|&start| start <= place.start) - 1;
             let moved = |at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
-            (place.start, place.end) = (moved(place.start), moved(place.end));
+            place.start = moved(place.start);
+            place.end = moved(place.end);
         }
     }
 
@@ -199,7 +203,9 @@ impl Tokenizer {
             out.marks |= self.scratch.marks;
             let mut ops = Vec::new();
             self.aligner.align(&self.scratch.ids, &out.ids, &mut ops);
-            let (mut raw, mut places, mut last) = (self.scratch.places.iter(), out.places.iter_mut(), Place::default());
+            let mut raw = self.scratch.places.iter();
+            let mut places = out.places.iter_mut();
+            let mut last = Place::default();
             for op in ops {
                 if op != Op::Insert {
                     last = raw.next().copied().unwrap_or(last);
@@ -220,7 +226,9 @@ impl Tokenizer {
 
 /// The parts of `text` outside `[...]` and `<...>`. A bracket that is never closed is text.
 fn outside_tags(text: &str) -> Vec<Range<usize>> {
-    let (mut parts, mut from, mut open) = (Vec::new(), 0, None);
+    let mut parts = Vec::new();
+    let mut from = 0;
+    let mut open = None;
     for (at, byte) in text.bytes().enumerate() {
         match (byte, open) {
             // "a < b" opens no tag.
@@ -228,7 +236,8 @@ fn outside_tags(text: &str) -> Vec<Range<usize>> {
             (b'[' | b'<', _) => open = Some((at, if byte == b'[' { b']' } else { b'>' })),
             (_, Some((start, close))) if byte == close => {
                 parts.push(from..start);
-                (from, open) = (at + 1, None);
+                from = at + 1;
+                open = None;
             }
             _ => {}
         }

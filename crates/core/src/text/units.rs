@@ -69,7 +69,8 @@ impl Cutter {
                 out.ids.push(space);
                 out.places.extend(placed.then_some(Place { start: place.start, end: place.start, ..Place::default() }));
             }
-            let (packed @ [.., count], first) = (self.packed[word as usize], out.ids.len());
+            let packed @ [.., count] = self.packed[word as usize];
+            let first = out.ids.len();
             if count > 0 {
                 // Copying a fixed length and cutting it back saves a call and a guess for each word.
                 out.ids.extend_from_slice(&packed.map(u32::from));
@@ -115,7 +116,8 @@ impl Cutter {
             _ => text.char_indices().for_each(|(at, _)| cut_at(at)),
         }
         cut_at(text.len());
-        let (units, [ids @ .., count]) = (&self.units[start as usize..], &mut self.packed[word as usize]);
+        let units = &self.units[start as usize..];
+        let [ids @ .., count] = &mut self.packed[word as usize];
         if units.len() <= ids.len() && units.iter().all(|&unit| unit <= u8::MAX.into()) {
             ids.iter_mut().zip(units).for_each(|(id, &unit)| *id = unit as u8);
             *count = units.len() as u8;
@@ -145,8 +147,8 @@ impl Cutter {
             }
             let mut start = 0;
             for end in segmenter.segment_str(&self.text).skip(1) {
-                let (unit, place) =
-                    (&self.text[start..end], starts[starts.partition_point(|word| word.0 <= start) - 1].1);
+                let unit = &self.text[start..end];
+                let place = starts[starts.partition_point(|word| word.0 <= start) - 1].1;
                 out.push(vocabulary.id(unit), own_place(unit, place, rules));
                 start = end;
             }

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 /// The most places that are tried for one pair: those nearest to where the speaker was.
-const MOST_PLACES: usize = 12;
+const MAX_PLACES: usize = 12;
 /// Words of either side that may lie between two anchors of one passage.
 pub(super) const LONGEST_GAP: usize = 12;
 /// How many earlier anchors each one may follow on.
@@ -40,8 +40,8 @@ impl Pairs {
                 continue;
             };
             let ahead = places.partition_point(|&place| place < expected);
-            let from = ahead.saturating_sub(MOST_PLACES / 4).min(places.len().saturating_sub(MOST_PLACES));
-            for &place in places[from..].iter().take(MOST_PLACES) {
+            let from = ahead.saturating_sub(MAX_PLACES / 4).min(places.len().saturating_sub(MAX_PLACES));
+            for &place in places[from..].iter().take(MAX_PLACES) {
                 // The run goes on over pairs that are too frequent to have been tried here.
                 let same = |(word, id): &(&Option<u32>, &u32)| **word == Some(**id);
                 let back = heard[..at].iter().rev().zip(script[..place].iter().rev()).take(2).take_while(same).count();
@@ -58,7 +58,8 @@ impl Pairs {
 
 /// What it costs to go on from heard word and script word `from` to `to`, unless that starts a new passage.
 fn gap_cost(from: Anchor, to: Anchor) -> Option<f32> {
-    let (heard, script) = (to.heard.checked_sub(from.heard)?, to.script.checked_sub(from.script)?);
+    let heard = to.heard.checked_sub(from.heard)?;
+    let script = to.script.checked_sub(from.script)?;
     (heard.max(script) <= LONGEST_GAP).then(|| {
         let opening = if heard + script > 0 { 1.0 } else { 0.0 };
         opening + 0.3 * heard.min(script) as f32 + 0.8 * heard.abs_diff(script) as f32
@@ -92,7 +93,8 @@ pub(super) fn best_chain(anchors: &[Anchor], start: Anchor, rarity: impl Fn(usiz
     };
     let mut links: Vec<(f32, Option<usize>)> = Vec::with_capacity(anchors.len());
     // The best chain that ends before the current word, from which a jump may start.
-    let (mut best, mut seen) = ((0.0, None), 0);
+    let mut best = (0.0, None);
+    let mut seen = 0;
     for &anchor in anchors {
         while anchors[seen].heard < anchor.heard {
             best = if links[seen].0 > best.0 { (links[seen].0, Some(seen)) } else { best };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::word::{Word, form_of};
 
 /// The most words on one side of a pairing.
-const MOST_WORDS: usize = 3;
+const MAX_WORDS: usize = 3;
 /// Below this, two runs of words have no more in common than chance gives.
 const CHANCE: f32 = 0.45;
 
@@ -28,7 +28,7 @@ pub(super) fn pair(heard: &[Word], script: &[Word]) -> Vec<Pairing> {
     let mut cells = vec![vec![Cell::default(); script.len() + 1]; heard.len() + 1];
     for (i, j) in (0..=heard.len()).flat_map(|i| (0..=script.len()).map(move |j| (i, j))).skip(1) {
         let mut best = Cell { gain: f32::NEG_INFINITY, ..Cell::default() };
-        for step in (0..=i.min(MOST_WORDS)).flat_map(|a| (0..=j.min(MOST_WORDS)).map(move |b| (a, b))) {
+        for step in (0..=i.min(MAX_WORDS)).flat_map(|a| (0..=j.min(MAX_WORDS)).map(move |b| (a, b))) {
             let Some((gain, likeness)) = gain(&heard[i - step.0..i], &script[j - step.1..j]) else { continue };
             let gain = gain + cells[i - step.0][j - step.1].gain;
             if gain > best.gain {
@@ -37,13 +37,16 @@ pub(super) fn pair(heard: &[Word], script: &[Word]) -> Vec<Pairing> {
         }
         cells[i][j] = best;
     }
-    let (mut pairings, mut i, mut j) = (Vec::new(), heard.len(), script.len());
+    let mut pairings = Vec::new();
+    let mut i = heard.len();
+    let mut j = script.len();
     while i > 0 && j > 0 {
         let Cell { step, likeness, .. } = cells[i][j];
         if step.0 > 0 && step.1 > 0 {
             pairings.push(Pairing { heard: i - step.0..i, script: j - step.1..j, likeness });
         }
-        (i, j) = (i - step.0, j - step.1);
+        i = i - step.0;
+        j = j - step.1;
     }
     pairings.reverse();
     pairings
@@ -54,11 +57,12 @@ fn gain(heard: &[Word], script: &[Word]) -> Option<(f32, Option<f32>)> {
         ([_], []) | ([], [_]) => return Some((0.0, None)),
         ([], _) | (_, []) => return None,
         ([a], [b]) if a.key == b.key => return Some((1.0 + (1.0 - CHANCE) * a.form.sounds.len() as f32, None)),
-        _ if heard.len() + script.len() > MOST_WORDS + 2 => return None,
+        _ if heard.len() + script.len() > MAX_WORDS + 2 => return None,
         _ if heard.iter().any(|a| script.iter().any(|b| a.key == b.key)) => return None,
         _ => {}
     }
-    let (one, other) = (form_of(heard), form_of(script));
+    let one = form_of(heard);
+    let other = form_of(script);
     let likeness = one.likeness(&other);
     // Each further word has to earn its place, or it would be swallowed along with a misheard neighbour.
     let further = 0.15 * (heard.len() + script.len() - 2) as f32;

@@ -26,11 +26,13 @@ impl Judge {
     }
 
     pub fn is_misheard(&mut self, heard: &[Word], script: &[Word], likeness: f32, support: Support) -> bool {
-        let (one, other) = (form_of(heard), form_of(script));
+        let one = form_of(heard);
+        let other = form_of(script);
         if !is_unbroken(heard) || !same_digits(&one, &other) || key_of(heard) == key_of(script) {
             return false;
         }
-        let (heard_zipf, script_zipf) = (rarest(heard), rarest(script));
+        let heard_zipf = rarest(heard);
+        let script_zipf = rarest(script);
         // Opposites often differ only in how they begin: increase and decrease, able and unable.
         let (_, ending) = one.shared_ends(&other);
         let is_one_word = heard.len() == 1 && script.len() == 1;

@@ -52,8 +52,11 @@ struct Stretch<'a> {
 impl Script {
     /// `None` where the text has no words.
     pub fn new(text: &str, tag: Option<&str>) -> Option<Self> {
-        let (language, mut count) = (Language::of(tag), 0);
-        let (mut words, mut places, mut opens) = (Vec::new(), Vec::new(), Vec::new());
+        let language = Language::of(tag);
+        let mut count = 0;
+        let mut words = Vec::new();
+        let mut places = Vec::new();
+        let mut opens = Vec::new();
         for line in text.lines() {
             let mut is_opening = true;
             for word in Word::split(line, language) {
@@ -80,7 +83,9 @@ impl Script {
             let fresh = id_of.len() as u32;
             *id_of.entry(word.key.clone()).or_insert(fresh)
         }));
-        let (pairs, capitals, judge) = (Pairs::new(&ids), Capitals::of_list(text.split_whitespace()), Judge::new(tag));
+        let pairs = Pairs::new(&ids);
+        let capitals = Capitals::of_list(text.split_whitespace());
+        let judge = Judge::new(tag);
         Some(Self { words, places, ids, id_of, pairs, capitals, opens, judge, next: 0, strayed: 0 })
     }
 
@@ -106,7 +111,8 @@ impl Script {
         let heard = &stretch.line[start..end];
         let ids = Vec::from_iter(heard.iter().map(|word| self.id_of.get(&word.key).copied()));
         // Words are counted from where the script was left, so that a digression weighs as a gap does.
-        let (strayed, left) = (self.strayed, Anchor { heard: 0, script: self.next });
+        let strayed = self.strayed;
+        let left = Anchor { heard: 0, script: self.next };
         let mut anchors = self.pairs.anchors(&ids, &self.ids, self.next);
         anchors.iter_mut().for_each(|anchor| anchor.heard += strayed);
         let chain = best_chain(&anchors, left, |at| heard[at - strayed].rarity);
@@ -125,8 +131,10 @@ impl Script {
                 self.compare(stretch, first..anchor.heard, script, [false, true]);
             }
             stretch.settled[anchor.heard] = true;
-            (from, is_reading) = (anchor.next(), true);
-            (self.next, self.strayed) = (from.script, end - from.heard);
+            from = anchor.next();
+            is_reading = true;
+            self.next = from.script;
+            self.strayed = end - from.heard;
         }
         // A long line without any anchor is not the script's, even if its first word sounds so.
         if is_reading && (!chain.is_empty() || heard.len() <= EDGE) {
@@ -140,7 +148,8 @@ impl Script {
         let heard = from.heard..limit.min(from.heard + EDGE);
         let script = from.script..self.words.len().min(from.script + heard.len() + 2);
         let Some(reached) = self.compare(stretch, heard, script, [true, false]) else { return from.heard };
-        (self.next, self.strayed) = (reached.script, stretch.range.end - reached.heard);
+        self.next = reached.script;
+        self.strayed = stretch.range.end - reached.heard;
         reached.heard
     }
 
@@ -156,7 +165,8 @@ impl Script {
         if heard.is_empty() || script.is_empty() {
             return None;
         }
-        let (said, written) = (&stretch.line[heard.clone()], &self.words[script.clone()]);
+        let said = &stretch.line[heard.clone()];
+        let written = &self.words[script.clone()];
         let pairings = gaps::pair(said, written);
         // Whether nothing was added or left out before each pairing, and after the last.
         let ends =
@@ -174,7 +184,8 @@ impl Script {
                 continue;
             }
             let words = heard.start + pairing.heard.start..heard.start + pairing.heard.end;
-            let (from, to) = (&said[pairing.heard.clone()], &written[pairing.script.clone()]);
+            let from = &said[pairing.heard.clone()];
+            let to = &written[pairing.script.clone()];
             if let Some(likeness) = pairing.likeness {
                 let before = (slips[at] == 0 && (anchored[0] || at > 0)) || words.start == 0;
                 let after =

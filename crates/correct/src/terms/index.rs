@@ -34,9 +34,11 @@ impl Index {
 
     /// The terms that may be within `edits` of `sounds`. It can miss one that has little but its length in common.
     pub fn near(&self, sounds: &[char], edits: f32) -> impl Iterator<Item = usize> {
-        let (pairs, slack) = (Pairs::of(sounds).0, (edits.round() as usize).min(2));
+        let pairs = Pairs::of(sounds).0;
+        let slack = (edits.round() as usize).min(2);
         // An edit changes up to two pairs on each side.
-        let (most_apart, longest) = (((3.0 * edits) as u32).min(8), sounds.len() + slack);
+        let most_apart = ((3.0 * edits) as u32).min(8);
+        let longest = sounds.len() + slack;
         let from = self.0.partition_point(|entry| entry.length + slack < sounds.len());
         let to = self.0.partition_point(|entry| entry.length <= longest);
         let near = self.0[from..to].iter().filter(move |entry| {

@@ -7,7 +7,7 @@ mod term;
 use foldhash::HashMap;
 
 use self::index::Index;
-use self::term::{Candidate, MORE_WORDS, MOST_EDITS, Run, Term};
+use self::term::{Candidate, MAX_EDITS, MORE_WORDS, Run, Term};
 use crate::Change;
 use crate::distance::LONGEST;
 use crate::language::Language;
@@ -30,7 +30,8 @@ pub(crate) struct Terms {
 impl Terms {
     pub fn new(list: &[String], language: &'static Language) -> Self {
         let capitals = Capitals::of_list(list.iter().map(String::as_str));
-        let (mut terms, mut by_key) = (Vec::new(), HashMap::default());
+        let mut terms = Vec::new();
+        let mut by_key = HashMap::default();
         for text in list {
             let words = Word::split(text, language);
             let form = form_of(&words);
@@ -58,8 +59,10 @@ impl Terms {
 
     /// Adds changes to words that are not yet `settled` in any of the lists, and settles all words that are terms.
     pub fn correct(lists: &[Self], line: &[Word], settled: &mut [bool], changes: &mut Vec<Change>) {
-        let (prior, case) = (odds::prior(lists.iter().map(|list| list.terms.len()).sum()), Case::of(line));
-        let (mut candidates, mut spelt) = (Vec::new(), settled.to_vec());
+        let prior = odds::prior(lists.iter().map(|list| list.terms.len()).sum());
+        let case = Case::of(line);
+        let mut candidates = Vec::new();
+        let mut spelt = settled.to_vec();
         for list in lists.iter().filter(|list| !list.terms.is_empty()) {
             list.each_run(line, 0, &mut |start, heard| {
                 let Some(&term) = list.by_key.get(&key_of(heard)) else { return };
@@ -91,7 +94,7 @@ impl Terms {
         let anew = (edits > 0.0 && words.len() <= LONGEST_RUN && is_unbroken(words)).then_some((&self.index, edits));
         let edges = [&words[0], &words[words.len() - 1]].into_iter().filter(|_| words.len() > 1);
         let mut indexes =
-            edges.filter_map(|word| Some((self.by_edge.get(&word.key)?, MOST_EDITS))).chain(anew).peekable();
+            edges.filter_map(|word| Some((self.by_edge.get(&word.key)?, MAX_EDITS))).chain(anew).peekable();
         if indexes.peek().is_none() {
             return Vec::new();
         }

@@ -61,7 +61,8 @@ pub(super) fn affordable_edits(heard: &[Word], letters: usize, prior: f32) -> f3
 
 impl Evidence<'_> {
     pub fn log_odds(&self, prior: f32) -> f32 {
-        let (heard, wanted) = (form_of(self.heard).letters, form_of(self.wanted).letters);
+        let heard = form_of(self.heard).letters;
+        let wanted = form_of(self.wanted).letters;
         // Agreeing words pick one term out of any list, so a short list adds nothing to them.
         let singled_out = self::prior(usize::MAX) + AGREEING.0 * self.agreeing_rarity.min(AGREEING.1);
         prior.max(singled_out)

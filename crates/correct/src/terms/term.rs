@@ -12,10 +12,10 @@ use crate::{Change, Layer};
 /// How many more words than it has a term may be heard as.
 pub(super) const MORE_WORDS: usize = 2;
 /// How many of a term's sounds may be misheard, and what share of them.
-pub(super) const MOST_EDITS: f32 = 3.0;
-const MOST_MISHEARD: f32 = 0.4;
+pub(super) const MAX_EDITS: f32 = 3.0;
+const MAX_MISHEARD: f32 = 0.4;
 /// A term with fewer letters sounds like too much else.
-const FEWEST_LETTERS: usize = 3;
+const MIN_LETTERS: usize = 3;
 /// From this Zipf frequency up, "shell" is more likely a shell than Shell.
 const EVERYDAY: f32 = 3.5;
 
@@ -42,8 +42,7 @@ pub(super) struct Candidate {
 impl Term {
     /// The capitals of a term that was heard right, unless it may be everyday words.
     pub fn recase(&self, heard: &[Word], words: Range<usize>, case: Case) -> Option<Candidate> {
-        let is_distinct =
-            self.words.iter().any(|word| word.zipf < EVERYDAY) && self.form.letters.len() >= FEWEST_LETTERS;
+        let is_distinct = self.words.iter().any(|word| word.zipf < EVERYDAY) && self.form.letters.len() >= MIN_LETTERS;
         let applies = is_distinct && self.capitals == Capitals::Meant && heard.len() == self.words.len();
         if !applies || !self.text.contains(char::is_uppercase) || !is_unbroken(heard) {
             return None;
@@ -58,15 +57,16 @@ impl Term {
     /// The change that makes the run this term, if the odds are for it.
     pub fn weigh(&self, run: &Run, prior: f32, language: &Language) -> Option<Candidate> {
         let &Run { words: run, ref form, start, case } = run;
-        if self.form.letters.len() < FEWEST_LETTERS || run.len() > self.words.len() + MORE_WORDS {
+        if self.form.letters.len() < MIN_LETTERS || run.len() > self.words.len() + MORE_WORDS {
             return None;
         }
         let sound_distance = form.sound_distance(&self.form);
-        if sound_distance > (MOST_MISHEARD * self.form.sounds.len() as f32).min(MOST_EDITS) {
+        if sound_distance > (MAX_MISHEARD * self.form.sounds.len() as f32).min(MAX_EDITS) {
             return None;
         }
         let (before, after) = shared_ends(run, &self.words, |a, b| a.key == b.key);
-        let (heard, wanted) = (&run[before..run.len() - after], &self.words[before..self.words.len() - after]);
+        let heard = &run[before..run.len() - after];
+        let wanted = &self.words[before..self.words.len() - after];
         let is_word = |words: &[Word]| {
             words.first().zip(words.last()).is_some_and(|(a, b)| !a.key.is_empty() && !b.key.is_empty())
         };

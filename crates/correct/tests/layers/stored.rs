@@ -28,7 +28,8 @@ fn any_text_can_be_corrected_and_put_back() {
     };
     let mut made = 0;
     for round in 0..400 {
-        let (terms, script) = (format!("warfarin|apixaban|Okonkwo|{}", text(4)), text(60));
+        let terms = format!("warfarin|apixaban|Okonkwo|{}", text(4));
+        let script = text(60);
         let mut corrector = corrector(&terms, &script, ["en", "fr", "tr", "??"][round % 4]);
         for original in [text(30), script.replace("fr", "phr"), text(30)] {
             let corrected = corrector.correct_text(&original);

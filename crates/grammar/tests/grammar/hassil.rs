@@ -27,7 +27,10 @@ fn exact_matches_are_hassils() {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/grammar/hassil_cases.py");
     let output = Command::new("python3").arg(script).output().expect("python3 is on the path");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let (mut texts, mut matched, mut same_choice, mut wrong) = (0, 0, 0, Vec::new());
+    let mut texts = 0;
+    let mut matched = 0;
+    let mut same_choice = 0;
+    let mut wrong = Vec::new();
     for line in String::from_utf8(output.stdout).unwrap().lines() {
         let Generated { seed, yaml, cases } = serde_json::from_str(line).unwrap();
         let grammar = Grammar::parse(&yaml, None).unwrap_or_else(|error| panic!("{error}\n{yaml}"));

@@ -52,7 +52,8 @@ class Generator:
     def slot(self) -> Part:
         self.slots += 1
         if not self.lists or self.draw.random() < 0.2:
-            start, step = self.draw.randint(0, 30), self.draw.choice([1, 1, 5])
+            start = self.draw.randint(0, 30)
+            step = self.draw.choice([1, 1, 5])
             template = f"{{{start}..{start + 40}{f',{step}' if step > 1 else ''}:slot{self.slots}}}"
             part = Part(template, lambda: self.number(start, start + 40, step))
         else:
@@ -87,7 +88,8 @@ class Generator:
 
     def definitions(self) -> dict[str, Any]:
         things = [self.sequence([self.word() for _ in range(self.draw.randint(1, 2))]) for _ in range(4)]
-        start, step = self.draw.randint(-10, 20), self.draw.choice([1, 2, 10])
+        start = self.draw.randint(-10, 20)
+        step = self.draw.choice([1, 2, 10])
         amount = {"from": start, "to": start + 150, "step": step}
         extra: dict[str, Any] = self.draw.choice(
             [{}, {"fractions": "halves"}, {"fractions": "tenths"}, {"multiplier": 0.5}]
@@ -104,7 +106,8 @@ class Generator:
         self.rules = {}
         for name in ("first", "second"):
             rule = self.phrase(1)
-            rules[name], self.rules[name] = rule.template, rule.say
+            rules[name] = rule.template
+            self.rules[name] = rule.say
         return {"lists": {"things": {"values": values}, "amount": {"range": amount | extra}}, "expansion_rules": rules}
 
     def grammar(self) -> tuple[dict[str, Any], list[Part]]:
@@ -131,7 +134,8 @@ class Generator:
     def text(self, sentence: Part) -> str:
         """A text of the sentence, half the time changed so that it may no longer fit."""
         words = sentence.say().split()
-        at, change = self.draw.randrange(len(words)), self.draw.randrange(8)
+        at = self.draw.randrange(len(words))
+        change = self.draw.randrange(8)
         if "hundred" in words:
             pass  # misheard reads a bare "hundred" as 100, and hassil does not.
         elif change == 0 and len(words) > 1:

@@ -56,7 +56,8 @@ fn misheard(commands: &[(impl AsRef<str>, impl AsRef<str>)], extra: [&str; 4]) -
             let letters: Vec<char> = word.chars().collect();
             let (head, tail) = letters.split_at(turn % letters.len());
             let [head, tail, shorter] = [head, tail, &tail[1..]].map(String::from_iter);
-            let (letter, other) = (['a', 'e', 'i', 'o', 'n', 't', 's'][turn % 7], extra[turn % 4]);
+            let letter = ['a', 'e', 'i', 'o', 'n', 't', 's'][turn % 7];
+            let other = extra[turn % 4];
             for changed in [
                 format!("{head}{letter}{shorter} "),
                 format!("{head}{shorter} "),
@@ -109,7 +110,9 @@ fn coffee_orders() -> Vec<(String, String)> {
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn the_default_recovers_commands_and_rejects_the_corpora() {
-    let (english, coffee, orders) = (["the", "uh", "and", "well"], coffee_grammar(), coffee_orders());
+    let english = ["the", "uh", "and", "well"];
+    let coffee = coffee_grammar();
+    let orders = coffee_orders();
     assert_eq!(measure("coffee orders as labelled", &coffee, &orders), [1.0, 0.0]);
     for (name, yaml, cases) in [
         ("drone, English", drone::ENGLISH, misheard(&drone::sentences("en")[0], english)),

@@ -78,7 +78,8 @@ impl Columns {
             given(columns, name, "--id-column")?;
         }
         if recordings.is_some() || id.id.is_none() {
-            (id.id, id.id_is_audio) = (first(&["slurpid"])?.or(id.id), false);
+            id.id = first(&["slurpid"])?.or(id.id);
+            id.id_is_audio = false;
         }
         if id.id.is_none() {
             return Err(format!("no column is named id; choose one with --id-column from: {}", names::list(columns)));

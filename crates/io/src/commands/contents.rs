@@ -22,7 +22,8 @@ impl Contents {
 
     /// The text, intent and slots of each label.
     pub fn of_labels(path: &Path, options: &InputOptions) -> Result<(Self, InputReport), Error> {
-        let (options, mut report) = (Self::reading(options), InputReport::default());
+        let options = Self::reading(options);
+        let mut report = InputReport::default();
         let mut sheet = Sheet::read(path, Role::Reference, &options, &mut report)?;
         sheet.mark_optional_slots()?;
         let mut contents = Self::default();

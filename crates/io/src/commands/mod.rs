@@ -122,8 +122,11 @@ fn pair(
     options: &InputOptions,
     report: &mut InputReport,
 ) -> Result<Answers, Error> {
-    let (mut predictions, mut extra, mut keys) = (vec![None; labels.turns.len()], Tally::default(), Keys::default());
-    let (first_id, rows) = (sheet.turns.first().map(|turn| turn.id.clone()), sheet.turns.len() as u64);
+    let mut predictions = vec![None; labels.turns.len()];
+    let mut extra = Tally::default();
+    let mut keys = Keys::default();
+    let first_id = sheet.turns.first().map(|turn| turn.id.clone());
+    let rows = sheet.turns.len() as u64;
     for Turn { id, line, mut said, unanswered, .. } in sheet.turns {
         let Some(row) = labels.ids.number(keys.of(&id)) else {
             extra.add(&id);

@@ -53,7 +53,8 @@ pub fn read_responses(
     path: &Path,
     options: &CommandOptions,
 ) -> Result<(Vec<Option<Response>>, InputReport), Error> {
-    let (mut report, mut keys) = (InputReport::default(), Keys::default());
+    let mut report = InputReport::default();
+    let mut keys = Keys::default();
     let mut known = Sheet { label: label(origin), names_its_slots: true, ..Sheet::default() };
     for (Label { id, slots, .. }, line) in labels.zip(1..) {
         let repeated = |_| Error::file(&known.label, format!("the id {id:?} has two rows"));

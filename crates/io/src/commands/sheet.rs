@@ -57,14 +57,19 @@ impl Sheet {
         let mut table = open_table_as(path, format, &columns::known(options))?;
         let find =
             |columns: &[String]| Columns::find(columns, role, options).map_err(|cause| Error::file(&label, cause));
-        let (mut columns, mut width) = (find(table.columns())?, table.columns().len());
+        let mut columns = find(table.columns())?;
+        let mut width = table.columns().len();
         table.select(&Vec::from_iter(0..width))?;
 
-        let (mut sheet, mut keys, mut cells) = (Self::default(), Keys::default(), Vec::new());
-        let (mut totals, mut spellings) = (Tally::default(), BTreeSet::new());
+        let mut sheet = Self::default();
+        let mut keys = Keys::default();
+        let mut cells = Vec::new();
+        let mut totals = Tally::default();
+        let mut spellings = BTreeSet::new();
         while let Some(line) = table.next(&mut cells)? {
             if cells.len() > width {
-                (columns, width) = (find(table.columns())?, cells.len());
+                columns = find(table.columns())?;
+                width = cells.len();
             }
             let row = Row { cells: &cells, names: table.columns(), columns: &columns };
             let Some(first) = cells.iter().find(|cell| !text(cell).is_empty()) else { continue };
@@ -169,7 +174,8 @@ impl Row<'_> {
         // A cell that is too large for a slot is no slot.
         columns.bare.iter().for_each(|&at| drop(slots::add(&self.names[at], &self.cells[at], &mut bare)));
 
-        let (spoken, decision) = (self.cell(columns.text), cells::decision(self.cell(columns.decision))?);
+        let spoken = self.cell(columns.text);
+        let decision = cells::decision(self.cell(columns.decision))?;
         let confidence = Some(self.cell(columns.confidence)).filter(|cell| !cell.is_null()).unwrap_or(wrapped);
         let said = Prediction {
             text: (!spoken.is_null()).then(|| transcript_text(spoken, "the text")).transpose()?.map(Into::into),
@@ -186,7 +192,8 @@ impl Row<'_> {
     }
 
     fn facts(&self) -> Facts {
-        let (columns, read) = (&self.columns.facts, |column| text(self.cell(column)).into_owned());
+        let columns = &self.columns.facts;
+        let read = |column| text(self.cell(column)).into_owned();
         Facts {
             speaker: read(columns.speaker),
             recording: read(columns.recording),

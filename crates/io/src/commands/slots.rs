@@ -56,7 +56,8 @@ pub(super) fn add(name: &str, value: &Value, slots: &mut Vec<Slot>) -> Result<()
         },
         _ if is_blank(value) => {}
         _ => {
-            let (name, written) = (name.trim(), text(value));
+            let name = name.trim();
+            let written = text(value);
             if name.is_empty() {
                 return Err(format!("the slot with the value {written:.60} has no name"));
             }

@@ -23,12 +23,14 @@ pub(super) fn read(
     understand: Understand<'_>,
     report: &mut InputReport,
 ) -> Result<Vec<(String, Sheet)>, Error> {
-    let (hyp_format, hyp_columns) = (Role::Hypothesis.format(options), options.hyp_columns.clone());
+    let hyp_format = Role::Hypothesis.format(options);
+    let hyp_columns = options.hyp_columns.clone();
     let options = InputOptions { hyp_format, hyp_columns, id_column: options.id_column.clone(), ..Default::default() };
     let texts = labels.turns.iter().map(|turn| (&*turn.id, turn.line, turn.said.text.as_deref().unwrap_or_default()));
     let reference = Side::of_texts(labels.label.clone(), texts);
     let mut input = Input::beside(Some(reference), paths, &options)?;
-    let (names, files) = (input.systems(), input.files().to_vec());
+    let names = input.systems();
+    let files = input.files().to_vec();
     let times = paths[1..].iter().map(|path| times_by_id(path, &options, report)).collect::<Result<Vec<_>, _>>()?;
     let sheet = |&file: &usize| Sheet { label: label(&paths[file]), names_its_slots: true, ..Sheet::default() };
     let mut sheets = Vec::from_iter(files.iter().map(sheet));
@@ -36,7 +38,8 @@ pub(super) fn read(
     let mut row = Row::default();
     while input.next_row(&mut row)? {
         for ((sheet, file), heard) in sheets.iter_mut().zip(&files).zip(&row.hypotheses).filter(|all| !all.1.missing) {
-            let (id, text) = (row.id.clone(), &heard.transcript.text);
+            let id = row.id.clone();
+            let text = &heard.transcript.text;
             let understood =
                 understand(text).map_err(|cause| Error::file(&sheet.label, format!("in {id:?}, {cause}")))?;
             let (line, times) = times[file - 1].get(&id).copied().unwrap_or_default();
@@ -57,7 +60,8 @@ fn times_by_id(
     options: &InputOptions,
     report: &mut InputReport,
 ) -> Result<HashMap<String, (usize, Times)>, Error> {
-    let (mut found, label) = (HashMap::default(), label(path));
+    let mut found = HashMap::default();
+    let label = label(path);
     let is_table = path.is_file() && Format::of_path(path).is_some_and(Format::is_table);
     // The file has been opened as transcripts already, so one that fails here is a recogniser's reply.
     let Some(Ok(mut table)) = is_table.then(|| open_table(path, &Known::transcripts(options))) else {
@@ -65,7 +69,8 @@ fn times_by_id(
     };
     let names = table.columns().to_vec();
     report.warnings.extend(columns::unnamed_latency(&names).map(|warning| format!("{label}: {warning}")));
-    let (times, facts) = (columns::time_columns(&names), FactColumns::find(&names, options));
+    let times = columns::time_columns(&names);
+    let facts = FactColumns::find(&names, options);
     let layout = Layout::find(&names, Role::Meta, options).map_err(|cause| Error::file(&label, cause))?;
     if times.is_empty() {
         return Ok(found);

@@ -28,7 +28,8 @@ impl FirstFields {
         let fields = (1..).zip(head).filter_map(|(line, whole)| {
             let (word, text) = split_kaldi(whole)?;
             let tab_follows = whole.trim_start()[word.len()..].starts_with('\t');
-            let (more_tabs, has_text) = (text.contains('\t'), !text.is_empty());
+            let more_tabs = text.contains('\t');
+            let has_text = !text.is_empty();
             Some(Field { line, word: word.to_owned(), tab_follows, more_tabs, has_text })
         });
         Self(fields.collect())

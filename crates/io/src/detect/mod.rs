@@ -55,7 +55,8 @@ impl Probe {
         match named {
             Some(Format::Json | Format::Jsonl) => plan.format = json_format(&head).unwrap_or(format),
             Some(Format::Tsv) if given.is_none() && is_headless_pairs(&head, known) => {
-                (plan.format, plan.guessed) = (Format::Kaldi, true);
+                plan.format = Format::Kaldi;
+                plan.guessed = true;
             }
             Some(_) => {}
             None => {
@@ -229,7 +230,8 @@ pub(crate) fn check_column_options(plan: &Plan, options: &InputOptions) -> Resul
         _ => (&options.ref_columns, "--ref-column"),
     };
     if !plan.format.is_table() && !names.is_empty() {
-        let (format, remedy) = (plan.format, plan.role.format_flag());
+        let format = plan.format;
+        let remedy = plan.role.format_flag();
         let cause = format!("{flag} needs a table, and this is read as {format}; if it is a table, give {remedy}");
         return Err(Error::file(&label(&plan.path), cause));
     }

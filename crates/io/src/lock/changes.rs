@@ -27,7 +27,8 @@ pub(super) fn changes(frozen: &Digests, now: &Digests) -> Vec<String> {
         // Rows with no id are named by their number, and 9 comes before 10.
         ids.sort_unstable_by_key(|id| (id.parse::<u64>().ok(), *id));
         ids.dedup();
-        let (count, shown) = (ids.len(), ids[..ids.len().min(SHOWN)].join(", "));
+        let count = ids.len();
+        let shown = ids[..ids.len().min(SHOWN)].join(", ");
         let more = if count > SHOWN { format!(" and {} more", count - SHOWN) } else { String::new() };
         lines.push(format!("{count} row{} {what}: {shown}{more}", if count == 1 { "" } else { "s" }));
     }

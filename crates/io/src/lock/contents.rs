@@ -38,7 +38,8 @@ impl Contents {
     /// The text of each row of a file or folder that `score` can read.
     pub fn of_references(path: &Path, options: &InputOptions) -> Result<(Self, InputReport), Error> {
         let mut input = Input::open(&[path.to_owned()], &Self::reading(options))?;
-        let (mut contents, mut row) = (Self::default(), Row::default());
+        let mut contents = Self::default();
+        let mut row = Row::default();
         while input.next_row(&mut row)? {
             contents.add(Part::Text, &row.id, &spell_out(&row.reference));
         }

@@ -91,7 +91,9 @@ impl Lock {
         if changes.is_empty() {
             return Ok(self.stored.frozen());
         }
-        let (reference, date, changes) = (&self.reference, &self.stored.date, changes.join("\n  "));
+        let reference = &self.reference;
+        let date = &self.stored.date;
+        let changes = changes.join("\n  ");
         let cause = format!(
             "this differs from what was frozen on {date}\n  {changes}\n\
              Restore it, and read it with the options that it was frozen with. \

@@ -54,7 +54,8 @@ impl ByPosition {
         let first_word =
             |record: &Record| split_kaldi(&record.texts[0].transcript.text).is_some_and(|(word, _)| word == keyed.1.id);
         if plain.0.guessed_plain && keyed.0.has_ids && first_word(plain.1) && !first_word(keyed.1) {
-            let (id, other) = (&keyed.1.id, &keyed.0.label);
+            let id = &keyed.1.id;
+            let other = &keyed.0.label;
             let cause =
                 format!("{id:?} is this row's id in {other}; give {flag} kaldi if it is one here, else {flag} lines");
             return Err(Error::at(&plain.0.label, plain.1.line, cause));

@@ -33,7 +33,8 @@ impl Parts {
         let first = parts.first().ok_or_else(|| Error::Mismatch("there are no parts".into()))?;
         for Part { folder, manifest } in &parts {
             if let Some(cause) = difference(manifest, &first.manifest) {
-                let (one, other) = (folder.display(), first.folder.display());
+                let one = folder.display();
+                let other = first.folder.display();
                 return Err(Error::Mismatch(format!("{one} and {other} are not parts of one run: {cause}")));
             }
         }
@@ -67,7 +68,8 @@ impl Parts {
             Ok((BufReader::new(File::open(&path).map_err(|error| fault(&path, error))?), path))
         };
         let mut files = self.0.iter().map(open).collect::<Result<Vec<_>, Error>>()?;
-        let (mut merge, mut line) = (Merge::new(self.method(), self.systems()), String::new());
+        let mut merge = Merge::new(self.method(), self.systems());
+        let mut line = String::new();
         for place in 0..self.0[0].manifest.set.rows {
             let (file, path) = &mut files[place % self.0.len()];
             let damaged = |cause: &dyn std::fmt::Display| {

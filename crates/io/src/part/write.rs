@@ -28,9 +28,11 @@ pub fn score_part(
     folder: &Path,
     mut sink: impl FnMut(&Row, &[Scored]) -> Result<(), Error> + Send,
 ) -> Result<(Outcome, DraftPart), Error> {
-    let (folder, systems) = (DraftFolder::create(folder, &PART)?, rows.systems());
+    let folder = DraftFolder::create(folder, &PART)?;
+    let systems = rows.systems();
     let file = File::create(folder.path().join(ROWS)).map_err(|error| folder.fault(error))?;
-    let (mut file, mut set) = (BufWriter::with_capacity(1 << 16, file), Fingerprinter::new(systems.len()));
+    let mut file = BufWriter::with_capacity(1 << 16, file);
+    let mut set = Fingerprinter::new(systems.len());
     let holds = |row: &mut Row| {
         set.add(row);
         shard.holds(set.rows - 1)
@@ -50,7 +52,8 @@ impl DraftPart {
     pub fn finish(self, provenance: Provenance) -> Result<(), Error> {
         let Self { folder, shard, systems, method, set } = self;
         let write = || -> io::Result<()> {
-            let (format, checksum) = (PART.format.into(), checksum(&folder.path().join(ROWS))?);
+            let format = PART.format.into();
+            let checksum = checksum(&folder.path().join(ROWS))?;
             let manifest = Manifest { format, version: VERSION, shard, systems, method, set, provenance, checksum };
             fs::write(folder.path().join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")
         };

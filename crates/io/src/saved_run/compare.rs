@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use misheard_core::{Counts, Ledger, MOST_SYSTEMS, Summary};
+use misheard_core::{Counts, Ledger, MAX_SYSTEMS, Summary};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -42,8 +42,8 @@ struct Joined {
 pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
     let runs = folders.iter().map(|folder| open(folder)).collect::<Result<Vec<_>, _>>()?;
     let Some((first_manifest, first)) = runs.first() else { return Ok(Summary::default()) };
-    if runs.iter().map(|run| run.1.systems.len()).sum::<usize>() > MOST_SYSTEMS {
-        return Err(Error::Mismatch(format!("the runs hold over {MOST_SYSTEMS} systems, the most that are compared")));
+    if runs.iter().map(|run| run.1.systems.len()).sum::<usize>() > MAX_SYSTEMS {
+        return Err(Error::Mismatch(format!("the runs hold over {MAX_SYSTEMS} systems, the most that are compared")));
     }
     let mut all = Summary {
         frozen: first.frozen.clone().filter(|_| runs.iter().all(|(_, run)| run.frozen.is_some())),

@@ -63,7 +63,9 @@ impl DraftFolder {
     /// The folder stays, with whatever else the user keeps in it. Its manifest goes first and comes
     /// last, so that a mixture of two runs is never taken for a run.
     fn replace_files(&self) -> io::Result<()> {
-        let (new, target, files) = (self.path(), &self.target, self.kind.files);
+        let new = self.path();
+        let target = &self.target;
+        let files = self.kind.files;
         for name in files.iter().filter(|name| target.join(name).exists()) {
             fs::remove_file(target.join(name))?;
         }

@@ -27,7 +27,8 @@ pub(super) struct Member {
 
 /// The folder's transcripts in the order of their names, and a warning of any other files.
 pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(Vec<Member>, Option<String>), Error> {
-    let (label, flag) = (label(folder), role.format_flag());
+    let label = label(folder);
+    let flag = role.format_flag();
     if let Some(format) = given.filter(|format| *format != Format::Document && format.timed().is_none()) {
         return Err(Error::file(
             &label,
@@ -50,7 +51,8 @@ pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(
             continue;
         };
         if let Some(twin) = members.last().filter(|last| last.name == name) {
-            let (a, b) = (twin.path.display(), path.display());
+            let a = twin.path.display();
+            let b = path.display();
             return Err(Error::file(&label, format!("{a} and {b} have the same id; choose one kind with {flag}")));
         }
         members.push(Member { name, path, format });
@@ -69,7 +71,8 @@ pub(crate) fn walk(folder: &Path, prefix: &str, depth: usize, files: &mut Vec<(S
     let unreadable = |error| Error::file(&label(folder), error);
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let entry = entry.map_err(unreadable)?;
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let path = entry.path();
         if name.starts_with('.') {
             continue;
         }

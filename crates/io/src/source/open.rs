@@ -58,7 +58,8 @@ pub(crate) fn open_sides(
             Some(mut probe) => {
                 check_column_options(&probe.plan, options)?;
                 if any_timed && probe.plan.format == Format::Lines {
-                    (probe.plan.format, probe.plan.guessed) = (Format::Document, true);
+                    probe.plan.format = Format::Document;
+                    probe.plan.guessed = true;
                 }
                 open_file(probe, options)?
             }
@@ -124,7 +125,9 @@ fn markup(role: Role, options: &InputOptions) -> Markup {
 /// The content, and how it was read unless the user knows already.
 fn open_file(mut probe: Probe, options: &InputOptions) -> Result<(Content, Option<String>), Error> {
     let plan = probe.plan.clone();
-    let (label, name, markup) = (label(&plan.path), stem(&plan.path), markup(plan.role, options));
+    let label = label(&plan.path);
+    let name = stem(&plan.path);
+    let markup = markup(plan.role, options);
     let progress = probe.progress();
     let timed = |format, text: &str| {
         let mut recordings = Recordings::default();
@@ -175,7 +178,8 @@ fn open_folder(
     options: &InputOptions,
     warnings: &mut Vec<String>,
 ) -> Result<(Content, Option<String>), Error> {
-    let (label, markup) = (label(path), markup(role, options));
+    let label = label(path);
+    let markup = markup(role, options);
     if role == Role::Both {
         return Err(needs_both_sides(&label));
     }

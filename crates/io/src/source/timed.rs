@@ -30,7 +30,8 @@ impl TimedFile<'_> {
             let wanted = wanted && self.format == TimedFormat::Nlp && role == Role::Reference && path.is_file();
             wanted.then(|| Lines::open(&path)?.whole()).transpose()
         };
-        let (tags, forms) = (beside(ENTITY_TAGS, true)?, beside(SPOKEN_FORMS, !options.no_spoken_forms)?);
+        let tags = beside(ENTITY_TAGS, true)?;
+        let forms = beside(SPOKEN_FORMS, !options.no_spoken_forms)?;
         let sidecars = Sidecars { entity_tags: tags.as_deref(), spoken_forms: forms.as_deref() };
         let read = into.read(self.format, self.name, self.text, sidecars, options.markup());
         read.map(str::to_owned).map_err(|error| Error::timed(&label(self.path), error))

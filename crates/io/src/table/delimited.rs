@@ -63,7 +63,8 @@ impl Splitter {
     }
 
     fn begin(&mut self) {
-        (self.byte_count, self.end_count) = (0, 0);
+        self.byte_count = 0;
+        self.end_count = 0;
     }
 
     /// Fills `cells`, or returns false if a quoted field goes on into the next line.

@@ -139,7 +139,8 @@ pub(crate) fn read_json(lines: Lines, known: &Known) -> Result<JsonFile, Error> 
 
 /// The line on which each outermost object of valid JSON begins.
 fn row_lines(text: &str) -> impl Iterator<Item = usize> {
-    let (mut rest, mut line) = (text, 1);
+    let mut rest = text;
+    let mut line = 1;
     std::iter::from_fn(move || {
         let start = rest.find('{')?;
         let mut objects = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<serde::de::IgnoredAny>();

@@ -57,7 +57,8 @@ impl Read {
 
 fn read_paths(paths: &[PathBuf], options: &InputOptions) -> Result<Read, Error> {
     let mut input = Input::open(paths, options)?;
-    let (mut rows, mut row) = (vec![], Row::default());
+    let mut rows = vec![];
+    let mut row = Row::default();
     while input.next_row(&mut row)? {
         rows.push(row.clone());
     }

@@ -41,10 +41,12 @@ fn plain() -> Kernels {
 fn each_instruction_agrees_with_its_twin_and_each_twin_with_exact_arithmetic() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     for _ in 0..CASES {
-        let (rows, outputs) = (random.random_range(1..15), random.random_range(1..140));
+        let rows = random.random_range(1..15);
+        let outputs = random.random_range(1..140);
         let width = random.random_range(1..if cfg!(miri) { 12 } else { 100 });
         let [weights, biases, inputs] = [outputs * width, outputs, rows * width].map(|n| numbers(&mut random, n));
-        let (weights, inputs) = (View::new(&weights, width), View::new(&inputs, width));
+        let weights = View::new(&weights, width);
+        let inputs = View::new(&inputs, width);
         let exact: Vec<f64> = (0..rows * outputs)
             .map(|at| dot(inputs.row(at / outputs), weights.row(at % outputs)) + f64::from(biases[at % outputs]))
             .collect();
@@ -71,7 +73,8 @@ fn the_widest_rows_at_full_size_neither_saturate_nor_overflow() {
     let mut inputs = vec![1.0; width];
     inputs[0] = -1.0;
     for (kernels, role) in Kernels::available().into_iter().flat_map(|k| ROLES.map(|role| (k, role))) {
-        let (weights, engine) = (vec![-1.0; width], Engine::new(kernels, role));
+        let weights = vec![-1.0; width];
+        let engine = Engine::new(kernels, role);
         let found = product(kernels, engine, View::new(&weights, width), &[0.0], View::new(&inputs, width));
         assert_close(&found, &[-5118.0], 1.0, kernels);
     }
@@ -81,12 +84,14 @@ fn the_widest_rows_at_full_size_neither_saturate_nor_overflow() {
 #[cfg_attr(miri, ignore = "too slow")]
 fn threads_change_nothing_and_weights_can_be_read_back() {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
-    let (weights, inputs) = (numbers(&mut random, 1001 * 515), numbers(&mut random, 5 * 515));
+    let weights = numbers(&mut random, 1001 * 515);
+    let inputs = numbers(&mut random, 5 * 515);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     for (kernels, role) in Kernels::available().into_iter().flat_map(|k| ROLES.map(|role| (k, role))) {
         let mut matrix = Matrix::new(kernels, role, 1001, 515);
         matrix.set(0, View::new(&weights, 515));
-        let (mut alone, mut shared) = (vec![0.0; 5 * 1001], vec![1.0; 5 * 1001]);
+        let mut alone = vec![0.0; 5 * 1001];
+        let mut shared = vec![1.0; 5 * 1001];
         matrix.apply(View::new(&inputs, 515), &mut Rows::default(), &mut alone);
         pool.install(|| matrix.apply_shared(View::new(&inputs, 515), &mut Rows::default(), &mut shared));
         assert_eq!(alone, shared);
@@ -111,14 +116,16 @@ fn attention_agrees_with_exact_arithmetic() {
         let [rows, count, width] = [(); 3].map(|()| random.random_range(1..most));
         let queries: Vec<f32> = numbers(&mut random, rows * width).iter().map(|value| value * 4.0).collect();
         let pairs: Vec<f32> = numbers(&mut random, count * 2 * width).iter().map(|value| value + 3.0).collect();
-        let (queries, both) = (View::new(&queries, width), View::new(&pairs, 2 * width));
-        let (keys, values) = (both.columns(0, width), both.columns(width, width));
+        let queries = View::new(&queries, width);
+        let both = View::new(&pairs, 2 * width);
+        let keys = both.columns(0, width);
+        let values = both.columns(width, width);
         let first_thrice = |key| if key == 0 { 3.0 } else { 1.0 };
         let exact: Vec<f64> =
             (0..rows).flat_map(|row| exact_attention(queries.row(row), keys, values, first_thrice)).collect();
         for kernels in Kernels::available() {
-            let (head, mut out) =
-                (Head::new(kernels, Role::Attention, keys, values, &[3_f32.ln()]), vec![0.0; rows * width]);
+            let head = Head::new(kernels, Role::Attention, keys, values, &[3_f32.ln()]);
+            let mut out = vec![0.0; rows * width];
             let mut slices: Vec<_> = out.chunks_mut(width).collect();
             head.attend(queries, &mut AttentionScratch::default(), &mut slices, |_, _, _| {});
             assert_close(&out, &exact, if kernels.path() == Path::F32 { 1e-5 } else { 0.02 }, kernels);

@@ -23,7 +23,7 @@ use crate::access::Hosted;
 use crate::captioner::caption;
 use crate::fault::{Fault, Result};
 use crate::room::Room;
-use crate::server::{App, MOST_SOURCES, blocking};
+use crate::server::{App, MAX_SOURCES, blocking};
 use crate::tape::Tape;
 
 const RATES: std::ops::RangeInclusive<usize> = 8000..=192_000;
@@ -66,9 +66,8 @@ pub(super) async fn audio(
     let rate =
         rate.ok_or_else(|| Fault::bad(format!("sampleRate must be from {} to {}", RATES.start(), RATES.end())))?;
     let seat = Arc::clone(&app.sources).try_acquire_owned();
-    let seat = seat.map_err(|_| {
-        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MOST_SOURCES} recordings are live already"))
-    })?;
+    let seat = seat
+        .map_err(|_| Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_SOURCES} recordings are live already")))?;
     if room.has_source.swap(true, SeqCst) {
         return Err(Fault::conflict("another connection is sending this recording's audio"));
     }
@@ -81,7 +80,9 @@ pub(super) async fn audio(
 }
 
 async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, tape: Arc<Tape>, rate: usize) {
-    let ((sender, pieces), room, heard_tape) = (sync_channel(WAITING), Arc::clone(&source.room), Arc::clone(&tape));
+    let (sender, pieces) = sync_channel(WAITING);
+    let room = Arc::clone(&source.room);
+    let heard_tape = Arc::clone(&tape);
     let work = blocking(move || {
         let pool =
             rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads).build().map_err(Fault::internal)?;
@@ -100,7 +101,9 @@ async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, tape: Arc<
 
 /// Gives the seconds that the recording then holds.
 async fn receive(socket: &mut WebSocket, tape: Arc<Tape>, sender: SyncSender<Vec<f32>>, rate: usize) -> Result<f64> {
-    let (mut resampler, mut bytes, mut samples) = (Resampler::new(rate, RATE), Vec::new(), Vec::new());
+    let mut resampler = Resampler::new(rate, RATE);
+    let mut bytes = Vec::new();
+    let mut samples = Vec::new();
     let mut is_first = true;
     let outcome = loop {
         match timeout(SILENT, socket.recv()).await {
@@ -136,7 +139,8 @@ async fn receive(socket: &mut WebSocket, tape: Arc<Tape>, sender: SyncSender<Vec
 /// False if the recogniser has stopped.
 async fn pass_on(tape: &Arc<Tape>, sender: &SyncSender<Vec<f32>>, samples: &mut Vec<f32>) -> Result<bool> {
     for piece in std::mem::take(samples).chunks(RATE) {
-        let (tape, taped) = (Arc::clone(tape), piece.to_vec());
+        let tape = Arc::clone(tape);
+        let taped = piece.to_vec();
         blocking(move || tape.add(&taped)).await?;
         while let Err(refusal) = sender.try_send(piece.to_vec()) {
             if matches!(refusal, TrySendError::Disconnected(_)) {

@@ -19,7 +19,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::access::Visit;
 use crate::fault::{Fault, Result};
-use crate::server::{App, MOST_LISTENERS};
+use crate::server::{App, MAX_LISTENERS};
 use crate::view::Role;
 
 /// A listener that takes nothing for this long is dropped; it can come back where it left off.
@@ -52,7 +52,7 @@ pub(super) async fn events(
     // The host is never turned away.
     let seat = (visit.role == Role::Listener).then(|| Arc::clone(&app.listeners).try_acquire_owned()).transpose();
     let seat = seat.map_err(|_| {
-        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("the server takes {MOST_LISTENERS} listeners"))
+        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("the server takes {MAX_LISTENERS} listeners"))
     })?;
     let events = follow(visit, after, if replay { count } else { 0 }, seat);
     Ok(match upgrade {

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use crate::access::Host;
 use crate::fault::{Fault, Result};
-use crate::server::{App, MOST_UPLOADS, blocking};
+use crate::server::{App, MAX_UPLOADS, blocking};
 
 /// OpenAI's 25 MiB for the file, and room for the other fields.
 pub(super) const LARGEST_FORM: usize = 26 << 20;
@@ -34,14 +34,17 @@ pub(super) async fn transcribe(
     State(app): State<Arc<App>>,
     parts: Result<Multipart, MultipartRejection>,
 ) -> Result<Response> {
-    let busy = |_| Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MOST_UPLOADS} files are waiting already"));
+    let busy = |_| Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_UPLOADS} files are waiting already"));
     let _seat = app.uploads.try_acquire().map_err(busy)?;
     let mut form =
         read(parts.map_err(|rejection| Fault::bad(rejection.body_text()))?, app.settings.request.clone()).await?;
-    let (file, request) = (form.file.take().ok_or(Fault::bad("the form has no file"))?, form.request.clone());
-    let (turn, app) = (Arc::clone(&app.upload_turn).acquire_owned().await.map_err(Fault::internal)?, Arc::clone(&app));
+    let file = form.file.take().ok_or(Fault::bad("the form has no file"))?;
+    let request = form.request.clone();
+    let turn = Arc::clone(&app.upload_turn).acquire_owned().await.map_err(Fault::internal)?;
+    let app = Arc::clone(&app);
     let transcript = blocking(move || {
-        let (_turn, settings) = (turn, &app.settings);
+        let _turn = turn;
+        let settings = &app.settings;
         settings.recognizer.check(&request).map_err(Fault::bad)?;
         let pipeline = Pipeline {
             recognizer: &*settings.recognizer,
@@ -129,10 +132,8 @@ fn answer(form: &Form, transcript: &Transcript) -> Response {
 
 /// What misheard does not compute for a line is empty or null, and not made up.
 fn segment((id, line): (usize, &Line)) -> Value {
-    let (mean, rounded) = (
-        line.words.iter().map(|word| word.confidence.max(1e-9).ln()).sum::<f64>() / line.words.len() as f64,
-        json!(line),
-    );
+    let mean = line.words.iter().map(|word| word.confidence.max(1e-9).ln()).sum::<f64>() / line.words.len() as f64;
+    let rounded = json!(line);
     json!({
         "id": id, "seek": 0, "start": rounded["start"], "end": rounded["end"], "text": line.text, "tokens": [], "temperature": 0.0,
         "avg_logprob": mean, "compression_ratio": null, "no_speech_prob": null,

@@ -21,9 +21,9 @@ use crate::server::{App, blocking};
 use crate::store::VERSION;
 use crate::view::Role;
 
-const MOST_TERMS: usize = 10_000;
+const MAX_TERMS: usize = 10_000;
 /// Of a title or a term.
-const MOST_LETTERS: usize = 200;
+const MAX_LETTERS: usize = 200;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -62,12 +62,13 @@ impl HidingChange {
 
 pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> Result<(StatusCode, Json<Value>)> {
     let NewRecording { title, language, mut terms, script, context, confidence } = parse(body)?;
-    if terms.len() > MOST_TERMS || terms.iter().chain([&title]).any(|text| text.chars().count() > MOST_LETTERS) {
+    if terms.len() > MAX_TERMS || terms.iter().chain([&title]).any(|text| text.chars().count() > MAX_LETTERS) {
         return Err(Fault::bad(format!(
-            "there may be {MOST_TERMS} terms; a term or a title has up to {MOST_LETTERS} characters"
+            "there may be {MAX_TERMS} terms; a term or a title has up to {MAX_LETTERS} characters"
         )));
     }
-    let (settings, hiding) = (&app.settings, confidence.made_to(Hiding::default())?);
+    let settings = &app.settings;
+    let hiding = confidence.made_to(Hiding::default())?;
     let language = language.or(settings.request.language.clone()).filter(|tag| !tag.is_empty() && tag != "auto");
     if context && settings.context.is_none() {
         return Err(Fault::bad("the context layer is not loaded; start the server with --context"));
@@ -76,7 +77,9 @@ pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> 
     }
     terms.extend_from_slice(&settings.request.terms);
     terms.retain(|term| !term.trim().is_empty());
-    let (id, listener_key, engine) = (new_secret(), new_secret(), settings.engine.clone());
+    let id = new_secret();
+    let listener_key = new_secret();
+    let engine = settings.engine.clone();
     let recording =
         Recording { id, listener_key, title, language, terms, script, context, engine, created: now() / 1000 };
     let created = blocking(move || {

@@ -45,7 +45,8 @@ fn total(blame: &[Blame]) -> u64 {
 }
 
 fn advice(system: &System) -> Option<String> {
-    let (first, all) = (system.blame.first()?, total(&system.blame));
+    let first = system.blame.first()?;
+    let all = total(&system.blame);
     let [what, remedy] = in_words(first.cause);
     Some(match first.cause {
         Cause::Unexplained => format!("None of the errors of {} has evidence of a cause. {remedy}", name(&system.name)),
@@ -165,7 +166,8 @@ pub(super) fn layers(summary: &Summary) -> Option<Section> {
             .chain(kinds.iter().map(ToString::to_string));
         let table = (!layers.is_empty()).then(|| Block::Table(Table::new(head, layers.iter().map(row))));
         let hidden = hiding.map(|it| {
-            let (errors, right) = (counted(it.errors_hidden, "error"), counted(it.right_words_hidden, "right word"));
+            let errors = counted(it.errors_hidden, "error");
+            let right = counted(it.right_words_hidden, "right word");
             let lines = format!("{} of {}", count(it.lines_hidden), counted(it.lines, "line"));
             Block::Text(format!(
                 "Hiding under a confidence of {} hides {lines}, with {errors} and {right}.",

@@ -27,10 +27,12 @@ pub(super) fn rates(summary: &Summary) -> Option<Section> {
     let scale =
         Scale::holding(scored.clone().flat_map(|(_, score)| &score.systems).map(|it| (it.totals.rate, ends(it))));
     let has_loss = summary.conditions.iter().flat_map(|condition| &condition.systems).any(|cell| cell.loss.is_some());
-    let (mut rows, mut sentences) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut sentences = Vec::new();
     for (condition, score) in scored {
         for (at, (system, cell)) in score.systems.iter().zip(&condition.systems).enumerate() {
-            let (totals, mut cells) = (system.totals, Vec::from(names(condition, at)));
+            let totals = system.totals;
+            let mut cells = Vec::from(names(condition, at));
             cells.extend([Cell::percent(totals.rate), scale.bar(totals.rate, ends(system), false)]);
             cells.extend([interval(ends(system)), fraction(totals.errors, totals.ref_len)].map(Cell::Figure));
             let loss = cell.loss.as_ref().map(|loss| [signed(loss.difference), signed_interval(loss.interval)]);
@@ -59,10 +61,12 @@ pub(super) fn rates(summary: &Summary) -> Option<Section> {
 }
 
 pub(super) fn commands(summary: &Summary) -> Option<Section> {
-    let (overall, mut rows) = (summary.overall.commands.as_ref()?, Vec::new());
+    let overall = summary.overall.commands.as_ref()?;
+    let mut rows = Vec::new();
     for condition in &summary.conditions {
         for (at, system) in condition.scores.commands.iter().flat_map(|commands| &commands.systems).enumerate() {
-            let (rates, mut cells) = (&system.figures.rates, Vec::from(names(condition, at)));
+            let rates = &system.figures.rates;
+            let mut cells = Vec::from(names(condition, at));
             let [correct, rejected, accepted] =
                 [Outcome::Correct, Outcome::Rejected, Outcome::FalseAccept].map(|it| rates.outcomes[&it]);
             cells.extend([Cell::percent(correct.rate), Scale::WHOLE.bar(correct.rate, correct.interval, false)]);

@@ -59,7 +59,8 @@ pub(crate) fn sections(summary: &Summary) -> Vec<Section> {
 }
 
 fn signature(summary: &Summary) -> &str {
-    let (score, commands) = (summary.overall.score.as_ref(), summary.overall.commands.as_ref());
+    let score = summary.overall.score.as_ref();
+    let commands = summary.overall.commands.as_ref();
     commands.map(|it| &*it.signature).or(score.map(|it| &*it.signature)).unwrap_or_default()
 }
 

@@ -57,7 +57,8 @@ pub(super) fn modes(summary: &Summary) -> Option<Section> {
     for (system, mode) in all(summary) {
         let system = name(&system.name);
         blocks.extend(mode.loss.as_ref().filter(|loss| loss.difference.is_some()).map(|loss| {
-            let (points, ends) = (signed(loss.difference), signed_interval(loss.interval));
+            let points = signed(loss.difference);
+            let ends = signed_interval(loss.interval);
             Block::Text(format!(
                 "Streaming changes the error rate of {system} by {points} points (95% interval {ends})."
             ))

@@ -14,7 +14,8 @@ fn measured(comparison: &Comparison) -> &'static str {
 }
 
 pub(super) fn in_words(comparison: &Comparison) -> String {
-    let (a, b) = (name(&comparison.a), name(&comparison.b));
+    let a = name(&comparison.a);
+    let b = name(&comparison.b);
     let what = if comparison.measure == Measure::Correct { "correct commands" } else { "wrong actions" };
     match comparison.difference {
         None => format!("{a} and {b} share no turn on which to compare {what}."),

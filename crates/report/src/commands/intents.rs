@@ -15,8 +15,9 @@ pub(super) fn intents(summary: &Summary, room: Room) -> Option<Section> {
     let key = "Each row is a labelled intent, and each numbered column is the intent that the system acted on.";
     per_system(summary, "Intents", key, |system| {
         let accuracy = system.figures.rates.intent_accuracy;
-        let (share, ends, counts) =
-            (percent(accuracy.rate), interval(accuracy.interval), fraction(accuracy.count, accuracy.of));
+        let share = percent(accuracy.rate);
+        let ends = interval(accuracy.interval);
+        let counts = fraction(accuracy.count, accuracy.of);
         let lead = Block::Text(format!("Intent accuracy is {share} ({ends}): {counts} commands."));
         let (shown, all) = most_confused(system, room.intents);
         let mut blocks = Vec::from_iter((accuracy.of > 0).then_some(lead));
@@ -96,7 +97,8 @@ pub(super) fn slots(summary: &Summary, room: Room) -> Option<Section> {
         if system.slots.is_empty() {
             return Vec::new();
         }
-        let (exact, partial) = (percent(system.slot_f1), percent(system.slu_f1));
+        let exact = percent(system.slot_f1);
+        let partial = percent(system.slu_f1);
         let [exact_ends, partial_ends] = [system.slot_f1_interval, system.slu_f1_interval].map(interval);
         let mut lead = format!("Slot F1 is {exact} ({exact_ends}), and SLU-F1 {partial} ({partial_ends}).");
         lead.extend(

@@ -69,7 +69,8 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
         let rates = &system.figures.rates;
         let row = |what: &str, over: &str, rate: Rate| {
             let [share, ends] = with_interval(rate);
-            let (bar, counts) = (Scale::WHOLE.bar(rate.rate, rate.interval, false), fraction(rate.count, rate.of));
+            let bar = Scale::WHOLE.bar(rate.rate, rate.interval, false);
+            let counts = fraction(rate.count, rate.of);
             (rate.of > 0)
                 .then(|| vec![Cell::Text(what.into()), share, bar, ends, Cell::Figure(counts), Cell::Text(over.into())])
         };
@@ -86,7 +87,8 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
 
 pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
     let row = |slice: &Slice| {
-        let (figures, correct) = (&slice.figures, rate(&slice.figures, Outcome::Correct));
+        let figures = &slice.figures;
+        let correct = rate(&slice.figures, Outcome::Correct);
         let [share, ends] = with_interval(correct);
         let mut cells =
             vec![Cell::name(&slice.value), share, Scale::WHOLE.bar(correct.rate, correct.interval, slice.thin), ends];
@@ -107,7 +109,8 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             shown.sort_by_key(|&at| all[at].thin);
             shown.truncate(room.rows);
             shown.sort_unstable();
-            let (column, scale) = (name(column), Scale::WHOLE.label("%"));
+            let column = name(column);
+            let scale = Scale::WHOLE.label("%");
             let head =
                 [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns", ""];
             let table = Block::Table(Table::new(head, shown.iter().map(|&at| row(&all[at]))));
@@ -123,12 +126,16 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     let mut ranked = Vec::from_iter(&summary.systems);
     ranked.sort_by(|a, b| correct(b).rate.unwrap_or(0.0).total_cmp(&correct(a).rate.unwrap_or(0.0)));
     let Some(&best) = ranked.first() else { return Vec::new() };
-    let (system, right, wrong) = (name(&best.name), correct(best), best.figures.rates.wrong_action);
+    let system = name(&best.name);
+    let right = correct(best);
+    let wrong = best.figures.rates.wrong_action;
     let acted = format!("acts wrongly in {} of {}", percent(wrong.rate), counted(wrong.of, "turn"));
     if right.of == 0 {
         return vec![format!("{system} {acted}, none of which is a command.")];
     }
-    let (share, commands, ends) = (percent(right.rate), counted(right.of, "command"), interval(right.interval));
+    let share = percent(right.rate);
+    let commands = counted(right.of, "command");
+    let ends = interval(right.interval);
     let rejected = percent(rate(&best.figures, Outcome::Rejected).rate);
     let against_next = ranked.get(1).and_then(|next| {
         let pair = [&best.name, &next.name];

@@ -18,7 +18,8 @@ pub(super) fn sweep(summary: &Summary) -> Option<Section> {
 
 fn blocks(system: &System, chosen: f64) -> Vec<Block> {
     let Some(in_use) = system.sweep.iter().find(|point| point.threshold == chosen) else { return Vec::new() };
-    let (commands, others) = (system.figures.command_turns, system.figures.non_command_turns);
+    let commands = system.figures.command_turns;
+    let others = system.figures.non_command_turns;
     let row = |point: &&SweepPoint| {
         let threshold = format!("{:.2}", point.threshold);
         let threshold = if threshold.parse() == Ok(point.threshold) { threshold } else { point.threshold.to_string() };

@@ -10,7 +10,7 @@ use crate::layout::{Block, Cell, Section, Table};
 use crate::words::{count, counted, fraction, interval, percent};
 
 /// Longer text is cut, so that one runaway transcript does not fill the report.
-const MOST_CHARACTERS: usize = 200;
+const MAX_CHARACTERS: usize = 200;
 
 pub(super) fn transcripts(summary: &Summary) -> Option<Section> {
     let key = "Only turns with text on both sides count. A non-command is right when it is ignored.";
@@ -66,7 +66,7 @@ pub(super) fn latency(summary: &Summary) -> Option<Section> {
 fn cut(text: Option<&str>, otherwise: &str) -> Cell {
     match text {
         None => Cell::Text(otherwise.into()),
-        Some(text) if text.chars().count() > MOST_CHARACTERS => Cell::name(&format!("{text:.MOST_CHARACTERS$}…")),
+        Some(text) if text.chars().count() > MAX_CHARACTERS => Cell::name(&format!("{text:.MAX_CHARACTERS$}…")),
         Some(text) => Cell::name(text),
     }
 }

@@ -42,14 +42,16 @@ impl<'a> PlotView<'a> {
     }
 
     fn place(&self, &(across, up): &(f64, f64)) -> (f64, f64) {
-        let (across, height) = (self.plot.across_scale.place(across) / 100.0, self.plot.scale.place(up) / 100.0);
+        let across = self.plot.across_scale.place(across) / 100.0;
+        let height = self.plot.scale.place(up) / 100.0;
         ((LEFT + across * (RIGHT - LEFT)).round(), (BOTTOM - height * (BOTTOM - TOP)).round())
     }
 
     fn ticks(&self) -> [Tick; 6] {
         let label = |share: f64| format!("{}%", (share * 1000.0).round() / 10.0);
         [0.0, 0.2, 0.4, 0.6, 0.8, 1.0].map(|share| {
-            let (across, up) = (share * self.plot.across_scale.high, share * self.plot.scale.high);
+            let across = share * self.plot.across_scale.high;
+            let up = share * self.plot.scale.high;
             let (x, y) = self.place(&(across, up));
             Tick { x, y, across: label(across), up: label(up) }
         })

@@ -19,7 +19,7 @@ pub(super) struct Limits {
 pub(super) const WORST: Limits = Limits { rows: 3_000, bytes: 12 << 20, steps: 150_000 };
 pub(super) const PER_VALUE: Limits = Limits { rows: 3, bytes: 16 << 10, steps: 400 };
 /// The values of one column that get rows of their own.
-pub(super) const MOST_VALUES: usize = 1_000;
+pub(super) const MAX_VALUES: usize = 1_000;
 
 /// A row's weight in thousandths, then its place in the input. The greater is kept.
 type Rank = (u64, Reverse<u64>);
@@ -55,7 +55,7 @@ pub(super) struct Kept {
     /// By column, then value.
     by_value: Vec<HashMap<String, Pool>>,
     pub seen: u64,
-    /// Whether some column had more than [`MOST_VALUES`] values.
+    /// Whether some column had more than [`MAX_VALUES`] values.
     pub values_left_out: bool,
 }
 
@@ -73,7 +73,7 @@ impl Kept {
         for (pools, value) in self.by_value.iter_mut().zip(&row.facts.columns) {
             if let Some(pool) = pools.get_mut(value) {
                 pool.offer(PER_VALUE, rank, row, scored);
-            } else if pools.len() < MOST_VALUES {
+            } else if pools.len() < MAX_VALUES {
                 pools.entry(value.clone()).or_default().offer(PER_VALUE, rank, row, scored);
             } else {
                 self.values_left_out = true;

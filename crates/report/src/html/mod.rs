@@ -16,7 +16,7 @@ use crate::layout::{Block, Section};
 use crate::sections::{Room, coverage, resampling, sections, verdict};
 use crate::words::{count, counted, is_letter_unit, name, printable};
 use charts::{PlotView, TableView};
-use kept::{Kept, MOST_VALUES, PER_VALUE};
+use kept::{Kept, MAX_VALUES, PER_VALUE};
 use row::PageRow;
 
 const ROOM: Room = Room { confusions: 12, slices: 60, row_ids: 10 };
@@ -124,7 +124,9 @@ impl HtmlReport {
     }
 
     fn left_out(&self, rows: &[PlacedRow]) -> String {
-        let (seen, kept, worst) = (self.kept.seen, rows.len() as u64, self.kept.worst_count() as u64);
+        let seen = self.kept.seen;
+        let kept = rows.len() as u64;
+        let worst = self.kept.worst_count() as u64;
         let mut sentences = Vec::new();
         if kept == seen {
             sentences.push(format!("This page holds every row of the set ({}).", count(seen)));
@@ -138,8 +140,9 @@ impl HtmlReport {
             ));
             if !self.columns.is_empty() {
                 let first =
-                    self.kept.values_left_out.then(|| format!(" of a column's first {}", count(MOST_VALUES as u64)));
-                let (most, first) = (PER_VALUE.rows, first.unwrap_or_default());
+                    self.kept.values_left_out.then(|| format!(" of a column's first {}", count(MAX_VALUES as u64)));
+                let most = PER_VALUE.rows;
+                let first = first.unwrap_or_default();
                 sentences.push(format!("It also keeps up to {most} for each slice value{first}."));
             }
             sentences.push("The figures above count every row, and --out saves them all.".into());

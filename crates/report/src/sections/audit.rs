@@ -11,7 +11,8 @@ const SHOWN_IDS: usize = 3;
 const SHOWN_CHARACTERS: usize = 100;
 
 pub(crate) fn audit_sections(audit: &Audit) -> Vec<Section> {
-    let (checks, against) = (&audit.checks, audit.against_systems.as_ref());
+    let checks = &audit.checks;
+    let against = audit.against_systems.as_ref();
     let sections = [
         Section::of("Totals", [overview(audit).into()]),
         audit.leakage.as_ref().and_then(|leakage| overlap(audit.rows, leakage)),
@@ -27,7 +28,8 @@ pub(crate) fn audit_sections(audit: &Audit) -> Vec<Section> {
 }
 
 fn overview(audit: &Audit) -> Vec<Block> {
-    let (checks, against) = (&audit.checks, audit.against_systems.as_ref());
+    let checks = &audit.checks;
+    let against = audit.against_systems.as_ref();
     let compared = against.filter(|against| against.systems.len() > 1);
     let found = [
         ("rows seen in training", audit.leakage.as_ref().map(|leakage| leakage.seen_rows.len()).ok_or("--train")),
@@ -65,7 +67,9 @@ fn overlap(rows: u64, Leakage { training_rows, clean, overlap, seen_rows }: &Lea
         let found_in = Cell::Text(row.training_id.as_deref().map(name).unwrap_or_default());
         vec![Cell::name(&row.id), Cell::Text(row.shares.join(", ").replace('_', " ")), found_in]
     };
-    let (clean, all, training) = (count(*clean), counted(rows, "row"), counted(*training_rows, "training row"));
+    let clean = count(*clean);
+    let all = counted(rows, "row");
+    let training = counted(*training_rows, "training row");
     let totals = vec![
         Block::Text(format!("Clean: {clean} of {all}, against {training}.")),
         Block::Table(Table::new(["shared", "rows", "share"], ways.map(way))),

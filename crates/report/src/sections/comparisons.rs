@@ -46,7 +46,8 @@ fn better_first<T>(comparison: &Comparison, [a, b]: [T; 2]) -> [T; 2] {
 }
 
 pub(crate) fn in_words(comparison: &Comparison) -> String {
-    let (a, b) = (name(&comparison.a), name(&comparison.b));
+    let a = name(&comparison.a);
+    let b = name(&comparison.b);
     let Some(difference) = comparison.difference else {
         return format!("{a} and {b} have no scored reference text in common.");
     };

@@ -44,7 +44,8 @@ fn by_column(summary: &Summary, column: &str, room: Room) -> Option<Section> {
         let terms = shown.iter().filter_map(|slice| Some((&*slice.value, slice.terms.as_ref()?)));
         blocks.extend(vocabulary::terms_table(column, terms));
         if shown.len() < all.len() {
-            let (shown, all) = (count(shown.len() as u64), count(all.len() as u64));
+            let shown = count(shown.len() as u64);
+            let all = count(all.len() as u64);
             blocks.push(Block::Aside(format!("Showing {shown} of {all} slices; --json has them all.")));
         }
         blocks

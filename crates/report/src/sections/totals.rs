@@ -14,7 +14,8 @@ pub(super) fn totals(summary: &Summary) -> Option<Section> {
     head.extend(has_intervals.then_some("95% interval"));
     head.extend([COUNTS, "S", "D", "I", "MER", "WIL", "rows wrong"]);
     let row = |system: &System| {
-        let (totals, counts) = (system.totals, system.totals.counts);
+        let totals = system.totals;
+        let counts = system.totals.counts;
         let mut cells = vec![Cell::name(&system.name), Cell::percent(totals.rate)];
         cells.extend(has_intervals.then(|| Cell::Figure(interval(system.analysis.as_ref().and_then(|a| a.interval)))));
         cells.push(Cell::Figure(fraction(totals.errors, totals.ref_len)));

@@ -105,7 +105,8 @@ fn push_step(step: Step<'_>, by_letter: bool, room: usize, columns: &mut Vec<Col
 fn draw(band: &[Column], gap: &str, text: &mut String) {
     for (line, label) in LABELS.iter().enumerate() {
         let cell = |column: &Column| {
-            let (shown, style) = (&column.lines[line], column.style);
+            let shown = &column.lines[line];
+            let style = column.style;
             format!("{style}{shown}{style:#}{}", padding(shown, column.width()))
         };
         let cells = band.iter().map(cell).collect::<Vec<_>>().join(gap);

@@ -33,7 +33,8 @@ pub fn row(id: &str, slice: &str, steps: &str) -> (Row, Scored) {
 
 fn totals(errors: u64, size: u64) -> Totals {
     let mut counts = Counts::default();
-    (counts.deletions, counts.insertions) = (errors / 5, errors / 10);
+    counts.deletions = errors / 5;
+    counts.insertions = errors / 10;
     counts.substitutions = errors - counts.deletions - counts.insertions;
     counts.hits = size - counts.substitutions - counts.deletions;
     counts.into()
@@ -45,7 +46,8 @@ fn around(totals: Totals) -> Option<Interval> {
 
 pub fn slice(value: &str, errors: u64, size: u64) -> Slice {
     let totals = totals(errors, size);
-    let (interval, weighted_rate) = (around(totals), totals.rate);
+    let interval = around(totals);
+    let weighted_rate = totals.rate;
     Slice {
         value: value.into(),
         utterances: size / 10,
@@ -117,7 +119,8 @@ pub fn system(name: &str, errors: u64) -> System {
         terms: Some(Terms { b_wer: Some(0.25), spoken: 80, correct: 60, ..Terms::default() }),
         confidence: (name == "baseline").then(confidence),
     };
-    let (mer, wil) = (totals.counts.mer(), totals.counts.wil());
+    let mer = totals.counts.mer();
+    let wil = totals.counts.wil();
     System { name: name.into(), utterances: 5_000, totals, mer, wil, analysis: Some(analysis), ..System::default() }
 }
 

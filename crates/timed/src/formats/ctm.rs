@@ -89,7 +89,8 @@ impl Reader {
 
 fn token(start: &str, duration: &str, word: &str, more: &[&str]) -> Result<Token, String> {
     let time = |field| seconds(field).map_err(|cause| format!("{cause}; {LAYOUT}"));
-    let (start, duration) = (time(start)?, time(duration)?);
+    let start = time(start)?;
+    let duration = time(duration)?;
     if duration < 0.0 {
         return Err(format!("the duration {duration} is negative"));
     }

@@ -10,8 +10,10 @@ const SRT_TAGS: [&str; 10] = ["b", "i", "u", "s", "c", "v", "br", "font", "span"
 /// Each voice of the cue with what it says. There is always at least one.
 pub(super) fn voices(cue: &str, dialect: Dialect) -> Vec<(String, String)> {
     let mut voices = Vec::new();
-    let (mut speaker, mut text) = ("", String::new());
-    let (mut rest, mut in_ruby) = (cue, false);
+    let mut speaker = "";
+    let mut text = String::new();
+    let mut rest = cue;
+    let mut in_ruby = false;
     while let Some(next) = rest.chars().next() {
         let Some((tag, after)) = tag(rest, dialect) else {
             text.extend(Some(next).filter(|_| !in_ruby));

@@ -35,7 +35,8 @@ fn segment(row: &[&str; 6], labels: &Labels, markup: Markup) -> Result<(String, 
         return Err(format!("too few fields; {LAYOUT}"));
     }
     let time = |field| seconds(field).map_err(|cause| format!("{cause}; {LAYOUT}"));
-    let (start, end) = (time(start)?, time(end)?);
+    let start = time(start)?;
+    let end = time(end)?;
     check_order(start, end)?;
     let (label, text) = labels.split(rest);
     let ignored = text.split_whitespace().any(is_ignore_mark);

@@ -23,7 +23,8 @@ struct Cue<'a> {
 pub(crate) fn read(text: &str, dialect: Dialect, markup: Markup) -> Result<Parsed, ParseError> {
     let mut notes = Vec::new();
     let mut segments = Vec::new();
-    let (mut repeats, mut last_line) = (0, String::new());
+    let mut repeats = 0;
+    let mut last_line = String::new();
     let cues = cues(text, dialect, &mut notes)?;
     for cue in &cues {
         let voices = cue_text::voices(&cue.text.join("\n"), dialect);
@@ -33,7 +34,8 @@ pub(crate) fn read(text: &str, dialect: Dialect, markup: Markup) -> Result<Parse
         last_line = shown.next_back().unwrap_or(first).to_owned();
         for (speaker, text) in voices {
             let items = vec![Item::text(&text.replace('\n', " "), markup).map_err(ParseError::at(cue.line))?];
-            let (start, end) = (Some(cue.span.0), Some(cue.span.1));
+            let start = Some(cue.span.0);
+            let end = Some(cue.span.1);
             segments.push(Segment { speaker, start, end, items, ..Segment::default() });
         }
     }
@@ -47,7 +49,8 @@ pub(crate) fn read(text: &str, dialect: Dialect, markup: Markup) -> Result<Parse
 fn cues<'a>(text: &'a str, dialect: Dialect, notes: &mut Vec<String>) -> Result<Vec<Cue<'a>>, ParseError> {
     let rows: Vec<_> = lines(text).filter(|(_, line)| !line.is_empty()).collect();
     let mut cues: Vec<Cue> = Vec::new();
-    let (mut in_comment, mut title) = (false, None);
+    let mut in_comment = false;
+    let mut title = None;
     for (index, &(number, line)) in rows.iter().enumerate() {
         let starts_block = index == 0 || rows[index - 1].0 + 1 < number;
         let next_timing = rows.get(index + 1).filter(|(_, next)| is_timing(next));

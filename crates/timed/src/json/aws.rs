@@ -24,7 +24,8 @@ fn words(holder: &Value, turns: &Turns) -> Result<Vec<Token>, String> {
     let mut words = Vec::new();
     for item in holder.list("items")? {
         let best = item.first("alternatives").ok_or("an item has no `alternatives`")?;
-        let (start, speaker) = (item.number("start_time")?, item.label("speaker_label"));
+        let start = item.number("start_time")?;
+        let speaker = item.label("speaker_label");
         let word = Token {
             start,
             end: item.number("end_time")?,

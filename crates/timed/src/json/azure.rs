@@ -37,7 +37,9 @@ fn read_phrase(value: &Value) -> Segments {
         Ok(Token { start, end, confidence, ..Token::new(word.text(&["displayText", "word", "text"])?) })
     })?;
     let (start, end) = span(value)?;
-    let (channel, speaker, confidence) = (value.label("channel"), value.label("speaker"), best.number("confidence")?);
+    let channel = value.label("channel");
+    let speaker = value.label("speaker");
+    let confidence = best.number("confidence")?;
     let segment = Segment { channel, speaker, start, end, confidence, ..Segment::default() };
     Ok(phrase(segment, best.text(&["display", "displayText", "text", "lexical"])?, words))
 }

@@ -26,12 +26,15 @@ fn read_body(body: &Value) -> Segments {
     // An interim result is repeated by the final one.
     for result in body.list("results")?.iter().filter(|result| result["final"] != false) {
         let best = result.first("alternatives").ok_or("a result has no `alternatives`")?;
-        let (times, confidences) = (best.list("timestamps")?, best.list("word_confidence")?);
+        let times = best.list("timestamps")?;
+        let confidences = best.list("word_confidence")?;
         let mut words = Vec::new();
         for index in 0..times.len().max(confidences.len()) {
             let [time, confidence] = [times, confidences].map(|list| list.get(index).unwrap_or(&Value::Null));
             let text = time[0].as_str().or(confidence[0].as_str()).ok_or("a word has no text")?;
-            let (start, end, confidence) = (time[1].as_f64(), time[2].as_f64(), confidence[1].as_f64());
+            let start = time[1].as_f64();
+            let end = time[2].as_f64();
+            let confidence = confidence[1].as_f64();
             words.push(Token { start, end, confidence, speaker: turns.at(start), ..Token::new(text) });
         }
         let segment = Segment { confidence: best.number("confidence")?, ..Segment::default() };

@@ -23,7 +23,8 @@ fn read_words(reply: &Value) -> Segments {
     let turns = Turns::new(reply.list("speakers")?, "time", "name")?;
     let mut words = Vec::new();
     for value in reply.list("words")? {
-        let (text, start) = (value.text(&["name"])?, value.number("time")?);
+        let text = value.text(&["name"])?;
+        let start = value.number("time")?;
         let end = start.zip(value.number("duration")?).map(|(start, duration)| start + duration);
         let word =
             Token { start, end, confidence: value.number("confidence")?, speaker: turns.at(start), ..Token::new(text) };

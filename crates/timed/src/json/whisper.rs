@@ -30,7 +30,8 @@ fn is_in_seconds(segment: &Value) -> bool {
 }
 
 fn read(reply: &Value) -> Segments {
-    let (list, words) = (reply.list("segments")?, words(reply)?);
+    let list = reply.list("segments")?;
+    let words = words(reply)?;
     let text = reply["text"].as_str().unwrap_or_default();
     match (list.is_empty(), words.is_empty() || text.trim().is_empty()) {
         (false, _) => segments(list, words),
@@ -42,12 +43,15 @@ fn read(reply: &Value) -> Segments {
 /// `loose_words` are those that the API lists beside the segments, not in them.
 pub(super) fn segments(list: &[Value], loose_words: Vec<Token>) -> Segments {
     let segments = each(list, |value| {
-        let (start, end, confidence) = (value.number("start")?, value.number("end")?, value.number("confidence")?);
+        let start = value.number("start")?;
+        let end = value.number("end")?;
+        let confidence = value.number("confidence")?;
         Ok(Segment { speaker: value.label("speaker"), start, end, confidence, ..Segment::default() })
     })?;
     let mut words = each(list, words)?;
     if words.iter().all(Vec::is_empty) {
-        let (timeline, mut place) = (Timeline::new(&segments), 0);
+        let timeline = Timeline::new(&segments);
+        let mut place = 0;
         for word in loose_words {
             place = word.midpoint().map_or(place, |time| timeline.place(time));
             words[place].push(word);

@@ -29,7 +29,8 @@ fn words(tokens: &[Value]) -> Result<Vec<Token>, String> {
         if text.starts_with("[_") || text.starts_with("<|") {
             continue;
         }
-        let ((start, end), confidence) = (span(token)?, token.number("p")?);
+        let (start, end) = span(token)?;
+        let confidence = token.number("p")?;
         match words.last_mut() {
             Some(word) if !text.starts_with(|c: char| c.is_whitespace() || is_unspaced(c)) => {
                 word.extend(text);

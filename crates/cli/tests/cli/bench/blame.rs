@@ -107,7 +107,8 @@ fn loss_under_a_narrow_band_is_blamed_on_the_band() {
     // The same, where half of the set came by telephone.
     let mut manifest = folder.read("manifest.jsonl");
     for row in &crate::lines_of_json(&folder.read("study/transcripts/telephone/mock.jsonl"))[3..] {
-        let (id, hash) = (row["id"].as_str().unwrap(), row["source"]["hash"].as_str().unwrap());
+        let id = row["id"].as_str().unwrap();
+        let hash = row["source"]["hash"].as_str().unwrap();
         manifest = manifest.replace(&format!("{id}.ogg"), &format!("study/audio/{hash}.wav"));
     }
     folder.write("manifest.jsonl", &manifest);

@@ -36,7 +36,8 @@ impl Mock {
         std::thread::spawn(move || {
             let mut waiting = Vec::new();
             for (number, stream) in listener.incoming().enumerate() {
-                let (mut stream, mut head) = (BufReader::new(stream.unwrap()), String::new());
+                let mut stream = BufReader::new(stream.unwrap());
+                let mut head = String::new();
                 while !head.ends_with("\r\n\r\n") && stream.read_line(&mut head).unwrap() > 0 {}
                 let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap();
                 let mut request = Request { body: vec![0; length.parse().unwrap()], head };

@@ -61,7 +61,8 @@ fn a_prediction_has_the_outcome_that_commands_gives_it_whether_stored_or_printed
         (r#""intent": {"name": "move"}, "slot_distance": 5"#, "correct"),
     ] {
         folder.write("row.jsonl", &format!(r#"{{"id": "a", "text": "go", {fields}}}"#));
-        let (alone, summary) = (folder.system("commands labels.jsonl row.jsonl"), folder.json(BENCH));
+        let alone = folder.system("commands labels.jsonl row.jsonl");
+        let summary = folder.json(BENCH);
         assert_eq!(alone["outcomes"][outcome], 1, "{fields}");
         for system in 0..2 {
             assert_eq!(summary["overall"]["commands"]["systems"][system]["outcomes"], alone["outcomes"], "{fields}");

@@ -61,7 +61,8 @@ fn only_what_changed_is_heard_again() {
 #[test]
 fn a_run_is_scored_again_without_its_audio_or_system() {
     let folder = with_plan(PARROT_SYSTEM);
-    let (first, again) = (folder.json(BENCH), format!("{BENCH} --score-only"));
+    let first = folder.json(BENCH);
+    let again = format!("{BENCH} --score-only");
     ["parrot.sh", "dose.ogg"].iter().for_each(|file| std::fs::remove_file(folder.path().join(file)).unwrap());
     assert_eq!(folder.json(&again), first);
     folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("cold", "warm"));
@@ -140,7 +141,8 @@ fn a_stream_keeps_its_drafts_and_its_finals_spell_its_text() {
 /// One recording of 10 s. Batch takes 2 s; the stream's drafts and finals are written out in the journal.
 #[test]
 fn version_1_opens_and_its_latencies_are_those_worked_out_by_hand() {
-    let (folder, fixture) = (Folder::with(&[]), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/bench-v1"));
+    let folder = Folder::with(&[]);
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/bench-v1");
     std::fs::create_dir(folder.path().join("study")).unwrap();
     for file in ["plan.toml", "manifest.jsonl", "study/bench.json", "study/heard.jsonl"] {
         std::fs::copy(format!("{fixture}/{file}"), folder.path().join(file)).unwrap();

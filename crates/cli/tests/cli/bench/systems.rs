@@ -74,7 +74,8 @@ fn a_failing_server_is_retried_as_openai_says_and_its_failures_are_counted() {
 
 #[test]
 fn a_silent_server_times_out_and_a_large_file_is_not_sent() {
-    let (silent, unasked) = (Mock::start(|_, _| ("", String::new())), Mock::start(|_, _| ("200 OK", String::new())));
+    let silent = Mock::start(|_, _| ("", String::new()));
+    let unasked = Mock::start(|_, _| ("200 OK", String::new()));
     let plan = format!("{}timeout = 0.5\nretries = 0\n{}name = 'b'\nmax_mib = 0.05", silent.system, unasked.system);
     let summary = with_plan(&plan).json(BENCH);
     assert_eq!([failures(&summary, 0, 0), failures(&summary, 0, 1)], [["timeout"; 6], ["too_large"; 6]]);
@@ -153,7 +154,8 @@ fn commands_come_from_a_grammar_or_from_the_system() {
     let own = r#"['echo', '{"intent": "depart", "slots": {"platform": 5}}']"#;
     folder.write("plan.toml", &format!("{sets}[[system]]\ncommand = {own}"));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
-    let (printed, page) = (folder.printed(BENCH), folder.read("study/report.html"));
+    let printed = folder.printed(BENCH);
+    let page = folder.read("study/report.html");
     assert!([printed, page].iter().all(|report| report.contains("Commands in each") && !report.contains("to blame")));
     folder.write("plan.toml", &format!("grammar = 'grammar.yaml'\n{}", folder.read("plan.toml")));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);

@@ -95,7 +95,8 @@ fn read_by_library<'a>(
     file: &NumbersFile,
     words: impl Iterator<Item = &'a str>,
 ) -> Option<Cardinal> {
-    let (mut digits, mut best) = (DigitString::new(), None);
+    let mut digits = DigitString::new();
+    let mut best = None;
     for (at, word) in words.take_while(|word| word.len() < 200).enumerate() {
         match library.apply(word, &mut digits) {
             Ok(()) => {}
@@ -121,9 +122,14 @@ fn read_by_table<'a>(
     words: impl Iterator<Item = &'a str>,
 ) -> Option<Cardinal> {
     // `group` is the part below a thousand that is being built; a value must be under `room` to join it.
-    let (mut total, mut group, mut room, mut last_scale) = (0u64, 0u64, 1000, u64::MAX);
-    let (mut best, mut at_last_multiplier) = (None, None);
-    let (mut joined, mut joined_since_scale) = (false, false);
+    let mut total = 0u64;
+    let mut group = 0u64;
+    let mut room = 1000;
+    let mut last_scale = u64::MAX;
+    let mut best = None;
+    let mut at_last_multiplier = None;
+    let mut joined = false;
+    let mut joined_since_scale = false;
     let mut words = words.enumerate().peekable();
     while let Some((at, word)) = words.next() {
         let next = words.peek().and_then(|next| table.get(next.1)).map(|entry| entry.0);
@@ -137,7 +143,8 @@ fn read_by_table<'a>(
         };
         match part {
             Part::Joiner if at > 0 && !joined && (room >= 100 || file.units_need_joiner) => {
-                (joined, joined_since_scale) = (true, true);
+                joined = true;
+                joined_since_scale = true;
                 continue;
             }
             // Vietnamese says "no hundreds" aloud.
@@ -176,7 +183,11 @@ fn read_by_table<'a>(
                     (total + group).checked_mul(scale)
                 };
                 let Some(bigger) = bigger.filter(|&bigger| bigger < 1 << 62) else { break };
-                (total, group, room, last_scale, joined_since_scale) = (bigger, 0, 1000, scale, false);
+                total = bigger;
+                group = 0;
+                room = 1000;
+                last_scale = scale;
+                joined_since_scale = false;
             }
             // In "two thousand and three thousand" the three belongs to the second number.
             Part::Times(100) | Part::Scale(_) => {

@@ -124,7 +124,8 @@ impl Numbers {
 pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: &mut Tokens, scratch: &mut Tokens) {
     let Some(numbers) = &language.numbers else { return };
     scratch.clear();
-    let (mut done, mut at) = (0, 0);
+    let mut done = 0;
+    let mut at = 0;
     while at < tokens.len() {
         let words = Words { ids: &tokens.ids[at..], places: &tokens.places[at..], vocabulary, numbers };
         let after_number = at > 0 && at == done && !tokens.places[at - 1].marks.contains(Marks::PAUSE);

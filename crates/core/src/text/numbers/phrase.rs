@@ -59,7 +59,8 @@ struct Number {
 impl Numbers {
     /// `after_number` keeps the "minus" of "ten minus six" a word.
     pub(super) fn phrase(&self, words: Words<'_>, after_number: bool) -> Option<Phrase> {
-        let (file, first) = (&self.file, words.get(0)?);
+        let file = &self.file;
+        let first = words.get(0)?;
         if let Some(time) = self.written_time(words).or_else(|| self.dotted_ordinal(words)) {
             return Some(time);
         }
@@ -191,7 +192,8 @@ impl Numbers {
             && zeros > last
         {
             figure.add_zeros(zeros as usize);
-            (last, at) = (zeros, at + 1);
+            last = zeros;
+            at = at + 1;
         }
         at
     }
@@ -279,7 +281,8 @@ impl Numbers {
 
     /// Hours and minutes are two words, so that "three thirty" agrees without being known as a time.
     fn time(&self, words: Words<'_>, length: usize, hour: u64, minutes: u64) -> Phrase {
-        let (clock, half_day) = (&self.file.clock, self.half_day(words, length));
+        let clock = &self.file.clock;
+        let half_day = self.half_day(words, length);
         let mut parts = vec![hour.to_string()];
         if clock.between || (minutes == 0 && half_day.is_none()) {
             parts.extend(clock.hour.first().cloned());
@@ -291,7 +294,8 @@ impl Numbers {
 
     /// "3." is an ordinal before a small letter or a month, and else ends a sentence.
     fn dotted_ordinal(&self, words: Words<'_>) -> Option<Phrase> {
-        let (digits, next) = (words.get(0)?, words.places.get(1)?);
+        let digits = words.get(0)?;
+        let next = words.places.get(1)?;
         let is_ordinal = self.file.ordinal_dot
             && all_digits(digits)
             && digits.len() < 4

@@ -77,7 +77,8 @@ impl Numbers {
         if word.len() > LONGEST_COMPOUND || !(glued || word.contains('_')) {
             return None;
         }
-        let (mut parts, mut rest) = (Vec::new(), word);
+        let mut parts = Vec::new();
+        let mut rest = word;
         while !rest.is_empty() {
             let end = (1..=rest.len())
                 .rev()

@@ -88,7 +88,9 @@ fn second_char(text: &str) -> Option<char> {
 fn plain_letters(text: String) -> String {
     let text = replace(text, is_digit, |_, rest| {
         let mut chars = rest.chars();
-        let (first, comma, second) = (chars.next()?, chars.next()?, chars.next()?);
+        let first = chars.next()?;
+        let comma = chars.next()?;
+        let second = chars.next()?;
         (comma == ',' && is_digit(second))
             .then(|| (rest.len() - chars.as_str().len(), String::from_iter([first, second])))
     });
@@ -122,7 +124,8 @@ fn halves(text: &str) -> String {
     fn then<'a>(rest: &'a str, word: &str) -> Option<&'a str> {
         after_word(rest.strip_prefix(is_space)?.trim_start_matches(is_space), word)
     }
-    let (mut parts, mut done) = (Vec::new(), 0);
+    let mut parts = Vec::new();
+    let mut done = 0;
     for (at, _) in text.match_indices("and").filter(|&(at, _)| !text[..at].ends_with(is_word)) {
         let Some(rest) = then(&text[at + 3..], "a").and_then(|rest| then(rest, "half")) else { continue };
         if let Some(last) = words(&text[done..at]).last() {
@@ -139,7 +142,8 @@ fn separate_digits(text: String) -> String {
     if !text.bytes().any(|byte| byte.is_ascii_digit()) {
         return text;
     }
-    let (mut apart, mut before) = (String::with_capacity(text.len() + 8), ' ');
+    let mut apart = String::with_capacity(text.len() + 8);
+    let mut before = ' ';
     for c in text.chars() {
         if matches!((before, c), ('a'..='z', '0'..='9') | ('0'..='9', 'a'..='z')) {
             apart.push(' ');
@@ -195,7 +199,8 @@ fn drop_loose_symbols(text: String) -> String {
         text,
         |c| matches!(c, '.' | '¢') || CURRENCIES.contains(&c),
         |_, rest| {
-            let (symbol, next) = (rest.chars().next()?, second_char(rest).filter(|c| !c.is_ascii_digit())?);
+            let symbol = rest.chars().next()?;
+            let next = second_char(rest).filter(|c| !c.is_ascii_digit())?;
             Some((symbol.len_utf8() + next.len_utf8(), String::from_iter([' ', next])))
         },
     );

@@ -30,7 +30,8 @@ fn is_not_letter(c: char) -> bool {
 /// Removes what stands in square or angle brackets, and then what stands in round ones.
 fn without_asides(text: &str) -> String {
     let remove = |text: &str, opening: &[char], closing: &[char], shortest: usize| {
-        let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
+        let mut kept = String::with_capacity(text.len());
+        let mut rest = text;
         while let Some(open) = rest.find(opening)
             && let Some(length) = rest[open + 1..].find(closing)
         {

@@ -23,7 +23,8 @@ pub(super) fn replace<R: AsRef<str>>(
     opens: impl Fn(char) -> bool,
     rule: impl Fn(&str, &str) -> Option<(usize, R)>,
 ) -> String {
-    let (mut out, mut done) = (String::new(), 0);
+    let mut out = String::new();
+    let mut done = 0;
     for (at, _) in text.char_indices().filter(|&(_, c)| opens(c)) {
         if at >= done
             && let Some((length, replacement)) = rule(&text[..at], &text[at..])
