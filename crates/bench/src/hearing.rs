@@ -4,7 +4,7 @@ use misheard_audio::AudioFacts;
 use misheard_core::bench::{Failure, FailureKind, Setup};
 use misheard_core::commands::{Prediction, Slot};
 use misheard_core::{Line, Transcript, Word};
-use misheard_io::Response;
+use misheard_formats::Response;
 use misheard_speech::{Cut, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};

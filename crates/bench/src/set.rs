@@ -7,10 +7,10 @@ use misheard_core::commands::{Label, Rules};
 use misheard_core::summary::Frozen;
 use misheard_core::{Row, Rows};
 use misheard_correct::Layer;
-use misheard_grammar::Grammar;
-use misheard_io::{
+use misheard_formats::{
     Clip, CommandOptions, Contents, Input, InputOptions, InputReport, Training, read_clips, read_labels,
 };
+use misheard_grammar::Grammar;
 
 use crate::plan::{Kind, Plan, SetFile};
 

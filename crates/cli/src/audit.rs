@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use misheard_core::audit::TestSet;
 use misheard_core::{Rows, Settings};
-use misheard_io::{Input, InputOptions};
+use misheard_formats::{Input, InputOptions};
 
 use crate::options::crossed;
 use crate::reading::{PairingOptions, TrainingOptions};

@@ -8,8 +8,8 @@ use clap::{Args, ValueEnum};
 use misheard_core::Settings;
 use misheard_core::commands::summary::Summary;
 use misheard_core::commands::{Prediction, Rules, Success, TestSet, judge};
+use misheard_formats::{CommandOptions, InputOptions, InputReport, Lines, read_commands};
 use misheard_grammar::{DEFAULT_REJECT_BELOW, Grammar};
-use misheard_io::{CommandOptions, InputOptions, InputReport, Lines, read_commands};
 
 use crate::options::{TextOptions, confidence, crossed, one_of, rate};
 use crate::reading::PairingOptions;
@@ -76,12 +76,12 @@ pub(crate) fn run(options: &CommandsOptions, threads: Option<usize>, json: bool)
     let CommandsOptions { paths, judging, .. } = options;
     let meta = judging.pairing.input_options().meta;
     let files = Vec::from_iter(paths.iter().chain(&judging.grammar).chain(&meta).chain(judging.text.files()).cloned());
-    options.html.iter().try_for_each(|report| misheard_io::refuse_to_overwrite(report, &files))?;
+    options.html.iter().try_for_each(|report| misheard_formats::refuse_to_overwrite(report, &files))?;
     let summary = judge_files(paths, judging, threads)?;
 
     if let Some(path) = &options.html {
         let inputs = Vec::from_iter(files.iter().map(|path| path.display().to_string()));
-        misheard_io::write_atomically(path, misheard_report::commands_html(&summary, &inputs).as_bytes())?;
+        misheard_formats::write_atomically(path, misheard_report::commands_html(&summary, &inputs).as_bytes())?;
     }
     output::remarks(&summary.notes, &summary.warnings);
     if json {
@@ -122,7 +122,7 @@ pub fn judge_files(paths: &[PathBuf], options: &JudgingOptions, threads: Option<
 pub(crate) fn read_grammar(path: &Path, rules: &mut Rules) -> Result<Grammar> {
     let grammar =
         Grammar::parse(&Lines::open(path)?.whole()?, rules.settings.language.as_deref()).map_err(|error| {
-            misheard_io::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause }
+            misheard_formats::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause }
         })?;
     rules.grammar = Some(grammar.digest().to_string());
     rules.reject_below.get_or_insert(DEFAULT_REJECT_BELOW);

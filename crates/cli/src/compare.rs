@@ -27,12 +27,12 @@ pub(crate) struct CompareOptions {
 }
 
 pub(crate) fn run(options: &CompareOptions, json: bool) -> Result<Status> {
-    if let Some(part) = options.runs.iter().find(|folder| misheard_io::Parts::is_part(folder)) {
+    if let Some(part) = options.runs.iter().find(|folder| misheard_formats::Parts::is_part(folder)) {
         bail!("{}: this is a shard; join the shards with `misheard merge --out` first", part.display());
     }
     let runs = options.runs.iter().map(|folder| saved_run(folder)).collect::<Result<Vec<_>>>()?;
     let setups = runs.iter().map(|run| read_setups(run)).collect::<Result<Vec<_>>>()?;
-    let summary = misheard_io::compare_runs(&runs).map_err(|error| {
+    let summary = misheard_formats::compare_runs(&runs).map_err(|error| {
         let named =
             runs.iter().zip(&setups).filter_map(|(run, own)| Some((run.display().to_string(), &own.first()?.1)));
         let found =

@@ -9,7 +9,7 @@ use clap::Args;
 use misheard_core::summary::SCHEMA;
 use misheard_core::{Normalize, TextSettings, check_language_count};
 use misheard_correct::{Corrected, Corrector, Layer, Suggester, mend_segments};
-use misheard_io::{Format, InputOptions, Lines, StoredRow};
+use misheard_formats::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
@@ -60,7 +60,7 @@ impl CorrectOptions {
     fn layers(&self) -> Result<Layers> {
         // The scorer's check of the tag.
         Normalize::new(&TextSettings::default(), self.lang.as_deref())?;
-        let terms = self.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default();
+        let terms = self.terms.as_deref().map(misheard_formats::read_terms).transpose()?.unwrap_or_default();
         let script = self.script.as_deref().map(|path| Lines::open(path)?.whole()).transpose()?.unwrap_or_default();
         for (path, is_empty) in [(&self.terms, terms.is_empty()), (&self.script, script.trim().is_empty())] {
             if let Some(path) = path.as_ref().filter(|_| is_empty) {
@@ -104,7 +104,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         bail!("only one file can be standard input");
     }
     let file = options.output.as_deref().filter(|path| *path != Path::new("-"));
-    file.map(|path| misheard_io::refuse_to_overwrite(path, &inputs)).transpose()?;
+    file.map(|path| misheard_formats::refuse_to_overwrite(path, &inputs)).transpose()?;
     let layers = options.layers()?;
     let input = InputOptions {
         format: options.format,
@@ -113,7 +113,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         keep_fields: true,
         ..InputOptions::default()
     };
-    let (rows, mut report) = misheard_io::read_transcripts(&options.transcripts, &input)?;
+    let (rows, mut report) = misheard_formats::read_transcripts(&options.transcripts, &input)?;
     let has_terms = !layers.terms.is_empty() || rows.iter().any(|row| !row.facts.terms.is_empty());
     if !has_terms && layers.script.is_empty() && layers.context.is_none() {
         bail!("there is nothing to correct by; give --terms, --script or --context, or a `terms` column");
@@ -150,7 +150,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
 
     let lines = || String::from_iter(rows.iter().map(|row| format!("{row}\n")));
     match file {
-        Some(path) => misheard_io::write_atomically(path, lines().as_bytes())?,
+        Some(path) => misheard_formats::write_atomically(path, lines().as_bytes())?,
         None if !json => output::print(&lines())?,
         None => {}
     }

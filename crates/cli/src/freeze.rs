@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use misheard_core::commands::Success;
 use misheard_core::summary::{Frozen, SCHEMA};
-use misheard_io::{Contents, Freezing, InputOptions, InputReport, Lock};
+use misheard_formats::{Contents, Freezing, InputOptions, InputReport, Lock};
 
 use crate::options::one_of;
 use crate::reading::ReferenceOptions;
@@ -88,6 +88,6 @@ pub(crate) fn check_labels(
 }
 
 /// What the lock beside `reference` says, if it has one. Fails if their texts differ.
-pub(crate) fn check(reference: &Path, options: &InputOptions) -> Result<Option<Frozen>, misheard_io::Error> {
+pub(crate) fn check(reference: &Path, options: &InputOptions) -> Result<Option<Frozen>, misheard_formats::Error> {
     Lock::beside(reference)?.map(|lock| lock.check(&Contents::of_references(reference, options)?.0)).transpose()
 }

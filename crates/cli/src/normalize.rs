@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use misheard_core::{Normalize, summary::SCHEMA};
-use misheard_io::Lines;
+use misheard_formats::Lines;
 
 use crate::options::TextOptions;
 use crate::{Status, output};

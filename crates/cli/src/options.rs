@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 use misheard_core::{Hyphens, Normalizer, TextSettings, Unit};
 pub(crate) use misheard_engine::one_of;
-pub(crate) use misheard_io::Shard;
+pub(crate) use misheard_formats::Shard;
 
 use crate::output;
 
@@ -82,15 +82,20 @@ impl TextOptions {
             drop_fillers: self.fillers == Keep::Drop,
             drop_tags: self.tags == Keep::Drop,
             fold_case: false,
-            replacements: self.replace.as_deref().map(misheard_io::read_replacements).transpose()?.unwrap_or_default(),
-            word_kinds: self.words.as_deref().map(misheard_io::read_word_kinds).transpose()?.unwrap_or_default(),
+            replacements: self
+                .replace
+                .as_deref()
+                .map(misheard_formats::read_replacements)
+                .transpose()?
+                .unwrap_or_default(),
+            word_kinds: self.words.as_deref().map(misheard_formats::read_word_kinds).transpose()?.unwrap_or_default(),
         })
     }
 }
 
 /// The terms in `path`, with a warning if it holds none.
 pub(crate) fn terms(path: Option<&Path>) -> Result<Vec<String>> {
-    let terms = path.map(misheard_io::read_terms).transpose()?.unwrap_or_default();
+    let terms = path.map(misheard_formats::read_terms).transpose()?.unwrap_or_default();
     no_terms(path, &terms).inspect(|warning| output::warning(warning));
     Ok(terms)
 }

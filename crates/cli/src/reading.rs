@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use misheard_io::{Format, InputOptions, Training};
+use misheard_formats::{Format, InputOptions, Training};
 
 use crate::options::one_of;
 

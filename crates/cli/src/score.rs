@@ -7,7 +7,7 @@ use anstyle::AnsiColor;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use misheard_core::{Outcome, Row, Rows, Run, Scored, Summary};
-use misheard_io::{Input, MarkedRows, Provenance, RunWriter, score_part};
+use misheard_formats::{Input, MarkedRows, Provenance, RunWriter, score_part};
 use misheard_report::HtmlReport;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -25,7 +25,7 @@ pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) ->
     let training = options.training.training();
     training.add_slice(&mut settings);
     if let Some(report) = &wanted.html {
-        misheard_io::refuse_to_overwrite(report, &options.files())?;
+        misheard_formats::refuse_to_overwrite(report, &options.files())?;
     }
     let bar = progress_bar()?;
     let input_options = options.input_options(&settings);
@@ -107,7 +107,7 @@ impl<'a> Files<'a> {
         self.saved.is_some() || self.report.is_some()
     }
 
-    pub(crate) fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), misheard_io::Error> {
+    pub(crate) fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), misheard_formats::Error> {
         self.report.iter_mut().for_each(|(report, _)| report.add(row, scored));
         self.saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
     }
@@ -118,7 +118,7 @@ impl<'a> Files<'a> {
         }
         if let Some((report, path)) = self.report {
             let page = report.render(&outcome.summary, inputs, &|audio| audio_link(audio, path));
-            misheard_io::write_atomically(path, page.as_bytes())?;
+            misheard_formats::write_atomically(path, page.as_bytes())?;
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::{Args, ValueEnum};
 use misheard_core::{Costs, Settings, Weights, built_in_lexicon};
-use misheard_io::InputOptions;
+use misheard_formats::InputOptions;
 
 use crate::options::{Shard, TextOptions, confidence, crossed, no_terms, one_of, rate};
 use crate::reading::{PairingOptions, TrainingOptions};
@@ -160,7 +160,7 @@ impl ScoreOptions {
             None => Vec::new(),
         };
         for path in &analysis.lexicon {
-            lexicon.extend(misheard_io::read_lexicon(path)?);
+            lexicon.extend(misheard_formats::read_lexicon(path)?);
         }
         let mut weights = Weights::default();
         for (name, value) in &analysis.weight {
@@ -183,7 +183,7 @@ impl ScoreOptions {
             brief: self.output.brief,
             slices: crossed(&analysis.by),
             lexicon,
-            terms: analysis.terms.as_deref().map(misheard_io::read_terms).transpose()?.unwrap_or_default(),
+            terms: analysis.terms.as_deref().map(misheard_formats::read_terms).transpose()?.unwrap_or_default(),
             weights,
             hide_below: analysis.hide_below,
             error_target: analysis.error_target,

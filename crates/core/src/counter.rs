@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::compare::Comparer;
+use crate::error::RowError;
 use crate::text::{DEFAULT_LANGUAGE, Language, Rules, Tokenizer};
 use crate::{Costs, Counts, Error, Settings, TextSettings, Transcript};
 
@@ -18,12 +19,12 @@ impl Counter {
         Ok(Self(Comparer::with(Cow::Owned(settings.clone()), Tokenizer::new(rules.into(), false))))
     }
 
-    pub fn counts(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, String> {
+    pub fn counts(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
         self.start_row().compare(reference, hypothesis)
     }
 
     /// The errors and N, which take less work than the counts.
-    pub fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), String> {
+    pub fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
         self.start_row().errors(reference, hypothesis)
     }
 

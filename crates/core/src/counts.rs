@@ -14,9 +14,9 @@ pub fn ratio(part: u64, whole: u64) -> Option<f64> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Reference units that were heard right.
+    /// Reference units that the hypothesis has too.
     pub hits: u64,
-    /// Reference units heard as another.
+    /// Reference units that the hypothesis replaces.
     pub substitutions: u64,
     /// Reference units that were lost.
     pub deletions: u64,
@@ -58,8 +58,8 @@ impl Counts {
 
     /// Word information lost: 1 less the product of the shares of each side that are hits.
     pub fn wil(&self) -> Option<f64> {
-        let heard = self.hits + self.substitutions + self.insertions;
-        Some(1.0 - ratio(self.hits, self.ref_len())? * ratio(self.hits, heard).unwrap_or(0.0))
+        let hypothesis = self.hits + self.substitutions + self.insertions;
+        Some(1.0 - ratio(self.hits, self.ref_len())? * ratio(self.hits, hypothesis).unwrap_or(0.0))
     }
 }
 

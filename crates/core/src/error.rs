@@ -1,5 +1,9 @@
 //! What can go wrong without any file being at fault.
 
+use misheard_align::graph::{MAX_ARCS, MAX_CELLS};
+
+use crate::MAX_TEXT_BYTES;
+
 /// Why text could not be scored.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -18,4 +22,22 @@ pub enum Error {
     /// The settings or arguments do not fit together.
     #[error("{0}")]
     Usage(String),
+}
+
+/// Why one row could not be scored. The caller knows which row it is.
+#[derive(Debug, thiserror::Error)]
+pub enum RowError {
+    #[error("a transcript is over the limit of {} MB; cut it into recordings", MAX_TEXT_BYTES >> 20)]
+    TooLong,
+    #[error("cpWER needs speakers, and the reference names none; use a format that has them, such as STM or SegLST")]
+    NoSpeakers,
+    #[error("{speakers} speakers are over cpWER's limit of {limit}")]
+    TooManySpeakers { speakers: usize, limit: usize },
+    #[error(
+        "with alternatives, fragments or sclite's costs a row may have {MAX_ARCS} units on both sides together, \
+         and {MAX_CELLS} pairs of them if the hypothesis has alternatives; cut it into segments"
+    )]
+    TooLargeToAlign,
+    #[error("with a lexicon a row may have {MAX_ARCS} units on both sides together")]
+    TooLargeForLexicon,
 }

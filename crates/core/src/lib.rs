@@ -25,7 +25,7 @@ mod text;
 pub use analysis::dialect::built_in_lexicon;
 pub use counter::Counter;
 pub use counts::{Counts, ratio};
-pub use error::Error;
+pub use error::{Error, RowError};
 pub use kind::Kind;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
 pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run};

@@ -78,11 +78,11 @@ impl Alignment {
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + Clone {
         let word = |span: &Range<u32>| &self.text[span.start as usize..span.end as usize];
         let side = move |side: &StoredSide| side.as_ref().map(|[unit, raw]| Side { unit: word(unit), raw: word(raw) });
-        self.steps.iter().map(move |(op, kind, [said, heard])| Step {
+        self.steps.iter().map(move |(op, kind, [ref_side, hyp_side])| Step {
             op: *op,
             kind: *kind,
-            reference: side(said),
-            hypothesis: side(heard),
+            reference: side(ref_side),
+            hypothesis: side(hyp_side),
         })
     }
 }

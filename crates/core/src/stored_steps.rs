@@ -1,4 +1,4 @@
-//! An alignment as shards store it: a plain hit is its word, and any other step is `[op, kind, said, heard]`.
+//! An alignment as shards store it: a plain hit is its word, and any other step is `[op, kind, reference, hypothesis]`.
 
 use std::borrow::Cow;
 
@@ -33,8 +33,8 @@ impl<'a> StoredStep<'a> {
     fn of(Step { op, reference, hypothesis, kind }: Step<'a>) -> Self {
         let stored = |side: Option<Side<'a>>| side.map(|side| [side.unit.into(), side.raw.into()]);
         match reference {
-            Some(said) if op == Op::Hit && reference == hypothesis && said.unit == said.raw => {
-                Self::Plain(said.unit.into())
+            Some(ref_side) if op == Op::Hit && reference == hypothesis && ref_side.unit == ref_side.raw => {
+                Self::Plain(ref_side.unit.into())
             }
             _ => Self::Full(op, kind, stored(reference), stored(hypothesis)),
         }
@@ -46,9 +46,9 @@ impl<'a> StoredStep<'a> {
                 let side = Some(Side { unit: word, raw: word });
                 Step { op: Op::Hit, reference: side, hypothesis: side, kind: None }
             }
-            Self::Full(op, kind, said, heard) => {
+            Self::Full(op, kind, ref_side, hyp_side) => {
                 let [reference, hypothesis] =
-                    [said, heard].map(|side| side.as_ref().map(|[unit, raw]| Side { unit, raw }));
+                    [ref_side, hyp_side].map(|side| side.as_ref().map(|[unit, raw]| Side { unit, raw }));
                 Step { op: *op, reference, hypothesis, kind: *kind }
             }
         }

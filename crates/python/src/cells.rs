@@ -75,7 +75,7 @@ fn transcript_row(row: &Bound<'_, PyDict>, side: &str, at: usize) -> PyResult<Ce
     let json: PyBackedStr = row.py().import("json")?.call_method("dumps", (segments,), Some(&keywords))?.extract()?;
     let fault = |cause: String| bad_value(format!("{side}[{at}]: {cause}"));
     let segments = serde_json::from_str(&json).map_err(|_| fault("its segments hold a NaN or an infinity".into()))?;
-    let transcript = guarded(|| misheard_io::transcript_of_segments(&segments, whole.as_deref()).map_err(fault))?;
+    let transcript = guarded(|| misheard_formats::transcript_of_segments(&segments, whole.as_deref()).map_err(fault))?;
     Ok(Cell::Segments(Box::new(transcript)))
 }
 

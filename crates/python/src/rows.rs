@@ -143,7 +143,7 @@ impl Rows for TableRows<'_> {
         copy(&table.recordings, &mut facts.recording);
         copy(&table.languages, &mut facts.language);
         facts.terms =
-            table.terms.get(at).map_or(Ok(Vec::new()), |cell| misheard_io::terms_of_cell(cell)).map_err(fault)?;
+            table.terms.get(at).map_or(Ok(Vec::new()), |cell| misheard_formats::terms_of_cell(cell)).map_err(fault)?;
         facts.columns.resize_with(self.columns.len(), String::new);
         for (value, column) in facts.columns.iter_mut().zip(&self.columns) {
             match column {

@@ -31,8 +31,8 @@ impl Worker {
     pub(crate) fn score(&mut self, with_counts: bool) -> Result<Sums, String> {
         let Self { counter, reference, hypothesis } = self;
         match with_counts {
-            true => counter.counts(reference, hypothesis).map(Sums::from),
-            false => counter.errors(reference, hypothesis).map(Sums::from),
+            true => counter.counts(reference, hypothesis).map(Sums::from).map_err(|error| error.to_string()),
+            false => counter.errors(reference, hypothesis).map(Sums::from).map_err(|error| error.to_string()),
         }
     }
 }

@@ -137,8 +137,9 @@ impl<'a, Same: Fn(u32, u32) -> bool> Band<'a, Same> {
                 *cell = cheaper(*cell, cost + skip);
             }
             if role != Role::Silence {
-                for ((cell, &cost), &heard) in cells[1..].iter_mut().zip(&row.costs).zip(&self.tokens[row.first..]) {
-                    *cell = cheaper(*cell, cost + if same(token, heard) { 0.0 } else { mismatch });
+                for ((cell, &cost), &hypothesis) in cells[1..].iter_mut().zip(&row.costs).zip(&self.tokens[row.first..])
+                {
+                    *cell = cheaper(*cell, cost + if same(token, hypothesis) { 0.0 } else { mismatch });
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use misheard_io::Shard;
+use misheard_formats::Shard;
 use serde::{Deserialize, Serialize};
 
 use super::{VERSION, fault, write_json};

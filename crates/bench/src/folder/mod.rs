@@ -9,7 +9,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use misheard_io::{Shard, write_atomically};
+use misheard_formats::{Shard, write_atomically};
 use serde::Serialize;
 
 pub use self::manifest::Manifest;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use misheard_core::bench::Setup;
-use misheard_io::write_atomically;
+use misheard_formats::write_atomically;
 use serde::Deserialize;
 
 use super::{Folder, Manifest, TRANSCRIPTS, VERSION, fault, write_json};

@@ -6,7 +6,7 @@ use anyhow::Result;
 use misheard_core::bench::Scores;
 use misheard_core::commands::{Answers, Label, Prediction, Rules, TestSet, judge};
 use misheard_core::{Hypothesis, Row, Rows, Run, Scored, Settings, Summary, Transcript};
-use misheard_io::RunWriter;
+use misheard_formats::RunWriter;
 
 use super::Judge;
 use crate::set::Item;
@@ -27,7 +27,7 @@ struct Held<I> {
 }
 
 impl<'r, I: Iterator<Item = &'r Row> + Send> Rows for Held<I> {
-    type Error = misheard_io::Error;
+    type Error = misheard_formats::Error;
 
     fn systems(&self) -> Vec<String> {
         self.systems.clone()

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use misheard_correct::Layer;
-use misheard_io::Lines;
+use misheard_formats::Lines;
 
 use super::system::located;
 use super::table::Table;

@@ -13,7 +13,7 @@ use clap::{Args, FromArgMatches};
 pub use condition::Condition;
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
-use misheard_io::Lines;
+use misheard_formats::Lines;
 pub use system::{Kind, Local, Program, Server, Stored, System};
 pub use table::Place;
 use table::{Source, Table};

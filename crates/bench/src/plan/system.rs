@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use misheard_engine::{EngineOptions, setting_names};
-use misheard_io::{Format, InputOptions};
+use misheard_formats::{Format, InputOptions};
 use reqwest::Url;
 use serde_json::{Value, json};
 use strum::VariantNames;

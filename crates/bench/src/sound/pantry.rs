@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use misheard_audio::{Audio, AudioFacts, RATE, Selection};
-use misheard_io::{Clip, read_clips};
+use misheard_formats::{Clip, read_clips};
 use rand::RngExt;
 
 use super::{Activity, Effects, Ingredients, Sound, generated, power, random};

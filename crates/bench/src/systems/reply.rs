@@ -1,7 +1,7 @@
 //! The JSON that a server or a command answers with.
 
 use misheard_core::bench::FailureKind;
-use misheard_io::Response;
+use misheard_formats::Response;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use misheard_core::bench::FailureKind;
 use misheard_core::commands::Label;
-use misheard_io::{CommandOptions, InputOptions, InputReport, Response, read_responses, read_transcripts_of};
+use misheard_formats::{CommandOptions, InputOptions, InputReport, Response, read_responses, read_transcripts_of};
 
 use crate::hearing::{Command, Reply};
 use crate::plan::{Plan, Stored};

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use misheard_bench::{Folder, Hearer, Judge, Manifest, Plan, Progress, REPORT, SUMMARY, Set};
 use misheard_core::summary::SCHEMA;
 use misheard_engine::thread_count;
-use misheard_io::write_atomically;
+use misheard_formats::write_atomically;
 use misheard_report::{HtmlReport, bench_terminal};
 use serde_json::json;
 

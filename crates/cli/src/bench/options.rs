@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use misheard_bench::{Plan, Scoring};
 use misheard_core::commands::{Rules, Success};
-use misheard_io::{CommandOptions, Contents};
+use misheard_formats::{CommandOptions, Contents};
 
 use crate::commands::read_grammar;
 use crate::freeze;
@@ -32,7 +32,7 @@ struct ScoringKeys {
 
 pub(super) fn scoring(plan: &Plan) -> Result<Scoring> {
     let ScoringKeys { score, mut success, grammar, reject_below, slot_column } = plan.scoring()?;
-    let mut settings = score.settings().map_err(|error| match error.downcast::<misheard_io::Error>() {
+    let mut settings = score.settings().map_err(|error| match error.downcast::<misheard_formats::Error>() {
         Ok(names_its_file) => names_its_file.into(),
         Err(error) => plan.fault_at("dialect", error),
     })?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use misheard_bench::Manifest;
-use misheard_io::{Shard, refuse_to_overwrite};
+use misheard_formats::{Shard, refuse_to_overwrite};
 
 use super::MergeOptions;
 use crate::{Status, bench};

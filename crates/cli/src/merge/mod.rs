@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
-use misheard_io::Parts;
+use misheard_formats::Parts;
 
 use crate::Status;
 use crate::options::rate;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use misheard_io::{Parts, refuse_to_overwrite};
+use misheard_formats::{Parts, refuse_to_overwrite};
 
 use super::MergeOptions;
 use crate::score::{Files, gate};

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use misheard_io::{Clip, refuse_to_overwrite, write_atomically};
+use misheard_formats::{Clip, refuse_to_overwrite, write_atomically};
 use misheard_speech::{Format, Line, Writer};
 use serde::Deserialize;
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use clap::ValueEnum;
 use misheard_audio::{Audio, AudioFacts, Error, RATE};
-use misheard_io::Clip;
+use misheard_formats::Clip;
 use misheard_speech::{Format, Latencies, Line, Recognizer, Request, Stream, Transcript, Update, Writer, follow};
 use serde::Serialize;
 use signal_hook::consts::SIGINT;

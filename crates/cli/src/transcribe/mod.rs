@@ -15,7 +15,7 @@ use std::path::Path;
 use anyhow::{Error, Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use misheard_engine::{Engine, LIVE_MODEL, USUAL_MODEL, thread_count, thread_pool};
-use misheard_io::{Clip, read_clips};
+use misheard_formats::{Clip, read_clips};
 use misheard_speech::{Job, Pipeline, Recognizer, Request, Transcript};
 
 use self::destination::Destination;

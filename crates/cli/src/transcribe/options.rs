@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use misheard_audio::{Audio, Selection, wav_header};
 use misheard_engine::EngineOptions;
-use misheard_io::Clip;
+use misheard_formats::Clip;
 use misheard_speech::{Format, Transcript};
 
 use super::live::Pace;

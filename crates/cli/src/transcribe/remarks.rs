@@ -1,6 +1,6 @@
 //! What to tell of the recordings, once for each kind of thing.
 
-use misheard_io::Tally;
+use misheard_formats::Tally;
 use misheard_speech::{Transcript, Why};
 
 use crate::output;

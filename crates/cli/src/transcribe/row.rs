@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use misheard_io::{Clip, Shard};
+use misheard_formats::{Clip, Shard};
 use misheard_speech::Transcript;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};

@@ -38,7 +38,7 @@ impl RowConfidence {
     pub(super) fn read(&mut self, aligned: &Aligned, hypothesis: Option<&Transcript>) {
         self.words.clear();
         self.lines.clear();
-        self.words_without = aligned.heard.len() as u64;
+        self.words_without = aligned.hypothesis.len() as u64;
         let Some(hypothesis) = hypothesis.filter(|text| !text.words.is_empty() || !text.lines.is_empty()) else {
             return;
         };
@@ -49,7 +49,7 @@ impl RowConfidence {
         // A deletion has no word of its own, and goes with the line of the word before it.
         let mut line = 0;
         for step in aligned.steps() {
-            if let Some(place) = step.heard().map(|at| aligned.heard.places[at]) {
+            if let Some(place) = step.hypothesis().map(|at| aligned.hypothesis.places[at]) {
                 if !place.marks.contains(Marks::ABSENT) {
                     line = line_at(place.start as usize);
                 }

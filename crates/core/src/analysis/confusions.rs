@@ -27,9 +27,9 @@ impl ByIds {
     pub(super) fn add(&mut self, system: usize, aligned: &Aligned) {
         let counts = self.of(system);
         for step in aligned.runs().flat_map(|run| aligned.steps_of(&run)) {
-            let said = step.said().map_or(NOTHING, |at| aligned.said.ids[at]);
-            let heard = step.heard().map_or(NOTHING, |at| aligned.heard.ids[at]);
-            *counts.entry([said, heard]).or_default() += 1;
+            let reference = step.reference().map_or(NOTHING, |at| aligned.reference.ids[at]);
+            let hypothesis = step.hypothesis().map_or(NOTHING, |at| aligned.hypothesis.ids[at]);
+            *counts.entry([reference, hypothesis]).or_default() += 1;
         }
     }
 }
@@ -77,9 +77,9 @@ impl Confusions {
             counts.filter(|entry| *entry.1 >= least).map(|(pair, &count)| (Reverse(count), pair.map(word))).collect();
         all.sort_unstable();
         let owned = |word: Option<&str>| word.map(str::to_owned);
-        let confusion = |(count, [said, heard]): (Reverse<u64>, [Option<&str>; 2])| Confusion {
-            reference: owned(said),
-            hypothesis: owned(heard),
+        let confusion = |(count, [ref_side, hyp_side]): (Reverse<u64>, [Option<&str>; 2])| Confusion {
+            reference: owned(ref_side),
+            hypothesis: owned(hyp_side),
             count: count.0,
         };
         all.into_iter().take(REPORTED).map(confusion).collect()

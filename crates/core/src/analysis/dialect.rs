@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashSet;
-use misheard_align::graph::{Costs, Graph, MAX_ARCS, Problem, Role};
+use misheard_align::graph::{Costs, Graph, Problem, Role};
 
 use super::likeness::Likeness;
 use super::{pairing, phrase_ids, steps_of_tokens};
 use crate::compare::Aligned;
+use crate::error::RowError;
 use crate::summary::Causes;
 use crate::text::{Phrases, Tokenizer, Vocabulary};
 use crate::{Counts, LexiconPair, Op, UnknownPair};
@@ -43,18 +44,18 @@ impl Lexicon {
         let mut longest_first = Vec::from_iter(pairs);
         longest_first.sort_by_key(|pair| Reverse(pair.hypothesis.len()));
         for pair in longest_first {
-            let said = phrase_ids(tokenizer, &pair.reference);
+            let reference = phrase_ids(tokenizer, &pair.reference);
             let written = phrase_ids(tokenizer, &pair.hypothesis);
-            if said != written && !written.is_empty() {
-                lexicon.links.extend(said.iter().flat_map(|&one| written.iter().map(move |&other| (one, other))));
-                if pair.faithful { &mut lexicon.faithful } else { &mut lexicon.rewrites }.add(&said, written);
+            if reference != written && !written.is_empty() {
+                lexicon.links.extend(reference.iter().flat_map(|&one| written.iter().map(move |&other| (one, other))));
+                if pair.faithful { &mut lexicon.faithful } else { &mut lexicon.rewrites }.add(&reference, written);
             }
         }
         lexicon
     }
 
-    pub(super) fn links(&self, said: u32, heard: u32) -> bool {
-        self.links.contains(&(said, heard))
+    pub(super) fn links(&self, reference: u32, hypothesis: u32) -> bool {
+        self.links.contains(&(reference, hypothesis))
     }
 }
 
@@ -71,7 +72,7 @@ impl Examiner<'_> {
         aligned: &Aligned,
         id: &str,
         unknown: &mut Vec<UnknownPair>,
-    ) -> Result<Causes, String> {
+    ) -> Result<Causes, RowError> {
         let forgiven = self.forgive(aligned)?;
         let aligned = forgiven.as_ref().unwrap_or(aligned);
         let rewritten = self.rewritten_steps(aligned);
@@ -84,12 +85,13 @@ impl Examiner<'_> {
                 Op::Delete => causes.phonetic += 1,
                 Op::Substitute => {
                     causes.phonetic += 1;
-                    let said = &aligned.said.ids;
+                    let ref_side = &aligned.reference.ids;
                     let text = |&id: &u32| self.vocabulary.text(id);
-                    let around = &said[step.said.saturating_sub(CONTEXT)..said.len().min(step.said + CONTEXT + 1)];
+                    let around = &ref_side
+                        [step.reference.saturating_sub(CONTEXT)..ref_side.len().min(step.reference + CONTEXT + 1)];
                     unknown.push(UnknownPair {
-                        reference: text(&said[step.said]).into(),
-                        hypothesis: text(&aligned.heard.ids[step.heard]).into(),
+                        reference: text(&ref_side[step.reference]).into(),
+                        hypothesis: text(&aligned.hypothesis.ids[step.hypothesis]).into(),
                         count: 1,
                         example_id: id.into(),
                         example: around.iter().map(text).collect::<Vec<_>>().join(" "),
@@ -101,18 +103,21 @@ impl Examiner<'_> {
     }
 
     /// A second alignment in which a whole variant is a hit, if that has fewer errors.
-    fn forgive(&mut self, aligned: &Aligned) -> Result<Option<Aligned>, String> {
-        let said = &aligned.said;
-        let heard = &aligned.heard;
-        let written: HashSet<u32> = heard.ids.iter().copied().collect();
+    fn forgive(&mut self, aligned: &Aligned) -> Result<Option<Aligned>, RowError> {
+        let ref_side = &aligned.reference;
+        let hyp_side = &aligned.hypothesis;
+        let written: HashSet<u32> = hyp_side.ids.iter().copied().collect();
         // Per arc: its token, and the reference position that it stands at.
         let mut graph = Graph::default();
         let mut arcs = Vec::new();
-        let mut arriving = vec![Vec::new(); said.len() + 1];
-        for (at, &token) in said.ids.iter().enumerate() {
+        let mut arriving = vec![Vec::new(); ref_side.len() + 1];
+        for (at, &token) in ref_side.ids.iter().enumerate() {
             let start = [graph.ends().as_slice(), &arriving[at]].concat();
-            for (length, variant) in
-                self.lexicon.faithful.at(&said.ids[at..]).filter(|found| found.1.iter().all(|id| written.contains(id)))
+            for (length, variant) in self
+                .lexicon
+                .faithful
+                .at(&ref_side.ids[at..])
+                .filter(|found| found.1.iter().all(|id| written.contains(id)))
             {
                 graph.continue_from(&start);
                 variant.iter().for_each(|&id| graph.push(id, Role::Exact));
@@ -123,23 +128,23 @@ impl Examiner<'_> {
             graph.push(token, Role::Token);
             arcs.push((token, at));
         }
-        if arcs.len() == said.len() {
+        if arcs.len() == ref_side.len() {
             return Ok(None);
         }
-        graph.continue_from(&[graph.ends().as_slice(), &arriving[said.len()]].concat());
+        graph.continue_from(&[graph.ends().as_slice(), &arriving[ref_side.len()]].concat());
 
         let problem = Problem {
             reference: &graph,
-            hypothesis: &Graph::chain(&heard.ids),
+            hypothesis: &Graph::chain(&hyp_side.ids),
             costs: Costs::UNIT,
             same: |a, b| a == b,
         };
-        let steps = problem
-            .align()
-            .map_err(|_| format!("with a lexicon a row may have {MAX_ARCS} units on both sides together"))?;
-        let mut forgiven = Aligned { heard: heard.clone(), ..Aligned::default() };
+        let steps = problem.align().map_err(|_| RowError::TooLargeForLexicon)?;
+        let mut forgiven = Aligned { hypothesis: hyp_side.clone(), ..Aligned::default() };
         for step in steps {
-            step.reference.into_iter().for_each(|arc| forgiven.said.push(arcs[arc].0, said.places[arcs[arc].1]));
+            step.reference
+                .into_iter()
+                .for_each(|arc| forgiven.reference.push(arcs[arc].0, ref_side.places[arcs[arc].1]));
             forgiven.ops.push(step.op);
         }
         pairing::pair_up(&mut forgiven, self.lexicon, self.likeness, self.vocabulary);
@@ -148,23 +153,23 @@ impl Examiner<'_> {
 
     /// Per step, whether it lies where a listed phrase faces its standard form.
     fn rewritten_steps(&self, aligned: &Aligned) -> Vec<bool> {
-        let said_steps = steps_of_tokens(&aligned.ops, Op::Insert);
-        let heard_steps = steps_of_tokens(&aligned.ops, Op::Delete);
+        let ref_steps = steps_of_tokens(&aligned.ops, Op::Insert);
+        let hyp_steps = steps_of_tokens(&aligned.ops, Op::Delete);
         let mut rewritten = vec![false; aligned.ops.len()];
-        for at in 0..aligned.said.len() {
-            for (length, standard) in self.lexicon.rewrites.at(&aligned.said.ids[at..]) {
-                let said = &said_steps[at..at + length];
+        for at in 0..aligned.reference.len() {
+            for (length, standard) in self.lexicon.rewrites.at(&aligned.reference.ids[at..]) {
+                let reference = &ref_steps[at..at + length];
                 let is_error = |steps: &[usize]| steps.iter().any(|&step| aligned.ops[step] != Op::Hit);
                 let facing: Range<usize> = {
-                    let after = |step: usize| heard_steps.partition_point(|&heard| heard < step);
-                    (after(said[0]) + 1).saturating_sub(standard.len())..after(said[length - 1] + 1)
+                    let after = |step: usize| hyp_steps.partition_point(|&hypothesis| hypothesis < step);
+                    (after(reference[0]) + 1).saturating_sub(standard.len())..after(reference[length - 1] + 1)
                 };
-                let written = facing.filter(|&start| aligned.heard.ids[start..].starts_with(standard));
-                if let Some(heard) = written
-                    .map(|start| &heard_steps[start..start + standard.len()])
-                    .find(|heard| is_error(heard) && is_error(said))
+                let written = facing.filter(|&start| aligned.hypothesis.ids[start..].starts_with(standard));
+                if let Some(hypothesis) = written
+                    .map(|start| &hyp_steps[start..start + standard.len()])
+                    .find(|hypothesis| is_error(hypothesis) && is_error(reference))
                 {
-                    said.iter().chain(heard).for_each(|&step| rewritten[step] = true);
+                    reference.iter().chain(hypothesis).for_each(|&step| rewritten[step] = true);
                     break;
                 }
             }

@@ -46,12 +46,12 @@ impl Signals {
 
 /// The insertions that lie where the hypothesis says one thing again and again.
 fn looped(aligned: &Aligned) -> u64 {
-    let heard = &aligned.heard.ids;
-    let mut in_loop = vec![false; heard.len()];
-    for period in 1..=LONGEST_LOOP.min(heard.len() / MIN_REPEATS) {
+    let hypothesis = &aligned.hypothesis.ids;
+    let mut in_loop = vec![false; hypothesis.len()];
+    for period in 1..=LONGEST_LOOP.min(hypothesis.len() / MIN_REPEATS) {
         let mut start = 0;
-        for end in period..=heard.len() {
-            if heard.get(end) != Some(&heard[end - period]) {
+        for end in period..=hypothesis.len() {
+            if hypothesis.get(end) != Some(&hypothesis[end - period]) {
                 if end - start >= (period * MIN_REPEATS).max(5) {
                     in_loop[start..end].fill(true);
                 }
@@ -59,7 +59,7 @@ fn looped(aligned: &Aligned) -> u64 {
             }
         }
     }
-    aligned.steps().filter(|step| step.op == Op::Insert && in_loop[step.heard]).count() as u64
+    aligned.steps().filter(|step| step.op == Op::Insert && in_loop[step.hypothesis]).count() as u64
 }
 
 #[derive(Clone, Default)]

@@ -19,8 +19,8 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<Kind>) {
-        let Aligned { said, heard, .. } = self.aligned;
-        for place in &said.places {
+        let Aligned { reference, hypothesis, .. } = self.aligned;
+        for place in &reference.places {
             tally.kind_units[place.kind as usize] += 1;
         }
         let by_word = !matches!(self.rules.unit, Unit::Char | Unit::Grapheme);
@@ -29,19 +29,18 @@ impl Judge<'_> {
                 |one: &[u32], other: &[u32]| by_word && self.likeness.of(self.vocabulary, one, other) >= NEAR_MISS;
             // "A lot" for "alot" is one slip, though it is two errors.
             let respaced = run.steps.len() > 1
-                && !run.said.is_empty()
-                && !run.heard.is_empty()
-                && alike(&said.ids[run.said.clone()], &heard.ids[run.heard.clone()]);
+                && !run.reference.is_empty()
+                && !run.hypothesis.is_empty()
+                && alike(&reference.ids[run.reference.clone()], &hypothesis.ids[run.hypothesis.clone()]);
             for step in self.aligned.steps_of(&run) {
                 let kind = kind_of(self.aligned, self.rules, self.vocabulary, step);
                 let mut weight = self.weights.of(kind);
                 if !kind.is_critical()
                     && weight > self.weights.near_miss
                     && (respaced
-                        || step
-                            .said()
-                            .zip(step.heard())
-                            .is_some_and(|(one, other)| alike(&said.ids[one..=one], &heard.ids[other..=other])))
+                        || step.reference().zip(step.hypothesis()).is_some_and(|(one, other)| {
+                            alike(&reference.ids[one..=one], &hypothesis.ids[other..=other])
+                        }))
                 {
                     weight = self.weights.near_miss;
                 }
@@ -56,21 +55,21 @@ impl Judge<'_> {
 
 /// The kind of the word that was said, unless what was written instead matters more.
 fn kind_of(aligned: &Aligned, rules: &Rules, vocabulary: &Vocabulary, step: At) -> Kind {
-    let (said, heard) = match (step.said(), step.heard()) {
-        (Some(said), Some(heard)) => (said, heard),
-        (Some(said), None) => return aligned.said.places[said].kind,
-        (None, _) => return aligned.heard.places[step.heard].kind,
+    let (reference, hypothesis) = match (step.reference(), step.hypothesis()) {
+        (Some(reference), Some(hypothesis)) => (reference, hypothesis),
+        (Some(reference), None) => return aligned.reference.places[reference].kind,
+        (None, _) => return aligned.hypothesis.places[step.hypothesis].kind,
     };
-    let words = [aligned.said.ids[said], aligned.heard.ids[heard]].map(|id| vocabulary.text(id));
-    match (aligned.said.places[said].kind, aligned.heard.places[heard].kind) {
+    let words = [aligned.reference.ids[reference], aligned.hypothesis.ids[hypothesis]].map(|id| vocabulary.text(id));
+    match (aligned.reference.places[reference].kind, aligned.hypothesis.places[hypothesis].kind) {
         // Two verbs that are both negative by suffix differ in something else.
         (Kind::Negation, Kind::Negation) if words.iter().all(|&word| !rules.language.kinds.contains_key(word)) => {
             Kind::Content
         }
-        (said, _) if said.is_critical() => said,
+        (reference, _) if reference.is_critical() => reference,
         _ if rules.differ_in_polarity(words[0], words[1]) => Kind::Negation,
-        (_, heard) if heard.is_critical() => heard,
-        (Kind::Filler, heard) => heard,
-        (said, _) => said,
+        (_, hypothesis) if hypothesis.is_critical() => hypothesis,
+        (Kind::Filler, hypothesis) => hypothesis,
+        (reference, _) => reference,
     }
 }

@@ -14,6 +14,7 @@ mod terms;
 use serde::{Deserialize, Serialize};
 
 use crate::compare::Comparer;
+use crate::error::RowError;
 use crate::text::{Tokenizer, Tokens};
 use crate::{Hypothesis, Kind, Op, Row, Settings, UnknownPair, is_default};
 use confidence::RowConfidence;
@@ -71,24 +72,24 @@ impl<'a> Analyser<'a> {
         system: usize,
         comparer: &mut Comparer<'_>,
         found: &mut Found,
-    ) -> Result<(), String> {
+    ) -> Result<(), RowError> {
         let Comparer { tokenizer, aligned, .. } = comparer;
         let rules = tokenizer.rules();
         let vocabulary = tokenizer.vocabulary();
         let Hypothesis { missing, transcript: hypothesis } = &row.hypotheses[system];
         let tally = &mut found.tally;
 
-        let cased = names::capitals_tell(&aligned.said, &rules.language);
+        let cased = names::capitals_tell(&aligned.reference, &rules.language);
         // A hypothesis's capitals count only beside a cased reference, or cased systems would pay more.
-        let hypothesis_cased = cased && names::capitals_tell(&aligned.heard, &rules.language);
-        names::mark(&mut aligned.said, &row.reference, cased, &rules.language, vocabulary);
+        let hypothesis_cased = cased && names::capitals_tell(&aligned.hypothesis, &rules.language);
+        names::mark(&mut aligned.reference, &row.reference, cased, &rules.language, vocabulary);
         if !missing {
-            names::mark(&mut aligned.heard, hypothesis, hypothesis_cased, &rules.language, vocabulary);
+            names::mark(&mut aligned.hypothesis, hypothesis, hypothesis_cased, &rules.language, vocabulary);
         }
-        self.terms.mark(&mut aligned.said);
-        self.terms.mark(&mut aligned.heard);
+        self.terms.mark(&mut aligned.reference);
+        self.terms.mark(&mut aligned.hypothesis);
         found.shows_names = cased
-            || aligned.said.ids.is_empty()
+            || aligned.reference.ids.is_empty()
             || !self.terms.is_empty()
             || row.reference.words.iter().any(|word| word.kind.is_some());
 

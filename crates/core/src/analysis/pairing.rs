@@ -18,18 +18,19 @@ pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut L
     let mut last = ErrorRun::BEFORE_ALL;
     let mut best = Vec::new();
     while let Some(run) = aligned.run_after(&last) {
-        let paired = run.said.len().min(run.heard.len());
-        let spare = run.said.len().abs_diff(run.heard.len());
+        let paired = run.reference.len().min(run.hypothesis.len());
+        let spare = run.reference.len().abs_diff(run.hypothesis.len());
         if paired > 0 && spare > 0 && paired + spare == run.steps.len() && paired * (spare + 1) <= MAX_PAIRS {
-            let gap = if run.said.len() > paired { Op::Delete } else { Op::Insert };
+            let gap = if run.reference.len() > paired { Op::Delete } else { Op::Insert };
             let mut fit = |pair: usize, skipped: usize| {
-                let (said, heard) = if gap == Op::Delete { (pair + skipped, pair) } else { (pair, pair + skipped) };
-                let said = run.said.start + said;
-                let heard = run.heard.start + heard;
-                let one = aligned.said.ids[said];
-                let other = aligned.heard.ids[heard];
-                let kind = aligned.said.places[said].kind;
-                let same_kind = kind != Kind::Content && kind == aligned.heard.places[heard].kind;
+                let (reference, hypothesis) =
+                    if gap == Op::Delete { (pair + skipped, pair) } else { (pair, pair + skipped) };
+                let reference = run.reference.start + reference;
+                let hypothesis = run.hypothesis.start + hypothesis;
+                let one = aligned.reference.ids[reference];
+                let other = aligned.hypothesis.ids[hypothesis];
+                let kind = aligned.reference.places[reference].kind;
+                let same_kind = kind != Kind::Content && kind == aligned.hypothesis.places[hypothesis].kind;
                 likeness.of(vocabulary, &[one], &[other])
                     + if lexicon.links(one, other) { LISTED } else { 0.0 }
                     + if same_kind { SAME_KIND } else { 0.0 }

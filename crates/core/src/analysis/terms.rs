@@ -64,20 +64,20 @@ impl TermLists {
         let is_term = |tokens: &Tokens, at: usize| tokens.places[at].marks.contains(Marks::TERM);
         let on_term = aligned.steps().filter(|step| match step.op {
             Op::Hit => false,
-            Op::Insert => is_term(&aligned.heard, step.heard),
-            Op::Substitute | Op::Delete => is_term(&aligned.said, step.said),
+            Op::Insert => is_term(&aligned.hypothesis, step.hypothesis),
+            Op::Substitute | Op::Delete => is_term(&aligned.reference, step.reference),
         });
         let in_steps = |tokens: &Tokens, other: Op| {
             let steps = steps_of_tokens(&aligned.ops, other);
             self.find(&tokens.ids).into_iter().map(|term| (steps[term.start], steps[term.end - 1])).collect::<Vec<_>>()
         };
-        let spoken = in_steps(&aligned.said, Op::Insert);
-        let written = in_steps(&aligned.heard, Op::Delete);
+        let spoken = in_steps(&aligned.reference, Op::Insert);
+        let written = in_steps(&aligned.hypothesis, Op::Delete);
         let is_correct = |term: &&(usize, usize)| {
             written.binary_search(term).is_ok() && aligned.ops[term.0..=term.1].iter().all(|&op| op == Op::Hit)
         };
         TermTally {
-            ref_len: (0..aligned.said.len()).filter(|&at| is_term(&aligned.said, at)).count() as u64,
+            ref_len: (0..aligned.reference.len()).filter(|&at| is_term(&aligned.reference, at)).count() as u64,
             errors: on_term.count() as u64,
             spoken: spoken.len() as u64,
             written: written.len() as u64,

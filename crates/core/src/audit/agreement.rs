@@ -38,8 +38,9 @@ pub(super) fn measure(set: &TestSet<'_>, names: &[String]) -> Result<AgainstSyst
             closeness.evidence.errors += lineup.errors[system];
             places.iter().filter(|_| names.len() > 2).for_each(|place| count(place, system, closeness));
         }
-        let unanimous =
-            |place: &&Place<'_>| names.len() > 1 && place.heard.iter().all(|&heard| heard == place.heard[0]);
+        let unanimous = |place: &&Place<'_>| {
+            names.len() > 1 && place.hypothesis.iter().all(|&hypothesis| hypothesis == place.hypothesis[0])
+        };
         let list =
             if places.iter().all(|place| unanimous(&place)) { &mut against.likely_mistakes } else { &mut disputed };
         list.extend(places.iter().filter(unanimous).map(|place| mistake(&row.id, &lineup, place, gap(normalize))));
@@ -49,12 +50,13 @@ pub(super) fn measure(set: &TestSet<'_>, names: &[String]) -> Result<AgainstSyst
 }
 
 fn count(place: &Place<'_>, system: usize, closeness: &mut Closeness) {
-    let one_other = place.heard[usize::from(system == 0)];
-    let others_agree = place.heard.iter().enumerate().all(|(other, &heard)| other == system || heard == one_other);
-    if !place.heard.contains(&place.said) {
+    let one_other = place.hypothesis[usize::from(system == 0)];
+    let others_agree =
+        place.hypothesis.iter().enumerate().all(|(other, &hypothesis)| other == system || hypothesis == one_other);
+    if !place.hypothesis.contains(&place.reference) {
         closeness.evidence.all_wrong += 1;
         closeness.evidence.others_alike += u64::from(others_agree);
-    } else if others_agree && one_other == place.said {
+    } else if others_agree && one_other == place.reference {
         closeness.alone_wrong += 1;
     } else if others_agree {
         closeness.alone_right += 1;
@@ -68,8 +70,8 @@ fn mistake(id: &str, lineup: &Lineup, place: &Place<'_>, gap: &str) -> Mistake {
     Mistake {
         id: id.to_owned(),
         before: lineup.text(&before[before.len().saturating_sub(context)..], gap),
-        reference: lineup.text(place.said, gap),
-        hypothesis: lineup.text(place.heard[0], gap),
+        reference: lineup.text(place.reference, gap),
+        hypothesis: lineup.text(place.hypothesis[0], gap),
         after: lineup.text(&after[..after.len().min(context)], gap),
     }
 }

@@ -33,14 +33,14 @@ pub(super) fn measure(set: &TestSet<'_>, systems: &mut [Closeness]) -> Result<()
         lineup.set(row, spelling.of(row)?);
         let mut letters = |units: &[u32]| String::from_iter(meaning.units(&lineup.text(units, " ")));
         for place in lineup.places() {
-            let word = letters(place.said);
-            if place.heard.iter().all(|heard| letters(heard) == word) {
+            let word = letters(place.reference);
+            if place.hypothesis.iter().all(|hypothesis| letters(hypothesis) == word) {
                 let word = if word.contains(char::is_numeric) { NUMBER.to_owned() } else { word };
                 let leads = habits.entry(word).or_insert_with(|| vec![0; systems.len()]);
                 leads
                     .iter_mut()
-                    .zip(&place.heard)
-                    .for_each(|(lead, &heard)| *lead += if heard == place.said { 1 } else { -1 });
+                    .zip(&place.hypothesis)
+                    .for_each(|(lead, &hypothesis)| *lead += if hypothesis == place.reference { 1 } else { -1 });
                 places += 1;
             }
         }

@@ -12,9 +12,9 @@ use crate::{Normalize, Row};
 /// Whole stretches are compared, since how the words pair up inside one is arbitrary.
 pub(super) struct Place<'a> {
     pub span: Range<usize>,
-    pub said: &'a [u32],
+    pub reference: &'a [u32],
     /// By system.
-    pub heard: Vec<&'a [u32]>,
+    pub hypothesis: Vec<&'a [u32]>,
 }
 
 /// One row's units.
@@ -62,13 +62,13 @@ impl Lineup {
         let mut places = Vec::new();
         let mut start = 0_usize;
         for end in (0..=length).filter(|&at| at == length || self.hits.iter().all(|hits| hits[at].is_some())) {
-            let heard = self.hits.iter().zip(&self.hypotheses).map(|(hits, units)| {
+            let hypothesis = self.hits.iter().zip(&self.hypotheses).map(|(hits, units)| {
                 let from = start.checked_sub(1).and_then(|before| hits[before]).map_or(0, |at| at + 1);
                 &units[from..hits.get(end).copied().flatten().unwrap_or(units.len())]
             });
-            let said = &self.reference[start..end];
-            if heard.clone().any(|heard| heard != said) {
-                places.push(Place { span: start..end, said, heard: heard.collect() });
+            let reference = &self.reference[start..end];
+            if hypothesis.clone().any(|hypothesis| hypothesis != reference) {
+                places.push(Place { span: start..end, reference, hypothesis: hypothesis.collect() });
             }
             start = end + 1;
         }

@@ -19,79 +19,85 @@ impl Comparer<'_> {
         }
         let aligned = &self.aligned;
         let vocabulary = self.tokenizer.vocabulary();
-        let mut heard = Tokens { marks: aligned.heard.marks, ..Tokens::default() };
+        let mut hypothesis = Tokens { marks: aligned.hypothesis.marks, ..Tokens::default() };
         let mut ops = Vec::new();
         let mut steps_done = 0;
-        let mut heard_done = 0;
+        let mut hyp_done = 0;
         for run in aligned.runs() {
             ops.extend_from_slice(&aligned.ops[steps_done..run.steps.start]);
-            heard.copy(&aligned.heard, heard_done..run.heard.start);
+            hypothesis.copy(&aligned.hypothesis, hyp_done..run.hypothesis.start);
             steps_done = run.steps.end;
-            heard_done = run.heard.end;
+            hyp_done = run.hypothesis.end;
 
-            let mut said_from = run.said.start;
-            let mut heard_from = run.heard.start;
+            let mut ref_from = run.reference.start;
+            let mut hyp_from = run.hypothesis.start;
             let ops_before = ops.len();
-            for start in run.heard.clone() {
-                let fits = |said: usize| {
+            for start in run.hypothesis.clone() {
+                let fits = |reference: usize| {
                     same_letters(
                         vocabulary,
-                        &aligned.said.ids[said..run.said.end],
-                        &aligned.heard.ids[start..run.heard.end],
+                        &aligned.reference.ids[reference..run.reference.end],
+                        &aligned.hypothesis.ids[start..run.hypothesis.end],
                         joined_only,
                     )
-                    .map(|(a, b)| (said..said + a, start..start + b))
+                    .map(|(a, b)| (reference..reference + a, start..start + b))
                 };
-                let found = (start >= heard_from).then(|| (said_from..run.said.end).take(REACH).find_map(fits));
-                let Some((said, written)) = found.flatten() else { continue };
-                push_errors(said_from..said.start, heard_from..start, &mut ops);
-                heard.copy(&aligned.heard, heard_from..start);
+                let found = (start >= hyp_from).then(|| (ref_from..run.reference.end).take(REACH).find_map(fits));
+                let Some((reference, written)) = found.flatten() else { continue };
+                push_errors(ref_from..reference.start, hyp_from..start, &mut ops);
+                hypothesis.copy(&aligned.hypothesis, hyp_from..start);
                 // There are no places where only counts are wanted.
-                let place_of = |at: usize| aligned.heard.places.get(at).copied().unwrap_or_default();
+                let place_of = |at: usize| aligned.hypothesis.places.get(at).copied().unwrap_or_default();
                 let place = place_of(written.start).through(place_of(written.end - 1));
-                aligned.said.ids[said.clone()].iter().for_each(|&id| heard.push(id, place));
-                ops.resize(ops.len() + said.len(), Op::Hit);
-                said_from = said.end;
-                heard_from = written.end;
+                aligned.reference.ids[reference.clone()].iter().for_each(|&id| hypothesis.push(id, place));
+                ops.resize(ops.len() + reference.len(), Op::Hit);
+                ref_from = reference.end;
+                hyp_from = written.end;
             }
-            push_errors(said_from..run.said.end, heard_from..run.heard.end, &mut ops);
-            heard.copy(&aligned.heard, heard_from..run.heard.end);
+            push_errors(ref_from..run.reference.end, hyp_from..run.hypothesis.end, &mut ops);
+            hypothesis.copy(&aligned.hypothesis, hyp_from..run.hypothesis.end);
 
             // A match that pulls the rest of the run apart is no gain.
             if ops[ops_before..].iter().filter(|&&op| op != Op::Hit).count() >= run.steps.len() {
-                let kept = heard.len() - ops[ops_before..].iter().filter(|&&op| op != Op::Delete).count();
-                heard.ids.truncate(kept);
-                heard.places.truncate(kept);
+                let kept = hypothesis.len() - ops[ops_before..].iter().filter(|&&op| op != Op::Delete).count();
+                hypothesis.ids.truncate(kept);
+                hypothesis.places.truncate(kept);
                 ops.truncate(ops_before);
                 steps_done = run.steps.start;
-                heard_done = run.heard.start;
+                hyp_done = run.hypothesis.start;
             }
         }
         ops.extend_from_slice(&aligned.ops[steps_done..]);
-        heard.copy(&aligned.heard, heard_done..aligned.heard.len());
-        self.aligned.heard = heard;
+        hypothesis.copy(&aligned.hypothesis, hyp_done..aligned.hypothesis.len());
+        self.aligned.hypothesis = hypothesis;
         self.aligned.ops = ops;
     }
 }
 
-fn push_errors(said: Range<usize>, heard: Range<usize>, ops: &mut Vec<Op>) {
-    let paired = said.len().min(heard.len());
-    for (op, count) in [(Op::Substitute, paired), (Op::Delete, said.len() - paired), (Op::Insert, heard.len() - paired)]
+fn push_errors(reference: Range<usize>, hypothesis: Range<usize>, ops: &mut Vec<Op>) {
+    let paired = reference.len().min(hypothesis.len());
+    for (op, count) in
+        [(Op::Substitute, paired), (Op::Delete, reference.len() - paired), (Op::Insert, hypothesis.len() - paired)]
     {
         ops.resize(ops.len() + count, op);
     }
 }
 
 /// How many words of each side spell the same. Figures never join: "1 4" is not "14".
-fn same_letters(vocabulary: &Vocabulary, said: &[u32], heard: &[u32], by_underscore: bool) -> Option<(usize, usize)> {
+fn same_letters(
+    vocabulary: &Vocabulary,
+    reference: &[u32],
+    hypothesis: &[u32],
+    by_underscore: bool,
+) -> Option<(usize, usize)> {
     let spell = |ids: &[u32]| {
         ids.iter().map(|&id| vocabulary.text(id)).collect::<Vec<_>>().join(if by_underscore { "_" } else { "" })
     };
     let mut a = 1;
     let mut b = 1;
-    while a <= said.len().min(MAX_PARTS) && b <= heard.len().min(MAX_PARTS) {
-        let one = spell(&said[..a]);
-        let other = spell(&heard[..b]);
+    while a <= reference.len().min(MAX_PARTS) && b <= hypothesis.len().min(MAX_PARTS) {
+        let one = spell(&reference[..a]);
+        let other = spell(&hypothesis[..b]);
         if one == other {
             return (!one.bytes().all(|byte| byte.is_ascii_digit())).then_some((a, b));
         } else if other.starts_with(&one) {

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use misheard_align::graph::{self, Graph, MAX_ARCS, MAX_CELLS, Problem, Role};
+use misheard_align::graph::{self, Graph, Problem, Role};
 
 use super::Comparer;
+use crate::error::RowError;
 use crate::text::{Marks, Place, Tokenizer, Tokens};
 use crate::{Costs, Piece, Transcript};
 
@@ -24,15 +25,15 @@ impl Comparer<'_> {
     /// Aligns the two readings that agree best. N is then the length of the reference's reading.
     pub(super) fn compare_readings(
         &mut self,
-        said: &[Piece],
+        ref_side: &[Piece],
         reference: &Transcript,
-        heard: &[Piece],
+        hyp_side: &[Piece],
         hypothesis: &Transcript,
-    ) -> Result<(), String> {
-        let (said_graph, said) = Builder::build(&mut self.tokenizer, &reference.text, said);
-        let (heard_graph, heard) = Builder::build(&mut self.tokenizer, &hypothesis.text, heard);
-        let reference = &said_graph;
-        let hypothesis = &heard_graph;
+    ) -> Result<(), RowError> {
+        let (ref_graph, ref_side) = Builder::build(&mut self.tokenizer, &reference.text, ref_side);
+        let (hyp_graph, hyp_side) = Builder::build(&mut self.tokenizer, &hypothesis.text, hyp_side);
+        let reference = &ref_graph;
+        let hypothesis = &hyp_graph;
         let costs = if self.settings.costs == Costs::Sclite { graph::Costs::SCLITE } else { graph::Costs::UNIT };
         let vocabulary = self.tokenizer.vocabulary();
         let steps = if self.settings.fragments {
@@ -41,29 +42,25 @@ impl Comparer<'_> {
         } else {
             Problem { reference, hypothesis, costs, same: |a, b| a == b }.align()
         };
-        let steps = steps.map_err(|_| {
-            format!(
-                "with alternatives, fragments or sclite's costs a row may have {MAX_ARCS} units on both sides together, \
-                 and {MAX_CELLS} pairs of them if the hypothesis has alternatives; cut it into segments"
-            )
-        })?;
+        let steps = steps.map_err(|_| RowError::TooLargeToAlign)?;
 
         self.has_reference = false;
         let aligned = &mut self.aligned;
         aligned.clear();
-        aligned.said.marks = said.marks;
-        aligned.heard.marks = heard.marks;
+        aligned.reference.marks = ref_side.marks;
+        aligned.hypothesis.marks = hyp_side.marks;
         for step in steps {
             let token = |tokens: &Tokens, arc: Option<usize>| arc.map(|arc| (tokens.ids[arc], tokens.places[arc]));
-            let mut said = token(&said, step.reference);
-            let mut heard = token(&heard, step.hypothesis);
+            let mut ref_side = token(&ref_side, step.reference);
+            let mut hyp_side = token(&hyp_side, step.hypothesis);
             if step.op == crate::Op::Hit {
-                let absent = said.or(heard).map(|(id, _)| (id, Place { marks: Marks::ABSENT, ..Place::default() }));
-                said = said.or(absent);
-                heard = heard.or(absent);
+                let absent =
+                    ref_side.or(hyp_side).map(|(id, _)| (id, Place { marks: Marks::ABSENT, ..Place::default() }));
+                ref_side = ref_side.or(absent);
+                hyp_side = hyp_side.or(absent);
             }
-            said.into_iter().for_each(|(id, place)| aligned.said.push(id, place));
-            heard.into_iter().for_each(|(id, place)| aligned.heard.push(id, place));
+            ref_side.into_iter().for_each(|(id, place)| aligned.reference.push(id, place));
+            hyp_side.into_iter().for_each(|(id, place)| aligned.hypothesis.push(id, place));
             aligned.ops.push(step.op);
         }
         Ok(())
@@ -71,14 +68,14 @@ impl Comparer<'_> {
 }
 
 /// As in sclite, a fragment in the reference is tried first and alone.
-fn fragment_fits(said: &str, heard: &str) -> bool {
+fn fragment_fits(reference: &str, hypothesis: &str) -> bool {
     let fits = |fragment: &str, word: &str| match (fragment.strip_prefix('-'), fragment.strip_suffix('-')) {
         _ if fragment.len() < 2 => None,
         (Some(end), _) => Some(word.ends_with(end)),
         (_, Some(start)) => Some(word.starts_with(start)),
         _ => None,
     };
-    fits(said, heard).or_else(|| fits(heard, said)).unwrap_or(false)
+    fits(reference, hypothesis).or_else(|| fits(hypothesis, reference)).unwrap_or(false)
 }
 
 struct Builder<'a> {

@@ -10,14 +10,15 @@ use std::ops::Range;
 
 use misheard_align::Aligner;
 
+use crate::error::RowError;
 use crate::text::{Marks, Tokenizer, Tokens};
 use crate::{Costs, Counts, MAX_TEXT_BYTES, Op, Settings, Transcript};
 
 /// Two token sequences and the steps between them.
 #[derive(Clone, Default)]
 pub(crate) struct Aligned {
-    pub said: Tokens,
-    pub heard: Tokens,
+    pub reference: Tokens,
+    pub hypothesis: Tokens,
     pub ops: Vec<Op>,
 }
 
@@ -25,29 +26,29 @@ pub(crate) struct Aligned {
 #[derive(Clone, Copy)]
 pub(crate) struct At {
     pub op: Op,
-    pub said: usize,
-    pub heard: usize,
+    pub reference: usize,
+    pub hypothesis: usize,
 }
 
 impl At {
-    pub(crate) fn said(self) -> Option<usize> {
-        (self.op != Op::Insert).then_some(self.said)
+    pub(crate) fn reference(self) -> Option<usize> {
+        (self.op != Op::Insert).then_some(self.reference)
     }
 
-    pub(crate) fn heard(self) -> Option<usize> {
-        (self.op != Op::Delete).then_some(self.heard)
+    pub(crate) fn hypothesis(self) -> Option<usize> {
+        (self.op != Op::Delete).then_some(self.hypothesis)
     }
 }
 
 /// Adjacent errors: their steps, and their tokens on each side.
 pub(crate) struct ErrorRun {
     pub steps: Range<usize>,
-    pub said: Range<usize>,
-    pub heard: Range<usize>,
+    pub reference: Range<usize>,
+    pub hypothesis: Range<usize>,
 }
 
 impl ErrorRun {
-    pub(crate) const BEFORE_ALL: Self = Self { steps: 0..0, said: 0..0, heard: 0..0 };
+    pub(crate) const BEFORE_ALL: Self = Self { steps: 0..0, reference: 0..0, hypothesis: 0..0 };
 }
 
 impl Aligned {
@@ -56,22 +57,29 @@ impl Aligned {
     }
 
     pub(crate) fn steps_of(&self, run: &ErrorRun) -> impl Iterator<Item = At> + use<'_> {
-        self.ops[run.steps.clone()].iter().scan((run.said.start, run.heard.start), |(said, heard), &op| {
-            let at = At { op, said: *said, heard: *heard };
-            *said += usize::from(op != Op::Insert);
-            *heard += usize::from(op != Op::Delete);
-            Some(at)
-        })
+        self.ops[run.steps.clone()].iter().scan(
+            (run.reference.start, run.hypothesis.start),
+            |(reference, hypothesis), &op| {
+                let at = At { op, reference: *reference, hypothesis: *hypothesis };
+                *reference += usize::from(op != Op::Insert);
+                *hypothesis += usize::from(op != Op::Delete);
+                Some(at)
+            },
+        )
     }
 
     pub(crate) fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
         let hits = self.ops[last.steps.end..].iter().position(|&op| op != Op::Hit)?;
         let start = |range: &Range<usize>| range.end + hits..range.end + hits;
-        let mut run = ErrorRun { steps: start(&last.steps), said: start(&last.said), heard: start(&last.heard) };
+        let mut run = ErrorRun {
+            steps: start(&last.steps),
+            reference: start(&last.reference),
+            hypothesis: start(&last.hypothesis),
+        };
         for &op in self.ops[run.steps.start..].iter().take_while(|&&op| op != Op::Hit) {
             run.steps.end += 1;
-            run.said.end += usize::from(op != Op::Insert);
-            run.heard.end += usize::from(op != Op::Delete);
+            run.reference.end += usize::from(op != Op::Insert);
+            run.hypothesis.end += usize::from(op != Op::Delete);
         }
         Some(run)
     }
@@ -81,8 +89,8 @@ impl Aligned {
     }
 
     fn clear(&mut self) {
-        self.said.clear();
-        self.heard.clear();
+        self.reference.clear();
+        self.hypothesis.clear();
         self.ops.clear();
     }
 }
@@ -93,7 +101,7 @@ pub(crate) struct Comparer<'a> {
     pub tokenizer: Tokenizer,
     aligner: Aligner,
     pub aligned: Aligned,
-    /// Whether `aligned.said` is this row's reference, untouched, for the next system to use.
+    /// Whether `aligned.reference` is this row's reference, untouched, for the next system to use.
     has_reference: bool,
 }
 
@@ -110,13 +118,10 @@ impl<'a> Comparer<'a> {
         self.has_reference = false;
     }
 
-    /// Fills [`Self::aligned`]. An error is the cause alone.
-    pub(crate) fn compare(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, String> {
+    /// Fills [`Self::aligned`].
+    pub(crate) fn compare(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
         if reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES {
-            return Err(format!(
-                "a transcript is over the limit of {} MB; cut it into recordings",
-                MAX_TEXT_BYTES >> 20
-            ));
+            return Err(RowError::TooLong);
         }
         if self.settings.permute_speakers {
             self.compare_by_speaker(reference, hypothesis)?;
@@ -136,19 +141,19 @@ impl<'a> Comparer<'a> {
     }
 
     /// The errors and N of [`Self::compare`], without the steps where they are not needed.
-    pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), String> {
+    pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
         let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
         let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
         if joins || is_too_long || self.settings.permute_speakers || self.needs_graph(reference, hypothesis) {
             return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
         }
         self.tokenize(reference, hypothesis);
-        let Aligned { said, heard, .. } = &self.aligned;
-        Ok((self.aligner.distance(&said.ids, &heard.ids) as u64, said.len() as u64))
+        let Aligned { reference: ref_side, hypothesis: hyp_side, .. } = &self.aligned;
+        Ok((self.aligner.distance(&ref_side.ids, &hyp_side.ids) as u64, ref_side.len() as u64))
     }
 
     pub(crate) fn marks(&self) -> Marks {
-        self.aligned.said.marks | self.aligned.heard.marks
+        self.aligned.reference.marks | self.aligned.hypothesis.marks
     }
 
     fn needs_graph(&self, reference: &Transcript, hypothesis: &Transcript) -> bool {
@@ -160,14 +165,14 @@ impl<'a> Comparer<'a> {
 
     fn tokenize(&mut self, reference: &Transcript, hypothesis: &Transcript) {
         if !self.has_reference {
-            self.tokenizer.units(&reference.text, &mut self.aligned.said);
+            self.tokenizer.units(&reference.text, &mut self.aligned.reference);
             self.has_reference = true;
         }
-        self.tokenizer.units(&hypothesis.text, &mut self.aligned.heard);
+        self.tokenizer.units(&hypothesis.text, &mut self.aligned.hypothesis);
     }
 
     fn align_tokens(&mut self) {
         self.aligned.ops.clear();
-        self.aligner.align(&self.aligned.said.ids, &self.aligned.heard.ids, &mut self.aligned.ops);
+        self.aligner.align(&self.aligned.reference.ids, &self.aligned.hypothesis.ids, &mut self.aligned.ops);
     }
 }

@@ -4,38 +4,40 @@ use foldhash::HashMap;
 use pathfinding::prelude::{Matrix, kuhn_munkres_min};
 
 use super::{Aligned, Comparer};
+use crate::error::RowError;
 use crate::{Counts, Piece, Transcript};
 
 /// Every pair of speakers is aligned, so the work grows with the square of this.
 const MAX_SPEAKERS: usize = 100;
 
 impl Comparer<'_> {
-    pub(super) fn compare_by_speaker(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(), String> {
+    pub(super) fn compare_by_speaker(
+        &mut self,
+        reference: &Transcript,
+        hypothesis: &Transcript,
+    ) -> Result<(), RowError> {
         if !reference.text.trim().is_empty() && reference.lines.iter().all(|line| line.speaker.is_empty()) {
-            return Err(
-                "cpWER needs speakers, and the reference names none; use a format that has them, such as STM or SegLST"
-                    .into(),
-            );
+            return Err(RowError::NoSpeakers);
         }
-        let mut said = by_speaker(reference);
-        let mut heard = by_speaker(hypothesis);
-        let speakers = said.len().max(heard.len());
+        let mut ref_side = by_speaker(reference);
+        let mut hyp_side = by_speaker(hypothesis);
+        let speakers = ref_side.len().max(hyp_side.len());
         if speakers > MAX_SPEAKERS {
-            return Err(format!("{speakers} speakers are over cpWER's limit of {MAX_SPEAKERS}"));
+            return Err(RowError::TooManySpeakers { speakers, limit: MAX_SPEAKERS });
         }
-        said.resize(speakers, Vec::new());
-        heard.resize(speakers, Vec::new());
+        ref_side.resize(speakers, Vec::new());
+        hyp_side.resize(speakers, Vec::new());
 
         let mut errors = Matrix::new(speakers, speakers, 0i64);
         for (row, column) in errors.keys() {
-            self.compare_parts(&said[row], reference, &heard[column], hypothesis)?;
+            self.compare_parts(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
             errors[(row, column)] = Counts::of(&self.aligned.ops).errors() as i64;
         }
         let mut all = Aligned::default();
         for (row, column) in kuhn_munkres_min(&errors).1.into_iter().enumerate() {
-            self.compare_parts(&said[row], reference, &heard[column], hypothesis)?;
-            all.said.copy(&self.aligned.said, 0..self.aligned.said.len());
-            all.heard.copy(&self.aligned.heard, 0..self.aligned.heard.len());
+            self.compare_parts(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
+            all.reference.copy(&self.aligned.reference, 0..self.aligned.reference.len());
+            all.hypothesis.copy(&self.aligned.hypothesis, 0..self.aligned.hypothesis.len());
             all.ops.extend(&self.aligned.ops);
         }
         self.aligned = all;
@@ -44,17 +46,17 @@ impl Comparer<'_> {
 
     fn compare_parts(
         &mut self,
-        said: &[Piece],
+        ref_side: &[Piece],
         reference: &Transcript,
-        heard: &[Piece],
+        hyp_side: &[Piece],
         hypothesis: &Transcript,
-    ) -> Result<(), String> {
+    ) -> Result<(), RowError> {
         if self.needs_graph(reference, hypothesis) {
-            return self.compare_readings(said, reference, heard, hypothesis);
+            return self.compare_readings(ref_side, reference, hyp_side, hypothesis);
         }
         let spans = |pieces: &[Piece]| pieces.iter().filter_map(first_span).collect::<Vec<_>>();
-        self.tokenizer.units_of_spans(&reference.text, &spans(said), &mut self.aligned.said);
-        self.tokenizer.units_of_spans(&hypothesis.text, &spans(heard), &mut self.aligned.heard);
+        self.tokenizer.units_of_spans(&reference.text, &spans(ref_side), &mut self.aligned.reference);
+        self.tokenizer.units_of_spans(&hypothesis.text, &spans(hyp_side), &mut self.aligned.hypothesis);
         self.align_tokens();
         Ok(())
     }

@@ -12,15 +12,15 @@ const PHRASE_LETTERS_SOUTH_EAST_ASIA: usize = 16;
 impl Comparer<'_> {
     /// Of the reference last compared.
     pub(crate) fn counts_phrases_as_words(&self) -> bool {
-        let said = &self.aligned.said;
+        let reference = &self.aligned.reference;
         let tokenizer = &self.tokenizer;
         let is_phrase = |&id: &u32| {
             let letters = tokenizer.vocabulary().text(id).chars().filter(|&c| is_unspaced(c));
             letters.clone().filter(|&c| c >= '\u{3400}').count() >= PHRASE_LETTERS
                 || letters.count() >= PHRASE_LETTERS_SOUTH_EAST_ASIA
         };
-        said.marks.contains(Marks::UNSPACED)
+        reference.marks.contains(Marks::UNSPACED)
             && tokenizer.rules().unit == Unit::Word
-            && (said.len() == 1 || said.ids.iter().any(is_phrase))
+            && (reference.len() == 1 || reference.ids.iter().any(is_phrase))
     }
 }

@@ -7,6 +7,7 @@ use super::{Run, lock};
 use crate::analysis::confusions::Confusions;
 use crate::analysis::{Analyser, Found, Tally};
 use crate::compare::{Aligned, Comparer};
+use crate::error::RowError;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
 use crate::{Alignment, Counts, Kind, Op, Row, Scored, Side, Step, Transcript};
 
@@ -39,7 +40,7 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), String> {
+    pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), RowError> {
         let systems = row.hypotheses.len();
         results.scored.resize_with(systems, Scored::default);
         results.found.resize_with(systems, Found::default);
@@ -70,7 +71,7 @@ impl<'a> Scorer<'a> {
             scored.counts = self.comparer.compare(&row.reference, hypothesis)?;
             found.tally = Tally::of_row(scored.counts);
             results.unspaced |= self.comparer.counts_phrases_as_words();
-            results.underscored |= self.comparer.aligned.said.marks.contains(Marks::JOINED);
+            results.underscored |= self.comparer.aligned.reference.marks.contains(Marks::JOINED);
             if let Some(analyser) = &mut self.analyser {
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
@@ -89,7 +90,7 @@ impl<'a> Scorer<'a> {
         reference: &Transcript,
         hypothesis: &Transcript,
         counts: Counts,
-    ) -> Result<[(u64, u64); 2], String> {
+    ) -> Result<[(u64, u64); 2], RowError> {
         let changed = if self.run.settings.text.replacements.is_empty() { self.comparer.marks() } else { Marks::all() };
         let mut errors = [(counts.errors(), counts.ref_len()); 2];
         for (level, step) in [Marks::CHANGED_BY_BASIC, Marks::CHANGED_BY_STANDARD].into_iter().enumerate().rev() {
@@ -106,8 +107,8 @@ impl<'a> Scorer<'a> {
         alignment.clear();
         for step in aligned.steps() {
             let kind: Option<Kind> = if step.op == Op::Hit { None } else { kinds.next() };
-            let reference = step.said().and_then(|at| self.side(&aligned.said, at, &reference.text));
-            let hypothesis = step.heard().and_then(|at| self.side(&aligned.heard, at, &hypothesis.text));
+            let reference = step.reference().and_then(|at| self.side(&aligned.reference, at, &reference.text));
+            let hypothesis = step.hypothesis().and_then(|at| self.side(&aligned.hypothesis, at, &hypothesis.text));
             alignment.push(Step { op: step.op, reference, hypothesis, kind });
         }
     }

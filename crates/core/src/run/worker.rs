@@ -9,6 +9,7 @@ use super::scorer::Scorer;
 use super::{Run, lock};
 use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
+use crate::error::RowError;
 use crate::text::{DEFAULT_LANGUAGE, Language, Rules, check_language_count};
 use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_default};
 
@@ -108,7 +109,7 @@ impl<'a> Worker<'a> {
     }
 
     pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), Error> {
-        let in_row = |cause: String| Error::Row { id: row.id.clone(), cause };
+        let in_row = |cause: RowError| Error::Row { id: row.id.clone(), cause: cause.to_string() };
         let tag = self.languages.tag_of(row);
         let mut at = self.scorers.iter().position(|scorer| scorer.0 == tag);
         if let Some(full) = at.take_if(|at| self.scorers[*at].1.is_full()) {

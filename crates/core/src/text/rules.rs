@@ -35,10 +35,10 @@ impl Rules {
         }
         for pair in lexicon {
             let sides = [&pair.reference, &pair.hypothesis].map(|side| rules.basic_words(side));
-            let [said, written] = sides.each_ref().map(|words| {
+            let [reference, written] = sides.each_ref().map(|words| {
                 words.iter().flat_map(|word| standard::rewrite(word, &rules.language)).collect::<Vec<_>>()
             });
-            if said == written && sides[0] != sides[1] {
+            if reference == written && sides[0] != sides[1] {
                 rules.protected.extend(sides.concat());
             }
         }

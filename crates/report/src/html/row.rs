@@ -45,15 +45,15 @@ enum PageStep<'a> {
 
 impl<'a> From<Step<'a>> for PageStep<'a> {
     fn from(step: Step<'a>) -> Self {
-        let [said, heard] = [step.reference, step.hypothesis].map(|side| side.map(|side| side.raw));
-        let mark = match (step.op, said) {
-            (Op::Hit, Some(word)) if said == heard => return Self::Same(word),
+        let [reference, hypothesis] = [step.reference, step.hypothesis].map(|side| side.map(|side| side.raw));
+        let mark = match (step.op, reference) {
+            (Op::Hit, Some(word)) if reference == hypothesis => return Self::Same(word),
             (Op::Hit, _) => "",
             (Op::Substitute, _) => "S",
             (Op::Delete, _) => "D",
             (Op::Insert, _) => "I",
         };
-        Self::Other(mark, said, heard, step.kind)
+        Self::Other(mark, reference, hypothesis, step.kind)
     }
 }
 

@@ -102,8 +102,8 @@ fn closeness(against: &AgainstSystems) -> Option<Section> {
 fn mistakes(all: &[Mistake]) -> Option<Section> {
     let row = |mistake: &Mistake| {
         let reference = format!("{} [{}] {}", mistake.before, cut(&mistake.reference), mistake.after);
-        let heard = if mistake.hypothesis.is_empty() { "(nothing)".into() } else { cut(&mistake.hypothesis) };
-        vec![Cell::name(&mistake.id), Cell::name(reference.trim()), Cell::name(&heard)]
+        let hypothesis = if mistake.hypothesis.is_empty() { "(nothing)".into() } else { cut(&mistake.hypothesis) };
+        vec![Cell::name(&mistake.id), Cell::name(reference.trim()), Cell::name(&hypothesis)]
     };
     listed("Likely reference mistakes: listen before changing any", &["row", "reference", "every system"], all, row)
 }

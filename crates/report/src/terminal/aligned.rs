@@ -94,11 +94,11 @@ fn push_step(step: Step<'_>, by_letter: bool, room: usize, columns: &mut Vec<Col
     let sides = [pieces(step.reference), pieces(step.hypothesis)];
     for piece in 0..sides[0].len().max(sides[1].len()) {
         let width = sides.iter().filter_map(|side| side.get(piece)).map(|text| text.width()).max().unwrap_or(0);
-        let [said, heard] = sides.each_ref().map(|side| match side.get(piece) {
+        let [reference, hypothesis] = sides.each_ref().map(|side| match side.get(piece) {
             None if side.is_empty() && step.op != Op::Hit => "*".repeat(width),
             text => text.cloned().unwrap_or_default(),
         });
-        columns.push(Column { lines: [said, heard, mark.clone()], style });
+        columns.push(Column { lines: [reference, hypothesis, mark.clone()], style });
     }
 }
 

@@ -43,7 +43,7 @@ def main(corpora: str, peer_model: str) -> None:
         references = Path(corpora) / file
         audio = audio_of(references)
         language = "auto" if "fleurs" in file else "en"
-        peer = [sys.executable, f"{ROOT}/bench/faster_whisper_peer.py", peer_model, str(beams), language, *audio]
+        peer = [sys.executable, f"{ROOT}/perf/faster_whisper_peer.py", peer_model, str(beams), language, *audio]
         their_seconds, theirs = measure(peer, references)
         for path in paths:
             flags = f"--model openai/whisper-base --threads 2 --beams {beams} --lang {language} --kernels {path}"

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use misheard_io::{Format, Lines};
+use misheard_formats::{Format, Lines};
 
 use super::*;
 

@@ -84,7 +84,7 @@ def main(words: list[str]) -> None:
         peer = (
             [*score, "--brief"]
             if load.peer == "brief"
-            else [sys.executable, f"{ROOT}/bench/peers.py", load.peer, *files]
+            else [sys.executable, f"{ROOT}/perf/peers.py", load.peer, *files]
         )
         ours, theirs = best_of_turns([score + load.flags.split(), peer])
         name = {"brief": "`--brief`", "jiwer": "jiwer"}.get(load.peer, "RapidFuzz")

@@ -1,5 +1,5 @@
 use misheard_core::{Kind, LexiconPair};
-use misheard_io::{read_lexicon, read_replacements, read_terms, read_word_kinds};
+use misheard_formats::{read_lexicon, read_replacements, read_terms, read_word_kinds};
 
 use super::*;
 

@@ -11,7 +11,7 @@ mod timed;
 use std::path::PathBuf;
 
 use misheard_core::{Row, Rows};
-use misheard_io::{Error, Input, InputOptions, InputReport};
+use misheard_formats::{Error, Input, InputOptions, InputReport};
 
 struct Folder(tempfile::TempDir);
 
