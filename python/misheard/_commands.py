@@ -2,16 +2,14 @@
 
 import json
 import os
-import re
-import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from . import _native, _notebook
+from . import _native
 from ._columns import Columns, as_list, check_order, is_missing, is_table, plain
-from ._options import as_settings, check_names, entries, positive
+from ._options import as_keys, check_names, positive
 from ._run import data_frame, warn_caller
 from .types import CommandOptions, Share
 
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
     import pandas
 
 _Row = dict[str, Any]
-_LIST_COLUMNS = {"replace": ("from", "to"), "words": ("word", "kind")}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -45,6 +42,7 @@ class CommandScore:
     _json: str
     _text: str
     _page: str
+    _notebook: str
 
     def to_dict(self) -> dict[str, Any]:
         """The document that `misheard commands --json` prints."""
@@ -73,19 +71,7 @@ class CommandScore:
         return f"<CommandScore {' '.join(f'{outcome}={count}' for outcome, count in self.outcomes.items() if count)}>"
 
     def _repr_html_(self) -> str:
-        rows = (
-            [
-                name.replace("_", " "),
-                it["count"],
-                it["of"],
-                _notebook.percent(it["rate"]),
-                _notebook.span(it["interval"]),
-            ]
-            for name, it in self.rates.items()
-        )
-        return _notebook.framed(
-            self.to_dict(), [_notebook.table(["outcome", "turns", "of", "rate", "95% interval"], rows)]
-        )
+        return self._notebook
 
 
 def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -> CommandScore:
@@ -103,24 +89,10 @@ def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -
         check_order(labels, predictions, "predictions")
         sides = _with_ids(sides[0], sides[1], options.get("id_column"))
 
-    # The command's readers know many layouts of slots, so tables go to them as files rather than be read twice over.
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [_file(side, folder, name) for side, name in zip(sides, ("labels", "predictions"), strict=True)]
-        for name, columns in _LIST_COLUMNS.items():
-            listed = [dict(zip(columns, entry, strict=True)) for entry in entries(name, settings.get(name))]
-            settings[name] = _file(listed, folder, name) if listed else None
-        try:
-            found = _native.judge_commands(paths, as_settings(settings), threads)
-        except ValueError as error:
-            message = str(error).removesuffix("; a table given with meta= can add it")
-            if folder in message:
-                message = re.sub(r"is on line (\d+) too", lambda found: f"is at [{int(found[1]) - 1}] too", message)
-            raise ValueError(_without(folder, message)) from None
-    as_json, text, page = (_without(folder, part) for part in found)
-
-    document = json.loads(as_json)
+    views = _native.judge_commands(_as_json(sides[0]), _as_json(sides[1]), as_keys(settings), threads)
+    document = json.loads(views["json"])
     warn_caller(document["warnings"])
-    known = {"slices": {}} | document | document["systems"][0] | {"_json": as_json, "_text": text, "_page": page}
+    known = {"slices": {}} | document | document["systems"][0] | {f"_{name}": view for name, view in views.items()}
     return CommandScore(**{field.name: known[field.name] for field in fields(CommandScore)})
 
 
@@ -162,20 +134,5 @@ def _with_ids(labels: Path | list[Any], predictions: list[Any], given: str | Non
     return [labels, [None if row is None else row | {column: label.get(column)} for label, row in pairs]]
 
 
-def _file(rows: Path | list[Any], folder: str, name: str) -> Path:
-    if isinstance(rows, Path):
-        return rows
-    path = Path(folder, f"{name}.jsonl")
-    path.write_text("".join("\n" if row is None else json.dumps(row) + "\n" for row in rows), encoding="ascii")
-    return path
-
-
-def _without(folder: str, text: str) -> str:
-    """`text` with `labels[0]` where it names the first line of the file that stood for them."""
-
-    def argument(found: re.Match[str]) -> str:
-        return found[1] + (f"[{int(found[2]) - 1}]" if found[2] else "")
-
-    # JSON doubles the backslashes of a path on Windows.
-    path = re.escape(folder).replace(r"\\", r"\\+")
-    return re.sub(path + r"[/\\]+(\w+)\.jsonl(?:, line (\d+))?", argument, text)
+def _as_json(rows: Path | list[Any]) -> Path | list[str | None]:
+    return rows if isinstance(rows, Path) else [None if row is None else json.dumps(row) for row in rows]

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import operator
 import os
 import warnings
 from collections.abc import Callable, Iterable, Mapping
@@ -9,7 +10,7 @@ from typing import Any
 
 from . import _native
 from ._columns import as_list
-from .types import Options
+from ._keywords import AnalysisOptions, Options
 
 _READERS: dict[str, Callable[[Any], Iterable[Any]]] = {
     "replace": _native.read_replace,
@@ -18,7 +19,7 @@ _READERS: dict[str, Callable[[Any], Iterable[Any]]] = {
     "terms": _native.read_terms,
 }
 _LISTS = frozenset([*_READERS, "weight"])
-NEED_ANALYSIS = frozenset(["dialect", "lexicon", "terms", "weight", "hide_below", "error_target"])
+NEED_ANALYSIS = AnalysisOptions.__optional_keys__
 
 
 def check_names(options: Mapping[str, Any], known: Any) -> None:
@@ -56,9 +57,19 @@ def resolved(options: Mapping[str, Any]) -> dict[str, Any]:
     return {name: entries(name, value) if name in _LISTS else value for name, value in options.items()}
 
 
+def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options as the native module reads them, which is as a plan writes them."""
+    keys = resolved(options)
+    keys |= {name: {"entries": keys[name]} for name in _READERS if name in keys}
+    if "weight" in keys:
+        keys["weight"] = [f"{kind}={weight}" for kind, weight in keys["weight"]]
+    return keys
+
+
 def _new_scorer(usual_unit: str, /, **options: Any) -> _native.Scorer:
     check_names(options, Options)
-    return _native.Scorer(options | {"unit": options.get("unit") or usual_unit})
+    threads = positive("threads", options.pop("threads", None))
+    return _native.Scorer(as_keys(options) | {"unit": options.get("unit") or usual_unit}, threads)
 
 
 _kept_scorer = functools.lru_cache(maxsize=8)(_new_scorer)
@@ -100,6 +111,8 @@ def as_settings(options: Mapping[str, Any]) -> list[tuple[str, str]]:
 
 
 def positive(name: str, value: Any) -> int | None:
-    if value is not None and (not isinstance(value, int) or not 0 < value < 2**31):
+    if value is None:
+        return None
+    if not hasattr(value, "__index__") or not 0 < value < 2**31:
         raise ValueError(f"{name} cannot be {value!r}: give a whole number from 1 up")
-    return value
+    return operator.index(value)

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
-from . import _notebook
 from ._run import Run, data_frame
 from .types import Confidence, Confusion, Dialect, Difference, Finding, Interval, Kind, KindFigures, Slice, Step, Terms
 
@@ -98,7 +97,7 @@ class Score(_Result):
         return f"<Score rate={self.rate} errors={self.errors} ref_len={self.ref_len} utterances={self.utterances}>"
 
     def _repr_html_(self) -> str:
-        return _notebook.scores(self._run, [self._system])
+        return self._run.of_system(self._system).notebook()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -140,4 +139,4 @@ class Comparison(_Result):
         return f"<Comparison {' '.join(f'{name}={score.rate}' for name, score in self.scores.items())}>"
 
     def _repr_html_(self) -> str:
-        return _notebook.scores(self._run, range(len(self.scores)))
+        return self._run.notebook()

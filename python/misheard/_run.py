@@ -1,5 +1,6 @@
 """One run of the scorer, with what is needed to align its rows later."""
 
+import dataclasses
 import heapq
 import json
 import warnings
@@ -11,6 +12,8 @@ from ._columns import plain
 from ._options import resolved, scorer_for
 from ._table import Table
 from .types import Step
+
+_NOTEBOOK_ROWS = 8
 
 
 def warn_caller(messages: Sequence[str]) -> None:
@@ -42,16 +45,25 @@ class Run:
         aligned = scorer_for(self.options).align(self.table.take(rows))
         return [[[Step(*step) for step in steps] for steps in systems] for systems in aligned]
 
-    def worst_rows(self, systems: Sequence[int], most: int) -> list[int]:
-        """Those with most errors, or the first where there are few."""
-        rows = range(len(self.table.references))
-        if len(rows) <= most:
-            return list(rows)
-        errors = [sum(filter(None, row)) for row in zip(*(self.rows[at]["errors"] for at in systems), strict=True)]
-        return [row for row in heapq.nlargest(most, rows, key=errors.__getitem__) if errors[row]]
+    def of_system(self, system: int) -> "Run":
+        """The run of this system alone."""
+        if len(self.table.systems) == 1:
+            return self
+        return Run(dataclasses.replace(self.table, systems=[self.table.systems[system]]), self.options)
 
-    def row_id(self, row: int) -> str:
-        return self.table.ids[row] if self.table.ids else str(row)
+    def notebook(self) -> str:
+        rows = self._worst_rows()
+        table = self.table.take(rows)
+        table.ids = table.ids or [str(row) for row in rows]
+        return scorer_for(self.options).notebook(self.json, table, len(self.table.references))
+
+    def _worst_rows(self) -> list[int]:
+        """Those with most errors, or all where there are few."""
+        rows = range(len(self.table.references))
+        if len(rows) <= _NOTEBOOK_ROWS:
+            return list(rows)
+        errors = [sum(filter(None, row)) for row in zip(*(system["errors"] for system in self.rows), strict=True)]
+        return [row for row in heapq.nlargest(_NOTEBOOK_ROWS, rows, key=errors.__getitem__) if errors[row]]
 
     def columns(self, system: int) -> dict[str, list[Any]]:
         table = self.table

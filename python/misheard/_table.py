@@ -43,13 +43,13 @@ class Table:
         speaker_column: str | None = None,
     ) -> Self:
         # The lists are copied because a result aligns its rows later, when the caller's may have changed.
-        said = list(as_list(references, "references"))
-        lined_up = references if isinstance(references, str) else said
-        heard = [
+        listed = list(as_list(references, "references"))
+        lined_up = references if isinstance(references, str) else listed
+        hypotheses = [
             (str(name), list(paired(lined_up, column, ("references", str(name)))[1]))
             for name, column in systems.items()
         ]
-        table = cls(said, heard, brief)
+        table = cls(listed, hypotheses, brief)
 
         slices = [by] if isinstance(by, str) else as_list(by, "by")
         if not all(isinstance(names, str) for names in slices) or (slices and meta is None and train is None):
@@ -68,10 +68,10 @@ class Table:
         indexed = [(name, column) for name, column in given if index_of(column) is not None]
         for name, column in indexed[1:]:
             check_order(indexed[0][1], column, str(name))
-        table.index = next((column.index for _, column in indexed if len(column) == len(said)), None)
+        table.index = next((column.index for _, column in indexed if len(column) == len(listed)), None)
 
         def labels(name: str) -> list[str]:
-            return [label(value) for value in columns.values(name, len(said))]
+            return [label(value) for value in columns.values(name, len(listed))]
 
         for fact, name in _native.usual_columns(columns.names).items():
             if fact in _FACTS:

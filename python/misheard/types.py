@@ -3,66 +3,20 @@
 The blocks are plain dictionaries with the keys of `--json`. Later releases may add keys.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-Path: TypeAlias = str | PathLike[str]
+from ._keywords import CommandOptions as CommandOptions
+from ._keywords import Options as Options
+from ._keywords import Path as Path
+from ._keywords import TextOptions as TextOptions
+
 Texts: TypeAlias = str | Iterable[Any]
 """One text, or a column of them: a list, or any pandas, NumPy or Arrow column."""
 Audio: TypeAlias = Path | bytes | Mapping[str, Any]
 """A file, its bytes, or a mapping with `path`, `bytes`, or `array` and `sampling_rate`."""
 Kind: TypeAlias = Literal["name", "number", "negation", "date", "filler", "function", "content"]
 Interval: TypeAlias = list[float]
-
-
-class TextOptions(TypedDict, total=False):
-    """How text becomes units."""
-
-    normalize: Literal["none", "basic", "standard", "whisper", "whisper-basic"]
-    lang: str | None
-    unit: Literal["auto", "word", "char", "mixed", "grapheme", "dictionary"]
-    count_spaces: bool
-    fillers: Literal["keep", "drop"]
-    tags: Literal["keep", "drop"]
-    hyphens: Literal["split", "join", "keep"]
-    replace: Path | Mapping[str, str] | None
-    words: Path | Mapping[str, Kind] | None
-
-
-class Options(TextOptions, total=False):
-    """How rows are scored."""
-
-    missing: Literal["delete", "error", "skip"]
-    costs: Literal["unit", "sclite"]
-    speakers: Literal["cp"] | None
-    compounds: bool
-    alternatives: bool
-    optional_words: bool
-    fragments: bool
-    dialect: Literal["pcm"] | None
-    lexicon: Path | Iterable[tuple[Literal["faithful", "normalization"], str, str]] | None
-    terms: Path | Iterable[str] | None
-    weight: Mapping[str, float] | None
-    hide_below: float | None
-    error_target: float | None
-    threads: int | None
-
-
-class CommandOptions(TextOptions, total=False):
-    """How voice commands are read and judged."""
-
-    success: Literal["intent", "required-slots", "exact"] | None
-    grammar: Path | None
-    reject_below: float | None
-    missing: Literal["no-response", "error", "skip"]
-    by: str | Sequence[str]
-    slot_column: str | Sequence[str]
-    id_column: str | None
-    ref_column: str | None
-    hyp_column: str | None
-    speaker_column: str | None
-    threads: int | None
 
 
 class TranscribeOptions(TypedDict, total=False):

@@ -73,7 +73,7 @@ def test_the_figures_are_those_of_the_command(form):
         ([*PREDICTIONS[:3], {"intent": "land", "confidence": "high"}], {}, ValueError, r"^predictions\[3\]: "),
         ([*PREDICTIONS[:3], 7], {}, TypeError, r"predictions\[3\] must be a dict"),
         (["land"] * 4, {}, ValueError, "for transcripts give grammar="),
-        (PREDICTIONS, {"success": "most"}, ValueError, "`success` cannot be most"),
+        (PREDICTIONS, {"success": "most"}, ValueError, "success cannot be 'most'"),
         (PREDICTIONS, {"rule": "exact"}, TypeError, "no option 'rule'"),
         ("absent.jsonl", {}, FileNotFoundError, "absent.jsonl"),
     ],
@@ -81,3 +81,12 @@ def test_the_figures_are_those_of_the_command(form):
 def test_bad_input_names_its_cause(predictions, options, kind, cause):
     with pytest.raises(kind, match=cause):
         misheard.commands(LABELS, predictions, **options)
+
+
+def test_rows_in_memory_are_named_by_their_position():
+    labels = [{"id": "a", "intent": "land"}, {"id": "b", "intent": "land"}]
+    predictions = [{"id": "a", "text": "land"}, None, {"id": "a", "text": "land"}]
+    with pytest.raises(ValueError, match=r'^predictions\[2\]: the id "a" is that of predictions\[0\] too'):
+        misheard.commands(labels, predictions, grammar=DRONE / "en.yaml")
+    with pytest.raises(ValueError, match=r'^labels\[2\]: the id "a" is that of labels\[0\] too'):
+        misheard.commands(labels * 2, labels)

@@ -78,7 +78,7 @@ def test_missing_hypotheses():
         ("a", "a", {"normalise": "none"}, TypeError, "no option 'normalise'; there are normalize, lang"),
         ("a", "a", {"normalize": "lower"}, ValueError, "normalize cannot be 'lower': give one of none, basic"),
         ("a", "a", {"normalize": False}, TypeError, "normalize cannot be False"),
-        ("a", "a", {"lang": ["en"]}, TypeError, "lang cannot be"),
+        ("a", "a", {"lang": ["en", "de"]}, TypeError, "lang cannot be"),
         ("a", "a", {"lang": "not a tag"}, ValueError, "is not a language tag"),
         ("a", "a", {"threads": 0}, ValueError, "threads cannot be 0"),
         ("a", "a", {"weight": {"name": -1}}, ValueError, "from 0 to 1000"),

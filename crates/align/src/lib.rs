@@ -29,6 +29,18 @@ pub enum Op {
     Insert,
 }
 
+impl Op {
+    /// As saved runs and Python call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hit => "hit",
+            Self::Substitute => "substitution",
+            Self::Delete => "deletion",
+            Self::Insert => "insertion",
+        }
+    }
+}
+
 /// Aligns sequences at unit cost. It keeps its tables between calls, so use one per thread.
 ///
 /// Ids index a table, so they should be small and dense, as an interner hands them out.

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use misheard_audio::{Audio, AudioFacts, to_wav};
 use misheard_core::bench::FailureKind;
 use misheard_engine::Downloads;
-use misheard_formats::write_atomically;
+use misheard_store::write_atomically;
 
 use crate::folder::Folder;
 use crate::hearing::{Hearing, Manner, Reply, Task};

@@ -14,7 +14,7 @@ mod set;
 pub mod sound;
 mod systems;
 
-pub use folder::{Folder, Manifest, REPORT, SUMMARY, read_setups, saved_run};
+pub use folder::{Folder, REPORT, SUMMARY};
 pub use hear::{Hearer, Progress};
 pub use judge::Judge;
 pub use plan::Plan;

@@ -4,13 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use misheard_core::audit::TestSet;
-use misheard_core::{Rows, Settings};
-use misheard_formats::{Input, InputOptions};
+use misheard_jobs::audit::{self, Request};
+use misheard_options::{PairingOptions, TrainingOptions};
 
-use crate::options::crossed;
-use crate::reading::{PairingOptions, TrainingOptions};
-use crate::{Status, freeze, output};
+use crate::{Status, output};
 
 const EXAMPLES: &str = "Examples:
   misheard audit test.jsonl --train train.jsonl --by accent
@@ -19,7 +16,7 @@ const EXAMPLES: &str = "Examples:
 /// Check a test set for overlap with training data, and for faults in its references
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct AuditOptions {
+pub(crate) struct AuditArguments {
     /// The references: a file or a folder. With --hyp-column alone, a table with both sides
     #[arg(value_name = "TEST")]
     test: PathBuf,
@@ -35,39 +32,13 @@ pub(crate) struct AuditOptions {
     #[command(flatten)]
     training: TrainingOptions,
     #[command(flatten)]
-    input: PairingOptions,
+    pairing: PairingOptions,
 }
 
-pub(crate) fn run(options: &AuditOptions, json: bool) -> Result<Status> {
-    let paths = Vec::from_iter([&options.test].into_iter().chain(&options.hyp).cloned());
-    let training = options.training.training();
-    let mut settings = Settings { language: options.lang.clone(), slices: crossed(&options.by), ..Settings::default() };
-    training.add_slice(&mut settings);
-    let given = options.input.input_options();
-    let input_options = InputOptions {
-        columns: training.columns_to_read(settings.columns()),
-        references_only: options.hyp.is_empty() && given.hyp_columns.is_empty(),
-        ..given
-    };
-
-    let mut input = Input::open(&paths, &input_options)?;
-    let (rows, seen) = training.mark(&mut input, &settings)?;
-    let set = TestSet { rows: &rows, has_ids: input.has_ids(), language: options.lang.as_deref() };
-    let mut audit = set.audit(&input.systems(), &settings.slices, seen)?;
-    let mut reading = input.finish()?;
-    // An audit is how faults in references get mended, so it goes on where a score would stop.
-    match freeze::check(&options.test, &input_options) {
-        Ok(frozen) => audit.frozen = frozen,
-        Err(error) => reading.warnings.push(error.to_string()),
-    }
-    audit.notes.splice(..0, reading.notes);
-    audit.warnings.splice(..0, reading.warnings);
-
+pub(crate) fn run(arguments: AuditArguments, json: bool) -> Result<Status> {
+    let AuditArguments { test, hyp, by, lang, training, pairing } = arguments;
+    let audit = audit::run(&Request { references: test, hypotheses: hyp, by, language: lang, pairing, training })?;
     output::remarks(&audit.notes, &audit.warnings);
-    if json {
-        output::print_json(serde_json::to_string_pretty(&audit))?;
-    } else {
-        output::print(&misheard_report::terminal_audit(&audit))?;
-    }
+    output::result(&audit, json, || misheard_report::terminal_audit(&audit))?;
     Ok(Status::Done)
 }

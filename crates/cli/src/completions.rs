@@ -14,12 +14,12 @@ const EXAMPLES: &str = "Examples:
 /// Print the script that completes misheard's commands and options in a shell
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
-pub(crate) struct CompletionsOptions {
+pub(crate) struct CompletionsArguments {
     /// The shell to write it for
     shell: Shell,
 }
 
-pub(crate) fn run(options: &CompletionsOptions, json: bool) -> Result<Status> {
+pub(crate) fn run(options: &CompletionsArguments, json: bool) -> Result<Status> {
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut Arguments::command(), "misheard", &mut script);
     let script = String::from_utf8(script)?;

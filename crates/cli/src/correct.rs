@@ -13,9 +13,9 @@ use misheard_formats::{Format, InputOptions, Lines, StoredRow};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
 
-use crate::options::one_of;
 use crate::{Status, output};
 use misheard_engine::{ContextOptions, thread_count, thread_pool};
+use misheard_options::one_of;
 
 /// Mend misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
@@ -104,7 +104,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
         bail!("only one file can be standard input");
     }
     let file = options.output.as_deref().filter(|path| *path != Path::new("-"));
-    file.map(|path| misheard_formats::refuse_to_overwrite(path, &inputs)).transpose()?;
+    file.map(|path| misheard_store::refuse_to_overwrite(path, &inputs)).transpose()?;
     let layers = options.layers()?;
     let input = InputOptions {
         format: options.format,
@@ -150,7 +150,7 @@ pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) 
 
     let lines = || String::from_iter(rows.iter().map(|row| format!("{row}\n")));
     match file {
-        Some(path) => misheard_formats::write_atomically(path, lines().as_bytes())?,
+        Some(path) => misheard_store::write_atomically(path, lines().as_bytes())?,
         None if !json => output::print(&lines())?,
         None => {}
     }

@@ -1,4 +1,4 @@
-//! The `misheard` command: arguments in, results out. The work is done in the other crates.
+//! The `misheard` command: arguments in, results out. The work is done by the jobs.
 #![doc(hidden)]
 
 mod audit;
@@ -10,20 +10,16 @@ mod correct;
 mod freeze;
 mod merge;
 mod normalize;
-mod options;
 mod output;
-mod reading;
 mod score;
-mod score_options;
 mod serve;
-mod shown_rows;
+mod terminal;
 mod transcribe;
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
 use clap::{Parser, Subcommand};
-pub use commands::{JudgingOptions, judge_files};
 
 /// Scores speech recognition, and says which errors it makes, for whom and why.
 #[derive(Parser)]
@@ -44,18 +40,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Score(Box<score_options::ScoreOptions>),
-    Normalize(normalize::NormalizeOptions),
-    Compare(compare::CompareOptions),
-    Commands(Box<commands::CommandsOptions>),
-    Freeze(freeze::FreezeOptions),
-    Audit(Box<audit::AuditOptions>),
+    Score(Box<score::ScoreArguments>),
+    Normalize(normalize::NormalizeArguments),
+    Compare(compare::CompareArguments),
+    Commands(Box<commands::CommandsArguments>),
+    Freeze(freeze::FreezeArguments),
+    Audit(Box<audit::AuditArguments>),
     Transcribe(Box<transcribe::TranscribeOptions>),
     Serve(Box<serve::ServeOptions>),
     Correct(Box<correct::CorrectOptions>),
     Bench(bench::BenchOptions),
     Merge(merge::MergeOptions),
-    Completions(completions::CompletionsOptions),
+    Completions(completions::CompletionsArguments),
 }
 
 #[derive(Clone, Copy)]
@@ -71,12 +67,12 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let threads = threads.map(usize::from);
     let threads = threads.map(|threads| threads.min(misheard_core::MAX_THREADS));
     let outcome = match command {
-        Command::Score(options) => score::run(&options, threads, json),
+        Command::Score(options) => score::run(*options, threads, json),
         Command::Normalize(options) => normalize::run(&options, json),
         Command::Compare(options) => compare::run(&options, json),
-        Command::Commands(options) => commands::run(&options, threads, json),
-        Command::Freeze(options) => freeze::run(&options, json),
-        Command::Audit(options) => audit::run(&options, json),
+        Command::Commands(options) => commands::run(*options, threads, json),
+        Command::Freeze(options) => freeze::run(options, json),
+        Command::Audit(options) => audit::run(*options, json),
         Command::Transcribe(options) => transcribe::run(&options, threads, json),
         Command::Serve(options) => serve::run(&options, threads, json),
         Command::Bench(options) => bench::run(&options, threads, json),

@@ -5,16 +5,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use misheard_core::{Normalize, summary::SCHEMA};
-use misheard_formats::Lines;
+use misheard_core::summary::SCHEMA;
+use misheard_jobs::normalize;
+use misheard_options::TextOptions;
 
-use crate::options::TextOptions;
 use crate::{Status, output};
 
 /// Print each line as the scorer sees it, with a space between units
 #[derive(Args)]
 #[command(after_help = "Example:\n  echo 'Dr. Lindo paid twenty-five dollars.' | misheard normalize")]
-pub(crate) struct NormalizeOptions {
+pub(crate) struct NormalizeArguments {
     /// A text file, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
@@ -22,28 +22,25 @@ pub(crate) struct NormalizeOptions {
     text: TextOptions,
 }
 
-pub(crate) fn run(options: &NormalizeOptions, json: bool) -> Result<Status> {
-    let settings = options.text.settings()?;
-    let mut normalize = Normalize::new(&settings, options.text.lang.as_deref())?;
-    let mut lines = Lines::open(&options.file)?;
+pub(crate) fn run(arguments: &NormalizeArguments, json: bool) -> Result<Status> {
+    let mut lines = normalize::open(&arguments.file, &arguments.text)?;
     let mut out = BufWriter::new(io::stdout().lock());
     // Each line is kept as its JSON, since a string for each unit takes far more memory.
     let mut all = Vec::new();
-    while let Some(line) = lines.next_line()? {
-        let units = normalize.units(line);
+    while let Some(units) = lines.next_line()? {
         if json {
-            all.push(serde_json::to_string(&Vec::from_iter(units))?);
+            all.push(serde_json::to_string(&units)?);
             continue;
         }
-        let visible = Vec::from_iter(units.map(|unit| if unit == " " { "␣" } else { unit }));
+        let visible = Vec::from_iter(units.into_iter().map(|unit| if unit == " " { "␣" } else { unit }));
         if let Err(error) = writeln!(out, "{}", visible.join(" ")) {
             return output::unless_closed(Err(error)).map(|()| Status::Done);
         }
     }
     output::unless_closed(out.flush())?;
     if json {
-        let normalizer = settings.normalizer;
-        let unit = normalize.unit();
+        let normalizer = arguments.text.normalize;
+        let unit = lines.unit();
         let lines = all.join(",");
         let document =
             format!(r#"{{"schema":{SCHEMA},"normalizer":"{normalizer}","unit":"{unit}","lines":[{lines}]}}"#);

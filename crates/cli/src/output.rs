@@ -8,6 +8,9 @@ use anyhow::{Result, anyhow};
 use indicatif::{ProgressBar, ProgressStyle};
 use misheard_core::Summary;
 use misheard_engine::Downloads;
+use serde::Serialize;
+
+use crate::Status;
 
 /// A reader that has seen enough, such as `head`, is no failure.
 pub(crate) fn unless_closed(written: io::Result<()>) -> Result<()> {
@@ -26,9 +29,21 @@ pub(crate) fn print_json(json: serde_json::Result<String>) -> Result<()> {
     unless_closed(writeln!(io::stdout(), "{}", json?))
 }
 
+/// Prints a job's result, as JSON or as `text` gives it.
+pub(crate) fn result(result: &impl Serialize, json: bool, text: impl FnOnce() -> String) -> Result<()> {
+    if json { print_json(serde_json::to_string_pretty(result)) } else { print(&text()) }
+}
+
 pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
     remarks(&summary.notes, &summary.warnings);
-    if json { print_json(serde_json::to_string_pretty(summary)) } else { print(&misheard_report::terminal(summary)) }
+    result(summary, json, || misheard_report::terminal(summary))
+}
+
+/// Says why a gate failed, if one was set and did.
+pub(crate) fn gate(failures: Option<Vec<String>>) -> Status {
+    let failures = failures.unwrap_or_default();
+    failures.iter().for_each(|why| say("failed", AnsiColor::Red, why));
+    if failures.is_empty() { Status::Done } else { Status::GateFailed }
 }
 
 pub(crate) fn remarks(notes: &[String], warnings: &[String]) {
@@ -48,7 +63,7 @@ pub(crate) fn error(text: &str) {
     say("error", AnsiColor::Red, text);
 }
 
-pub(crate) fn say(label: &str, colour: AnsiColor, text: &str) {
+fn say(label: &str, colour: AnsiColor, text: &str) {
     let style = Style::new().bold().fg_color(Some(colour.into()));
     // Messages quote users' ids and text, which must not steer the terminal.
     let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
@@ -73,4 +88,11 @@ pub(crate) fn downloads() -> Downloads {
         }
         *current = Some(bar);
     })
+}
+
+/// The terms in `path`, with a warning if it holds none.
+pub(crate) fn terms(path: Option<&std::path::Path>) -> Result<Vec<String>> {
+    let terms = path.map(misheard_formats::read_terms).transpose()?.unwrap_or_default();
+    misheard_options::no_terms(path, &terms).inspect(|text| warning(text));
+    Ok(terms)
 }

@@ -1,165 +1,108 @@
-//! `misheard score`: wires the readers to the scorer, and the scorer to the views.
+//! `misheard score`.
 
-use std::path::Path;
-use std::time::Duration;
+use std::num::ParseIntError;
+use std::path::PathBuf;
 
-use anstyle::AnsiColor;
-use anyhow::{Result, bail};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use misheard_core::{Outcome, Row, Rows, Run, Scored, Summary};
-use misheard_formats::{Input, MarkedRows, Provenance, RunWriter, score_part};
-use misheard_report::HtmlReport;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use anyhow::Result;
+use clap::{Args, Id};
+use misheard_jobs::score::{self, Outputs, Request, Scores, Show};
+use misheard_options::{AnalysisOptions, PairingOptions, Rate, ScoringOptions, TrainingOptions, keys};
+use misheard_store::Shard;
 
-use crate::score_options::ScoreOptions;
-use crate::shown_rows::ShownRows;
-use crate::{Status, freeze, output};
+use crate::terminal::Terminal;
+use crate::{Status, output};
 
-const BAR_STEPS: u64 = 1000;
-const ROWS_PER_BAR_UPDATE: u64 = 1024;
-const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const EXAMPLES: &str = "Examples:
+  misheard score reference.txt old.txt new.txt
+  misheard score results.csv --by accent --html report.html
+  misheard score calls.stm calls.ctm --costs sclite --normalize none";
+const WIDTH_OFF_TERMINAL: usize = 120;
 
-pub(crate) fn run(options: &ScoreOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let mut settings = options.settings()?;
-    let wanted = &options.output;
-    let training = options.training.training();
-    training.add_slice(&mut settings);
-    if let Some(report) = &wanted.html {
-        misheard_formats::refuse_to_overwrite(report, &options.files())?;
-    }
-    let bar = progress_bar()?;
-    let input_options = options.input_options(&settings);
-    let frozen = freeze::check(&options.paths[0], &input_options)?;
-    let mut input = Input::open(&options.paths, &input_options)?;
-    let systems = input.systems();
-    let progress = input.progress();
-    let columns = settings.columns();
-    let (mut marked, seen) = MarkedRows::new(&mut input, &training, &settings)?;
+/// Score transcripts against their references, and explain the errors
+#[derive(Args)]
+#[command(after_help = EXAMPLES, override_usage = "misheard score [OPTIONS] REF HYP...\n       misheard score [OPTIONS] TABLE")]
+pub(crate) struct ScoreArguments {
+    /// The references, then one file or folder per system; or one table with both. - is standard input
+    #[arg(value_name = "FILES", required = true)]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputArguments,
+    #[command(flatten)]
+    pairing: PairingOptions,
+    #[command(flatten)]
+    scoring: ScoringOptions,
+    #[command(flatten)]
+    training: TrainingOptions,
+}
 
-    let part = wanted.shard.zip(wanted.out.as_deref());
-    let saved_run = wanted.out.as_deref().filter(|_| part.is_none());
-    let mut files = Files::create(saved_run, wanted.html.as_deref(), &systems, &columns)?;
-    let mut shown = ShownRows::new(wanted.show.unwrap_or(0), &wanted.row);
-    let run = Run { settings: &settings, threads, keep_alignments: files.are_wanted() || shown.are_wanted() };
-    let mut rows = 0;
-    let sink = |row: &Row, scored: &[Scored]| {
-        rows += 1;
-        if rows % ROWS_PER_BAR_UPDATE == 0 || rows < ROWS_PER_BAR_UPDATE {
-            bar.set_position((progress.fraction().unwrap_or(0.0) * BAR_STEPS as f64) as u64);
-        }
-        shown.add(row, scored);
-        files.add(row, scored)
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+struct OutputArguments {
+    /// Counts and rates only: no intervals, no error analysis
+    #[arg(long, conflicts_with = "train", conflicts_with_all = analysis_flags())]
+    brief: bool,
+    /// Print the N rows with most errors, aligned; `all` prints every row in order
+    #[arg(long, value_name = "N", value_parser = count_or_all, conflicts_with = "json")]
+    show: Option<usize>,
+    /// Print the row with this id, aligned (repeatable)
+    #[arg(long, value_name = "ID", conflicts_with = "json")]
+    row: Vec<String>,
+    /// Write a report that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Save the run, with every row's alignment, for `compare` and your own scripts
+    #[arg(short, long, alias = "output", value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Score only every Nth row, from the Ith on, and save them in --out as a part for `merge`
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "fail_above", "row"])]
+    shard: Option<Shard>,
+    /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
+    #[arg(long, value_name = "RATE")]
+    fail_above: Option<Rate>,
+}
+
+fn analysis_flags() -> Vec<Id> {
+    keys::<AnalysisOptions>().iter().map(|key| key.flag().get_id().clone()).collect()
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("give a number of rows, or all")]
+struct BadCount(#[from] ParseIntError);
+
+fn count_or_all(text: &str) -> Result<usize, BadCount> {
+    Ok(if text == "all" { usize::MAX } else { text.parse()? })
+}
+
+pub(crate) fn run(arguments: ScoreArguments, threads: Option<usize>, json: bool) -> Result<Status> {
+    let ScoreArguments { paths, output, pairing, scoring, training } = arguments;
+    let request = Request {
+        paths,
+        pairing,
+        scoring,
+        training,
+        brief: output.brief,
+        outputs: Outputs { run: output.out, html: output.html },
+        shard: output.shard,
+        show: Show { worst: output.show.unwrap_or(0), ids: output.row },
+        threads,
     };
-    let (mut outcome, part) = match part {
-        Some((shard, folder)) => {
-            score_part(&run, &mut marked, shard, folder, sink).map(|(all, part)| (all, Some(part)))?
+    let scores = score::run(&request, &Terminal::default())?;
+    if request.show.worst > 0 && scores.shown.is_empty() {
+        output::note("no row has an error, so --show prints none");
+    }
+    print_rows(&scores)?;
+    output::summary(&scores.summary, json)?;
+    Ok(output::gate(output.fail_above.map(|limit| score::gate(&scores.summary, limit))))
+}
+
+fn print_rows(Scores { summary, shown }: &Scores) -> Result<()> {
+    let width = terminal_size::terminal_size().map_or(WIDTH_OFF_TERMINAL, |(width, _)| width.0.into());
+    for row in shown {
+        for (system, scored) in summary.systems.iter().zip(&row.scored) {
+            let block = misheard_report::aligned_row(&row.id, &system.name, scored, &summary.unit, width);
+            let is_empty = !scored.skipped && scored.alignment.steps().len() == 0;
+            output::print(&(block + if is_empty { "Both sides are empty.\n\n" } else { "\n" }))?;
         }
-        None => (run.score(&mut marked, sink)?, None),
-    };
-    let reading = input.finish()?;
-    drop(bar);
-    let (seen_notes, seen_warnings) = seen.map(|seen| (seen.notes, seen.warnings)).unwrap_or_default();
-    let provenance = Provenance {
-        inputs: options.paths.iter().map(|path| path.display().to_string()).collect(),
-        frozen,
-        extra: reading.extra,
-        notes: [reading.notes, seen_notes].concat(),
-        warnings: [options.idle_lists(&settings), reading.warnings, seen_warnings].concat(),
-    };
-    provenance.add_to(&mut outcome.summary);
-
-    shown.print(&systems, &outcome.summary.unit)?;
-    files.finish(&outcome, &provenance.inputs, !settings.lexicon.is_empty())?;
-    if let Some((part, shard)) = part.zip(wanted.shard) {
-        part.finish(provenance)?;
-        outcome
-            .summary
-            .warnings
-            .push(format!("these figures are of shard {shard} alone; merge gives those of the set"));
     }
-    output::summary(&outcome.summary, json)?;
-    Ok(gate(&outcome.summary, wanted.fail_above))
-}
-
-/// The saved run and the report, where they are wanted.
-pub(crate) struct Files<'a> {
-    saved: Option<RunWriter>,
-    report: Option<(HtmlReport, &'a Path)>,
-}
-
-impl<'a> Files<'a> {
-    pub(crate) fn create(
-        out: Option<&Path>,
-        html: Option<&'a Path>,
-        systems: &[String],
-        columns: &[String],
-    ) -> Result<Self> {
-        if let Some(folder) = html.filter(|path| path.is_dir()) {
-            bail!("{}: it is a folder; give --html a file", folder.display());
-        }
-        Ok(Self {
-            saved: out.map(|folder| RunWriter::create(folder, systems, columns)).transpose()?,
-            report: html.map(|path| (HtmlReport::new(systems, columns), path)),
-        })
-    }
-
-    fn are_wanted(&self) -> bool {
-        self.saved.is_some() || self.report.is_some()
-    }
-
-    pub(crate) fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), misheard_formats::Error> {
-        self.report.iter_mut().for_each(|(report, _)| report.add(row, scored));
-        self.saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
-    }
-
-    pub(crate) fn finish(self, outcome: &Outcome, inputs: &[String], has_lexicon: bool) -> Result<()> {
-        if let Some(saved) = self.saved {
-            saved.finish(&outcome.summary, inputs, has_lexicon.then_some(&outcome.unknown_pairs))?;
-        }
-        if let Some((report, path)) = self.report {
-            let page = report.render(&outcome.summary, inputs, &|audio| audio_link(audio, path));
-            misheard_formats::write_atomically(path, page.as_bytes())?;
-        }
-        Ok(())
-    }
-}
-
-/// It draws only on a terminal, and is gone when dropped.
-fn progress_bar() -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{spinner} scoring {wide_bar} {percent}% {elapsed}")?;
-    let bar = ProgressBar::new(BAR_STEPS).with_style(style).with_finish(ProgressFinish::AndClear);
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(Duration::from_millis(150));
-    }
-    Ok(bar)
-}
-
-/// A link from the report to the audio, relative so that the two can move together.
-pub(crate) fn audio_link(audio: &str, report: &Path) -> String {
-    if audio.contains("://") {
-        return audio.to_owned();
-    }
-    let relative = std::path::absolute(report).ok().and_then(|report| pathdiff::diff_paths(audio, report.parent()?));
-    let path =
-        relative.as_deref().unwrap_or(Path::new(audio)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    utf8_percent_encode(&path, ESCAPED_IN_LINKS).to_string()
-}
-
-/// A system with no rate fails too, since nothing shows that it passed.
-pub(crate) fn gate(summary: &Summary, limit: Option<f64>) -> Status {
-    let Some(limit) = limit else { return Status::Done };
-    let mut status = Status::Done;
-    for system in summary.systems.iter().filter(|system| system.totals.rate.is_none_or(|rate| rate > limit)) {
-        let name = &system.name;
-        let (measure, units) = summary.measure();
-        let why = match system.totals.rate {
-            Some(rate) => {
-                format!("{name} has a {measure} of {:.3}%, above the limit of {:.3}%", 100.0 * rate, 100.0 * limit)
-            }
-            None => format!("{name} has no {measure}, since the references have no {units}"),
-        };
-        output::say("failed", AnsiColor::Red, &why);
-        status = Status::GateFailed;
-    }
-    status
+    Ok(())
 }

@@ -46,7 +46,7 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
     if given.as_ref().is_some_and(|token| token.is_empty() || !token.chars().all(|c| c.is_ascii_graphic())) {
         bail!("the token must be ASCII letters, digits or punctuation, as it travels in a header");
     }
-    let terms = crate::options::terms(options.terms.as_deref())?;
+    let terms = output::terms(options.terms.as_deref())?;
     let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data).map_err(Error::msg)?;
     let threads = thread_count(threads);
     let request = options.engine.request(None, terms);

@@ -9,6 +9,9 @@ pub enum Error {
     /// One file is at fault. The cause gives the remedy, where there is one.
     #[error("{path}{}: {cause}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
     File { path: String, line: Option<usize>, cause: String },
+    /// `first_line` is 0 where rows have no lines.
+    #[error("{}", repeated_id(path, id, *line, *first_line))]
+    RepeatedId { path: String, id: String, line: usize, first_line: usize },
     /// The files do not fit each other, or the options.
     #[error("{0}")]
     Mismatch(String),
@@ -17,18 +20,24 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn file(path: &str, cause: impl Display) -> Self {
+    pub fn file(path: &str, cause: impl Display) -> Self {
         Self::at(path, 0, cause)
     }
 
     /// Line 0 stands for a row that has no line, such as a whole document.
-    pub(crate) fn at(path: &str, line: usize, cause: impl Display) -> Self {
+    pub fn at(path: &str, line: usize, cause: impl Display) -> Self {
         Self::File { path: path.to_owned(), line: (line > 0).then_some(line), cause: cause.to_string() }
     }
 
     pub(crate) fn timed(path: &str, error: misheard_timed::ParseError) -> Self {
         Self::File { path: path.to_owned(), line: error.line, cause: error.cause }
     }
+}
+
+fn repeated_id(path: &str, id: &str, line: usize, first_line: usize) -> Error {
+    let place = if first_line > 0 { format!("on line {first_line} too") } else { "used twice".to_owned() };
+    let remedy = "give each row its own, or in a table choose another column with --id-column";
+    Error::at(path, line, format!("the id {id:?} is {place}; {remedy}"))
 }
 
 /// A count of things to warn of, with the first few.

@@ -5,7 +5,10 @@ use std::path::Path;
 use misheard_timed::TimedFormat;
 
 /// A way of laying out transcripts in a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantNames)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, strum::EnumString, strum::Display, strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Format {
     Kaldi,
@@ -58,7 +61,7 @@ impl Format {
     }
 }
 
-pub(crate) fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -83,6 +86,6 @@ pub(crate) fn stem(path: &Path) -> String {
 }
 
 /// The file's name in messages.
-pub(crate) fn label(path: &Path) -> String {
+pub fn label(path: &Path) -> String {
     if is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
 }

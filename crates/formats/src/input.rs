@@ -70,12 +70,12 @@ pub struct Input {
 impl Input {
     /// Opens `REF HYP...`, or one table that holds both sides. `-` is standard input.
     pub fn open(paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
-        Self::beside(None, paths, options)
+        Self::beside(Vec::new(), paths, options)
     }
 
-    /// The same, where the caller may have read the first path itself. It then reports what is missing.
-    pub(crate) fn beside(reference: Option<Side>, paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
-        let warns_of_missing = reference.is_none();
+    /// The same, where the caller has `read` some paths itself. If the first is one, it reports what is missing.
+    pub(crate) fn beside(read: Vec<Option<Side>>, paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
+        let warns_of_missing = read.first().is_none_or(Option::is_none);
         if paths.is_empty() {
             return Err(Error::Mismatch("give a reference and hypotheses, or one table with both".into()));
         }
@@ -83,7 +83,7 @@ impl Input {
             return Err(Error::Mismatch("only one file can be standard input".into()));
         }
         let mut report = InputReport::default();
-        let mut sides = open_sides(reference, paths, options, &mut report)?;
+        let mut sides = open_sides(read, paths, options, &mut report)?;
         let mut systems = vec![];
         let mut files = vec![];
         for (index, side) in &sides[usize::from(paths.len() > 1 || options.references_only)..] {

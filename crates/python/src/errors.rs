@@ -3,15 +3,21 @@
 use std::ffi::CString;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 
+use misheard_engine::EngineOptions;
+use misheard_options::{JudgingOptions, Key, ScoringOptions, keys};
 use pyo3::exceptions::{PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(misheard, MisheardWarning, PyUserWarning, "Something may make a figure misleading.");
 
 /// The flags that the libraries' messages name as remedies, and that are keywords here.
-const KEYWORDS: &str = "allow-damaged by grammar hyp-column id-column lang lexicon max-new-tokens meta missing \
-    normalize ref-column reject-below slot-column speaker-column success terms unit words";
+static KEYWORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let declared = [keys::<ScoringOptions>(), keys::<JudgingOptions>(), keys::<EngineOptions>()];
+    let names = declared.iter().flatten().map(Key::name).chain(["allow_damaged"]);
+    names.map(|name| name.replace('_', "-")).collect()
+});
 
 /// `message` with `lang=` where it had `--lang`.
 #[pyfunction]
@@ -21,7 +27,7 @@ pub(crate) fn with_keywords(message: &str) -> String {
     for part in parts {
         let (flag, rest) =
             part.split_at(part.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(part.len()));
-        match KEYWORDS.split(' ').any(|keyword| keyword == flag) {
+        match KEYWORDS.iter().any(|keyword| keyword == flag) {
             true => written += &format!(" {}={rest}", flag.replace('-', "_")),
             false => written += &format!(" --{part}"),
         }

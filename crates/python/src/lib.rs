@@ -3,7 +3,7 @@
 //! Long work runs without the GIL, and on threads that end with the call, so that a fork finds none to miss.
 
 mod cells;
-mod command;
+mod commands;
 mod errors;
 mod jiwer;
 mod lists;
@@ -11,6 +11,7 @@ mod options;
 mod report;
 mod rows;
 mod scorer;
+mod script;
 mod shared_ends;
 mod transcriber;
 mod workers;
@@ -19,11 +20,12 @@ mod workers;
 mod _native {
     #[pymodule_export]
     use crate::{
-        command::{judge_commands, run_command},
+        commands::judge_commands,
         errors::{MisheardWarning, with_keywords},
         jiwer::{align_tokens, count_plain, count_tokens},
         lists::{read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
         scorer::Scorer,
+        script::run_command,
         transcriber::{Recognizer, check_recognizer},
     };
 

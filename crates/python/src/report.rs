@@ -1,11 +1,11 @@
 //! Whole runs over a table: its figures, its alignments, and its page.
 
 use anstream::adapter::strip_str;
-use misheard_core::{Op, Row, Run, Scored, Settings, Side, Summary};
+use misheard_core::{Row, Run, Scored, Settings, Side, Summary};
 use misheard_report::HtmlReport;
 use pyo3::prelude::*;
 
-use crate::errors::bad_value;
+use crate::errors::{bad_value, with_keywords};
 use crate::options::Options;
 use crate::rows::Table;
 
@@ -94,7 +94,7 @@ pub(crate) fn alignments(table: &Table, options: &Options) -> PyResult<Vec<Vec<S
     let steps = |scored: &Scored| {
         let steps = scored.alignment.steps();
         steps
-            .map(|step| (name(step.op), typed(step.reference), typed(step.hypothesis), step.kind.map(Into::into)))
+            .map(|step| (step.op.name(), typed(step.reference), typed(step.hypothesis), step.kind.map(Into::into)))
             .collect()
     };
     let mut rows = Vec::new();
@@ -102,13 +102,13 @@ pub(crate) fn alignments(table: &Table, options: &Options) -> PyResult<Vec<Vec<S
     Ok(rows)
 }
 
-fn name(op: Op) -> &'static str {
-    match op {
-        Op::Hit => "hit",
-        Op::Substitute => "substitution",
-        Op::Delete => "deletion",
-        Op::Insert => "insertion",
-    }
+/// `table` holds some of the `total` rows of the run whose JSON is `document`.
+pub(crate) fn notebook(document: &str, table: &Table, total: usize, options: &Options) -> PyResult<String> {
+    let summary: Summary = serde_json::from_str(document).map_err(bad_value)?;
+    let mut rows = Vec::new();
+    run(table, options, true, |row, scored| rows.push((row.id.clone(), scored.to_vec())))?;
+    let warnings = Vec::from_iter(summary.warnings.iter().map(|warning| with_keywords(warning)));
+    Ok(misheard_report::notebook(&summary, &warnings, &rows, total))
 }
 
 pub(crate) fn page(table: &Table, options: &Options) -> PyResult<String> {

@@ -52,8 +52,9 @@ pub(crate) struct Scorer {
 #[pymethods]
 impl Scorer {
     #[new]
-    fn new(options: &Bound<'_, PyDict>) -> PyResult<Self> {
-        let options = Options::read(options)?;
+    #[pyo3(signature = (options, threads=None))]
+    fn new(options: &Bound<'_, PyDict>, threads: Option<usize>) -> PyResult<Self> {
+        let options = Options::read(options, threads)?;
         // A run on no rows checks the settings, and signs them.
         let Summary { signature, warnings, .. } = guarded(|| report::run(&Table::empty(), &options, false, |_, _| ()))?;
         Ok(Self { options, signature, warnings, workers: Workers::new(), idle_normalizer: Mutex::default() })
@@ -96,6 +97,11 @@ impl Scorer {
     fn align(&self, py: Python<'_>, table: &Bound<'_, PyAny>) -> PyResult<Vec<Vec<Steps>>> {
         let table = Table::read(table, &self.options)?;
         detached(py, || report::alignments(&table, &self.options))
+    }
+
+    fn notebook(&self, py: Python<'_>, document: &str, table: &Bound<'_, PyAny>, total: usize) -> PyResult<String> {
+        let table = Table::read(table, &self.options)?;
+        detached(py, || report::notebook(document, &table, total, &self.options))
     }
 
     fn page(&self, py: Python<'_>, table: &Bound<'_, PyAny>) -> PyResult<String> {

@@ -7,12 +7,14 @@ mod bench;
 mod commands;
 mod html;
 mod layout;
+mod notebook;
 mod sections;
 mod terminal;
 mod words;
 
 pub use bench::{bench_terminal, terminal_with_differences};
-pub use commands::{commands_html, commands_terminal};
+pub use commands::{commands_html, commands_notebook, commands_terminal};
 pub use html::HtmlReport;
+pub use notebook::notebook;
 pub use terminal::{aligned_row, terminal, terminal_audit};
 pub use words::frozen_in_words;

@@ -1,6 +1,5 @@
 //! A bench's folder. The manifest and the journal are what it stores; all else in it is made from them.
 
-mod manifest;
 mod results;
 
 use std::collections::HashMap;
@@ -9,15 +8,11 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use misheard_formats::{Shard, write_atomically};
-use serde::Serialize;
+use misheard_store::{BenchManifest, Shard, is_bench};
 
-pub use self::manifest::Manifest;
-pub use self::results::{read_setups, saved_run};
 use crate::hearing::Hearing;
 use crate::plan::{Kind, Plan, file_name};
 
-const VERSION: u32 = 1;
 const JOURNAL: &str = "heard.jsonl";
 const TRANSCRIPTS: &str = "transcripts";
 pub const REPORT: &str = "report.html";
@@ -44,8 +39,8 @@ impl Folder {
                 "these outputs lie where the bench writes its own; move them, or give another --out",
             ));
         }
-        if Manifest::is_in(path) {
-            Manifest::read(path)?;
+        if is_bench(path) {
+            BenchManifest::read(path)?;
         } else if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(fault(path, "this folder holds other files and is no bench; give --out a new or empty folder"));
         }
@@ -55,8 +50,8 @@ impl Folder {
     /// It is locked while this lives.
     pub fn open(path: &Path, plan: &Plan) -> Result<Self> {
         Self::check(path, plan)?;
-        if !Manifest::is_in(path) {
-            Manifest::write(path, plan, None, false)?;
+        if !is_bench(path) {
+            write_manifest(path, plan, None, false)?;
         }
         let name = path.join(JOURNAL);
         let journal = File::options().create(true).append(true).open(&name).map_err(|error| fault(&name, error))?;
@@ -75,13 +70,13 @@ impl Folder {
 
     /// Marks it as unfinished. An earlier report goes, as it would pass for this plan's if the run were stopped.
     pub fn begin(&self, plan: &Plan, shard: Option<Shard>) -> Result<()> {
-        Manifest::write(&self.path, plan, shard, false)?;
+        write_manifest(&self.path, plan, shard, false)?;
         [REPORT, SUMMARY].iter().for_each(|name| drop(fs::remove_file(self.path.join(name))));
         Ok(())
     }
 
     pub fn finish(&self, plan: &Plan, shard: Option<Shard>) -> Result<()> {
-        Manifest::write(&self.path, plan, shard, true)
+        write_manifest(&self.path, plan, shard, true)
     }
 
     pub(crate) fn get(&self, key: &str) -> Option<&Hearing> {
@@ -120,8 +115,11 @@ fn fault(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
     anyhow!("{}: {cause}", path.display())
 }
 
-fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    Ok(write_atomically(path, (serde_json::to_string_pretty(value)? + "\n").as_bytes())?)
+fn write_manifest(folder: &Path, plan: &Plan, shard: Option<Shard>, complete: bool) -> Result<()> {
+    let mut manifest = BenchManifest::new(plan.name(), plan.folder(), plan.text());
+    manifest.shard = shard;
+    manifest.complete = complete;
+    Ok(manifest.write(folder)?)
 }
 
 fn audio_path(folder: &Path, hash: &str) -> PathBuf {

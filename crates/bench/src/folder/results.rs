@@ -1,18 +1,15 @@
 //! The transcripts and saved runs of a bench, which are made anew whenever it is scored.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use misheard_core::bench::Setup;
-use misheard_formats::write_atomically;
-use serde::Deserialize;
+use misheard_store::{RUNS, SETUPS, write_atomically};
 
-use super::{Folder, Manifest, TRANSCRIPTS, VERSION, fault, write_json};
+use super::{Folder, TRANSCRIPTS, fault};
 use crate::plan::{OVERALL, Plan, file_name};
 
-const SETUPS: &str = "setup.json";
-const RUNS: &str = "runs";
 /// Lists the transcripts that a bench wrote, so that it removes no others.
 const WRITTEN: &str = ".written";
 
@@ -50,41 +47,6 @@ impl Folder {
     }
 
     pub(crate) fn write_setups(&self, condition: &str, setups: &[(String, Setup)]) -> Result<()> {
-        write_json(&self.run(condition).join(SETUPS), &serde_json::json!({ "version": VERSION, "systems": setups }))
+        Ok(misheard_store::write_setups(&self.run(condition), setups)?)
     }
-}
-
-/// A bench's folder stands for its run of all conditions.
-pub fn saved_run(folder: &Path) -> Result<PathBuf> {
-    let is_bench = Manifest::is_in(folder);
-    let (bench, run) = if is_bench {
-        (folder.to_owned(), folder.join(RUNS).join(OVERALL))
-    } else {
-        (folder.join("../.."), folder.to_owned())
-    };
-    if is_bench || (run.join(SETUPS).is_file() && Manifest::is_in(&bench)) {
-        let manifest = Manifest::read(&bench)?;
-        if manifest.shard.is_some() {
-            return Err(fault(folder, "this is a shard; join the shards with `misheard merge --out` first"));
-        } else if !manifest.complete {
-            return Err(fault(folder, "this bench is not finished; run it again"));
-        } else if !run.is_dir() {
-            return Err(fault(folder, "its set has no transcripts; compare its transcripts/ with `misheard commands`"));
-        }
-    }
-    Ok(run)
-}
-
-/// Each system's name and setup in the run's order, where a bench made the run.
-pub fn read_setups(run: &Path) -> Result<Vec<(String, Setup)>> {
-    #[derive(Deserialize)]
-    struct Setups {
-        systems: Vec<(String, Setup)>,
-    }
-    let path = run.join(SETUPS);
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let text = fs::read_to_string(&path).map_err(|error| fault(&path, error))?;
-    Ok(serde_json::from_str::<Setups>(&text).map_err(|error| fault(&path, error))?.systems)
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use misheard_core::bench::Scores;
 use misheard_core::commands::{Answers, Label, Prediction, Rules, TestSet, judge};
 use misheard_core::{Hypothesis, Row, Rows, Run, Scored, Settings, Summary, Transcript};
-use misheard_formats::RunWriter;
+use misheard_store::RunWriter;
 
 use super::Judge;
 use crate::set::Item;

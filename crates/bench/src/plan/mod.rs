@@ -14,6 +14,7 @@ pub use condition::Condition;
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
 use misheard_formats::Lines;
+pub use misheard_store::OVERALL;
 pub use system::{Kind, Local, Program, Server, Stored, System};
 pub use table::Place;
 use table::{Source, Table};
@@ -21,8 +22,6 @@ use table::{Source, Table};
 const LARGEST: u64 = 1 << 20;
 const MAX_SYSTEMS: usize = 32;
 const MAX_CONDITIONS: usize = 100;
-/// The name of the run that holds every condition's rows.
-pub const OVERALL: &str = "all";
 const THRESHOLDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// Flags of `score` and `commands`.
 const SCORING_FILES: [&str; 7] = ["terms", "lexicon", "train", "meta", "grammar", "replace", "words"];

@@ -7,16 +7,16 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use misheard_bench::{Folder, Hearer, Judge, Manifest, Plan, Progress, REPORT, SUMMARY, Set};
+use misheard_bench::{Folder, Hearer, Judge, Plan, Progress, REPORT, SUMMARY, Set};
 use misheard_core::summary::SCHEMA;
 use misheard_engine::thread_count;
-use misheard_formats::write_atomically;
 use misheard_report::{HtmlReport, bench_terminal};
+use misheard_store::write_atomically;
 use serde_json::json;
 
-use crate::options::Shard;
-use crate::score::audio_link;
 use crate::{Status, output};
+use misheard_jobs::score::audio_link;
+use misheard_store::Shard;
 
 const EXAMPLES: &str = "Example:
   misheard bench plan.toml --out study
@@ -63,7 +63,7 @@ pub(crate) fn run(options: &BenchOptions, threads: Option<usize>, json: bool) ->
     let set = Set::read(&plan, &scoring)?;
     let mut judge = Judge::new(&plan, &set, &scoring, threads)?;
     let out = &options.out;
-    ensure!(!options.score_only || Manifest::is_in(out), "{}: there is no bench here to score", out.display());
+    ensure!(!options.score_only || misheard_store::is_bench(out), "{}: there is no bench here to score", out.display());
     Folder::check(out, &plan)?;
     if options.shard.is_some() && out.join(REPORT).is_file() {
         output::warning("this shard removes the report of the whole bench here; run that again to get it back");

@@ -1,17 +1,17 @@
 //! `misheard merge`: each kind of part has a module that joins it.
 
 mod hearings;
-mod scores;
 mod transcripts;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::Result;
 use clap::Args;
-use misheard_formats::Parts;
+use misheard_jobs::merge::{self, PartKind};
+use misheard_jobs::score::{self, Outputs};
+use misheard_options::Rate;
 
-use crate::Status;
-use crate::options::rate;
+use crate::{Status, output};
 
 const EXAMPLES: &str = "Examples:
   misheard score ref.txt hyp.txt --shard 1/2 --out parts/1
@@ -34,48 +34,24 @@ pub(crate) struct MergeOptions {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
-    #[arg(long, value_name = "RATE", value_parser = rate)]
-    fail_above: Option<f64>,
-}
-
-#[derive(Clone, Copy, PartialEq, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-enum Kind {
-    Scores,
-    Transcripts,
-    #[strum(to_string = "a bench")]
-    Bench,
-}
-
-impl Kind {
-    fn of(part: &Path) -> Result<Self> {
-        let name = part.display();
-        if !part.metadata().map_err(|error| anyhow!("{name}: {error}"))?.is_dir() {
-            Ok(Self::Transcripts)
-        } else if Parts::is_part(part) {
-            Ok(Self::Scores)
-        } else if misheard_bench::Manifest::is_in(part) {
-            Ok(Self::Bench)
-        } else {
-            bail!("{name}: this folder is not a part; give the folders that --shard I/N --out wrote")
-        }
-    }
+    #[arg(long, value_name = "RATE")]
+    fail_above: Option<Rate>,
 }
 
 pub(crate) fn run(options: &MergeOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let first = &options.parts[0];
-    let kind = Kind::of(first)?;
-    for part in &options.parts[1..] {
-        let other = Kind::of(part)?;
-        if other != kind {
-            bail!("{} holds {kind} and {} holds {other}; merge one kind at a time", first.display(), part.display());
-        }
-    }
+    let kind = PartKind::of_all(&options.parts)?;
     // All parts are open at once, and the usual allowance is 1,024 files or less.
     let _ = rlimit::increase_nofile_limit(16_384);
     match kind {
-        Kind::Bench => hearings::merge(options, threads, json),
-        Kind::Scores => scores::merge(options, json),
-        Kind::Transcripts => transcripts::merge(options, json),
+        PartKind::Bench => hearings::merge(options, threads, json),
+        PartKind::Scores => merge_scores(options, json),
+        PartKind::Transcripts => transcripts::merge(options, json),
     }
+}
+
+fn merge_scores(options: &MergeOptions, json: bool) -> Result<Status> {
+    let summary =
+        merge::scores::run(&options.parts, &Outputs { run: options.out.clone(), html: options.html.clone() })?;
+    output::summary(&summary, json)?;
+    Ok(output::gate(options.fail_above.map(|limit| score::gate(&summary, limit))))
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use misheard_formats::{Lines, Shard, refuse_to_overwrite, write_atomically};
+use misheard_formats::Lines;
+use misheard_store::{Shard, refuse_to_overwrite, write_atomically};
 use serde_json::{Value, json};
 
 use super::MergeOptions;

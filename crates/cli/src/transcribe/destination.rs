@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use misheard_formats::{Clip, refuse_to_overwrite, write_atomically};
+use misheard_formats::Clip;
 use misheard_speech::{Format, Line, Writer};
+use misheard_store::{refuse_to_overwrite, write_atomically};
 use serde::Deserialize;
 
 use super::TranscribeOptions;

@@ -115,7 +115,7 @@ impl Journal {
         let is_whole = self.entries.values().map(|entry| entry.length as u64).sum::<u64>() == self.length;
         if !is_whole || !ids.is_sorted_by_key(|id| self.entries[id].start) {
             let rows = ids.iter().filter_map(|id| self.row(id).transpose()).collect::<Result<Vec<_>>>()?;
-            misheard_formats::write_atomically(&self.path, &rows.concat())?;
+            misheard_store::write_atomically(&self.path, &rows.concat())?;
         }
         Ok(ids.iter().filter(|id| !ranks.contains_key(id.as_str())).count())
     }

@@ -53,7 +53,7 @@ struct Hearing<'a> {
 impl<'a> Hearing<'a> {
     /// `clips` are those of all shards, so that every shard has the same settings.
     fn load(options: &'a TranscribeOptions, clips: &[Clip], threads: usize) -> Result<Self> {
-        let terms = crate::options::terms(options.terms.as_deref())?;
+        let terms = output::terms(options.terms.as_deref())?;
         if let [Clip { path, origin: None, .. }] = clips
             && path != Path::new("-")
         {

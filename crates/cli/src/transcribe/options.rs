@@ -10,7 +10,8 @@ use misheard_formats::Clip;
 use misheard_speech::{Format, Transcript};
 
 use super::live::Pace;
-use crate::options::{Shard, one_of};
+use misheard_options::one_of;
+use misheard_store::Shard;
 
 const EXAMPLES: &str = "Examples:
   misheard transcribe talk.mp3 -o talk.srt

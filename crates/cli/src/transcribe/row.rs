@@ -7,8 +7,9 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use misheard_formats::{Clip, Shard};
+use misheard_formats::Clip;
 use misheard_speech::Transcript;
+use misheard_store::Shard;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 

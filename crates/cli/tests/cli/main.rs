@@ -14,6 +14,7 @@ mod help;
 mod intervals;
 mod limits;
 mod peers;
+mod python_keywords;
 mod readings;
 mod saved_runs;
 mod scoring;

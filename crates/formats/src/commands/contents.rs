@@ -4,10 +4,11 @@ use std::path::Path;
 
 use misheard_core::commands::{Slot, name_key};
 
+use super::TableInput;
 use super::columns::{self, Columns};
 use super::sheet::Sheet;
+use crate::contents::{Contents, Part};
 use crate::detect::open_table_as;
-use crate::lock::{Contents, Part};
 use crate::options::Role;
 use crate::{Error, InputOptions, InputReport};
 
@@ -24,7 +25,7 @@ impl Contents {
     pub fn of_labels(path: &Path, options: &InputOptions) -> Result<(Self, InputReport), Error> {
         let options = Self::reading(options);
         let mut report = InputReport::default();
-        let mut sheet = Sheet::read(path, Role::Reference, &options, &mut report)?;
+        let mut sheet = Sheet::read(&TableInput::File(path.to_owned()), Role::Reference, &options, &mut report)?;
         sheet.mark_optional_slots()?;
         let mut contents = Self::default();
         for turn in &sheet.turns {

@@ -4,15 +4,17 @@ mod bare_slots;
 mod cells;
 mod columns;
 mod contents;
+mod input;
 mod responses;
 mod sheet;
 mod slots;
 mod transcripts;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use misheard_core::commands::{Answers, Label, Moment, Prediction, TestSet, Times};
 
+pub use self::input::TableInput;
 pub use self::responses::{Response, read_responses};
 use self::sheet::{Sheet, Turn};
 use crate::error::Tally;
@@ -34,13 +36,23 @@ pub struct CommandOptions {
     pub slot_columns: Vec<String>,
 }
 
-/// Reads `paths`: the labels, then a file per system. With `understand`, those hold transcripts.
+/// Reads `tables`: the labels, then one for each system. With `understand`, those hold transcripts.
 pub fn read_commands(
-    paths: &[PathBuf],
+    tables: &[TableInput],
+    options: &CommandOptions,
+    understand: Option<Understand<'_>>,
+) -> Result<(TestSet, InputReport), Error> {
+    read_tables(tables, options, understand)
+        .map_err(|error| tables.iter().fold(error, |error, table| table.locate(error)))
+}
+
+fn read_tables(
+    tables: &[TableInput],
     options: &CommandOptions,
     understand: Option<Understand<'_>>,
 ) -> Result<(TestSet, InputReport), Error> {
     let input = &options.input;
+    let paths = Vec::from_iter(tables.iter().map(TableInput::path_or_name));
     if paths.len() < 2 {
         return Err(Error::Mismatch("give the labels, then each system's predictions".into()));
     }
@@ -48,15 +60,14 @@ pub fn read_commands(
         return Err(Error::Mismatch("only one file can be standard input".into()));
     }
     let mut report = InputReport::default();
-    let mut labels = Sheet::read(&paths[0], Role::Reference, input, &mut report)?;
+    let mut labels = Sheet::read(&tables[0], Role::Reference, input, &mut report)?;
     join_columns(&mut labels, input, &mut report)?;
     let mut sheets: Vec<(String, Sheet)> = match understand {
-        Some(understand) => transcripts::read(&labels, paths, input, understand, &mut report)?,
+        Some(understand) => transcripts::read(&labels, tables, input, understand, &mut report)?,
         None => {
             let names = name_systems(&Vec::from_iter(paths[1..].iter().map(|path| (path, None))), false);
-            let read =
-                |(name, path): (_, &PathBuf)| Ok((name, Sheet::read(path, Role::Hypothesis, input, &mut report)?));
-            names.into_iter().zip(&paths[1..]).map(read).collect::<Result<_, Error>>()?
+            let read = |(name, table)| Ok((name, Sheet::read(table, Role::Hypothesis, input, &mut report)?));
+            names.into_iter().zip(&tables[1..]).map(read).collect::<Result<_, Error>>()?
         }
     };
     bare_slots::settle(&mut labels, Vec::from_iter(sheets.iter_mut().map(|sheet| &mut sheet.1)), options, &mut report)?;
@@ -69,7 +80,7 @@ pub fn read_commands(
 /// Labels alone. With no predictions to tell by, any plain column that is not sliced by may be a slot.
 pub fn read_labels(path: &Path, options: &CommandOptions) -> Result<(TestSet, InputReport), Error> {
     let mut report = InputReport::default();
-    let mut labels = Sheet::read(path, Role::Reference, &options.input, &mut report)?;
+    let mut labels = Sheet::read(&TableInput::File(path.to_owned()), Role::Reference, &options.input, &mut report)?;
     join_columns(&mut labels, &options.input, &mut report)?;
     let bare = labels.bare.iter().filter(|name| names::typed(&options.input.columns, name).is_empty());
     let mut possible = Sheet { bare: bare.cloned().collect(), ..Sheet::default() };

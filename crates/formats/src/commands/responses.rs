@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::columns::{self, Columns};
 use super::sheet::{Row, Sheet, Turn};
-use super::{CommandOptions, bare_slots, cells};
+use super::{CommandOptions, TableInput, bare_slots, cells};
 use crate::detect::open_table_as;
 use crate::format::label;
 use crate::options::Role;
@@ -61,7 +61,7 @@ pub fn read_responses(
         known.ids.insert(keys.of(&id), line).map_err(repeated)?;
         known.turns.push(Turn { id, line, said: Prediction { slots, ..Prediction::default() }, ..Turn::default() });
     }
-    let mut sheet = Sheet::read(path, Role::Hypothesis, &options.input, &mut report)?;
+    let mut sheet = Sheet::read(&TableInput::File(path.to_owned()), Role::Hypothesis, &options.input, &mut report)?;
     bare_slots::settle(&mut known, vec![&mut sheet], options, &mut report)?;
     let mut unanswered = vec![false; known.turns.len()];
     for turn in &mut sheet.turns {

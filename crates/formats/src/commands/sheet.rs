@@ -1,7 +1,6 @@
 //! One file of labels or predictions.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use misheard_core::Facts;
 use misheard_core::commands::{Prediction, Slot, same_name};
@@ -9,10 +8,8 @@ use serde_json::Value;
 
 use super::cells::{self, Decision};
 use super::columns::{self, Columns, Intent};
-use super::slots;
-use crate::detect::open_table_as;
+use super::{TableInput, slots};
 use crate::error::Tally;
-use crate::format::label;
 use crate::options::Role;
 use crate::pair::{IdSet, Keys, duplicate};
 use crate::source::cells::{audio_path, file_stem, terms, transcript_text};
@@ -51,10 +48,15 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub fn read(path: &Path, role: Role, options: &InputOptions, report: &mut InputReport) -> Result<Self, Error> {
-        let label = label(path);
+    pub fn read(
+        input: &TableInput,
+        role: Role,
+        options: &InputOptions,
+        report: &mut InputReport,
+    ) -> Result<Self, Error> {
+        let label = input.label();
         let format = role.format(options).filter(|format| format.is_table());
-        let mut table = open_table_as(path, format, &columns::known(options))?;
+        let mut table = input.open(format, &columns::known(options))?;
         let find =
             |columns: &[String]| Columns::find(columns, role, options).map_err(|cause| Error::file(&label, cause));
         let mut columns = find(table.columns())?;

@@ -1,24 +1,20 @@
 //! Predictions made from transcripts, which are read as `score` reads hypotheses.
 
-use std::path::{Path, PathBuf};
-
 use foldhash::HashMap;
 use misheard_core::commands::{Prediction, Times};
 use misheard_core::{Row, Rows};
 
 use super::sheet::{Sheet, Turn};
-use super::{Understand, cells, columns};
-use crate::detect::open_table;
-use crate::format::label;
+use super::{TableInput, Understand, cells, columns};
 use crate::options::Role;
-use crate::source::{FactColumns, Layout, Side};
+use crate::source::{FactColumns, Layout, Side, table_side};
 use crate::table::Known;
 use crate::{Error, Format, Input, InputOptions, InputReport};
 
-/// Each system's name and turns. `paths` begins with that of the labels.
+/// Each system's name and turns. `tables` begins with the labels.
 pub(super) fn read(
     labels: &Sheet,
-    paths: &[PathBuf],
+    tables: &[TableInput],
     options: &InputOptions,
     understand: Understand<'_>,
     report: &mut InputReport,
@@ -27,12 +23,16 @@ pub(super) fn read(
     let hyp_columns = options.hyp_columns.clone();
     let options = InputOptions { hyp_format, hyp_columns, id_column: options.id_column.clone(), ..Default::default() };
     let texts = labels.turns.iter().map(|turn| (&*turn.id, turn.line, turn.said.text.as_deref().unwrap_or_default()));
-    let reference = Side::of_texts(labels.label.clone(), texts);
-    let mut input = Input::beside(Some(reference), paths, &options)?;
+    let mut sides = vec![Some(Side::of_texts(labels.label.clone(), texts))];
+    for table in &tables[1..] {
+        sides.push(table.path().is_none().then(|| side_of_rows(table, &options, report)).transpose()?);
+    }
+    let paths = Vec::from_iter(tables.iter().map(TableInput::path_or_name));
+    let mut input = Input::beside(sides, &paths, &options)?;
     let names = input.systems();
     let files = input.files().to_vec();
-    let times = paths[1..].iter().map(|path| times_by_id(path, &options, report)).collect::<Result<Vec<_>, _>>()?;
-    let sheet = |&file: &usize| Sheet { label: label(&paths[file]), names_its_slots: true, ..Sheet::default() };
+    let times = tables[1..].iter().map(|table| times_by_id(table, &options, report)).collect::<Result<Vec<_>, _>>()?;
+    let sheet = |&file: &usize| Sheet { label: tables[file].label(), names_its_slots: true, ..Sheet::default() };
     let mut sheets = Vec::from_iter(files.iter().map(sheet));
 
     let mut row = Row::default();
@@ -54,17 +54,25 @@ pub(super) fn read(
     Ok(names.into_iter().zip(sheets).collect())
 }
 
+fn side_of_rows(input: &TableInput, options: &InputOptions, report: &mut InputReport) -> Result<Side, Error> {
+    let table = input.open(None, &Known::transcripts(options))?;
+    let (side, columns) = table_side(table, &input.path_or_name(), Role::Hypothesis, options)?;
+    report.notes.push(format!("{}: read as a table ({columns})", side.label));
+    Ok(side)
+}
+
 /// Each row's line and times, if the transcripts are in a table that has any.
 fn times_by_id(
-    path: &Path,
+    input: &TableInput,
     options: &InputOptions,
     report: &mut InputReport,
 ) -> Result<HashMap<String, (usize, Times)>, Error> {
     let mut found = HashMap::default();
-    let label = label(path);
-    let is_table = path.is_file() && Format::of_path(path).is_some_and(Format::is_table);
+    let label = input.label();
+    let is_table =
+        input.path().is_none_or(|path| path.is_file() && Format::of_path(path).is_some_and(Format::is_table));
     // The file has been opened as transcripts already, so one that fails here is a recogniser's reply.
-    let Some(Ok(mut table)) = is_table.then(|| open_table(path, &Known::transcripts(options))) else {
+    let Some(Ok(mut table)) = is_table.then(|| input.open(None, &Known::transcripts(options))) else {
         return Ok(found);
     };
     let names = table.columns().to_vec();

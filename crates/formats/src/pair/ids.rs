@@ -79,7 +79,5 @@ impl IdSet {
 }
 
 pub(crate) fn duplicate(label: &str, id: &str, line: usize, first_line: usize) -> Error {
-    let place = if first_line > 0 { format!("on line {first_line} too") } else { "used twice".to_owned() };
-    let remedy = "give each row its own, or in a table choose another column with --id-column";
-    Error::at(label, line, format!("the id {id:?} is {place}; {remedy}"))
+    Error::RepeatedId { path: label.to_owned(), id: id.to_owned(), line, first_line }
 }

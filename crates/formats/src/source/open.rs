@@ -20,9 +20,9 @@ pub(crate) enum Content {
 }
 
 /// The reference's side and then the hypotheses', each with the index of its path.
-/// A `reference` that is read already stands in for the first path.
+/// A side that is `read` already stands in for the path at its index.
 pub(crate) fn open_sides(
-    mut reference: Option<Side>,
+    mut read: Vec<Option<Side>>,
     paths: &[PathBuf],
     options: &InputOptions,
     report: &mut InputReport,
@@ -37,7 +37,7 @@ pub(crate) fn open_sides(
     let mut probes = vec![];
     for (index, path) in paths.iter().enumerate() {
         let role = role(index);
-        let is_file = !is_folder(path) && (index > 0 || reference.is_none());
+        let is_file = !is_folder(path) && read.get(index).is_none_or(Option::is_none);
         probes.push(is_file.then(|| Probe::new(path, role, role.format(options), &known)).transpose()?);
     }
     if role(0) != Role::Both {
@@ -51,7 +51,7 @@ pub(crate) fn open_sides(
     let mut any_timed = false;
     for (index, probe) in order {
         let (content, note) = match probe {
-            None => match reference.take_if(|_| index == 0) {
+            None => match read.get_mut(index).and_then(Option::take) {
                 Some(side) => (Content::Rows(side), None),
                 None => open_folder(&paths[index], role(index), options, &mut report.warnings)?,
             },

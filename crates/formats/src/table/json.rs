@@ -120,21 +120,11 @@ pub(crate) fn read_json(lines: Lines, known: &Known) -> Result<JsonFile, Error> 
         }
         _ => {}
     }
-    let mut keys = Keys::default();
-    let mut rows = vec![];
-    for value in values {
-        let Value::Object(object) = value else { return Ok(JsonFile::Other(text)) };
-        let mut cells = vec![];
-        keys.spread(object, &mut cells).map_err(|cause| Error::file(&label, cause))?;
-        rows.push((rows.len() + 1, cells));
-    }
-    if rows.is_empty() {
-        return Err(Error::file(&label, "there are no rows"));
-    }
-    for (row, line) in rows.iter_mut().zip(row_lines(&text)) {
-        row.0 = line;
-    }
-    Ok(JsonFile::Rows(Grid { columns: keys.columns, rows: rows.into_iter() }))
+    let object = |value| if let Value::Object(object) = value { Some(object) } else { None };
+    let Some(objects) = values.into_iter().map(object).collect::<Option<Vec<_>>>() else {
+        return Ok(JsonFile::Other(text));
+    };
+    Ok(JsonFile::Rows(Grid::of_objects(&label, row_lines(&text).zip(objects))?))
 }
 
 /// The line on which each outermost object of valid JSON begins.
@@ -151,4 +141,21 @@ fn row_lines(text: &str) -> impl Iterator<Item = usize> {
         rest = &rest[end..];
         Some(first_line)
     })
+}
+
+impl Grid {
+    /// Objects that are in memory, each with the number that stands for its line.
+    pub fn of_objects(label: &str, objects: impl Iterator<Item = (usize, Map<String, Value>)>) -> Result<Self, Error> {
+        let mut keys = Keys::default();
+        let mut rows = vec![];
+        for (line, object) in objects {
+            let mut cells = vec![];
+            keys.spread(object, &mut cells).map_err(|cause| Error::at(label, line, cause))?;
+            rows.push((line, cells));
+        }
+        if rows.is_empty() {
+            return Err(Error::file(label, "there are no rows"));
+        }
+        Ok(Self { columns: keys.columns, rows: rows.into_iter() })
+    }
 }

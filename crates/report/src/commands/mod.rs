@@ -12,6 +12,7 @@ pub(crate) use outcomes::{rule, verdict};
 
 use crate::html::{Basis, Page, basis_of_run};
 use crate::layout::{Block, Part, Section};
+use crate::notebook::Notebook;
 use crate::terminal::signed;
 use crate::words::{count, name, printable};
 
@@ -33,6 +34,12 @@ const PAGE: Room = Room { intents: 20, rows: 60, failures: 200, texts: true };
 /// The figures of a run, without its notes and warnings.
 pub fn commands_terminal(summary: &Summary) -> String {
     signed(&sections(summary, TERMINAL), &summary.signature)
+}
+
+/// The terminal's figures as a notebook shows them, under `warnings`.
+pub fn commands_notebook(summary: &Summary, warnings: &[String]) -> String {
+    let sections = sections(summary, TERMINAL);
+    Notebook { warnings, sections, signature: &summary.signature, choice: String::new(), rows: Vec::new() }.to_string()
 }
 
 /// The page. `inputs` are the files that were judged.

@@ -1,0 +1,20 @@
+//! Each use case of misheard, as a function from a typed request to a typed result. The command, the Python package
+//! and the Rust library only build a request and show the result. Nothing here prints: what a user should learn while
+//! a job runs goes to a [`Sink`].
+//!
+//! Internal to misheard. The supported library is the `misheard` crate.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+pub mod audit;
+pub mod commands;
+pub mod compare;
+mod error;
+pub mod freeze;
+pub mod merge;
+pub mod normalize;
+pub mod score;
+mod sink;
+
+pub use error::Error;
+pub use sink::{Progress, Quiet, Sink};

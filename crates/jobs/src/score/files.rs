@@ -1,0 +1,68 @@
+//! The files that a run of the scorer writes: the saved run and the report.
+
+use std::path::{Path, PathBuf};
+
+use misheard_core::{Outcome, Row, Scored};
+use misheard_report::HtmlReport;
+use misheard_store::{RunWriter, write_atomically};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use crate::Error;
+
+const ESCAPED_IN_LINKS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+/// Where to write. What is `None` is not wanted.
+#[derive(Clone, Debug, Default)]
+pub struct Outputs {
+    /// The folder of the saved run.
+    pub run: Option<PathBuf>,
+    pub html: Option<PathBuf>,
+}
+
+pub(crate) struct Files<'a> {
+    saved: Option<RunWriter>,
+    report: Option<(HtmlReport, &'a Path)>,
+}
+
+impl<'a> Files<'a> {
+    pub fn create(outputs: &'a Outputs, systems: &[String], columns: &[String]) -> Result<Self, Error> {
+        if let Some(folder) = outputs.html.as_ref().filter(|path| path.is_dir()) {
+            return Err(Error::ReportIsFolder(folder.clone()));
+        }
+        Ok(Self {
+            saved: outputs.run.as_ref().map(|folder| RunWriter::create(folder, systems, columns)).transpose()?,
+            report: outputs.html.as_deref().map(|path| (HtmlReport::new(systems, columns), path)),
+        })
+    }
+
+    pub fn are_wanted(&self) -> bool {
+        self.saved.is_some() || self.report.is_some()
+    }
+
+    pub fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), misheard_store::Error> {
+        self.report.iter_mut().for_each(|(report, _)| report.add(row, scored));
+        self.saved.as_mut().map_or(Ok(()), |saved| saved.add(row, scored))
+    }
+
+    pub fn finish(self, outcome: &Outcome, inputs: &[String], has_lexicon: bool) -> Result<(), Error> {
+        if let Some(saved) = self.saved {
+            saved.finish(&outcome.summary, inputs, has_lexicon.then_some(&outcome.unknown_pairs))?;
+        }
+        if let Some((report, path)) = self.report {
+            let page = report.render(&outcome.summary, inputs, &|audio| audio_link(audio, path));
+            write_atomically(path, page.as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+/// A link from the report to the audio, relative so that the two can move together.
+pub fn audio_link(audio: &str, report: &Path) -> String {
+    if audio.contains("://") {
+        return audio.to_owned();
+    }
+    let relative = std::path::absolute(report).ok().and_then(|report| pathdiff::diff_paths(audio, report.parent()?));
+    let path =
+        relative.as_deref().unwrap_or(Path::new(audio)).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    utf8_percent_encode(&path, ESCAPED_IN_LINKS).to_string()
+}

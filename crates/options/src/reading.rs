@@ -1,0 +1,111 @@
+//! The options that say how files are read, where they do not tell.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use misheard_formats::{Format, InputOptions, Training};
+use serde::Deserialize;
+
+use crate::{Error, one_of};
+
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[command(next_help_heading = "Input")]
+#[serde(default)]
+pub struct ReferenceOptions {
+    /// The files' format, where they do not tell
+    #[arg(long, value_name = "F", value_parser = one_of::<Format>())]
+    pub format: Option<Format>,
+    /// The column that names each row
+    #[arg(long, value_name = "NAME")]
+    pub id_column: Option<String>,
+    /// The column of references; repeat it for several right answers
+    #[arg(long, value_name = "NAME")]
+    pub ref_column: Vec<String>,
+}
+
+impl ReferenceOptions {
+    pub fn input_options(&self) -> InputOptions {
+        InputOptions {
+            format: self.format,
+            id_column: self.id_column.clone(),
+            ref_columns: self.ref_column.clone(),
+            ..InputOptions::default()
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[command(next_help_heading = "Input")]
+#[serde(default)]
+pub struct PairingOptions {
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub reference: ReferenceOptions,
+    /// The hypotheses' format, if it is another
+    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    pub hyp_format: Option<Format>,
+    /// The column of hypotheses; repeat it for several systems
+    #[arg(long, value_name = "NAME")]
+    pub hyp_column: Vec<String>,
+    /// The column of speakers, which intervals resample
+    #[arg(long, value_name = "NAME")]
+    pub speaker_column: Option<String>,
+    /// A table of further columns, joined by id
+    #[arg(long, value_name = "FILE")]
+    pub meta: Option<PathBuf>,
+}
+
+impl PairingOptions {
+    pub fn input_options(&self) -> InputOptions {
+        InputOptions {
+            hyp_format: self.hyp_format,
+            hyp_columns: self.hyp_column.clone(),
+            speaker_column: self.speaker_column.clone(),
+            meta: self.meta.clone(),
+            ..self.reference.input_options()
+        }
+    }
+}
+
+#[derive(Args, Clone, Debug, Default, Deserialize)]
+#[command(next_help_heading = "Training data")]
+#[serde(default)]
+pub struct TrainingOptions {
+    /// Training transcripts; tells the rows seen in them from the clean ones (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub train: Vec<PathBuf>,
+    /// Their format, where they do not tell
+    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    pub train_format: Option<Format>,
+    /// Their column of ids
+    #[arg(long, value_name = "NAME")]
+    pub train_id_column: Option<String>,
+    /// Their column of text
+    #[arg(long, value_name = "NAME")]
+    pub train_text_column: Option<String>,
+}
+
+impl TrainingOptions {
+    pub fn training(&self) -> Result<Training, Error> {
+        let given = [
+            ("train-format", self.train_format.is_some()),
+            ("train-id-column", self.train_id_column.is_some()),
+            ("train-text-column", self.train_text_column.is_some()),
+        ];
+        if let Some((option, _)) = given.into_iter().find(|&(_, is_given)| is_given && self.train.is_empty()) {
+            return Err(Error::Needs { option, needed: "train" });
+        }
+        Ok(Training {
+            paths: self.train.clone(),
+            format: self.train_format,
+            id_column: self.train_id_column.clone(),
+            text_column: self.train_text_column.clone(),
+            #[cfg(feature = "audio")]
+            hash_audio: Some(|path, span, only_opening| {
+                misheard_audio::hash(path.as_ref(), span, only_opening).map_err(|error| error.to_string())
+            }),
+            #[cfg(not(feature = "audio"))]
+            hash_audio: Some(|path, _, _| Err(format!("{path} (this build lacks the feature `transcribe`)").into())),
+        })
+    }
+}

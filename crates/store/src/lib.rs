@@ -1,0 +1,31 @@
+//! What misheard itself writes: saved runs, locks and the parts of shards. Each has a version, is written so that a
+//! reader sees all of it or none, and stays readable in every later release.
+//!
+//! Internal to misheard. The supported library is the `misheard` crate.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod atomic;
+mod bench_manifest;
+mod draft_folder;
+mod lock;
+mod part;
+mod provenance;
+mod saved_run;
+mod shard;
+mod version;
+
+pub use atomic::{refuse_to_overwrite, write_atomically, write_json};
+pub use bench_manifest::{BenchManifest, OVERALL, RUNS, SETUPS, is_bench, read_setups, saved_run_in, write_setups};
+pub use lock::{Freezing, Lock};
+/// Faults in our files are told as those in other people's are: by file, line and cause.
+pub use misheard_formats::Error;
+pub use part::{Parts, score_part};
+pub use provenance::Provenance;
+pub use saved_run::{RunWriter, compare_runs};
+pub use shard::Shard;
+pub use version::StoredFormat;
+
+fn fault(path: &std::path::Path, cause: impl std::fmt::Display) -> Error {
+    Error::file(&path.display().to_string(), cause)
+}

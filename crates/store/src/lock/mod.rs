@@ -1,0 +1,178 @@
+//! The lock beside a reference: what its rows held when it was frozen.
+//!
+//! It keeps a digest of each row and none of the text, so it can be published where the references cannot.
+//! Every version ever released must stay readable; the command's `tests/fixtures` holds one of each.
+
+mod changes;
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use misheard_core::commands::Success;
+use misheard_core::summary::Frozen;
+use misheard_formats::{Contents, Digests, InputOptions, Lines, digest_of_all, is_stdin, label};
+use serde::{Deserialize, Serialize};
+
+use self::changes::changes;
+use crate::{Error, StoredFormat, write_json};
+
+const FORMAT: StoredFormat = StoredFormat {
+    name: "lock",
+    tag: "misheard-lock",
+    version: 1,
+    remedy: "restore it, or delete it and freeze again",
+};
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format: String,
+    version: u32,
+    date: String,
+    /// The dates of the locks that this one replaced.
+    earlier: Vec<String>,
+    made: Option<String>,
+    rule: Option<String>,
+    rows: Digests,
+}
+
+/// The lock of a frozen reference.
+pub struct Lock {
+    reference: String,
+    stored: Stored,
+}
+
+/// What freezing did.
+pub struct Freezing {
+    pub path: PathBuf,
+    pub frozen: Frozen,
+    /// False where the lock that was there already said the same.
+    pub written: bool,
+    /// How the reference differs from the lock that was replaced, a line for each kind of change.
+    pub changes: Vec<String>,
+}
+
+impl Lock {
+    /// The lock beside `reference`. Where there is none, this costs one look at the folder.
+    pub fn beside(reference: &Path) -> Result<Option<Self>, Error> {
+        let Some(path) = lock_path(reference).filter(|path| path.symlink_metadata().is_ok()) else { return Ok(None) };
+        let stored = FORMAT.parse(&path, &Lines::open(&path)?.whole()?)?;
+        Ok(Some(Self { reference: label(reference), stored }))
+    }
+
+    /// What the lock beside `reference` says, if it has one. Fails if their texts differ.
+    pub fn check_references(reference: &Path, options: &InputOptions) -> Result<Option<Frozen>, Error> {
+        let Some(lock) = Self::beside(reference)? else { return Ok(None) };
+        let (contents, _) = Contents::of_references(reference, options)?;
+        lock.check(&contents).map(Some)
+    }
+
+    /// The success rule that applies, and what the lock beside `labels` says. Fails if the labels or the rule differ.
+    pub fn check_labels(
+        labels: &Path,
+        options: &InputOptions,
+        given: Option<Success>,
+    ) -> Result<(Success, Option<Frozen>), Error> {
+        let lock = Self::beside(labels)?;
+        let success = Self::success(given, lock.as_ref());
+        let Some(lock) = lock else { return Ok((success, None)) };
+        let (mut contents, _) = Contents::of_labels(labels, options)?;
+        contents.rule = Some(success.to_string());
+        Ok((success, Some(lock.check(&contents)?)))
+    }
+
+    /// The rule that was given, else the frozen one, else the default.
+    pub fn success(given: Option<Success>, lock: Option<&Self>) -> Success {
+        given.or_else(|| lock?.rule()?.parse().ok()).unwrap_or_default()
+    }
+
+    /// The success rule that was frozen with the rows, if any was.
+    fn rule(&self) -> Option<&str> {
+        self.stored.rule.as_deref()
+    }
+
+    /// Refuses `contents` that differ from the lock. Only the parts that they have are compared, and the rule only
+    /// if they have one: scoring the text of a label file does not depend on its intents.
+    fn check(&self, contents: &Contents) -> Result<Frozen, Error> {
+        let changes = self.changes(&contents.digests(), contents.rule.as_deref());
+        if changes.is_empty() {
+            return Ok(self.stored.frozen());
+        }
+        let reference = &self.reference;
+        let date = &self.stored.date;
+        let changes = changes.join("\n  ");
+        let cause = format!(
+            "this differs from what was frozen on {date}\n  {changes}\n\
+             Restore it, and read it with the options that it was frozen with. \
+             If the change is meant, freeze it again: misheard freeze {reference}"
+        );
+        Err(Error::file(reference, cause))
+    }
+
+    /// Writes the lock of `reference`, in place of any that says otherwise. `made` is kept unless it is given anew.
+    pub fn freeze(reference: &Path, contents: &Contents, made: Option<&str>) -> Result<Freezing, Error> {
+        let path = lock_path(reference).filter(|_| reference.is_file() || reference.is_dir());
+        let path = path.ok_or_else(|| Error::file(&label(reference), "only a file or a folder can be frozen"))?;
+        let mut stored = Stored {
+            format: FORMAT.tag.to_owned(),
+            version: FORMAT.version,
+            date: today(),
+            earlier: Vec::new(),
+            made: made.map(str::to_owned),
+            rule: contents.rule.clone(),
+            rows: contents.digests(),
+        };
+        let mut changes = Vec::new();
+        if let Some(lock) = Self::beside(reference)? {
+            changes = lock.changes(&stored.rows, stored.rule.as_deref());
+            let old = lock.stored;
+            stored.made = stored.made.or(old.made.clone());
+            stored.earlier.clone_from(&old.earlier);
+            if (&stored.rows, &stored.rule) != (&old.rows, &old.rule) {
+                stored.earlier.push(old.date);
+            } else if stored.made == old.made {
+                return Ok(Freezing { path, frozen: old.frozen(), written: false, changes });
+            } else {
+                stored.date = old.date;
+            }
+        }
+        write_json(&path, &stored)?;
+        Ok(Freezing { path, frozen: stored.frozen(), written: true, changes })
+    }
+
+    fn changes(&self, rows: &Digests, rule: Option<&str>) -> Vec<String> {
+        let mut lines = changes(&self.stored.rows, rows);
+        if let Some(rule) = rule.filter(|&rule| Some(rule) != self.rule()) {
+            lines.push(format!("the success rule was {}, and is now {rule}", self.rule().unwrap_or("not frozen")));
+        }
+        lines
+    }
+}
+
+impl Stored {
+    fn frozen(&self) -> Frozen {
+        Frozen {
+            date: self.date.clone(),
+            revision: self.earlier.len() as u64 + 1,
+            made: self.made.clone(),
+            rule: self.rule.clone(),
+            digest: digest_of_all(&self.rows, self.rule.as_deref()),
+        }
+    }
+}
+
+/// `ref.txt` has `ref.txt.lock`, and the folder `refs/` has `refs.lock`.
+fn lock_path(reference: &Path) -> Option<PathBuf> {
+    if is_stdin(reference) {
+        return None;
+    }
+    let named = if reference.file_name().is_some() { reference.to_owned() } else { reference.canonicalize().ok()? };
+    let mut name = named.file_name()?.to_owned();
+    name.push(".lock");
+    Some(named.with_file_name(name))
+}
+
+/// In UTC.
+fn today() -> String {
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    chrono::DateTime::from_timestamp(seconds as i64, 0).unwrap_or_default().date_naive().to_string()
+}

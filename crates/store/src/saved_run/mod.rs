@@ -1,0 +1,35 @@
+//! A saved run: a folder with the summary, every row's alignment and, with a lexicon, the
+//! substitutions that it does not list.
+//!
+//! Every version ever released must stay readable; `crates/cli/tests/fixtures` holds one of each.
+
+mod compare;
+mod write;
+
+pub use compare::compare_runs;
+use serde::{Deserialize, Serialize};
+pub use write::RunWriter;
+
+use crate::StoredFormat;
+
+const FORMAT: StoredFormat = StoredFormat {
+    name: "saved run",
+    tag: "misheard-run",
+    version: 1,
+    remedy: "a saved run is a folder written by score --out",
+};
+const MANIFEST: &str = "run.json";
+const SUMMARY: &str = "summary.json";
+const UTTERANCES: &str = "utterances.jsonl";
+const UNKNOWN_PAIRS: &str = "unknown_dialect_pairs.csv";
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: String,
+    version: u32,
+    #[serde(default)]
+    inputs: Vec<String>,
+    /// A digest of every id with its reference, whatever their order.
+    #[serde(default)]
+    references: String,
+}

@@ -1,0 +1,164 @@
+//! Writing a saved run.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use misheard_core::summary::Totals;
+use misheard_core::{Alignment, Kind, Row, Scored, Side, Summary, UnknownPair};
+use serde::{Serialize, Serializer};
+
+use super::{FORMAT, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES};
+use crate::draft_folder::{DraftFolder, FolderKind};
+use crate::{Error, fault};
+
+const RUN: FolderKind = FolderKind { format: &FORMAT, files: &[MANIFEST, SUMMARY, UTTERANCES, UNKNOWN_PAIRS] };
+
+#[derive(Serialize)]
+struct Utterance<'a> {
+    id: &'a str,
+    system: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    speaker: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    recording: &'a str,
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    columns: &'a serde_json::Map<String, serde_json::Value>,
+    reference: &'a str,
+    /// `None` where the system gave nothing.
+    hypothesis: Option<&'a str>,
+    #[serde(flatten)]
+    totals: Totals,
+    weighted_rate: Option<f64>,
+    #[serde(serialize_with = "steps")]
+    alignment: &'a Alignment,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    op: &'static str,
+    #[serde(rename = "ref")]
+    reference: Option<&'a str>,
+    #[serde(rename = "hyp")]
+    hypothesis: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Kind>,
+}
+
+fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(alignment.steps().map(|step| {
+        let unit = |side: Option<Side<'a>>| side.map(|side| side.unit);
+        Step { op: step.op.name(), reference: unit(step.reference), hypothesis: unit(step.hypothesis), kind: step.kind }
+    }))
+}
+
+/// A run being saved. Dropping it before [`RunWriter::finish`] leaves no trace.
+pub struct RunWriter {
+    draft: DraftFolder,
+    utterances: BufWriter<File>,
+    systems: Vec<String>,
+    columns: Vec<String>,
+    references: u128,
+}
+
+impl RunWriter {
+    /// `folder` must be new, empty or an earlier run, which is then replaced.
+    pub fn create(folder: &Path, systems: &[String], columns: &[String]) -> Result<Self, Error> {
+        let draft = DraftFolder::create(folder, &RUN)?;
+        let pairs = folder.join(UNKNOWN_PAIRS);
+        if pairs.exists() && has_marks(&pairs) {
+            return Err(fault(
+                &pairs,
+                "this file was edited and a new run would overwrite it; move it out of the folder first",
+            ));
+        }
+        let file = File::create(draft.path().join(UTTERANCES)).map_err(|error| draft.fault(error))?;
+        let utterances = BufWriter::with_capacity(1 << 16, file);
+        Ok(Self { draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
+    }
+
+    /// Adds a line for each system that was scored on `row`.
+    pub fn add(&mut self, row: &Row, scored: &[Scored]) -> Result<(), Error> {
+        let mut digest = [0; 16];
+        blake3::Hasher::new()
+            .update(row.id.as_bytes())
+            .update(b"\0")
+            .update(row.reference.text.trim().as_bytes())
+            .finalize_xof()
+            .fill(&mut digest);
+        self.references = self.references.wrapping_add(u128::from_le_bytes(digest));
+
+        let columns =
+            &self.columns.iter().cloned().zip(row.facts.columns.iter().map(|value| value.as_str().into())).collect();
+        for ((system, scored), hypothesis) in
+            self.systems.iter().zip(scored).zip(&row.hypotheses).filter(|entry| !entry.0.1.skipped)
+        {
+            let utterance = Utterance {
+                id: &row.id,
+                system,
+                speaker: &row.facts.speaker,
+                recording: &row.facts.recording,
+                columns,
+                reference: &row.reference.text,
+                hypothesis: (!hypothesis.missing).then_some(&hypothesis.transcript.text),
+                totals: scored.counts.into(),
+                weighted_rate: scored.weighted_rate(),
+                alignment: &scored.alignment,
+            };
+            let written = serde_json::to_writer(&mut self.utterances, &utterance).map_err(io::Error::from);
+            written.and_then(|()| self.utterances.write_all(b"\n")).map_err(|error| self.draft.fault(error))?;
+        }
+        Ok(())
+    }
+
+    /// Writes the rest and moves the run into place.
+    pub fn finish(
+        mut self,
+        summary: &Summary,
+        inputs: &[String],
+        unknown_pairs: Option<&[UnknownPair]>,
+    ) -> Result<(), Error> {
+        let manifest = Manifest {
+            format: FORMAT.tag.into(),
+            version: FORMAT.version,
+            inputs: inputs.to_vec(),
+            references: format!("{:032x}", self.references),
+        };
+        let new = self.draft.path();
+        let mut write = || -> io::Result<()> {
+            self.utterances.flush()?;
+            self.utterances.get_ref().sync_all()?;
+            fs::write(new.join(SUMMARY), serde_json::to_string_pretty(summary)? + "\n")?;
+            fs::write(new.join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")?;
+            unknown_pairs.map_or(Ok(()), |pairs| write_pairs(&new.join(UNKNOWN_PAIRS), pairs))
+        };
+        write().map_err(|error| self.draft.fault(error))?;
+        self.draft.finish()
+    }
+}
+
+/// A row that is not marked starts with its empty `kind`.
+fn has_marks(pairs: &Path) -> bool {
+    let unmarked = |row: csv::Result<csv::StringRecord>| row.is_ok_and(|row| row.get(0) == Some(""));
+    !csv::Reader::from_path(pairs).is_ok_and(|mut table| table.records().all(unmarked))
+}
+
+fn write_pairs(path: &Path, pairs: &[UnknownPair]) -> io::Result<()> {
+    // A spreadsheet would run a cell that starts like a formula.
+    let text = |cell: &str| {
+        if cell.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{cell}") } else { cell.to_owned() }
+    };
+    let mut table = csv::Writer::from_path(path)?;
+    table.write_record(["kind", "ref_word", "hyp_word", "count", "example_id", "example"])?;
+    for UnknownPair { reference, hypothesis, count, example_id, example } in pairs {
+        table.write_record([
+            String::new(),
+            text(reference),
+            text(hypothesis),
+            count.to_string(),
+            text(example_id),
+            text(example),
+        ])?;
+    }
+    table.flush()
+}
