@@ -1,9 +1,9 @@
 //! Scores speech recognition, and says which errors it makes.
 //!
 //! ```
-//! let said = ["Gate nine is open.", "We can't stay."];
-//! let heard = ["gate 9 is open", "we can stay"];
-//! assert_eq!(misheard::wer(&said, &heard)?, Some(1.0 / 8.0));
+//! let references = ["Gate nine is open.", "We can't stay."];
+//! let hypotheses = ["gate 9 is open", "we can stay"];
+//! assert_eq!(misheard::wer(&references, &hypotheses)?, Some(1.0 / 8.0));
 //! # Ok::<(), misheard::Error>(())
 //! ```
 //!
@@ -12,23 +12,36 @@
 //! ```
 //! use misheard::{Kind, Options};
 //!
-//! let said = ["We will meet in Ibadan at nine on Thursday"];
-//! let heard = ["We will meet in Abaddon at 9 on Tuesday"];
-//! let score = misheard::score(&said, &heard, &Options::default())?;
+//! let references = ["We will meet in Ibadan at nine on Thursday"];
+//! let hypotheses = ["We will meet in Abaddon at 9 on Tuesday"];
+//! let score = misheard::score(&references, &hypotheses, &Options::default())?;
 //! assert_eq!(score.counts().substitutions, 2);
 //! assert_eq!((score.errors_of(Kind::Name), score.errors_of(Kind::Date)), (1, 1));
 //! # Ok::<(), misheard::Error>(())
 //! ```
 //!
+//! [`compare`] tests whether one system is better than another. With the feature `files`, `score_files` reads every
+//! format that the command does, and `compare_runs` reads saved runs.
+//!
 //! This crate is the whole supported interface. The `misheard-*` crates behind it are internal.
 
+mod comparison;
+#[cfg(feature = "files")]
+mod files;
 mod options;
 mod pairs;
 
+use std::sync::Arc;
+
+pub use comparison::{Comparison, Difference};
+#[cfg(feature = "files")]
+pub use files::{FileError, compare_runs, score_files};
 #[doc(inline)]
 pub use misheard_core::{Counts, Error, Kind, Normalizer, Unit};
 use misheard_core::{Normalize, Run, Summary, summary::Analysis};
 pub use options::Options;
+
+const ONLY_SYSTEM: &str = "hypotheses";
 
 /// The word error rate of English `hypotheses` under the standard normaliser, pooled over all rows.
 /// It is `None` where the references have no words.
@@ -56,7 +69,7 @@ pub fn count(
     hypotheses: &[impl AsRef<str> + Sync],
     options: &Options,
 ) -> Result<Counts, Error> {
-    Ok(run(references, hypotheses, options, true)?.counts())
+    Ok(run(references, &[(ONLY_SYSTEM, hypotheses)], options, true)?.systems[0].totals.counts)
 }
 
 /// The counts, the kinds of error and an interval.
@@ -68,7 +81,33 @@ pub fn score(
     hypotheses: &[impl AsRef<str> + Sync],
     options: &Options,
 ) -> Result<Score, Error> {
-    run(references, hypotheses, options, false)
+    let summary = run(references, &[(ONLY_SYSTEM, hypotheses)], options, false)?;
+    Ok(Score { summary: Arc::new(summary), system: 0 })
+}
+
+/// As [`score`] for each of the named `systems`, with a paired test of the difference between each two.
+///
+/// ```
+/// let references = ["turn left", "stop here", "go on"];
+/// let old = ["turn lift", "top here", "go on"];
+/// let new = ["turn left", "stop here", "go on"];
+/// let found = misheard::compare(&references, &[("old", &old), ("new", &new)], &misheard::Options::default())?;
+/// assert_eq!(found.scores()[0].counts().errors(), 2);
+/// assert_eq!(found.differences()[0].difference, Some(-2.0 / 6.0));
+/// # Ok::<(), misheard::Error>(())
+/// ```
+///
+/// # Errors
+/// If there is no system, two have one name, the lists differ in length, or the language tag is not valid.
+pub fn compare(
+    references: &[impl AsRef<str> + Sync],
+    systems: &[(&str, &[impl AsRef<str> + Sync])],
+    options: &Options,
+) -> Result<Comparison, Error> {
+    if systems.is_empty() {
+        return Err(Error::Usage("there is no system to compare".into()));
+    }
+    run(references, systems, options, false).map(Comparison::of)
 }
 
 /// The units of `text`, as they are compared.
@@ -89,30 +128,38 @@ pub fn normalize(text: &str, options: &Options) -> Result<Vec<String>, Error> {
 
 fn run(
     references: &[impl AsRef<str> + Sync],
-    hypotheses: &[impl AsRef<str> + Sync],
+    systems: &[(&str, &[impl AsRef<str> + Sync])],
     options: &Options,
     brief: bool,
-) -> Result<Score, Error> {
-    let mut pairs = pairs::Pairs::new(references, hypotheses)?;
+) -> Result<Summary, Error> {
+    let mut pairs = pairs::Pairs::new(references, systems)?;
     let settings = misheard_core::Settings { brief, ..options.settings.clone() };
     let threads = options.threads.or((references.len() < 2).then_some(1));
     let outcome = Run { settings: &settings, threads, keep_alignments: false }.score(&mut pairs, |_, _| Ok(()))?;
-    Ok(Score(outcome.summary))
+    Ok(outcome.summary)
 }
 
 /// What [`score`] found.
 #[derive(Clone, Debug)]
-pub struct Score(Summary);
+pub struct Score {
+    summary: Arc<Summary>,
+    system: usize,
+}
 
 impl Score {
+    /// The name of the system in a [`Comparison`].
+    pub fn name(&self) -> &str {
+        &self.summary.systems[self.system].name
+    }
+
     /// Hits, substitutions, deletions and insertions over all rows, and the rates made of them.
     pub fn counts(&self) -> Counts {
-        self.0.systems[0].totals.counts
+        self.summary.systems[self.system].totals.counts
     }
 
     /// All that the figures depend on. Scores with different signatures do not compare.
     pub fn signature(&self) -> &str {
-        &self.0.signature
+        &self.summary.signature
     }
 
     /// The ends of the rate's 95% interval, from resampling rows. One row has none.
@@ -132,10 +179,10 @@ impl Score {
 
     /// What may make the figures misleading, such as counting words in unspaced text.
     pub fn warnings(&self) -> &[String] {
-        &self.0.warnings
+        &self.summary.warnings
     }
 
     fn analysis(&self) -> Option<&Analysis> {
-        self.0.systems[0].analysis.as_ref()
+        self.summary.systems[self.system].analysis.as_ref()
     }
 }
