@@ -5,11 +5,13 @@
 mod checkpoint;
 mod hub;
 mod layers;
+mod tls;
 mod weights;
 
 pub use checkpoint::Checkpoint;
 pub use hub::Downloads;
 pub use layers::{BLOCK, FeedForward, Norm, Scratch, head_slices, self_attention};
+pub use tls::tls;
 pub use weights::Weights;
 
 /// Why a model cannot be used.

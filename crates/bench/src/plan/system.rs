@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::Result;
 use misheard_engine::{EngineOptions, setting_names};
 use misheard_formats::{Format, InputOptions};
-use reqwest::Url;
 use serde_json::{Value, json};
 use strum::VariantNames;
+use url::Url;
 
 use super::Condition;
 use super::layers::Layers;

@@ -1,14 +1,15 @@
 //! A server that speaks OpenAI's transcription route. What is tried again, and when, is as in OpenAI's own client.
 
+use std::io::Read;
 use std::time::{Duration, Instant, SystemTime};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use misheard_audio::to_wav;
 use misheard_core::bench::{FailureKind, Setup};
 use misheard_speech::Request;
-use reqwest::header::HeaderMap;
-use reqwest::multipart::{Form, Part};
-use reqwest::redirect::Policy;
+use ureq::Agent;
+use ureq::http::HeaderMap;
+use ureq::unversioned::multipart::{Form, Part};
 
 use super::reply::{excerpt, from_json};
 use super::{LARGEST_REPLY, Listener};
@@ -25,8 +26,7 @@ pub struct Client<'a> {
     server: &'a Server,
     setup: Setup,
     key: Option<String>,
-    http: reqwest::Client,
-    runtime: tokio::runtime::Runtime,
+    http: Agent,
 }
 
 enum Retry {
@@ -44,49 +44,43 @@ impl<'a> Client<'a> {
             Ok(key)
         };
         let key = server.key_variable.as_ref().map(read).transpose()?;
-        // A redirect would send the audio where the plan does not say.
-        let http =
-            reqwest::Client::builder().redirect(Policy::none()).connect_timeout(CONNECTING).timeout(server.timeout);
-        // Nothing watches an idle connection between requests, so one that the server closed would look like a failure.
-        let http = http.pool_max_idle_per_host(0);
+        let http = Agent::config_builder()
+            .tls_config(misheard_models::tls())
+            .user_agent(concat!("misheard/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            // A redirect would send the audio where the plan does not say.
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECTING))
+            .timeout_global(Some(server.timeout))
+            // Nothing watches an idle connection, so one that the server closed would look like a failure.
+            .max_idle_connections(0);
         let is_here = matches!(server.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let http =
-            if is_here { http.no_proxy() } else { http }.build().map_err(|error| anyhow!("{:#}", anyhow!(error)))?;
-        Ok(Self {
-            server,
-            setup,
-            key,
-            http,
-            runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?,
-        })
+        let http = if is_here { http.proxy(None) } else { http };
+        Ok(Self { server, setup, key, http: http.build().new_agent() })
     }
 
-    fn form(&self, file: &[u8], request: &Request) -> reqwest::Result<Form> {
+    fn ask(&self, file: &[u8], request: &Request) -> Result<(Reply, Retry), ureq::Error> {
         let Server { model, prompt, timestamps, .. } = self.server;
         // The route takes ISO 639-1, with no region.
         let language = request.language.as_deref().and_then(|tag| tag.split(['-', '_']).next()).map(str::to_lowercase);
         let fields = [
-            ("model", Some(model.clone())),
-            ("language", language),
-            ("prompt", prompt.clone()),
-            ("response_format", Some(if *timestamps { "verbose_json" } else { "json" }.into())),
-            ("timestamp_granularities[]", timestamps.then(|| "word".into())),
-            ("timestamp_granularities[]", timestamps.then(|| "segment".into())),
+            ("model", Some(model.as_str())),
+            ("language", language.as_deref()),
+            ("prompt", prompt.as_deref()),
+            ("response_format", Some(if *timestamps { "verbose_json" } else { "json" })),
+            ("timestamp_granularities[]", timestamps.then_some("word")),
+            ("timestamp_granularities[]", timestamps.then_some("segment")),
         ];
         let form = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
         let form = form.fold(Form::new(), |form, (name, value)| form.text(name, value));
-        Ok(form.part("file", Part::bytes(file.to_vec()).file_name("audio.wav").mime_str("audio/wav")?))
-    }
-
-    async fn ask(&self, file: &[u8], request: &Request) -> reqwest::Result<(Reply, Retry)> {
-        let post = self.http.post(self.server.url.clone()).multipart(self.form(file, request)?);
-        let mut response = self.key.iter().fold(post, |post, key| post.bearer_auth(key)).send().await?;
+        let form = form.part("file", Part::bytes(file).file_name("audio.wav").mime_str("audio/wav")?);
+        let post = self.http.post(self.server.url.as_str());
+        let post = self.key.iter().fold(post, |post, key| post.header("authorization", format!("Bearer {key}")));
+        let mut response = post.send(form)?;
         let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await? {
-            bytes.extend(chunk);
-            if bytes.len() > LARGEST_REPLY {
-                return Ok((Reply::failed(FailureKind::BadReply, "the reply is over 16 MiB"), Retry::Never));
-            }
+        response.body_mut().as_reader().take(LARGEST_REPLY as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > LARGEST_REPLY {
+            return Ok((Reply::failed(FailureKind::BadReply, "the reply is over 16 MiB"), Retry::Never));
         }
         let status = response.status();
         let body = String::from_utf8_lossy(&bytes);
@@ -128,9 +122,13 @@ impl Listener for Client<'_> {
         }
         let mut retries = 0;
         loop {
-            let (reply, retry) = self.runtime.block_on(self.ask(&file, &request)).unwrap_or_else(|error| {
-                let kind = if error.is_timeout() { FailureKind::Timeout } else { FailureKind::Unreachable };
-                (Reply::failed(kind, anyhow!(error).root_cause()), Retry::Soon)
+            let (reply, retry) = self.ask(&file, &request).unwrap_or_else(|error| {
+                let reply = match error {
+                    ureq::Error::Timeout(_) => Reply::failed(FailureKind::Timeout, "operation timed out"),
+                    ureq::Error::Io(error) => Reply::failed(FailureKind::Unreachable, error),
+                    error => Reply::failed(FailureKind::Unreachable, error),
+                };
+                (reply, Retry::Soon)
             });
             let wait = match retry {
                 Retry::Soon if retries < self.server.retries => LONGEST_WAIT.min(FIRST_WAIT * (1 << retries)),

@@ -20,7 +20,7 @@ const UNSPACED: [&str; 11] = ["zh", "yue", "wuu", "nan", "hak", "ja", "th", "lo"
 const ALIASES: &str = "ara=ar arb=ar aze=az bod=bo cmn=zh chi=zh zho=zh dan=da deu=de ger=de eng=en spa=es fra=fr fre=fr \
     glg=gl ita=it jpn=ja khm=km lao=lo mya=my nld=nl dut=nl por=pt tha=th tur=tr vie=vi";
 
-const SPELLINGS: &str = include_str!(concat!(env!("OUT_DIR"), "/spellings.txt"));
+const SPELLINGS: &str = include_str!("../../data/varcon-spellings.txt");
 static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> =
     LazyLock::new(|| SPELLINGS.lines().filter_map(|line| line.split_once(' ')).collect());
 
