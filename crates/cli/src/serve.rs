@@ -47,7 +47,7 @@ pub(crate) fn run(options: &ServeOptions, threads: Option<usize>, json: bool) ->
         bail!("the token must be ASCII letters, digits or punctuation, as it travels in a header");
     }
     let terms = crate::options::terms(options.terms.as_deref())?;
-    let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data).map_err(Error::msg)?;
+    let server = Server::bind(SocketAddr::new(options.host, options.port), &options.data)?;
     let threads = thread_count(threads);
     let request = options.engine.request(None, terms);
     // Beams would cost the drafts their speed.

@@ -14,9 +14,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 
-use crate::fault::{Fault, Result};
-use crate::room::Room;
+use crate::error::{ApiError, Result};
 use crate::server::{App, blocking};
+use crate::session::Session;
 use crate::view::Role;
 
 /// For one address. A hall of listeners may share one, and the host has an allowance apart from them.
@@ -41,15 +41,15 @@ fn presents(headers: &HeaderMap, uri: &Uri, wanted: &str) -> bool {
     given.is_some_and(|given| blake3::hash(given.as_bytes()) == blake3::hash(wanted.as_bytes()))
 }
 
-fn unauthorized() -> Fault {
-    Fault::new(StatusCode::UNAUTHORIZED, "this needs the host's token, as Authorization: Bearer TOKEN")
+fn unauthorized() -> ApiError {
+    ApiError::new(StatusCode::UNAUTHORIZED, "this needs the host's token, as Authorization: Bearer TOKEN")
 }
 
 /// Proof of the host's token.
 pub(crate) struct Host;
 
 impl FromRequestParts<Arc<App>> for Host {
-    type Rejection = Fault;
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         presents(&parts.headers, &parts.uri, &app.settings.token).then_some(Self).ok_or_else(unauthorized)
@@ -57,25 +57,25 @@ impl FromRequestParts<Arc<App>> for Host {
 }
 
 /// The recording in the path, and as whom it may be seen.
-pub(crate) struct Visit {
-    pub room: Arc<Room>,
+pub(crate) struct Access {
+    pub session: Arc<Session>,
     pub role: Role,
 }
 
-impl FromRequestParts<Arc<App>> for Visit {
-    type Rejection = Fault;
+impl FromRequestParts<Arc<App>> for Access {
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        let Path(id) = Path::<String>::from_request_parts(parts, app).await.map_err(Fault::bad)?;
+        let Path(id) = Path::<String>::from_request_parts(parts, app).await.map_err(ApiError::bad)?;
         let is_host = presents(&parts.headers, &parts.uri, &app.settings.token);
         let app = Arc::clone(app);
-        match blocking(move || app.rooms.get(&id)).await? {
-            Some(room) if is_host => Ok(Self { room, role: Role::Host }),
-            Some(room) if presents(&parts.headers, &parts.uri, &room.recording.listener_key) => {
-                Ok(Self { room, role: Role::Listener })
+        match blocking(move || app.sessions.get(&id)).await? {
+            Some(session) if is_host => Ok(Self { session, role: Role::Host }),
+            Some(session) if presents(&parts.headers, &parts.uri, &session.recording.listener_key) => {
+                Ok(Self { session, role: Role::Listener })
             }
-            None if is_host => Err(Fault::missing("recording")),
-            _ => Err(Fault::new(
+            None if is_host => Err(ApiError::missing("recording")),
+            _ => Err(ApiError::new(
                 StatusCode::UNAUTHORIZED,
                 "this needs the host's token, or the key in this recording's link",
             )),
@@ -84,24 +84,24 @@ impl FromRequestParts<Arc<App>> for Visit {
 }
 
 /// The recording in the path, for the host alone.
-pub(crate) struct Hosted(pub Arc<Room>);
+pub(crate) struct HostAccess(pub Arc<Session>);
 
-impl FromRequestParts<Arc<App>> for Hosted {
-    type Rejection = Fault;
+impl FromRequestParts<Arc<App>> for HostAccess {
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
-        match Visit::from_request_parts(parts, app).await? {
-            Visit { room, role: Role::Host } => Ok(Self(room)),
-            Visit { .. } => Err(Fault::new(StatusCode::FORBIDDEN, "a listener's link only reads the captions")),
+        match Access::from_request_parts(parts, app).await? {
+            Access { session, role: Role::Host } => Ok(Self(session)),
+            Access { .. } => Err(ApiError::new(StatusCode::FORBIDDEN, "a listener's link only reads the captions")),
         }
     }
 }
 
 /// What each address has left, and since when.
 #[derive(Default)]
-pub(crate) struct Allowances(Mutex<HashMap<(IpAddr, bool), (f64, Instant)>>);
+pub(crate) struct RateLimiter(Mutex<HashMap<(IpAddr, bool), (f64, Instant)>>);
 
-impl Allowances {
+impl RateLimiter {
     fn take(&self, who: (IpAddr, bool)) -> bool {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if all.len() > 10_000 {
@@ -127,10 +127,13 @@ pub(crate) async fn guard(
     next: Next,
 ) -> Response {
     let mut response = if is_from_another_site(request.headers()) {
-        Fault::new(StatusCode::FORBIDDEN, "requests from another site's pages are refused").into_response()
-    } else if !app.allowances.take((peer.ip(), presents(request.headers(), request.uri(), &app.settings.token))) {
-        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("an address may make {REQUESTS_A_SECOND} requests a second"))
-            .into_response()
+        ApiError::new(StatusCode::FORBIDDEN, "requests from another site's pages are refused").into_response()
+    } else if !app.limiter.take((peer.ip(), presents(request.headers(), request.uri(), &app.settings.token))) {
+        ApiError::new(
+            StatusCode::TOO_MANY_REQUESTS,
+            format!("an address may make {REQUESTS_A_SECOND} requests a second"),
+        )
+        .into_response()
     } else {
         next.run(request).await
     };
@@ -150,9 +153,9 @@ mod tests {
 
     #[test]
     fn a_flood_of_listeners_is_refused_and_leaves_the_host_alone() {
-        let allowances = Allowances::default();
+        let limiter = RateLimiter::default();
         let address = IpAddr::from([127, 0, 0, 1]);
-        assert!((0..5000).all(|_| allowances.take((address, false))));
-        assert!((0..5000).any(|_| !allowances.take((address, false))) && allowances.take((address, true)));
+        assert!((0..5000).all(|_| limiter.take((address, false))));
+        assert!((0..5000).any(|_| !limiter.take((address, false))) && limiter.take((address, true)));
     }
 }

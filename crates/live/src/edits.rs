@@ -7,8 +7,8 @@ use misheard_correct::{Change, Layer};
 use misheard_speech::Word;
 use serde::Deserialize;
 
-use crate::fault::{Fault, Result};
-use crate::log::{By, Caption, Cell, Correction, Folded};
+use crate::error::{ApiError, Result};
+use crate::log::{Author, Caption, Cell, Correction, Log};
 use crate::new_secret;
 
 const MAX_EDITS: usize = 1000;
@@ -43,39 +43,39 @@ struct LineEdit {
 
 impl Edits {
     /// Every index refers to the transcript as it is before any of them.
-    pub fn corrections(&self, folded: &Folded) -> Result<Vec<Correction>> {
+    pub fn corrections(&self, log: &Log) -> Result<Vec<Correction>> {
         if !(1..=MAX_EDITS).contains(&(self.edits.len() + self.lines.len())) {
-            return Err(Fault::bad(format!("give 1 to {MAX_EDITS} edits and lines")));
+            return Err(ApiError::bad(format!("give 1 to {MAX_EDITS} edits and lines")));
         }
         let words = self.edits.iter().map(|edit| (edit.seq, Some(edit.word_idx), &edit.to, &edit.from));
         let lines = self.lines.iter().map(|edit| (edit.seq, None, &edit.to, &edit.from));
         let mut touched = HashSet::new();
         let mut corrections = Vec::new();
         for (seq, index, to, from) in words.chain(lines) {
-            let caption = folded.captions.get(seq).ok_or_else(|| match &folded.draft {
-                Some(draft) if draft.seq == seq => Fault::conflict(format!("line {seq} is still a draft")),
-                _ => Fault::bad(format!("there is no line {seq}")),
+            let caption = log.captions.get(seq).ok_or_else(|| match &log.draft {
+                Some(draft) if draft.seq == seq => ApiError::conflict(format!("line {seq} is still a draft")),
+                _ => ApiError::bad(format!("there is no line {seq}")),
             })?;
-            let places = match index.map(|index| caption.words().nth(index).ok_or(index)) {
-                Some(Ok((place, _))) => place..place + 1,
-                Some(Err(index)) => return Err(Fault::bad(format!("line {seq} has no word {index}"))),
+            let positions = match index.map(|index| caption.words().nth(index).ok_or(index)) {
+                Some(Ok((position, _))) => position..position + 1,
+                Some(Err(index)) => return Err(ApiError::bad(format!("line {seq} has no word {index}"))),
                 None => 0..caption.cells.len(),
             };
-            let now = text(&caption.cells[places.clone()]);
+            let now = text(&caption.cells[positions.clone()]);
             let letters = text(&caption.cells).chars().count() - now.chars().count() + to.chars().count();
             if letters > MAX_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
-                return Err(Fault::bad(format!(
+                return Err(ApiError::bad(format!(
                     "line {seq}: a line holds up to {MAX_LETTERS} characters, and no control characters"
                 )));
-            } else if !places.clone().all(|place| touched.insert((seq, place))) {
-                return Err(Fault::bad(format!("line {seq}: two edits cover the same word")));
+            } else if !positions.clone().all(|position| touched.insert((seq, position))) {
+                return Err(ApiError::bad(format!("line {seq}: two edits cover the same word")));
             } else if from.as_ref().is_some_and(|from| *from != now) {
-                return Err(Fault::conflict(format!("line {seq} has changed: it now has {now:?} there")));
+                return Err(ApiError::conflict(format!("line {seq} has changed: it now has {now:?} there")));
             }
             let reason = if to.trim() == now { "confirmed by the host" } else { "typed by the host" };
-            corrections.push(replace(caption, places, to, By::Host, reason));
+            corrections.push(replace(caption, positions, to, Author::Host, reason));
         }
-        Ok(settle(corrections, |seq| &folded.captions[seq]))
+        Ok(settle(corrections, |seq| &log.captions[seq]))
     }
 }
 
@@ -83,51 +83,51 @@ impl Edits {
 pub(crate) fn amendments(caption: &Caption, changes: Vec<Change>) -> Vec<Correction> {
     let amend = |change: Change| {
         let layer = match change.layer {
-            Layer::Terms => By::Terms,
-            Layer::Script => By::Script,
-            Layer::Context => By::Context,
+            Layer::Terms => Author::Terms,
+            Layer::Script => Author::Script,
+            Layer::Context => Author::Context,
         };
         replace(caption, change.words, &change.to, layer, &change.reason)
     };
     settle(changes.into_iter().map(amend).collect(), |_| caption)
 }
 
-/// Gives each correction the place that it has once those before it are made.
+/// Gives each correction the position that it has once those before it are made.
 fn settle<'a>(mut corrections: Vec<Correction>, caption: impl Fn(usize) -> &'a Caption) -> Vec<Correction> {
     let mut changed = BTreeMap::new();
     for correction in &mut corrections {
         let caption = changed.entry(correction.seq).or_insert_with(|| caption(correction.seq).clone());
-        correction.place = caption.find(&correction.removed).map_or(0, |places| places.start);
+        correction.position = caption.find(&correction.removed).map_or(0, |positions| positions.start);
         caption.apply(correction);
     }
     corrections
 }
 
-pub(crate) fn revert(folded: &Folded, id: &str) -> Result<Correction> {
+pub(crate) fn revert(log: &Log, id: &str) -> Result<Correction> {
     let (number, target) =
-        folded.corrections().find(|(_, correction)| correction.id == id).ok_or(Fault::missing("correction"))?;
-    let Some(places) = folded.captions[target.seq].find(&target.added) else {
+        log.corrections().find(|(_, correction)| correction.id == id).ok_or(ApiError::missing("correction"))?;
+    let Some(positions) = log.captions[target.seq].find(&target.added) else {
         let took_from_target = |later: &Correction| {
             later.removed.iter().any(|cell| target.added.iter().any(|own| own.origin == cell.origin))
         };
-        let later = folded.corrections().filter(|(later, correction)| *later > number && correction.seq == target.seq);
+        let later = log.corrections().filter(|(later, correction)| *later > number && correction.seq == target.seq);
         let overlapping: Vec<_> =
             later.map(|(_, correction)| correction).filter(|correction| took_from_target(correction)).collect();
         let message = match overlapping.last() {
             Some(last) if last.reverts.as_deref() == Some(id) => "it has been reverted already",
             _ => "a later edit overlaps it; revert that first",
         };
-        return Err(Fault {
+        return Err(ApiError {
             conflicts: overlapping.iter().map(|correction| correction.id.clone()).collect(),
-            ..Fault::conflict(message)
+            ..ApiError::conflict(message)
         });
     };
     Ok(Correction {
         id: new_secret(),
         seq: target.seq,
-        layer: By::Host,
+        layer: Author::Host,
         reason: "undone by the host".into(),
-        place: places.start,
+        position: positions.start,
         removed: target.added.clone(),
         added: target.removed.clone(),
         reverts: Some(target.id.clone()),
@@ -139,9 +139,9 @@ pub(crate) fn text(cells: &[Cell]) -> String {
 }
 
 /// Words that stay at either end keep their times and marks; the others share the time between.
-fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason: &str) -> Correction {
+fn replace(caption: &Caption, positions: Range<usize>, to: &str, layer: Author, reason: &str) -> Correction {
     let id = new_secret();
-    let removed = caption.cells[places.clone()].to_vec();
+    let removed = caption.cells[positions.clone()].to_vec();
     let old: Vec<&Cell> = removed.iter().filter(|cell| !cell.word.text.is_empty()).collect();
     let new: Vec<&str> = if to.trim() == text(&removed) {
         old.iter().map(|cell| &*cell.word.text).collect()
@@ -165,14 +165,14 @@ fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason:
         let start = start + share * index as f64;
         let joined = index == 0 && gone.first().is_some_and(|cell| cell.word.joined);
         let word = Word { text: (*text).to_owned(), start, end: start + share, confidence, joined };
-        Cell { origin: (None, 0), word, changed: Some(layer), vouched: false }
+        Cell { origin: (None, 0), word, changed: Some(layer), confirmed: false }
     });
     let kept = |cells: &[&Cell]| cells.iter().copied().cloned().collect::<Vec<_>>();
     let mut added = [kept(&old[..head]), written.collect(), kept(&old[old.len() - tail..])].concat();
     for (index, cell) in added.iter_mut().enumerate() {
         cell.origin = (Some(id.clone()), index);
-        if layer == By::Host {
-            cell.vouched = true;
+        if layer == Author::Host {
+            cell.confirmed = true;
             cell.word.confidence = 1.0;
         }
     }
@@ -181,7 +181,7 @@ fn replace(caption: &Caption, places: Range<usize>, to: &str, layer: By, reason:
         seq: caption.seq,
         layer,
         reason: reason.to_owned(),
-        place: places.start,
+        position: positions.start,
         removed,
         added,
         reverts: None,
@@ -195,9 +195,9 @@ mod tests {
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::log::{Entry, What};
+    use crate::log::{Entry, EntryKind};
 
-    fn heard(text: &str) -> Folded {
+    fn hypothesis(text: &str) -> Log {
         let word = |(at, text): (usize, &str)| Word {
             text: text.into(),
             start: at as f64,
@@ -206,24 +206,24 @@ mod tests {
             joined: false,
         };
         let line = Line::new(text.split(' ').enumerate().map(word).collect());
-        let mut folded = Folded::default();
-        folded.add(Entry { at: 0, what: What::Final { line, script_position: None } }).unwrap();
-        folded
+        let mut log = Log::default();
+        log.add(Entry { at: 0, kind: EntryKind::Final { line, script_position: None } }).unwrap();
+        log
     }
 
-    fn make(folded: &mut Folded, correction: Correction) -> String {
+    fn make(log: &mut Log, correction: Correction) -> String {
         let id = correction.id.clone();
-        folded.add(Entry { at: 0, what: What::Correction(correction) }).unwrap();
+        log.add(Entry { at: 0, kind: EntryKind::Correction(correction) }).unwrap();
         id
     }
 
-    fn edit(folded: &mut Folded, edits: Value) -> Result<Vec<String>> {
-        let corrections = serde_json::from_value::<Edits>(edits).unwrap().corrections(folded)?;
-        Ok(corrections.into_iter().map(|correction| make(folded, correction)).collect())
+    fn edit(log: &mut Log, edits: Value) -> Result<Vec<String>> {
+        let corrections = serde_json::from_value::<Edits>(edits).unwrap().corrections(log)?;
+        Ok(corrections.into_iter().map(|correction| make(log, correction)).collect())
     }
 
-    fn undo(folded: &mut Folded, id: &str) -> Result<String> {
-        revert(folded, id).map(|correction| make(folded, correction))
+    fn undo(log: &mut Log, id: &str) -> Result<String> {
+        revert(log, id).map(|correction| make(log, correction))
     }
 
     fn word(index: usize, to: &str) -> Value {
@@ -232,50 +232,50 @@ mod tests {
 
     #[test]
     fn indices_refer_to_the_line_before_the_request_and_a_revert_finds_its_words_after_they_move() {
-        let mut folded = heard("a b c d");
-        let ids = edit(&mut folded, json!({ "edits": [word(0, "x y z"), word(1, ""), word(3, "e")] })).unwrap();
-        assert_eq!(text(&folded.captions[0].cells), "x y z c e");
-        undo(&mut folded, &ids[1]).unwrap();
-        undo(&mut folded, &ids[2]).unwrap();
-        assert_eq!(text(&folded.captions[0].cells), "x y z b c d");
+        let mut log = hypothesis("a b c d");
+        let ids = edit(&mut log, json!({ "edits": [word(0, "x y z"), word(1, ""), word(3, "e")] })).unwrap();
+        assert_eq!(text(&log.captions[0].cells), "x y z c e");
+        undo(&mut log, &ids[1]).unwrap();
+        undo(&mut log, &ids[2]).unwrap();
+        assert_eq!(text(&log.captions[0].cells), "x y z b c d");
     }
 
     #[test]
     fn a_later_edit_stands_in_the_way_until_it_is_undone() {
-        let mut folded = heard("a b");
-        let first = edit(&mut folded, json!({ "edits": [word(0, "x")] })).unwrap();
-        let second = edit(&mut folded, json!({ "lines": [{ "seq": 0, "to": "x q" }] })).unwrap();
-        assert_eq!(undo(&mut folded, &first[0]).unwrap_err().conflicts, second);
-        undo(&mut folded, &second[0]).unwrap();
-        let undone = undo(&mut folded, &first[0]).unwrap();
-        assert_eq!((text(&folded.captions[0].cells), folded.captions[0].confidence()), ("a b".into(), 0.5));
-        assert!(undo(&mut folded, &first[0]).unwrap_err().message.contains("already"));
-        undo(&mut folded, &undone).unwrap();
-        assert_eq!(text(&folded.captions[0].cells), "x b");
+        let mut log = hypothesis("a b");
+        let first = edit(&mut log, json!({ "edits": [word(0, "x")] })).unwrap();
+        let second = edit(&mut log, json!({ "lines": [{ "seq": 0, "to": "x q" }] })).unwrap();
+        assert_eq!(undo(&mut log, &first[0]).unwrap_err().conflicts, second);
+        undo(&mut log, &second[0]).unwrap();
+        let undone = undo(&mut log, &first[0]).unwrap();
+        assert_eq!((text(&log.captions[0].cells), log.captions[0].confidence()), ("a b".into(), 0.5));
+        assert!(undo(&mut log, &first[0]).unwrap_err().message.contains("already"));
+        undo(&mut log, &undone).unwrap();
+        assert_eq!(text(&log.captions[0].cells), "x b");
     }
 
     #[test]
-    fn any_edits_undone_in_reverse_give_back_what_was_heard() {
+    fn any_edits_undone_in_reverse_give_back_the_hypothesis() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..300 {
-            let mut folded = heard("a b c");
+            let mut log = hypothesis("a b c");
             let mut ids = Vec::new();
             let mut plain = vec!["a", "b", "c"];
-            let original = folded.captions[0].cells.clone();
+            let original = log.captions[0].cells.clone();
             for _ in 0..8 {
                 let to: Vec<_> =
                     (0..random.random_range(0..4)).map(|_| ["a", "b", "c"][random.random_range(0..3)]).collect();
                 let index = random.random_range(0..=plain.len());
-                let (edits, places) = match index < plain.len() {
+                let (edits, positions) = match index < plain.len() {
                     true => (json!({ "edits": [word(index, &to.join(" "))] }), index..index + 1),
                     false => (json!({ "lines": [{ "seq": 0, "to": to.join(" ") }] }), 0..index),
                 };
-                ids.extend(edit(&mut folded, edits).unwrap());
-                plain.splice(places, to);
-                assert_eq!(text(&folded.captions[0].cells), plain.join(" "));
+                ids.extend(edit(&mut log, edits).unwrap());
+                plain.splice(positions, to);
+                assert_eq!(text(&log.captions[0].cells), plain.join(" "));
             }
-            ids.iter().rev().for_each(|id| drop(undo(&mut folded, id).unwrap()));
-            assert_eq!(folded.captions[0].cells, original);
+            ids.iter().rev().for_each(|id| drop(undo(&mut log, id).unwrap()));
+            assert_eq!(log.captions[0].cells, original);
         }
     }
 }

@@ -1,20 +1,21 @@
 //! Live captions in which every correction is visible and can be undone.
 //!
 //! A recording is an append-only log, and its transcript is a fold over that log. A revert is a new entry, and
-//! hiding an unclear line is only a view, so nothing that was heard or typed is ever lost.
+//! hiding an unclear line is only a view, so nothing that was transcribed or typed is ever lost.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
 mod access;
+mod audio_writer;
 mod captioner;
 mod edits;
-mod fault;
+mod error;
 mod log;
-mod room;
 mod routes;
 mod server;
+mod session;
 mod store;
-mod tape;
 mod view;
 
+pub use error::StartError;
 pub use server::{Server, Settings, new_secret};

@@ -40,12 +40,12 @@ pub(crate) struct Entry {
     /// Unix milliseconds.
     pub at: u64,
     #[serde(flatten)]
-    pub what: What,
+    pub kind: EntryKind,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase", tag = "kind")]
-pub(crate) enum What {
+pub(crate) enum EntryKind {
     Hiding(Hiding),
     Draft { line: Line },
     Final { line: Line, script_position: Option<usize> },
@@ -64,7 +64,7 @@ pub(crate) enum Status {
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum By {
+pub(crate) enum Author {
     Terms,
     Script,
     Context,
@@ -76,10 +76,11 @@ pub(crate) enum By {
 pub(crate) struct Correction {
     pub id: String,
     pub seq: usize,
-    pub layer: By,
+    pub layer: Author,
     pub reason: String,
     /// Counts cells, those without text too.
-    pub place: usize,
+    #[serde(rename = "place")]
+    pub position: usize,
     pub removed: Vec<Cell>,
     pub added: Vec<Cell>,
     pub reverts: Option<String>,
@@ -88,44 +89,45 @@ pub(crate) struct Correction {
 /// A word with an identity, by which a revert knows whether anything has touched it since.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub(crate) struct Cell {
-    /// The correction that wrote it, if any, and its place among the words written with it.
+    /// The correction that wrote it, if any, and its position among the words written with it.
     pub origin: (Option<String>, usize),
     pub word: Word,
     /// Who last changed its text.
-    pub changed: Option<By>,
+    pub changed: Option<Author>,
     /// A person has typed or confirmed it.
-    pub vouched: bool,
+    #[serde(rename = "vouched")]
+    pub confirmed: bool,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Caption {
     pub seq: usize,
-    pub heard: Line,
+    pub hypothesis: Line,
     pub cells: Vec<Cell>,
 }
 
 impl Caption {
-    pub fn new(seq: usize, heard: Line) -> Self {
+    pub fn new(seq: usize, hypothesis: Line) -> Self {
         let cell = |(index, word): (usize, &Word)| Cell {
             origin: (None, index),
             word: word.clone(),
             changed: None,
-            vouched: false,
+            confirmed: false,
         };
-        Self { seq, cells: heard.words.iter().enumerate().map(cell).collect(), heard }
+        Self { seq, cells: hypothesis.words.iter().enumerate().map(cell).collect(), hypothesis }
     }
 
-    /// The cells that hold a word, with their places.
+    /// The cells that hold a word, with their positions.
     pub fn words(&self) -> impl Iterator<Item = (usize, &Cell)> {
         self.cells.iter().enumerate().filter(|(_, cell)| !cell.word.text.is_empty())
     }
 
-    /// Only a person who has seen to every word raises it: mending one says nothing of the others.
+    /// Only a person who has checked every word raises it: correcting one says nothing of the others.
     pub fn confidence(&self) -> f64 {
-        if self.cells.iter().all(|cell| cell.vouched) && !self.cells.is_empty() {
+        if self.cells.iter().all(|cell| cell.confirmed) && !self.cells.is_empty() {
             1.0
         } else {
-            rounded(self.heard.confidence)
+            rounded(self.hypothesis.confidence)
         }
     }
 
@@ -148,8 +150,8 @@ pub(crate) fn rounded(value: f64) -> f64 {
 }
 
 #[derive(Default)]
-pub(crate) struct Folded {
-    /// Each with the line as it left it. The number of an entry is its place, from 1.
+pub(crate) struct Log {
+    /// Each with the line as it left it. The number of an entry is its position, from 1.
     pub entries: Vec<(Entry, Option<Caption>)>,
     pub captions: Vec<Caption>,
     pub draft: Option<Caption>,
@@ -158,27 +160,29 @@ pub(crate) struct Folded {
     pub status: Status,
 }
 
-impl Folded {
+impl Log {
     /// `None` if the entry does not fit what came before.
     pub fn add(&mut self, entry: Entry) -> Option<()> {
-        let caption = match &entry.what {
-            What::Hiding(hiding) => {
+        let caption = match &entry.kind {
+            EntryKind::Hiding(hiding) => {
                 self.hiding = *hiding;
                 None
             }
-            What::Status { state, .. } => {
+            EntryKind::Status { state, .. } => {
                 self.status = *state;
                 self.draft.take_if(|_| *state == Status::Idle);
                 None
             }
-            What::Draft { line } => Some(self.draft.insert(Caption::new(self.captions.len(), line.clone())).clone()),
-            What::Final { line, script_position } => {
+            EntryKind::Draft { line } => {
+                Some(self.draft.insert(Caption::new(self.captions.len(), line.clone())).clone())
+            }
+            EntryKind::Final { line, script_position } => {
                 self.draft = None;
                 self.script_position = script_position.or(self.script_position);
                 self.captions.push(Caption::new(self.captions.len(), line.clone()));
                 self.captions.last().cloned()
             }
-            What::Correction(correction) => {
+            EntryKind::Correction(correction) => {
                 let caption = self.captions.get_mut(correction.seq)?;
                 caption.apply(correction)?;
                 Some(caption.clone())
@@ -190,8 +194,8 @@ impl Folded {
 
     /// With their numbers.
     pub fn corrections(&self) -> impl DoubleEndedIterator<Item = (usize, &Correction)> {
-        self.entries.iter().enumerate().filter_map(|(index, (entry, _))| match &entry.what {
-            What::Correction(correction) => Some((index + 1, correction)),
+        self.entries.iter().enumerate().filter_map(|(index, (entry, _))| match &entry.kind {
+            EntryKind::Correction(correction) => Some((index + 1, correction)),
             _ => None,
         })
     }

@@ -9,15 +9,15 @@ use misheard_correct::Suggester;
 use misheard_speech::{Recognizer, Request, VoiceSettings};
 use tokio::sync::Semaphore;
 
-use crate::access::Allowances;
-use crate::fault::{Fault, Result};
-use crate::room::Rooms;
+use crate::access::RateLimiter;
+use crate::error::{ApiError, Result, StartError};
+use crate::session::Sessions;
 use crate::store::Store;
 
-pub(crate) const LARGEST_BODY: usize = 2 << 20;
+pub(crate) const MAX_BODY_BYTES: usize = 2 << 20;
 pub(crate) const MAX_SOURCES: usize = 8;
 pub(crate) const MAX_LISTENERS: usize = 5000;
-/// They are heard one at a time, and the others wait.
+/// They are transcribed one at a time, and the others wait.
 pub(crate) const MAX_UPLOADS: usize = 32;
 
 pub struct Settings {
@@ -36,8 +36,8 @@ pub struct Settings {
 
 pub(crate) struct App {
     pub settings: Settings,
-    pub rooms: Rooms,
-    pub allowances: Allowances,
+    pub sessions: Sessions,
+    pub limiter: RateLimiter,
     pub sources: Arc<Semaphore>,
     pub listeners: Arc<Semaphore>,
     pub uploads: Semaphore,
@@ -58,13 +58,13 @@ pub fn new_secret() -> String {
 
 /// For work that waits on the disk or takes long.
 pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Fault::internal)?
+    tokio::task::spawn_blocking(work).await.map_err(ApiError::internal)?
 }
 
 impl Server {
     /// Takes the port and the folder, so that a mistake in either shows before a model is loaded.
-    pub fn bind(address: SocketAddr, folder: &Path) -> Result<Self, String> {
-        let socket = TcpListener::bind(address).map_err(|error| format!("cannot listen on {address}: {error}"))?;
+    pub fn bind(address: SocketAddr, folder: &Path) -> Result<Self, StartError> {
+        let socket = TcpListener::bind(address).map_err(|error| StartError::Listen(address, error))?;
         Ok(Self { socket, store: Store::open(folder)? })
     }
 
@@ -76,8 +76,8 @@ impl Server {
     pub fn run(self, settings: Settings) -> std::io::Result<()> {
         let app = App {
             settings,
-            rooms: Rooms::new(self.store),
-            allowances: Allowances::default(),
+            sessions: Sessions::new(self.store),
+            limiter: RateLimiter::default(),
             sources: Arc::new(Semaphore::new(MAX_SOURCES)),
             listeners: Arc::new(Semaphore::new(MAX_LISTENERS)),
             uploads: Semaphore::new(MAX_UPLOADS),

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
-use crate::fault::{Fault, Result};
-use crate::log::{Entry, Recording, What};
+use crate::error::{ApiError, Result, StartError};
+use crate::log::{Entry, EntryKind, Recording};
 
 /// Of the tables, and of the JSON in them.
 pub(crate) const VERSION: i64 = 1;
@@ -29,34 +29,29 @@ const PRAGMAS: &str = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WA
 pub(crate) struct Store(Mutex<Connection>);
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| Fault::internal(format!("the database holds a damaged row: {error}")))
+    serde_json::from_str(json).map_err(|error| ApiError::internal(format!("the database holds a damaged row: {error}")))
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self, String> {
+    pub fn open(folder: &Path) -> Result<Self, StartError> {
         let mut builder = std::fs::DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+        builder.recursive(true).create(folder).map_err(|error| StartError::Folder(folder.to_owned(), error))?;
         let path = folder.join("misheard.sqlite");
-        let fault = |error: rusqlite::Error| match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::DatabaseBusy) => format!("{}: another server is using it", path.display()),
-            _ => format!("{}: {error}", path.display()),
+        let refusal = |error: rusqlite::Error| match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DatabaseBusy) => StartError::InUse(path.clone()),
+            _ => StartError::Database(path.clone(), error),
         };
-        let connection = Connection::open(&path).map_err(fault)?;
+        let connection = Connection::open(&path).map_err(refusal)?;
         connection
             .busy_timeout(std::time::Duration::from_secs(1))
             .and_then(|()| connection.execute_batch(PRAGMAS))
-            .map_err(fault)?;
-        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(fault)? {
-            0 => connection.execute_batch(TABLES).map_err(fault)?,
+            .map_err(refusal)?;
+        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(refusal)? {
+            0 => connection.execute_batch(TABLES).map_err(refusal)?,
             VERSION => {}
-            version => {
-                return Err(format!(
-                    "{}: it is of version {version}, from a later release of misheard",
-                    path.display()
-                ));
-            }
+            version => return Err(StartError::LaterVersion(path, version)),
         }
         Ok(Self(Mutex::new(connection)))
     }
@@ -66,7 +61,7 @@ impl Store {
     }
 
     pub fn create(&self, recording: &Recording) -> Result<()> {
-        let about = serde_json::to_string(recording).map_err(Fault::internal)?;
+        let about = serde_json::to_string(recording).map_err(ApiError::internal)?;
         self.connection().execute("INSERT INTO recordings VALUES (?, ?)", [&recording.id, &about])?;
         Ok(())
     }
@@ -103,8 +98,9 @@ impl Store {
         let mut stored = Vec::new();
         let transaction = connection.transaction()?;
         for (number, entry) in (count_before as i64 + 1..).zip(entries) {
-            let correction = if let What::Correction(correction) = &entry.what { Some(&correction.id) } else { None };
-            let json = serde_json::to_string(entry).map_err(Fault::internal)?;
+            let correction =
+                if let EntryKind::Correction(correction) = &entry.kind { Some(&correction.id) } else { None };
+            let json = serde_json::to_string(entry).map_err(ApiError::internal)?;
             transaction.execute("INSERT INTO entries VALUES (?, ?, ?, ?)", params![id, number, correction, json])?;
             stored.push(parse(&json)?);
         }

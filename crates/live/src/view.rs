@@ -6,7 +6,7 @@ use misheard_speech::Line;
 use serde_json::{Value, json};
 
 use crate::edits::text;
-use crate::log::{By, Caption, Correction, Folded, Recording, What, rounded};
+use crate::log::{Author, Caption, Correction, EntryKind, Log, Recording, rounded};
 
 const UNCLEAR: &str = "Unclear audio";
 
@@ -18,7 +18,7 @@ pub(crate) enum Role {
 
 #[derive(Clone, Copy)]
 pub(crate) struct View<'a> {
-    pub folded: &'a Folded,
+    pub log: &'a Log,
     pub role: Role,
 }
 
@@ -26,22 +26,21 @@ impl View<'_> {
     /// By the threshold of now, and the line of now: a replay must not show what has since been hidden.
     fn is_unclear(self, caption: &Caption) -> bool {
         let confidences =
-            [Some(caption), self.folded.captions.get(caption.seq)].into_iter().flatten().map(Caption::confidence);
-        confidences.into_iter().any(|confidence| confidence < self.folded.hiding.hide_below)
+            [Some(caption), self.log.captions.get(caption.seq)].into_iter().flatten().map(Caption::confidence);
+        confidences.into_iter().any(|confidence| confidence < self.log.hiding.hide_below)
     }
 
-    /// A line that the host has mended is shown, but not what it was before.
+    /// A line that the host has corrected is shown, but not what it was before.
     fn may_see_past(self, seq: usize) -> bool {
-        let was_clear = |caption: &Caption| rounded(caption.heard.confidence) >= self.folded.hiding.hide_below;
-        self.role == Role::Host || self.folded.captions.get(seq).is_none_or(was_clear)
+        let was_clear = |caption: &Caption| rounded(caption.hypothesis.confidence) >= self.log.hiding.hide_below;
+        self.role == Role::Host || self.log.captions.get(seq).is_none_or(was_clear)
     }
 
     fn line(self, caption: &Caption, is_final: bool) -> Value {
         let is_unclear = !caption.cells.is_empty() && self.is_unclear(caption);
-        let hiding = self.folded.hiding;
+        let hiding = self.log.hiding;
         let shows_draft = hiding.hide_below == 0.0 || (hiding.show_drafts && self.may_see_past(caption.seq));
-        let is_secret_past =
-            !self.may_see_past(caption.seq) && self.folded.captions[caption.seq].cells != caption.cells;
+        let is_secret_past = !self.may_see_past(caption.seq) && self.log.captions[caption.seq].cells != caption.cells;
         let is_withheld = self.role == Role::Listener && (is_unclear || is_secret_past || !(is_final || shows_draft));
         let words = caption.words().filter(|_| !is_withheld).map(|(_, cell)| {
             let mut word = json!(cell.word);
@@ -50,8 +49,8 @@ impl View<'_> {
         });
         json!({
             "seq": caption.seq,
-            "start": rounded(caption.heard.start),
-            "end": rounded(caption.heard.end),
+            "start": rounded(caption.hypothesis.start),
+            "end": rounded(caption.hypothesis.end),
             "text": if !is_withheld { text(&caption.cells) } else if is_final { UNCLEAR.to_owned() } else { String::new() },
             "confidence": caption.confidence(),
             "final": is_final,
@@ -62,7 +61,7 @@ impl View<'_> {
     }
 
     pub fn transcript(self, recording: &Recording) -> Value {
-        let Folded { captions, draft, entries, .. } = self.folded;
+        let Log { captions, draft, entries, .. } = self.log;
         let lines: Vec<_> = captions.iter().map(|caption| self.line(caption, true)).collect();
         let texts: Vec<_> =
             lines.iter().filter_map(|line| line["text"].as_str()).filter(|text| !text.is_empty()).collect();
@@ -81,14 +80,14 @@ impl View<'_> {
             let is_withheld = self.role == Role::Listener && self.is_unclear(caption);
             let words = caption.words().filter(|_| !is_withheld).map(|(_, cell)| cell.word.clone()).collect();
             let text = if is_withheld { UNCLEAR.to_owned() } else { text(&caption.cells) };
-            Line { text, words, confidence: caption.confidence(), ..caption.heard.clone() }
+            Line { text, words, confidence: caption.confidence(), ..caption.hypothesis.clone() }
         };
-        self.folded.captions.iter().map(line).collect()
+        self.log.captions.iter().map(line).collect()
     }
 
     pub fn recording(self, recording: &Recording) -> Value {
         let Recording { id, title, language, created, listener_key, .. } = recording;
-        let Folded { hiding, status, script_position, .. } = self.folded;
+        let Log { hiding, status, script_position, .. } = self.log;
         let mut about = json!({ "id": id, "title": title, "language": language, "created": created, "state": status, "confidence": hiding });
         if self.role == Role::Host {
             about["listenerKey"] = json!(listener_key);
@@ -105,16 +104,16 @@ impl View<'_> {
     /// Those after the entry `after`, oldest first, with their numbers.
     pub fn corrections(self, after: usize) -> impl Iterator<Item = (usize, Value)> {
         let mut reverted_by = HashMap::new();
-        for (_, correction) in self.folded.corrections() {
+        for (_, correction) in self.log.corrections() {
             reverted_by.extend(correction.reverts.as_ref().map(|target| (target, &correction.id)));
         }
         let visible = self
-            .folded
+            .log
             .corrections()
             .filter(move |(number, correction)| *number > after && self.may_see_past(correction.seq));
         visible.map(move |(number, correction)| {
             // A revert that was itself reverted has put the words back.
-            let stands = self.folded.captions[correction.seq].find(&correction.added).is_some();
+            let stands = self.log.captions[correction.seq].find(&correction.added).is_some();
             let mut shown = self.correction(number, correction);
             shown["revertedBy"] = json!(reverted_by.get(&correction.id).filter(|_| !stands));
             (number, shown)
@@ -122,8 +121,8 @@ impl View<'_> {
     }
 
     fn correction(self, number: usize, correction: &Correction) -> Value {
-        let (entry, caption) = &self.folded.entries[number - 1];
-        let before = caption.iter().flat_map(Caption::words).filter(|(place, _)| *place < correction.place);
+        let (entry, caption) = &self.log.entries[number - 1];
+        let before = caption.iter().flat_map(Caption::words).filter(|(position, _)| *position < correction.position);
         json!({
             "id": correction.id,
             "event": number,
@@ -142,18 +141,20 @@ impl View<'_> {
 
     /// Entries count from 1.
     pub fn event(self, number: usize) -> Option<Value> {
-        let (entry, caption) = self.folded.entries.get(number.checked_sub(1)?)?;
-        let (kind, key, detail) = match &entry.what {
-            What::Hiding(hiding) => ("recording.updated", "confidence", json!(hiding)),
-            What::Status { state, message } => (
+        let (entry, caption) = self.log.entries.get(number.checked_sub(1)?)?;
+        let (kind, key, detail) = match &entry.kind {
+            EntryKind::Hiding(hiding) => ("recording.updated", "confidence", json!(hiding)),
+            EntryKind::Status { state, message } => (
                 "recording.status",
                 "status",
                 json!({ "state": state, "message": if self.role == Role::Host { message } else { "" } }),
             ),
-            What::Draft { .. } => ("transcript.draft", "", Value::Null),
-            What::Final { script_position, .. } => ("transcript.committed", "scriptPosition", json!(script_position)),
-            What::Correction(correction) => {
-                let kind = if correction.layer == By::Host { "transcript.corrected" } else { "transcript.amended" };
+            EntryKind::Draft { .. } => ("transcript.draft", "", Value::Null),
+            EntryKind::Final { script_position, .. } => {
+                ("transcript.committed", "scriptPosition", json!(script_position))
+            }
+            EntryKind::Correction(correction) => {
+                let kind = if correction.layer == Author::Host { "transcript.corrected" } else { "transcript.amended" };
                 (
                     kind,
                     "correction",
@@ -164,7 +165,7 @@ impl View<'_> {
         let mut event = json!({ "id": number, "type": kind, "at": entry.at });
         if let Some(caption) = caption {
             event["seq"] = caption.seq.into();
-            event["line"] = self.line(caption, !matches!(entry.what, What::Draft { .. }));
+            event["line"] = self.line(caption, !matches!(entry.kind, EntryKind::Draft { .. }));
         }
         if !detail.is_null() {
             event[key] = detail;

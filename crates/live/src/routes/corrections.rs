@@ -9,15 +9,15 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Body, parse};
-use crate::access::{Host, Hosted, Visit};
+use crate::access::{Access, Host, HostAccess};
 use crate::edits::Edits;
-use crate::fault::{Fault, Result};
-use crate::log::What;
+use crate::error::{ApiError, Result};
+use crate::log::EntryKind;
 use crate::server::{App, blocking};
 use crate::view::Role;
 
-const USUAL_PAGE: usize = 100;
-const LARGEST_PAGE: usize = 1000;
+const DEFAULT_PAGE: usize = 100;
+const MAX_PAGE: usize = 1000;
 
 #[derive(Deserialize)]
 pub(super) struct Page {
@@ -26,30 +26,30 @@ pub(super) struct Page {
 }
 
 pub(super) async fn list(
-    Visit { room, role }: Visit,
+    Access { session, role }: Access,
     query: Result<Query<Page>, QueryRejection>,
 ) -> Result<Json<Value>> {
     let Query(Page { cursor, limit }) = query?;
-    let limit = Some(limit.unwrap_or(USUAL_PAGE)).filter(|limit| (1..=LARGEST_PAGE).contains(limit));
-    let limit = limit.ok_or_else(|| Fault::bad(format!("limit must be from 1 to {LARGEST_PAGE}")))?;
-    let page: Vec<_> = room.see(role, |view| view.corrections(cursor.unwrap_or(0)).take(limit + 1).collect());
+    let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
+    let limit = limit.ok_or_else(|| ApiError::bad(format!("limit must be from 1 to {MAX_PAGE}")))?;
+    let page: Vec<_> = session.with_view(role, |view| view.corrections(cursor.unwrap_or(0)).take(limit + 1).collect());
     let next = (page.len() > limit).then(|| page[limit - 1].0.to_string());
     Ok(Json(
         json!({ "corrections": Value::from_iter(page.into_iter().take(limit).map(|entry| entry.1)), "nextCursor": next }),
     ))
 }
 
-pub(super) async fn edit(Hosted(room): Hosted, body: Body) -> Result<Json<Value>> {
+pub(super) async fn edit(HostAccess(session): HostAccess, body: Body) -> Result<Json<Value>> {
     let edits: Edits = parse(body)?;
     blocking(move || {
         let mut count = 0;
-        let before = room.append(|folded| {
-            let corrections = edits.corrections(folded)?;
+        let before = session.append(|log| {
+            let corrections = edits.corrections(log)?;
             count = corrections.len();
-            Ok(corrections.into_iter().map(What::Correction).collect())
+            Ok(corrections.into_iter().map(EntryKind::Correction).collect())
         })?;
         let made: Value =
-            room.see(Role::Host, |view| view.corrections(before).take(count).map(|entry| entry.1).collect());
+            session.with_view(Role::Host, |view| view.corrections(before).take(count).map(|entry| entry.1).collect());
         Ok(Json(json!({ "corrections": made })))
     })
     .await
@@ -57,10 +57,10 @@ pub(super) async fn edit(Hosted(room): Hosted, body: Body) -> Result<Json<Value>
 
 pub(super) async fn revert(_: Host, State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<Value>> {
     blocking(move || {
-        let recording = app.rooms.store.recording_of_correction(&id)?.ok_or(Fault::missing("correction"))?;
-        let room = app.rooms.get(&recording)?.ok_or(Fault::missing("correction"))?;
-        let before = room.append(|folded| Ok(vec![What::Correction(crate::edits::revert(folded, &id)?)]))?;
-        Ok(Json(room.see(Role::Host, |view| json!(view.corrections(before).next().map(|entry| entry.1)))))
+        let recording = app.sessions.store.recording_of_correction(&id)?.ok_or(ApiError::missing("correction"))?;
+        let session = app.sessions.get(&recording)?.ok_or(ApiError::missing("correction"))?;
+        let before = session.append(|log| Ok(vec![EntryKind::Correction(crate::edits::revert(log, &id)?)]))?;
+        Ok(Json(session.with_view(Role::Host, |view| json!(view.corrections(before).next().map(|entry| entry.1)))))
     })
     .await
 }

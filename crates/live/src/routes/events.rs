@@ -17,15 +17,15 @@ use serde_json::Value;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 
-use crate::access::Visit;
-use crate::fault::{Fault, Result};
+use crate::access::Access;
+use crate::error::{ApiError, Result};
 use crate::server::{App, MAX_LISTENERS};
 use crate::view::Role;
 
 /// A listener that takes nothing for this long is dropped; it can come back where it left off.
-const STALLED: Duration = Duration::from_secs(60);
+const MAX_STALL: Duration = Duration::from_secs(60);
 const PING: Duration = Duration::from_secs(20);
-const LONGEST_REPLAYED_PAUSE: u64 = 5000;
+const MAX_REPLAYED_PAUSE_MS: u64 = 5000;
 
 #[derive(Deserialize)]
 pub(super) struct Start {
@@ -37,7 +37,7 @@ pub(super) struct Start {
 }
 
 pub(super) async fn events(
-    visit: Visit,
+    access: Access,
     State(app): State<Arc<App>>,
     headers: HeaderMap,
     query: Result<Query<Start>, QueryRejection>,
@@ -45,16 +45,16 @@ pub(super) async fn events(
 ) -> Result<Response> {
     let Query(Start { after, replay }) = query?;
     let after = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).unwrap_or(after);
-    let count = visit.room.see(visit.role, |view| view.folded.entries.len());
+    let count = access.session.with_view(access.role, |view| view.log.entries.len());
     if after > count {
-        return Err(Fault::bad(format!("after is {after}, and the last event is {count}")));
+        return Err(ApiError::bad(format!("after is {after}, and the last event is {count}")));
     }
     // The host is never turned away.
-    let seat = (visit.role == Role::Listener).then(|| Arc::clone(&app.listeners).try_acquire_owned()).transpose();
-    let seat = seat.map_err(|_| {
-        Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("the server takes {MAX_LISTENERS} listeners"))
+    let permit = (access.role == Role::Listener).then(|| Arc::clone(&app.listeners).try_acquire_owned()).transpose();
+    let permit = permit.map_err(|_| {
+        ApiError::new(StatusCode::TOO_MANY_REQUESTS, format!("the server takes {MAX_LISTENERS} listeners"))
     })?;
-    let events = follow(visit, after, if replay { count } else { 0 }, seat);
+    let events = follow(access, after, if replay { count } else { 0 }, permit);
     Ok(match upgrade {
         // A listener only receives, so its buffers are small.
         Ok(upgrade) => upgrade
@@ -74,23 +74,24 @@ pub(super) async fn events(
 
 /// Ends when the recording is deleted. Nothing is queued: an event is rendered when its reader is ready for it.
 fn follow(
-    visit: Visit,
+    access: Access,
     after: usize,
     paced_until: usize,
-    seat: Option<OwnedSemaphorePermit>,
+    permit: Option<OwnedSemaphorePermit>,
 ) -> impl Stream<Item = Value> {
-    let changes = visit.room.is_deleted.subscribe();
+    let changes = access.session.is_deleted.subscribe();
     futures_util::stream::unfold(
-        (visit, changes, after + 1, seat),
-        move |(visit, mut changes, number, seat)| async move {
+        (access, changes, after + 1, permit),
+        move |(access, mut changes, number, permit)| async move {
             if (2..=paced_until).contains(&number) {
-                let at = |number: usize| visit.room.see(visit.role, |view| view.folded.entries[number - 1].0.at);
-                sleep(Duration::from_millis(at(number).saturating_sub(at(number - 1)).min(LONGEST_REPLAYED_PAUSE)))
+                let at =
+                    |number: usize| access.session.with_view(access.role, |view| view.log.entries[number - 1].0.at);
+                sleep(Duration::from_millis(at(number).saturating_sub(at(number - 1)).min(MAX_REPLAYED_PAUSE_MS)))
                     .await;
             }
             while !*changes.borrow_and_update() {
-                if let Some(event) = visit.room.see(visit.role, |view| view.event(number)) {
-                    return Some((event, (visit, changes, number + 1, seat)));
+                if let Some(event) = access.session.with_view(access.role, |view| view.event(number)) {
+                    return Some((event, (access, changes, number + 1, permit)));
                 }
                 changes.changed().await.ok()?;
             }
@@ -108,7 +109,7 @@ async fn send(mut socket: WebSocket, events: impl Stream<Item = Value>) {
             received = socket.recv() => if let Some(Ok(_)) = received { continue } else { return },
         };
         let is_last = matches!(message, Message::Close(_));
-        if !matches!(timeout(STALLED, socket.send(message)).await, Ok(Ok(()))) || is_last {
+        if !matches!(timeout(MAX_STALL, socket.send(message)).await, Ok(Ok(()))) || is_last {
             return;
         }
     }

@@ -16,8 +16,8 @@ use axum::http::{StatusCode, header};
 use axum::routing::{get, post};
 use serde::de::DeserializeOwned;
 
-use crate::fault::{Fault, Result};
-use crate::server::{App, LARGEST_BODY};
+use crate::error::{ApiError, Result};
+use crate::server::{App, MAX_BODY_BYTES};
 
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -49,12 +49,15 @@ pub(crate) fn router(app: Arc<App>) -> Router {
         .route("/v1/recordings/{id}/events", get(events::events))
         .route("/v1/recordings/{id}/corrections", get(corrections::list).post(corrections::edit))
         .route("/v1/corrections/{id}/revert", post(corrections::revert))
-        .route("/v1/audio/transcriptions", post(openai::transcribe).layer(DefaultBodyLimit::max(openai::LARGEST_FORM)))
-        .fallback(async || Fault::missing("route; see /openapi.json"))
+        .route(
+            "/v1/audio/transcriptions",
+            post(openai::transcribe).layer(DefaultBodyLimit::max(openai::MAX_FORM_BYTES)),
+        )
+        .fallback(async || ApiError::missing("route; see /openapi.json"))
         .method_not_allowed_fallback(async || {
-            Fault::new(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
+            ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
         })
-        .layer(DefaultBodyLimit::max(LARGEST_BODY))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), crate::access::guard))
         .with_state(app)
 }
@@ -64,7 +67,7 @@ async fn openapi() -> Result<axum::Json<serde_json::Value>> {
     // The budget is for strangers' files, and counts this one's many aliases against it.
     options.budget = None;
     let document = serde_saphyr::from_str_with_options(include_str!("../../assets/openapi.yaml"), options);
-    document.map(axum::Json).map_err(Fault::internal)
+    document.map(axum::Json).map_err(ApiError::internal)
 }
 
 type Body = Result<Bytes, BytesRejection>;
@@ -73,5 +76,5 @@ type Body = Result<Bytes, BytesRejection>;
 fn parse<T: DeserializeOwned>(body: Body) -> Result<T> {
     let body = body?;
     serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
-        .map_err(|error| Fault::bad(format!("the body: {error}")))
+        .map_err(|error| ApiError::bad(format!("the body: {error}")))
 }

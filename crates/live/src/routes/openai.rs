@@ -14,11 +14,11 @@ use misheard_speech::{Job, Line, Pipeline, Request, Transcript, Writer};
 use serde_json::{Value, json};
 
 use crate::access::Host;
-use crate::fault::{Fault, Result};
+use crate::error::{ApiError, Result};
 use crate::server::{App, MAX_UPLOADS, blocking};
 
 /// OpenAI's 25 MiB for the file, and room for the other fields.
-pub(super) const LARGEST_FORM: usize = 26 << 20;
+pub(super) const MAX_FORM_BYTES: usize = 26 << 20;
 const FORMATS: [&str; 5] = ["json", "text", "srt", "vtt", "verbose_json"];
 
 struct Form {
@@ -34,18 +34,18 @@ pub(super) async fn transcribe(
     State(app): State<Arc<App>>,
     parts: Result<Multipart, MultipartRejection>,
 ) -> Result<Response> {
-    let busy = |_| Fault::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_UPLOADS} files are waiting already"));
-    let _seat = app.uploads.try_acquire().map_err(busy)?;
+    let busy = |_| ApiError::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_UPLOADS} files are waiting already"));
+    let _permit = app.uploads.try_acquire().map_err(busy)?;
     let mut form =
-        read(parts.map_err(|rejection| Fault::bad(rejection.body_text()))?, app.settings.request.clone()).await?;
-    let file = form.file.take().ok_or(Fault::bad("the form has no file"))?;
+        read(parts.map_err(|rejection| ApiError::bad(rejection.body_text()))?, app.settings.request.clone()).await?;
+    let file = form.file.take().ok_or(ApiError::bad("the form has no file"))?;
     let request = form.request.clone();
-    let turn = Arc::clone(&app.upload_turn).acquire_owned().await.map_err(Fault::internal)?;
+    let turn = Arc::clone(&app.upload_turn).acquire_owned().await.map_err(ApiError::internal)?;
     let app = Arc::clone(&app);
     let transcript = blocking(move || {
         let _turn = turn;
         let settings = &app.settings;
-        settings.recognizer.check(&request).map_err(Fault::bad)?;
+        settings.recognizer.check(&request).map_err(ApiError::bad)?;
         let pipeline = Pipeline {
             recognizer: &*settings.recognizer,
             voice: &settings.voice,
@@ -56,17 +56,17 @@ pub(super) async fn transcribe(
         let transcript = pipeline
             .run([job].into_iter(), ControlFlow::Break)
             .break_value()
-            .ok_or(Fault::internal("no result"))?
-            .map_err(Fault::bad)?;
-        transcript.audio.damage.clone().map_or(Ok(transcript), |damage| Err(Fault::bad(format!("file: {damage}"))))
+            .ok_or(ApiError::internal("no result"))?
+            .map_err(ApiError::bad)?;
+        transcript.audio.damage.clone().map_or(Ok(transcript), |damage| Err(ApiError::bad(format!("file: {damage}"))))
     });
     Ok(answer(&form, &transcript.await?))
 }
 
 async fn read(mut parts: Multipart, request: Request) -> Result<Form> {
     let refused = |error: MultipartError| match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => Fault::new(error.status(), "a file may have 25 MiB"),
-        status => Fault::new(status, error.body_text()),
+        StatusCode::PAYLOAD_TOO_LARGE => ApiError::new(error.status(), "a file may have 25 MiB"),
+        status => ApiError::new(status, error.body_text()),
     };
     let mut form = Form { file: None, request, format: "json".into(), granularities: Vec::new(), stream: false };
     while let Some(part) = parts.next_field().await.map_err(refused)? {
@@ -78,23 +78,25 @@ async fn read(mut parts: Multipart, request: Request) -> Result<Form> {
         let value = part.text().await.map_err(refused)?;
         match name.as_str() {
             "language" if !value.is_empty() => form.request.language = Some(value),
-            "prompt" if value.len() > 10_000 => return Err(Fault::bad("the prompt is over 10,000 bytes")),
+            "prompt" if value.len() > 10_000 => return Err(ApiError::bad("the prompt is over 10,000 bytes")),
             "prompt" => form.request.prompt = value,
             "response_format" if FORMATS.contains(&value.as_str()) => form.format = value,
             "response_format" => {
-                return Err(Fault::bad(format!("response_format must be one of {}", FORMATS.join(", "))));
+                return Err(ApiError::bad(format!("response_format must be one of {}", FORMATS.join(", "))));
             }
             "timestamp_granularities" if ["word", "segment"].contains(&value.as_str()) => {
                 form.granularities.push(value)
             }
-            "timestamp_granularities" => return Err(Fault::bad("timestamp_granularities may hold word and segment")),
+            "timestamp_granularities" => {
+                return Err(ApiError::bad("timestamp_granularities may hold word and segment"));
+            }
             "stream" => form.stream = value.eq_ignore_ascii_case("true"),
             // The server has one model, and does not sample.
             _ => {}
         }
     }
     if form.granularities.iter().any(|kind| kind == "word") && form.format != "verbose_json" {
-        return Err(Fault::bad("timestamp_granularities needs the response_format verbose_json"));
+        return Err(ApiError::bad("timestamp_granularities needs the response_format verbose_json"));
     }
     Ok(form)
 }

@@ -12,12 +12,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Body, parse};
-use crate::access::{Host, Hosted, Visit};
-use crate::fault::{Fault, Result};
-use crate::log::{Hiding, Recording, What};
+use crate::access::{Access, Host, HostAccess};
+use crate::error::{ApiError, Result};
+use crate::log::{EntryKind, Hiding, Recording};
 use crate::new_secret;
-use crate::room::now;
 use crate::server::{App, blocking};
+use crate::session::now;
 use crate::store::VERSION;
 use crate::view::Role;
 
@@ -51,19 +51,19 @@ struct Update {
 }
 
 impl HidingChange {
-    fn made_to(&self, hiding: Hiding) -> Result<What> {
+    fn made_to(&self, hiding: Hiding) -> Result<EntryKind> {
         let hide_below = self.hide_below.unwrap_or(hiding.hide_below);
         if !(0.0..=1.0).contains(&hide_below) {
-            return Err(Fault::bad("confidence.hideBelow must be from 0 to 1"));
+            return Err(ApiError::bad("confidence.hideBelow must be from 0 to 1"));
         }
-        Ok(What::Hiding(Hiding { hide_below, show_drafts: self.show_drafts.unwrap_or(hiding.show_drafts) }))
+        Ok(EntryKind::Hiding(Hiding { hide_below, show_drafts: self.show_drafts.unwrap_or(hiding.show_drafts) }))
     }
 }
 
 pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> Result<(StatusCode, Json<Value>)> {
     let NewRecording { title, language, mut terms, script, context, confidence } = parse(body)?;
     if terms.len() > MAX_TERMS || terms.iter().chain([&title]).any(|text| text.chars().count() > MAX_LETTERS) {
-        return Err(Fault::bad(format!(
+        return Err(ApiError::bad(format!(
             "there may be {MAX_TERMS} terms; a term or a title has up to {MAX_LETTERS} characters"
         )));
     }
@@ -71,9 +71,9 @@ pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> 
     let hiding = confidence.made_to(Hiding::default())?;
     let language = language.or(settings.request.language.clone()).filter(|tag| !tag.is_empty() && tag != "auto");
     if context && settings.context.is_none() {
-        return Err(Fault::bad("the context layer is not loaded; start the server with --context"));
+        return Err(ApiError::bad("the context layer is not loaded; start the server with --context"));
     } else if context && !language.as_deref().is_some_and(settings.context_suits) {
-        return Err(Fault::bad("the context layer needs the language en; it would overcorrect a dialect"));
+        return Err(ApiError::bad("the context layer needs the language en; it would overcorrect a dialect"));
     }
     terms.extend_from_slice(&settings.request.terms);
     terms.retain(|term| !term.trim().is_empty());
@@ -85,11 +85,11 @@ pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> 
     let created = blocking(move || {
         let request =
             Request { language: recording.language.clone(), terms: recording.terms.clone(), ..Request::default() };
-        app.settings.recognizer.check(&request).map_err(Fault::bad)?;
-        app.rooms.store.create(&recording)?;
-        let room = app.rooms.get(&recording.id)?.ok_or(Fault::missing("recording"))?;
-        room.append(|_| Ok(vec![hiding]))?;
-        Ok(room.see(Role::Host, |view| view.recording(&recording)))
+        app.settings.recognizer.check(&request).map_err(ApiError::bad)?;
+        app.sessions.store.create(&recording)?;
+        let session = app.sessions.get(&recording.id)?.ok_or(ApiError::missing("recording"))?;
+        session.append(|_| Ok(vec![hiding]))?;
+        Ok(session.with_view(Role::Host, |view| view.recording(&recording)))
     });
     Ok((StatusCode::CREATED, Json(created.await?)))
 }
@@ -97,49 +97,56 @@ pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> 
 pub(super) async fn list(_: Host, State(app): State<Arc<App>>) -> Result<Json<Value>> {
     let brief =
         |recording: Recording| json!({ "id": recording.id, "title": recording.title, "created": recording.created });
-    let recordings = blocking(move || app.rooms.store.recordings()).await?;
+    let recordings = blocking(move || app.sessions.store.recordings()).await?;
     Ok(Json(json!({ "recordings": Value::from_iter(recordings.into_iter().map(brief)) })))
 }
 
-pub(super) async fn show(Visit { room, role }: Visit) -> Json<Value> {
-    Json(room.see(role, |view| view.recording(&room.recording)))
+pub(super) async fn show(Access { session, role }: Access) -> Json<Value> {
+    Json(session.with_view(role, |view| view.recording(&session.recording)))
 }
 
-pub(super) async fn update(Hosted(room): Hosted, body: Body) -> Result<Json<Value>> {
+pub(super) async fn update(HostAccess(session): HostAccess, body: Body) -> Result<Json<Value>> {
     let Update { confidence } = parse(body)?;
     blocking(move || {
-        room.append(|folded| Ok(vec![confidence.made_to(folded.hiding)?]))?;
-        Ok(Json(room.see(Role::Host, |view| view.recording(&room.recording))))
+        session.append(|log| Ok(vec![confidence.made_to(log.hiding)?]))?;
+        Ok(Json(session.with_view(Role::Host, |view| view.recording(&session.recording))))
     })
     .await
 }
 
-pub(super) async fn delete(Hosted(room): Hosted, State(app): State<Arc<App>>) -> Result<StatusCode> {
-    blocking(move || app.rooms.delete(&room)).await.map(|()| StatusCode::NO_CONTENT)
+pub(super) async fn delete(HostAccess(session): HostAccess, State(app): State<Arc<App>>) -> Result<StatusCode> {
+    blocking(move || app.sessions.delete(&session)).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize)]
 pub(super) struct Wanted {
     format: Option<String>,
     /// Without any correction.
-    #[serde(default)]
-    heard: bool,
+    #[serde(default, rename = "heard")]
+    uncorrected: bool,
 }
 
 pub(super) async fn transcript(
-    Visit { room, role }: Visit,
+    Access { session, role }: Access,
     uri: Uri,
     query: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<Response> {
-    let Query(Wanted { format, heard }) = query?;
+    let Query(Wanted { format, uncorrected }) = query?;
     let format = uri.path().split_once('.').map(|(_, ending)| ending).or(format.as_deref()).unwrap_or("json");
-    if heard && role != Role::Host {
-        return Err(Fault::new(StatusCode::FORBIDDEN, "only the host may see the transcript as it was heard"));
-    } else if format == "json" && !heard {
-        return Ok(Json(room.see(role, |view| view.transcript(&room.recording))).into_response());
+    if uncorrected && role != Role::Host {
+        return Err(ApiError::new(
+            StatusCode::FORBIDDEN,
+            "only the host may see the transcript without its corrections",
+        ));
+    } else if format == "json" && !uncorrected {
+        return Ok(Json(session.with_view(role, |view| view.transcript(&session.recording))).into_response());
     }
-    let lines: Vec<Line> = room.see(role, |view| {
-        if heard { view.folded.captions.iter().map(|caption| caption.heard.clone()).collect() } else { view.lines() }
+    let lines: Vec<Line> = session.with_view(role, |view| {
+        if uncorrected {
+            view.log.captions.iter().map(|caption| caption.hypothesis.clone()).collect()
+        } else {
+            view.lines()
+        }
     });
     let (kind, text) = match format {
         "srt" => ("application/x-subrip; charset=utf-8", Writer(&lines).srt()),
@@ -149,23 +156,23 @@ pub(super) async fn transcript(
             let texts: Vec<_> = lines.iter().map(|line| &*line.text).filter(|text| !text.is_empty()).collect();
             (
                 "application/jsonl",
-                format!("{}\n", json!({ "id": room.recording.id, "text": texts.join(" "), "segments": lines })),
+                format!("{}\n", json!({ "id": session.recording.id, "text": texts.join(" "), "segments": lines })),
             )
         }
-        _ => return Err(Fault::bad("format must be json, jsonl, txt, srt or vtt, and with heard not json")),
+        _ => return Err(ApiError::bad("format must be json, jsonl, txt, srt or vtt, and with heard not json")),
     };
     Ok(([(header::CONTENT_TYPE, kind)], text).into_response())
 }
 
-pub(super) async fn export(Hosted(room): Hosted) -> Result<Json<Value>> {
+pub(super) async fn export(HostAccess(session): HostAccess) -> Result<Json<Value>> {
     blocking(move || {
-        Ok(Json(room.see(Role::Host, |view| {
-            let count = view.folded.entries.len();
-            let mut recording = view.recording(&room.recording);
+        Ok(Json(session.with_view(Role::Host, |view| {
+            let count = view.log.entries.len();
+            let mut recording = view.recording(&session.recording);
             // An export is passed around, and must not let its readers in.
             recording.as_object_mut().into_iter().for_each(|about| about.retain(|key, _| !key.starts_with("listener")));
             let events = Value::from_iter((1..=count).filter_map(|number| view.event(number)));
-            json!({ "schema": VERSION, "recording": recording, "transcript": view.transcript(&room.recording), "events": events })
+            json!({ "schema": VERSION, "recording": recording, "transcript": view.transcript(&session.recording), "events": events })
         })))
     })
     .await

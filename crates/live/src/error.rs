@@ -1,4 +1,7 @@
-//! A refusal, in the shape that OpenAI's clients also understand.
+//! Why the server cannot start, and why it refuses a request.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
 
 use axum::Json;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
@@ -6,19 +9,35 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde_json::{Value, json};
 
-use crate::server::LARGEST_BODY;
+use crate::server::MAX_BODY_BYTES;
 
-#[derive(Debug)]
-pub(crate) struct Fault {
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    #[error("cannot listen on {0}: {1}")]
+    Listen(SocketAddr, std::io::Error),
+    #[error("{}: {}", .0.display(), .1)]
+    Folder(PathBuf, std::io::Error),
+    #[error("{}: another server is using it", .0.display())]
+    InUse(PathBuf),
+    #[error("{}: {}", .0.display(), .1)]
+    Database(PathBuf, rusqlite::Error),
+    #[error("{}: it is of version {}, from a later release of misheard", .0.display(), .1)]
+    LaterVersion(PathBuf, i64),
+}
+
+/// A refusal, in the shape that OpenAI's clients also understand.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct ApiError {
     pub status: StatusCode,
     pub message: String,
     /// The ids of the corrections that stand in the way.
     pub conflicts: Vec<String>,
 }
 
-pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = ApiError> = std::result::Result<T, E>;
 
-impl Fault {
+impl ApiError {
     pub fn new(status: StatusCode, message: impl ToString) -> Self {
         Self { status, message: message.to_string(), conflicts: Vec::new() }
     }
@@ -50,7 +69,7 @@ impl Fault {
     }
 }
 
-impl IntoResponse for Fault {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         match self.status {
             StatusCode::UNAUTHORIZED => {
@@ -64,23 +83,23 @@ impl IntoResponse for Fault {
     }
 }
 
-impl From<rusqlite::Error> for Fault {
+impl From<rusqlite::Error> for ApiError {
     fn from(error: rusqlite::Error) -> Self {
         Self::internal(format!("the database: {error}"))
     }
 }
 
-impl From<QueryRejection> for Fault {
+impl From<QueryRejection> for ApiError {
     fn from(rejection: QueryRejection) -> Self {
         Self::bad(rejection.body_text())
     }
 }
 
-impl From<BytesRejection> for Fault {
+impl From<BytesRejection> for ApiError {
     fn from(rejection: BytesRejection) -> Self {
         match rejection.status() {
             status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                Self::new(status, format!("a request may have {} MiB", LARGEST_BODY >> 20))
+                Self::new(status, format!("a request may have {} MiB", MAX_BODY_BYTES >> 20))
             }
             status => Self::new(status, rejection.body_text()),
         }
