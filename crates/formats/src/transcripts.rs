@@ -60,7 +60,7 @@ pub fn read_transcripts_of<'a>(
 ) -> Result<(Vec<Option<Transcript>>, InputReport), Error> {
     let texts = references.zip(1..).map(|(row, number)| (&*row.id, number, &*row.reference.text));
     let reference = Side::of_texts(label(origin), texts);
-    let mut input = Input::beside(Some(reference), &[origin.to_owned(), path.to_owned()], options)?;
+    let mut input = Input::beside(vec![Some(reference)], &[origin.to_owned(), path.to_owned()], options)?;
     only_one(path, &input.systems())?;
     let mut row = Row::default();
     let mut transcripts = Vec::new();

@@ -30,7 +30,11 @@ impl std::error::Error for FileError {}
 ///
 /// # Errors
 /// If a file cannot be read, the files do not pair, or the references differ from their lock.
-pub fn score_files<P: AsRef<Path>>(references: P, hypotheses: &[P], options: &Options) -> Result<Comparison, FileError> {
+pub fn score_files<P: AsRef<Path>>(
+    references: P,
+    hypotheses: &[P],
+    options: &Options,
+) -> Result<Comparison, FileError> {
     let paths = [&references].into_iter().chain(hypotheses).map(|path| path.as_ref().to_owned()).collect();
     let mut request = score::Request { paths, threads: options.threads, ..score::Request::default() };
     request.scoring.text.normalize = options.settings.text.normalizer;

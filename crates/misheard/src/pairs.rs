@@ -12,7 +12,8 @@ impl<'a, R, H> Pairs<'a, R, H> {
         for (at, (name, hypotheses)) in systems.iter().enumerate() {
             if references.len() != hypotheses.len() {
                 let of = if systems.len() > 1 { format!(" of {name}") } else { String::new() };
-                let cause = format!("{} references cannot pair with {} hypotheses{of}", references.len(), hypotheses.len());
+                let cause =
+                    format!("{} references cannot pair with {} hypotheses{of}", references.len(), hypotheses.len());
                 return Err(Error::Usage(cause));
             }
             if systems[..at].iter().any(|(earlier, _)| earlier == name) {

@@ -19,7 +19,8 @@ fn files_pair_by_id_and_give_the_figures_of_lists() {
     let new = write("new.txt", "u1 gate nine is open\n");
     for options in [Options::default(), Options::default().normalizer(Normalizer::None)] {
         let found = misheard::score_files(&references, &[&old, &new], &options).unwrap();
-        let systems: [(&str, &[&str]); 2] = [("old", &["gate 9 is open", "we can stay"]), ("new", &["gate nine is open", ""])];
+        let systems: [(&str, &[&str]); 2] =
+            [("old", &["gate 9 is open", "we can stay"]), ("new", &["gate nine is open", ""])];
         let listed = misheard::compare(&["Gate nine is open.", "We can't stay."], &systems, &options).unwrap();
         for (of_file, of_list) in found.scores().iter().zip(listed.scores()) {
             assert_eq!((of_file.name(), of_file.counts()), (of_list.name(), of_list.counts()));

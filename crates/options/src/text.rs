@@ -58,7 +58,8 @@ impl TextOptions {
 
     /// Reads the lists.
     pub fn settings(&self) -> Result<TextSettings, Error> {
-        let replacements = |list: &List<_>| list.read(misheard_formats::read_replacements, |pair| Ok(pair.clone()));
+        let replacements =
+            |list: &List<(String, String)>| list.read(misheard_formats::read_replacements, |pair| Ok(pair.clone()));
         let word_kinds = |list: &List<_>| list.read(misheard_formats::read_word_kinds, word_kind);
         Ok(TextSettings {
             normalizer: self.normalize,

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, fault};
 
+pub(crate) const DRAFT_PREFIX: &str = ".misheard-";
+
 /// The folder that holds `path`, made if need be.
 pub(crate) fn folder_of(path: &Path) -> Result<PathBuf, Error> {
     let absolute = std::path::absolute(path).map_err(|error| fault(path, error))?;
@@ -16,7 +18,7 @@ pub(crate) fn folder_of(path: &Path) -> Result<PathBuf, Error> {
 
 pub(crate) fn draft() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".misheard-");
+    builder.prefix(DRAFT_PREFIX);
     builder
 }
 

@@ -1,26 +1,58 @@
-//! Writing a folder beside its place, and moving it there once it is whole.
+//! Writing a folder so that a process which is stopped at any moment leaves the old one or the new one.
+//!
+//! The rows go to a file with no name, which the system removes whatever happens. Only at the end is there a draft
+//! beside the folder, and one rename then puts it in place, or inside the folder that is there already.
 
-use std::fs;
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use serde::Serialize;
 
-use crate::atomic::{draft, folder_of};
+use crate::atomic::{DRAFT_PREFIX, draft, folder_of};
 use crate::{Error, StoredFormat, fault};
+
+/// Inside a folder, the whole of its next version, of which some files may have been moved out already.
+const PENDING: &str = ".misheard-pending";
+/// In a draft, the file that its process keeps locked.
+const IN_USE: &str = "in-use";
 
 /// One kind of folder that misheard writes.
 pub(crate) struct FolderKind {
     pub format: &'static StoredFormat,
-    /// The manifest comes first.
-    pub files: &'static [&'static str],
+    pub manifest: &'static str,
+    /// The file with a line of JSON for each row.
+    pub rows: &'static str,
+    pub others: &'static [&'static str],
+}
+
+impl FolderKind {
+    /// Completes a replacement of `folder` that was stopped half way. Readers call it too.
+    pub fn recover(&self, folder: &Path) -> Result<(), Error> {
+        let pending = folder.join(PENDING);
+        if pending.exists() { self.move_files(&pending, folder).map_err(|error| fault(folder, error)) } else { Ok(()) }
+    }
+
+    /// The folder stays, with whatever else the user keeps in it. The manifest goes before any file is replaced and
+    /// comes last, so a mixture of two runs is never taken for a run, and the steps can be taken up anywhere.
+    fn move_files(&self, new: &Path, folder: &Path) -> io::Result<()> {
+        if new.join(self.manifest).exists() && folder.join(self.manifest).exists() {
+            let stale = self.others.iter().filter(|name| !new.join(name).exists() && folder.join(name).exists());
+            stale.chain([&self.manifest]).try_for_each(|name| fs::remove_file(folder.join(name)))?;
+        }
+        let written = self.others.iter().chain([&self.rows, &self.manifest]).filter(|name| new.join(name).exists());
+        for name in written {
+            fs::rename(new.join(name), folder.join(name))?;
+        }
+        fs::remove_dir(new)
+    }
 }
 
 /// Dropping it before [`DraftFolder::finish`] leaves no trace.
 pub(crate) struct DraftFolder {
     kind: &'static FolderKind,
     target: PathBuf,
-    draft: TempDir,
+    rows: BufWriter<File>,
 }
 
 impl DraftFolder {
@@ -31,44 +63,59 @@ impl DraftFolder {
         if exists && !folder.is_dir() {
             return Err(fault(folder, "this is a file; give --out a new or empty folder"));
         }
-        let is_own = || fs::read_to_string(folder.join(kind.files[0])).is_ok_and(|text| text.contains(kind.format.tag));
+        kind.recover(folder)?;
+        let StoredFormat { name, tag, .. } = kind.format;
+        let is_own = || fs::read_to_string(folder.join(kind.manifest)).is_ok_and(|text| text.contains(tag));
         if exists && fs::read_dir(folder).map_err(failed)?.next().is_some() && !is_own() {
-            let cause = format!(
-                "this folder holds other files and is no {}; give --out a new or empty folder",
-                kind.format.name
-            );
+            let cause = format!("this folder holds other files and is no {name}; give --out a new or empty folder");
             return Err(fault(folder, cause));
         }
         let target = if exists { folder.canonicalize().map_err(failed)? } else { folder.to_owned() };
-        let draft = Self { kind, draft: draft().tempdir_in(folder_of(&target)?).map_err(failed)?, target };
-        fs::create_dir(draft.path()).map_err(failed)?;
-        Ok(draft)
+        let parent = folder_of(&target)?;
+        remove_abandoned_drafts(&parent);
+        let rows = BufWriter::with_capacity(1 << 16, tempfile::tempfile_in(parent).map_err(failed)?);
+        Ok(Self { kind, target, rows })
     }
 
-    /// Where to write. It is a folder of its own, since a temporary one is closed to other users.
-    pub fn path(&self) -> PathBuf {
-        self.draft.path().join("new")
+    pub fn add_row(&mut self, row: &impl Serialize) -> Result<(), Error> {
+        let written = serde_json::to_writer(&mut self.rows, row).map_err(io::Error::from);
+        written.and_then(|()| self.rows.write_all(b"\n")).map_err(|error| fault(&self.target, error))
     }
 
-    pub fn fault(&self, error: io::Error) -> Error {
-        fault(&self.target, error)
+    /// `write` adds the manifest and the other files to the folder that it is given, which holds the rows.
+    pub fn finish(self, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Error> {
+        let Self { kind, target, rows } = self;
+        let parent = folder_of(&target)?;
+        let put_in_place = || -> io::Result<()> {
+            let draft = draft().tempdir_in(parent)?;
+            let in_use = File::create(draft.path().join(IN_USE))?;
+            // Without locks, nobody can take the draft for abandoned either.
+            let _ = in_use.lock();
+            // A folder of its own, since a temporary one is closed to other users.
+            let new = draft.path().join("new");
+            fs::create_dir(&new)?;
+            let mut rows = rows.into_inner()?;
+            rows.rewind()?;
+            let mut named = File::create(new.join(kind.rows))?;
+            io::copy(&mut rows, &mut named)?;
+            named.sync_all()?;
+            drop(named);
+            write(&new)?;
+            fs::rename(new, if target.exists() { target.join(PENDING) } else { target.clone() })
+        };
+        put_in_place().map_err(|error| fault(&target, error))?;
+        kind.recover(&target)
     }
+}
 
-    pub fn finish(self) -> Result<(), Error> {
-        let moved = if self.target.exists() { self.replace_files() } else { fs::rename(self.path(), &self.target) };
-        moved.map_err(|error| self.fault(error))
-    }
-
-    /// The folder stays, with whatever else the user keeps in it. Its manifest goes first and comes
-    /// last, so that a mixture of two runs is never taken for a run.
-    fn replace_files(&self) -> io::Result<()> {
-        let new = self.path();
-        let target = &self.target;
-        let files = self.kind.files;
-        for name in files.iter().filter(|name| target.join(name).exists()) {
-            fs::remove_file(target.join(name))?;
+/// Removes the drafts of processes that were killed in their last moments. A draft that stays does no harm.
+fn remove_abandoned_drafts(parent: &Path) {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)) {
+        // The lock is taken before anything else is put in a draft.
+        let is_begun = entry.path().join("new").exists();
+        if is_begun && File::open(entry.path().join(IN_USE)).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_dir_all(entry.path());
         }
-        let mut written = files.iter().rev().filter(|name| new.join(name).exists());
-        written.try_for_each(|name| fs::rename(new.join(name), target.join(name)))
     }
 }

@@ -8,7 +8,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use misheard_store::{BenchManifest, Shard, is_bench};
+use misheard_store::{BenchManifest, Shard, is_bench, write_atomically};
 
 use crate::hearing::Hearing;
 use crate::plan::{Kind, Plan, file_name};

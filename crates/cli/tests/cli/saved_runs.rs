@@ -90,3 +90,59 @@ fn a_run_of_format_version_1_opens_whole() {
         (&json!(2), &json!(1.0))
     );
 }
+
+fn hidden_entries(folder: &Path) -> Vec<String> {
+    let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| name.starts_with('.')).collect()
+}
+
+#[test]
+fn a_run_that_is_killed_while_scoring_leaves_the_old_run_and_nothing_else() {
+    let lines = "a b c\n".repeat(100_000);
+    let folder = Folder::with(&[("ref.txt", &lines), ("old.txt", &lines)]);
+    folder.printed("score ref.txt old.txt --format lines --brief --out run");
+    let mut command = crate::command(folder.path(), "score ref.txt - --format lines --out run");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // A pipe holds far less than this, so the rows are being scored when the write returns.
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), &lines.as_bytes()[6..]).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(hidden_entries(folder.path()), [""; 0]);
+    assert!(folder.read("run/summary.json").contains("\"old\""));
+}
+
+#[test]
+fn a_run_that_is_killed_between_its_renames_is_completed() {
+    let moves = ["run.json", "summary.json", "utterances.jsonl", "run.json"];
+    for (done, next) in
+        (0..=moves.len()).flat_map(|done| [(done, "compare run new"), (done, "score rows.csv --out run")])
+    {
+        let folder = Folder::with_pairs("a b,a c");
+        folder.printed("score rows.csv --out run");
+        folder.write("rows.csv", "reference,hypothesis\na b,d e");
+        folder.printed("score rows.csv --out new");
+        folder.printed("score rows.csv --out run/.misheard-pending");
+        let run = folder.path().join("run");
+        for (step, name) in moves[..done].iter().enumerate() {
+            match step {
+                0 => std::fs::remove_file(run.join(name)).unwrap(),
+                _ => std::fs::rename(run.join(".misheard-pending").join(name), run.join(name)).unwrap(),
+            }
+        }
+        assert_eq!(folder.system(next)["errors"], 2, "{next} after {done} steps");
+        assert_eq!(hidden_entries(&run), [""; 0]);
+    }
+}
+
+#[test]
+fn an_abandoned_draft_is_removed_and_one_in_use_is_not() {
+    let folder = Folder::with_pairs("a b,a c");
+    for draft in [".misheard-dead", ".misheard-live"] {
+        std::fs::create_dir_all(folder.path().join(draft).join("new")).unwrap();
+        folder.write(&format!("{draft}/in-use"), "");
+    }
+    let in_use = std::fs::File::open(folder.path().join(".misheard-live/in-use")).unwrap();
+    in_use.lock().unwrap();
+    folder.printed("score rows.csv --out run");
+    assert_eq!(hidden_entries(folder.path()), [".misheard-live"]);
+}

@@ -24,7 +24,7 @@ const FORMAT: StoredFormat = StoredFormat {
 const MANIFEST: &str = "part.json";
 /// A line is `[row, results]`.
 const ROWS: &str = "rows.jsonl";
-const PART: FolderKind = FolderKind { format: &FORMAT, files: &[MANIFEST, ROWS] };
+const PART: FolderKind = FolderKind { format: &FORMAT, manifest: MANIFEST, rows: ROWS, others: &[] };
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

@@ -22,7 +22,7 @@ pub struct Parts(Vec<Part>);
 
 impl Parts {
     pub fn is_part(path: &Path) -> bool {
-        PART.files.iter().any(|name| path.join(name).exists())
+        [MANIFEST, ROWS].iter().any(|name| path.join(name).exists())
     }
 
     /// Fails unless `folders` hold each shard of one run once, undamaged.
@@ -91,6 +91,7 @@ impl Parts {
 
 impl Part {
     fn open(folder: &Path) -> Result<Self, Error> {
+        PART.recover(folder)?;
         Ok(Self { folder: folder.to_owned(), manifest: FORMAT.read(&folder.join(MANIFEST))? })
     }
 }

@@ -8,7 +8,7 @@ use misheard_core::{Counts, Ledger, MAX_SYSTEMS, Summary};
 use misheard_formats::Lines;
 use serde::Deserialize;
 
-use super::{FORMAT, MANIFEST, Manifest, SUMMARY, UTTERANCES};
+use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UTTERANCES};
 use crate::{Error, fault};
 
 #[derive(Deserialize)]
@@ -94,6 +94,7 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
 }
 
 fn open(folder: &Path) -> Result<(Manifest, Summary), Error> {
+    RUN.recover(folder)?;
     let manifest = FORMAT.read(&folder.join(MANIFEST))?;
     let path = folder.join(SUMMARY);
     let text = fs::read_to_string(&path).map_err(|error| fault(&path, format!("{error}; {}", FORMAT.remedy)))?;

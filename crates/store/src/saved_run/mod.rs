@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use write::RunWriter;
 
 use crate::StoredFormat;
+use crate::draft_folder::FolderKind;
 
 const FORMAT: StoredFormat = StoredFormat {
     name: "saved run",
@@ -22,6 +23,8 @@ const MANIFEST: &str = "run.json";
 const SUMMARY: &str = "summary.json";
 const UTTERANCES: &str = "utterances.jsonl";
 const UNKNOWN_PAIRS: &str = "unknown_dialect_pairs.csv";
+const RUN: FolderKind =
+    FolderKind { format: &FORMAT, manifest: MANIFEST, rows: UTTERANCES, others: &[SUMMARY, UNKNOWN_PAIRS] };
 
 #[derive(Serialize, Deserialize)]
 struct Manifest {

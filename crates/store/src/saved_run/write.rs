@@ -1,18 +1,15 @@
 //! Writing a saved run.
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use misheard_core::summary::Totals;
 use misheard_core::{Alignment, Kind, Row, Scored, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
 
-use super::{FORMAT, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES};
-use crate::draft_folder::{DraftFolder, FolderKind};
+use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UNKNOWN_PAIRS};
+use crate::draft_folder::DraftFolder;
 use crate::{Error, fault};
-
-const RUN: FolderKind = FolderKind { format: &FORMAT, files: &[MANIFEST, SUMMARY, UTTERANCES, UNKNOWN_PAIRS] };
 
 #[derive(Serialize)]
 struct Utterance<'a> {
@@ -55,7 +52,6 @@ fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<
 /// A run being saved. Dropping it before [`RunWriter::finish`] leaves no trace.
 pub struct RunWriter {
     draft: DraftFolder,
-    utterances: BufWriter<File>,
     systems: Vec<String>,
     columns: Vec<String>,
     references: u128,
@@ -72,9 +68,7 @@ impl RunWriter {
                 "this file was edited and a new run would overwrite it; move it out of the folder first",
             ));
         }
-        let file = File::create(draft.path().join(UTTERANCES)).map_err(|error| draft.fault(error))?;
-        let utterances = BufWriter::with_capacity(1 << 16, file);
-        Ok(Self { draft, utterances, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
+        Ok(Self { draft, systems: systems.to_vec(), columns: columns.to_vec(), references: 0 })
     }
 
     /// Adds a line for each system that was scored on `row`.
@@ -105,15 +99,14 @@ impl RunWriter {
                 weighted_rate: scored.weighted_rate(),
                 alignment: &scored.alignment,
             };
-            let written = serde_json::to_writer(&mut self.utterances, &utterance).map_err(io::Error::from);
-            written.and_then(|()| self.utterances.write_all(b"\n")).map_err(|error| self.draft.fault(error))?;
+            self.draft.add_row(&utterance)?;
         }
         Ok(())
     }
 
     /// Writes the rest and moves the run into place.
     pub fn finish(
-        mut self,
+        self,
         summary: &Summary,
         inputs: &[String],
         unknown_pairs: Option<&[UnknownPair]>,
@@ -124,16 +117,11 @@ impl RunWriter {
             inputs: inputs.to_vec(),
             references: format!("{:032x}", self.references),
         };
-        let new = self.draft.path();
-        let mut write = || -> io::Result<()> {
-            self.utterances.flush()?;
-            self.utterances.get_ref().sync_all()?;
+        self.draft.finish(|new| {
             fs::write(new.join(SUMMARY), serde_json::to_string_pretty(summary)? + "\n")?;
             fs::write(new.join(MANIFEST), serde_json::to_string_pretty(&manifest)? + "\n")?;
             unknown_pairs.map_or(Ok(()), |pairs| write_pairs(&new.join(UNKNOWN_PAIRS), pairs))
-        };
-        write().map_err(|error| self.draft.fault(error))?;
-        self.draft.finish()
+        })
     }
 }
 
