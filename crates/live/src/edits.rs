@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use misheard_correct::{Change, Layer};
 use misheard_speech::Word;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::error::{ApiError, Result};
@@ -14,7 +15,8 @@ use crate::new_secret;
 const MAX_EDITS: usize = 1000;
 const MAX_LETTERS: usize = 2000;
 
-#[derive(Deserialize)]
+/// Indices count from 0, in the transcript before the request. An empty `to` deletes. A `from` that differs is 409.
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Edits {
     #[serde(default)]
@@ -23,8 +25,9 @@ pub(crate) struct Edits {
     lines: Vec<LineEdit>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[schemars(inline)]
 struct WordEdit {
     seq: usize,
     word_idx: usize,
@@ -33,8 +36,9 @@ struct WordEdit {
     from: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(inline)]
 struct LineEdit {
     seq: usize,
     to: String,

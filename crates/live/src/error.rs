@@ -7,8 +7,8 @@ use axum::Json;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde_json::{Value, json};
 
+use crate::bodies::{Refusal, RefusalDetail};
 use crate::server::MAX_BODY_BYTES;
 
 #[derive(Debug, thiserror::Error)]
@@ -58,14 +58,11 @@ impl ApiError {
         Self::new(StatusCode::INTERNAL_SERVER_ERROR, message)
     }
 
-    pub fn body(&self) -> Value {
+    pub fn body(&self) -> Refusal {
         let kind = if self.status.is_server_error() { "server_error" } else { "invalid_request_error" };
         let code = self.status.canonical_reason().unwrap_or_default().to_lowercase().replace(' ', "_");
-        let mut error = json!({ "message": self.message, "type": kind, "param": null, "code": code });
-        if !self.conflicts.is_empty() {
-            error["conflicts"] = json!(self.conflicts);
-        }
-        json!({ "error": error })
+        let message = self.message.clone();
+        Refusal { error: RefusalDetail { message, r#type: kind, param: (), code, conflicts: self.conflicts.clone() } }
     }
 }
 

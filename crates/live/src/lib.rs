@@ -7,6 +7,7 @@
 
 mod access;
 mod audio_writer;
+mod bodies;
 mod captioner;
 mod edits;
 mod error;

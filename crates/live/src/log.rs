@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use misheard_speech::{Line, Word};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -21,9 +22,11 @@ pub(crate) struct Recording {
     pub created: u64,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[schemars(deny_unknown_fields)]
 pub(crate) struct Hiding {
+    #[schemars(range(min = 0, max = 1))]
     pub hide_below: f64,
     /// A sure draft may still end as an unclear line, so listeners see the words of drafts only if the host says so.
     pub show_drafts: bool,
@@ -53,8 +56,9 @@ pub(crate) enum EntryKind {
     Status { state: Status, message: String },
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 pub(crate) enum Status {
     #[default]
     Idle,
@@ -62,8 +66,9 @@ pub(crate) enum Status {
     Behind,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[schemars(inline)]
 pub(crate) enum Author {
     Terms,
     Script,

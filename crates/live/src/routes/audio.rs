@@ -14,6 +14,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use misheard_audio::{RATE, Resampler, from_pcm, wav_header};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::OwnedSemaphorePermit;
@@ -26,6 +27,10 @@ use crate::error::{ApiError, Result};
 use crate::server::{App, MAX_SOURCES, blocking};
 use crate::session::Session;
 
+pub(super) const PROTOCOL: &str = concat!(
+    r#"Over a WebSocket, binary messages are 16-bit little-endian mono samples. The text {"type": "end"} makes the "#,
+    r#"last words final, and is answered by {"type": "ended", "seconds"} or {"type": "error", "error"}."#
+);
 const RATES: std::ops::RangeInclusive<usize> = 8000..=192_000;
 const MAX_MESSAGE_BYTES: usize = 1 << 20;
 /// A source that sends nothing for this long has gone without a word, and must make way for its successor.
@@ -33,9 +38,11 @@ const MAX_SILENCE: Duration = Duration::from_secs(30);
 /// Pieces of at most a second that wait for the recogniser. Past them, the sender is made to wait.
 const MAX_WAITING_PIECES: usize = 1000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Shape {
+pub(super) struct AudioQuery {
+    /// Of the samples sent over a WebSocket.
+    #[schemars(range(min = *RATES.start(), max = *RATES.end()), extend("default" = RATE))]
     sample_rate: Option<usize>,
     /// Seconds, of a download.
     start: Option<f64>,
@@ -57,10 +64,10 @@ impl Drop for Source {
 pub(super) async fn audio(
     HostAccess(session): HostAccess,
     State(app): State<Arc<App>>,
-    query: Result<Query<Shape>, QueryRejection>,
+    query: Result<Query<AudioQuery>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
-    let Query(Shape { sample_rate, start, end }) = query?;
+    let Query(AudioQuery { sample_rate, start, end }) = query?;
     let Ok(upgrade) = upgrade else { return download(session, [start.unwrap_or(0.0), end.unwrap_or(f64::MAX)]).await };
     let rate = Some(sample_rate.unwrap_or(RATE)).filter(|rate| RATES.contains(rate));
     let rate =
@@ -93,7 +100,7 @@ async fn record(mut socket: WebSocket, app: Arc<App>, source: Source, writer: Ar
     drop(source);
     let reply = match captioned.and(received) {
         Ok(seconds) => json!({ "type": "ended", "seconds": seconds }),
-        Err(error) => json!({ "type": "error", "error": error.body()["error"] }),
+        Err(error) => json!({ "type": "error", "error": error.body().error }),
     };
     // The sender may be gone, and the log has the outcome too.
     let _ = socket.send(reply.to_string().into()).await;

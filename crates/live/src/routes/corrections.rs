@@ -5,11 +5,12 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, State};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::{Body, parse};
 use crate::access::{Access, Host, HostAccess};
+use crate::bodies::{Correction, Corrections};
 use crate::edits::Edits;
 use crate::error::{ApiError, Result};
 use crate::log::EntryKind;
@@ -19,27 +20,30 @@ use crate::view::Role;
 const DEFAULT_PAGE: usize = 100;
 const MAX_PAGE: usize = 1000;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Page {
+    /// The nextCursor of the page before.
+    #[schemars(with = "Option<String>")]
     cursor: Option<usize>,
+    #[schemars(range(min = 1, max = MAX_PAGE), extend("default" = DEFAULT_PAGE))]
     limit: Option<usize>,
 }
 
 pub(super) async fn list(
     Access { session, role }: Access,
     query: Result<Query<Page>, QueryRejection>,
-) -> Result<Json<Value>> {
+) -> Result<Json<Corrections>> {
     let Query(Page { cursor, limit }) = query?;
     let limit = Some(limit.unwrap_or(DEFAULT_PAGE)).filter(|limit| (1..=MAX_PAGE).contains(limit));
     let limit = limit.ok_or_else(|| ApiError::bad(format!("limit must be from 1 to {MAX_PAGE}")))?;
-    let page: Vec<_> = session.with_view(role, |view| view.corrections(cursor.unwrap_or(0)).take(limit + 1).collect());
-    let next = (page.len() > limit).then(|| page[limit - 1].0.to_string());
-    Ok(Json(
-        json!({ "corrections": Value::from_iter(page.into_iter().take(limit).map(|entry| entry.1)), "nextCursor": next }),
-    ))
+    let mut page: Vec<_> =
+        session.with_view(role, |view| view.corrections(cursor.unwrap_or(0)).take(limit + 1).collect());
+    let next = (page.len() > limit).then(|| page[limit - 1].event.to_string());
+    page.truncate(limit);
+    Ok(Json(Corrections { corrections: page, next_cursor: Some(next) }))
 }
 
-pub(super) async fn edit(HostAccess(session): HostAccess, body: Body) -> Result<Json<Value>> {
+pub(super) async fn edit(HostAccess(session): HostAccess, body: Body) -> Result<Json<Corrections>> {
     let edits: Edits = parse(body)?;
     blocking(move || {
         let mut count = 0;
@@ -48,19 +52,19 @@ pub(super) async fn edit(HostAccess(session): HostAccess, body: Body) -> Result<
             count = corrections.len();
             Ok(corrections.into_iter().map(EntryKind::Correction).collect())
         })?;
-        let made: Value =
-            session.with_view(Role::Host, |view| view.corrections(before).take(count).map(|entry| entry.1).collect());
-        Ok(Json(json!({ "corrections": made })))
+        let corrections = session.with_view(Role::Host, |view| view.corrections(before).take(count).collect());
+        Ok(Json(Corrections { corrections, next_cursor: None }))
     })
     .await
 }
 
-pub(super) async fn revert(_: Host, State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<Value>> {
+pub(super) async fn revert(_: Host, State(app): State<Arc<App>>, Path(id): Path<String>) -> Result<Json<Correction>> {
     blocking(move || {
         let recording = app.sessions.store.recording_of_correction(&id)?.ok_or(ApiError::missing("correction"))?;
         let session = app.sessions.get(&recording)?.ok_or(ApiError::missing("correction"))?;
         let before = session.append(|log| Ok(vec![EntryKind::Correction(crate::edits::revert(log, &id)?)]))?;
-        Ok(Json(session.with_view(Role::Host, |view| json!(view.corrections(before).next().map(|entry| entry.1)))))
+        let made = session.with_view(Role::Host, |view| view.corrections(before).next());
+        made.map(Json).ok_or(ApiError::missing("correction"))
     })
     .await
 }

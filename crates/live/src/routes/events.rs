@@ -12,12 +12,14 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use futures_util::{Stream, StreamExt};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::json;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{sleep, timeout};
 
 use crate::access::Access;
+use crate::bodies;
 use crate::error::{ApiError, Result};
 use crate::server::{App, MAX_LISTENERS};
 use crate::view::Role;
@@ -27,24 +29,33 @@ const MAX_STALL: Duration = Duration::from_secs(60);
 const PING: Duration = Duration::from_secs(20);
 const MAX_REPLAYED_PAUSE_MS: u64 = 5000;
 
-#[derive(Deserialize)]
-pub(super) struct Start {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct EventsQuery {
+    /// The id of the last event seen.
     #[serde(default)]
     after: usize,
-    /// At the pace at which they happened.
+    /// Send past events at the pace at which they happened.
     #[serde(default)]
     replay: bool,
+}
+
+#[derive(JsonSchema)]
+pub(super) struct LastEvent {
+    /// It goes before `after`.
+    #[schemars(rename = "Last-Event-ID")]
+    id: Option<usize>,
 }
 
 pub(super) async fn events(
     access: Access,
     State(app): State<Arc<App>>,
     headers: HeaderMap,
-    query: Result<Query<Start>, QueryRejection>,
+    query: Result<Query<EventsQuery>, QueryRejection>,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Result<Response> {
-    let Query(Start { after, replay }) = query?;
-    let after = headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).unwrap_or(after);
+    let Query(EventsQuery { after, replay }) = query?;
+    let last = LastEvent { id: headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()) };
+    let after = last.id.unwrap_or(after);
     let count = access.session.with_view(access.role, |view| view.log.entries.len());
     if after > count {
         return Err(ApiError::bad(format!("after is {after}, and the last event is {count}")));
@@ -64,8 +75,8 @@ pub(super) async fn events(
             .on_upgrade(|socket| send(socket, events)),
         Err(_) => {
             let framed = events.map(|event| {
-                let kind = event["type"].as_str().unwrap_or_default();
-                Ok::<_, Infallible>(Event::default().id(event["id"].to_string()).event(kind).data(event.to_string()))
+                let frame = Event::default().id(event.id.to_string()).event(event.r#type);
+                Ok::<_, Infallible>(frame.data(json!(event).to_string()))
             });
             Sse::new(framed).keep_alive(KeepAlive::new().interval(PING)).into_response()
         }
@@ -78,7 +89,7 @@ fn follow(
     after: usize,
     paced_until: usize,
     permit: Option<OwnedSemaphorePermit>,
-) -> impl Stream<Item = Value> {
+) -> impl Stream<Item = bodies::Event> {
     let changes = access.session.is_deleted.subscribe();
     futures_util::stream::unfold(
         (access, changes, after + 1, permit),
@@ -100,11 +111,11 @@ fn follow(
     )
 }
 
-async fn send(mut socket: WebSocket, events: impl Stream<Item = Value>) {
+async fn send(mut socket: WebSocket, events: impl Stream<Item = bodies::Event>) {
     let mut events = std::pin::pin!(events);
     loop {
         let message = tokio::select! {
-            event = events.next() => event.map_or(Message::Close(None), |event| event.to_string().into()),
+            event = events.next() => event.map_or(Message::Close(None), |event| json!(event).to_string().into()),
             () = sleep(PING) => Message::Ping(Default::default()),
             received = socket.recv() => if let Some(Ok(_)) = received { continue } else { return },
         };

@@ -11,22 +11,84 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use misheard_audio::Audio;
 use misheard_speech::{Job, Line, Pipeline, Request, Transcript, Writer};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
 
 use crate::access::Host;
 use crate::error::{ApiError, Result};
+use crate::log::rounded;
 use crate::server::{App, MAX_UPLOADS, blocking};
 
 /// OpenAI's 25 MiB for the file, and room for the other fields.
 pub(super) const MAX_FORM_BYTES: usize = 26 << 20;
 const FORMATS: [&str; 5] = ["json", "text", "srt", "vtt", "verbose_json"];
 
-struct Form {
+const GRANULARITIES: [&str; 2] = ["word", "segment"];
+
+/// `model` and `temperature` are taken and ignored: the server has one model, and does not sample.
+#[derive(Default, JsonSchema)]
+#[schemars(inline)]
+pub(super) struct Form {
+    #[schemars(with = "String", extend("contentMediaType" = "application/octet-stream"))]
     file: Option<Bytes>,
-    request: Request,
-    format: String,
+    language: Option<String>,
+    prompt: Option<String>,
+    #[schemars(default, extend("enum" = FORMATS, "default" = "json"))]
+    response_format: String,
+    #[schemars(default, rename = "timestamp_granularities[]", extend("items" = { "enum": GRANULARITIES }))]
     granularities: Vec<String>,
+    #[schemars(default)]
     stream: bool,
+}
+
+/// The keys that are not required come with `verbose_json`.
+#[derive(Default, JsonSchema, Serialize)]
+pub(super) struct Transcription {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    language: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    duration: Option<f64>,
+    text: String,
+    usage: Usage,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<Vec<TimedWord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    segments: Option<Vec<Segment>>,
+}
+
+#[derive(Default, JsonSchema, Serialize)]
+#[schemars(inline)]
+struct Usage {
+    r#type: &'static str,
+    seconds: u64,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+struct TimedWord {
+    word: String,
+    start: f64,
+    end: f64,
+    probability: f64,
+}
+
+/// What misheard does not compute for a line is empty or null, and not made up.
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+struct Segment {
+    id: usize,
+    seek: usize,
+    start: f64,
+    end: f64,
+    text: String,
+    tokens: Vec<u32>,
+    temperature: f64,
+    avg_logprob: f64,
+    compression_ratio: Option<f64>,
+    no_speech_prob: Option<f64>,
 }
 
 pub(super) async fn transcribe(
@@ -36,10 +98,14 @@ pub(super) async fn transcribe(
 ) -> Result<Response> {
     let busy = |_| ApiError::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_UPLOADS} files are waiting already"));
     let _permit = app.uploads.try_acquire().map_err(busy)?;
-    let mut form =
-        read(parts.map_err(|rejection| ApiError::bad(rejection.body_text()))?, app.settings.request.clone()).await?;
+    let mut form = read(parts.map_err(|rejection| ApiError::bad(rejection.body_text()))?).await?;
     let file = form.file.take().ok_or(ApiError::bad("the form has no file"))?;
-    let request = form.request.clone();
+    let usual = app.settings.request.clone();
+    let request = Request {
+        language: form.language.take().or(usual.language),
+        prompt: form.prompt.take().unwrap_or(usual.prompt),
+        ..usual
+    };
     let turn = Arc::clone(&app.upload_turn).acquire_owned().await.map_err(ApiError::internal)?;
     let app = Arc::clone(&app);
     let transcript = blocking(move || {
@@ -63,12 +129,12 @@ pub(super) async fn transcribe(
     Ok(answer(&form, &transcript.await?))
 }
 
-async fn read(mut parts: Multipart, request: Request) -> Result<Form> {
+async fn read(mut parts: Multipart) -> Result<Form> {
     let refused = |error: MultipartError| match error.status() {
         StatusCode::PAYLOAD_TOO_LARGE => ApiError::new(error.status(), "a file may have 25 MiB"),
         status => ApiError::new(status, error.body_text()),
     };
-    let mut form = Form { file: None, request, format: "json".into(), granularities: Vec::new(), stream: false };
+    let mut form = Form::default();
     while let Some(part) = parts.next_field().await.map_err(refused)? {
         let name = part.name().unwrap_or_default().trim_end_matches("[]").to_owned();
         if name == "file" {
@@ -77,25 +143,22 @@ async fn read(mut parts: Multipart, request: Request) -> Result<Form> {
         }
         let value = part.text().await.map_err(refused)?;
         match name.as_str() {
-            "language" if !value.is_empty() => form.request.language = Some(value),
+            "language" if !value.is_empty() => form.language = Some(value),
             "prompt" if value.len() > 10_000 => return Err(ApiError::bad("the prompt is over 10,000 bytes")),
-            "prompt" => form.request.prompt = value,
-            "response_format" if FORMATS.contains(&value.as_str()) => form.format = value,
+            "prompt" => form.prompt = Some(value),
+            "response_format" if FORMATS.contains(&value.as_str()) => form.response_format = value,
             "response_format" => {
                 return Err(ApiError::bad(format!("response_format must be one of {}", FORMATS.join(", "))));
             }
-            "timestamp_granularities" if ["word", "segment"].contains(&value.as_str()) => {
-                form.granularities.push(value)
-            }
+            "timestamp_granularities" if GRANULARITIES.contains(&value.as_str()) => form.granularities.push(value),
             "timestamp_granularities" => {
                 return Err(ApiError::bad("timestamp_granularities may hold word and segment"));
             }
             "stream" => form.stream = value.eq_ignore_ascii_case("true"),
-            // The server has one model, and does not sample.
             _ => {}
         }
     }
-    if form.granularities.iter().any(|kind| kind == "word") && form.format != "verbose_json" {
+    if form.granularities.iter().any(|kind| kind == "word") && form.response_format != "verbose_json" {
         return Err(ApiError::bad("timestamp_granularities needs the response_format verbose_json"));
     }
     Ok(form)
@@ -103,8 +166,9 @@ async fn read(mut parts: Multipart, request: Request) -> Result<Form> {
 
 fn answer(form: &Form, transcript: &Transcript) -> Response {
     let Transcript { text, segments, audio, language, .. } = transcript;
-    let usage = json!({ "type": "duration", "seconds": audio.seconds.ceil() as u64 });
-    match form.format.as_str() {
+    let usage = Usage { r#type: "duration", seconds: audio.seconds.ceil() as u64 };
+    let plain = Transcription { text: text.clone(), usage, ..Transcription::default() };
+    match form.response_format.as_str() {
         _ if form.stream => {
             let events = [
                 json!({ "type": "transcript.text.delta", "delta": text }),
@@ -117,27 +181,40 @@ fn answer(form: &Form, transcript: &Transcript) -> Response {
         "srt" => Writer(segments).srt().into_response(),
         "vtt" => Writer(segments).vtt().into_response(),
         "verbose_json" => {
-            let language = language.as_deref().unwrap_or_default();
-            let mut answer = json!({ "task": "transcribe", "language": language, "duration": audio.seconds, "text": text, "usage": usage });
-            if form.granularities.iter().any(|kind| kind == "word") {
-                let words = segments.iter().flat_map(|line| &line.words).map(|word| json!(word));
-                answer["words"] = words.map(|word| json!({ "word": word["text"], "start": word["start"], "end": word["end"], "probability": word["confidence"] })).collect();
-            }
-            if form.granularities.is_empty() || form.granularities.iter().any(|kind| kind == "segment") {
-                answer["segments"] = segments.iter().enumerate().map(segment).collect();
-            }
-            Json(answer).into_response()
+            let is_wanted = |kind| form.granularities.iter().any(|wanted| wanted == kind);
+            let words = segments.iter().flat_map(|line| &line.words).map(|word| TimedWord {
+                word: word.text.clone(),
+                start: rounded(word.start),
+                end: rounded(word.end),
+                probability: rounded(word.confidence),
+            });
+            let verbose = Transcription {
+                task: Some("transcribe"),
+                language: Some(language.clone().unwrap_or_default()),
+                duration: Some(audio.seconds),
+                words: is_wanted("word").then(|| words.collect()),
+                segments: (form.granularities.is_empty() || is_wanted("segment"))
+                    .then(|| segments.iter().enumerate().map(segment).collect()),
+                ..plain
+            };
+            Json(verbose).into_response()
         }
-        _ => Json(json!({ "text": text, "usage": usage })).into_response(),
+        _ => Json(plain).into_response(),
     }
 }
 
-/// What misheard does not compute for a line is empty or null, and not made up.
-fn segment((id, line): (usize, &Line)) -> Value {
-    let mean = line.words.iter().map(|word| word.confidence.max(1e-9).ln()).sum::<f64>() / line.words.len() as f64;
-    let rounded = json!(line);
-    json!({
-        "id": id, "seek": 0, "start": rounded["start"], "end": rounded["end"], "text": line.text, "tokens": [], "temperature": 0.0,
-        "avg_logprob": mean, "compression_ratio": null, "no_speech_prob": null,
-    })
+fn segment((id, line): (usize, &Line)) -> Segment {
+    let logarithms = line.words.iter().map(|word| word.confidence.max(1e-9).ln());
+    Segment {
+        id,
+        seek: 0,
+        start: rounded(line.start),
+        end: rounded(line.end),
+        text: line.text.clone(),
+        tokens: Vec::new(),
+        temperature: 0.0,
+        avg_logprob: logarithms.sum::<f64>() / line.words.len().max(1) as f64,
+        compression_ratio: None,
+        no_speech_prob: None,
+    }
 }

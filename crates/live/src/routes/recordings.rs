@@ -8,11 +8,13 @@ use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use misheard_speech::{Line, Request, Writer};
+use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Body, parse};
 use crate::access::{Access, Host, HostAccess};
+use crate::bodies::{self, Export, Listed, Recordings};
 use crate::error::{ApiError, Result};
 use crate::log::{EntryKind, Hiding, Recording};
 use crate::new_secret;
@@ -25,9 +27,9 @@ const MAX_TERMS: usize = 10_000;
 /// Of a title or a term.
 const MAX_LETTERS: usize = 200;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct NewRecording {
+pub(super) struct NewRecording {
     title: String,
     #[serde(alias = "lang")]
     language: Option<String>,
@@ -37,16 +39,21 @@ struct NewRecording {
     confidence: HidingChange,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 struct HidingChange {
+    /// A line of lower confidence is hidden from listeners.
+    #[schemars(range(min = 0, max = 1), extend("default" = Hiding::default().hide_below))]
     hide_below: Option<f64>,
+    /// Listeners see sure drafts, though one may end as an unclear line.
+    #[schemars(extend("default" = Hiding::default().show_drafts))]
     show_drafts: Option<bool>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Update {
+#[schemars(inline)]
+pub(super) struct Update {
     confidence: HidingChange,
 }
 
@@ -60,7 +67,11 @@ impl HidingChange {
     }
 }
 
-pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> Result<(StatusCode, Json<Value>)> {
+pub(super) async fn create(
+    _: Host,
+    State(app): State<Arc<App>>,
+    body: Body,
+) -> Result<(StatusCode, Json<bodies::Recording>)> {
     let NewRecording { title, language, mut terms, script, context, confidence } = parse(body)?;
     if terms.len() > MAX_TERMS || terms.iter().chain([&title]).any(|text| text.chars().count() > MAX_LETTERS) {
         return Err(ApiError::bad(format!(
@@ -94,18 +105,17 @@ pub(super) async fn create(_: Host, State(app): State<Arc<App>>, body: Body) -> 
     Ok((StatusCode::CREATED, Json(created.await?)))
 }
 
-pub(super) async fn list(_: Host, State(app): State<Arc<App>>) -> Result<Json<Value>> {
-    let brief =
-        |recording: Recording| json!({ "id": recording.id, "title": recording.title, "created": recording.created });
+pub(super) async fn list(_: Host, State(app): State<Arc<App>>) -> Result<Json<Recordings>> {
+    let listed = |Recording { id, title, created, .. }| Listed { id, title, created };
     let recordings = blocking(move || app.sessions.store.recordings()).await?;
-    Ok(Json(json!({ "recordings": Value::from_iter(recordings.into_iter().map(brief)) })))
+    Ok(Json(Recordings { recordings: recordings.into_iter().map(listed).collect() }))
 }
 
-pub(super) async fn show(Access { session, role }: Access) -> Json<Value> {
+pub(super) async fn show(Access { session, role }: Access) -> Json<bodies::Recording> {
     Json(session.with_view(role, |view| view.recording(&session.recording)))
 }
 
-pub(super) async fn update(HostAccess(session): HostAccess, body: Body) -> Result<Json<Value>> {
+pub(super) async fn update(HostAccess(session): HostAccess, body: Body) -> Result<Json<bodies::Recording>> {
     let Update { confidence } = parse(body)?;
     blocking(move || {
         session.append(|log| Ok(vec![confidence.made_to(log.hiding)?]))?;
@@ -118,10 +128,12 @@ pub(super) async fn delete(HostAccess(session): HostAccess, State(app): State<Ar
     blocking(move || app.sessions.delete(&session)).await.map(|()| StatusCode::NO_CONTENT)
 }
 
-#[derive(Deserialize)]
-pub(super) struct Wanted {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct TranscriptQuery {
+    /// jsonl is what misheard score reads.
+    #[schemars(extend("enum" = ["json", "jsonl", "txt", "srt", "vtt"]))]
     format: Option<String>,
-    /// Without any correction.
+    /// Without any correction; for the host, and not as json.
     #[serde(default, rename = "heard")]
     uncorrected: bool,
 }
@@ -129,9 +141,9 @@ pub(super) struct Wanted {
 pub(super) async fn transcript(
     Access { session, role }: Access,
     uri: Uri,
-    query: Result<Query<Wanted>, QueryRejection>,
+    query: Result<Query<TranscriptQuery>, QueryRejection>,
 ) -> Result<Response> {
-    let Query(Wanted { format, uncorrected }) = query?;
+    let Query(TranscriptQuery { format, uncorrected }) = query?;
     let format = uri.path().split_once('.').map(|(_, ending)| ending).or(format.as_deref()).unwrap_or("json");
     if uncorrected && role != Role::Host {
         return Err(ApiError::new(
@@ -164,15 +176,18 @@ pub(super) async fn transcript(
     Ok(([(header::CONTENT_TYPE, kind)], text).into_response())
 }
 
-pub(super) async fn export(HostAccess(session): HostAccess) -> Result<Json<Value>> {
+pub(super) async fn export(HostAccess(session): HostAccess) -> Result<Json<Export>> {
     blocking(move || {
-        Ok(Json(session.with_view(Role::Host, |view| {
-            let count = view.log.entries.len();
-            let mut recording = view.recording(&session.recording);
+        Ok(Json(session.with_view(Role::Host, |view| Export {
+            schema: VERSION,
             // An export is passed around, and must not let its readers in.
-            recording.as_object_mut().into_iter().for_each(|about| about.retain(|key, _| !key.starts_with("listener")));
-            let events = Value::from_iter((1..=count).filter_map(|number| view.event(number)));
-            json!({ "schema": VERSION, "recording": recording, "transcript": view.transcript(&session.recording), "events": events })
+            recording: bodies::Recording {
+                listener_key: None,
+                listener_url: None,
+                ..view.recording(&session.recording)
+            },
+            transcript: view.transcript(&session.recording),
+            events: (1..=view.log.entries.len()).filter_map(|number| view.event(number)).collect(),
         })))
     })
     .await

@@ -1,0 +1,190 @@
+//! The JSON that the server answers with. The comments here are the descriptions in its OpenAPI document.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::log::{Author, Hiding, Status};
+
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct Recordings {
+    pub recordings: Vec<Listed>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+pub(crate) struct Listed {
+    pub id: String,
+    pub title: String,
+    /// Unix seconds.
+    pub created: u64,
+}
+
+/// Listeners get only the required keys.
+#[derive(Default, JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Recording {
+    pub id: String,
+    pub title: String,
+    pub language: Option<String>,
+    /// Unix seconds.
+    pub created: u64,
+    pub state: Status,
+    pub confidence: Hiding,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listener_key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub listener_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terms: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
+    /// How many of the script's words the speaker has passed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script_position: Option<Option<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<bool>,
+    /// The model and its settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Map<String, Value>")]
+    pub engine: Option<Value>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Line {
+    pub seq: usize,
+    #[schemars(range(min = 0))]
+    pub start: f64,
+    #[schemars(range(min = 0))]
+    pub end: f64,
+    pub text: String,
+    #[schemars(range(min = 0))]
+    pub confidence: f64,
+    pub r#final: bool,
+    /// Listeners get "Unclear audio" and no words.
+    pub hidden: bool,
+    pub changed: bool,
+    pub words: Vec<Word>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields)]
+#[schemars(inline)]
+pub(crate) struct Word {
+    pub text: String,
+    #[schemars(range(min = 0))]
+    pub start: f64,
+    #[schemars(range(min = 0))]
+    pub end: f64,
+    #[schemars(range(min = 0))]
+    pub confidence: f64,
+    /// No space comes before it, as in Chinese.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub joined: bool,
+    /// Who last changed its text.
+    pub changed: Option<Author>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Transcript {
+    pub id: String,
+    pub text: String,
+    pub lines: Vec<Line>,
+    pub draft: Option<Line>,
+    pub last_event: usize,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Correction {
+    pub id: String,
+    /// The id of its event.
+    pub event: usize,
+    /// Unix milliseconds.
+    pub at: u64,
+    pub seq: usize,
+    pub word_idx: usize,
+    pub from: String,
+    pub to: String,
+    pub layer: Author,
+    pub reason: String,
+    pub reverts: Option<String>,
+    pub reverted_by: Option<String>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Corrections {
+    pub corrections: Vec<Correction>,
+    /// Of a list. It is null on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_cursor: Option<Option<String>>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(crate) struct Event {
+    /// From 1, without gaps.
+    pub id: usize,
+    #[schemars(extend("enum" = EVENT_TYPES))]
+    pub r#type: &'static str,
+    /// Unix milliseconds.
+    pub at: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seq: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script_position: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<Hiding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<StatusChange>,
+}
+
+pub(crate) const DRAFT: &str = "transcript.draft";
+pub(crate) const COMMITTED: &str = "transcript.committed";
+pub(crate) const AMENDED: &str = "transcript.amended";
+pub(crate) const CORRECTED: &str = "transcript.corrected";
+pub(crate) const STATUS: &str = "recording.status";
+pub(crate) const UPDATED: &str = "recording.updated";
+const EVENT_TYPES: [&str; 6] = [DRAFT, COMMITTED, AMENDED, CORRECTED, STATUS, UPDATED];
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+pub(crate) struct StatusChange {
+    pub state: Status,
+    pub message: String,
+}
+
+#[derive(JsonSchema, Serialize)]
+pub(crate) struct Export {
+    #[schemars(extend("const" = crate::store::VERSION))]
+    pub schema: i64,
+    pub recording: Recording,
+    pub transcript: Transcript,
+    pub events: Vec<Event>,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+pub(crate) struct Refusal {
+    pub error: RefusalDetail,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+pub(crate) struct RefusalDetail {
+    pub message: String,
+    pub r#type: &'static str,
+    /// Always null. OpenAI's clients expect the key.
+    pub param: (),
+    pub code: String,
+    /// The ids of the corrections that stand in the way.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub conflicts: Vec<String>,
+}
