@@ -16,7 +16,7 @@ _MAX_ROWS = 8
 _MAX_STEPS = 300
 _MAX_SLICES = 12
 _TINTS = {"substitution": "240,170,30", "deletion": "230,60,50", "insertion": "60,130,240"}
-_CRITICAL = ("name", "number", "negation", "date")
+_UNMARKED = (None, "filler", "function", "content")
 _MEASURES = {"word": "WER", "dictionary": "WER", "syllable": "WER", "char": "CER", "grapheme": "CER"}
 _QUIET = "opacity:.7;font-size:.85em"
 
@@ -135,5 +135,6 @@ def _cell(step: Step, by_letter: bool) -> str:
     style = f"display:inline-block;vertical-align:top;text-align:center;margin:.15em 0;padding:0 {0 if by_letter else 0.25}em"
     if step.op != "hit":
         style += f";border-radius:3px;background:rgba({_TINTS[step.op]},.3)"
-    kind = f'<br><span style="{_QUIET}">{step.kind}</span>' if step.kind in _CRITICAL and not by_letter else ""
+    is_marked = step.kind not in _UNMARKED and not by_letter
+    kind = f'<br><span style="{_QUIET}">{escape(str(step.kind))}</span>' if is_marked else ""
     return f'<span style="{style}" title="{step.op}">{side(step.reference)}<br>{side(step.hypothesis)}{kind}</span>'

@@ -12,7 +12,8 @@ Texts: TypeAlias = str | Iterable[Any]
 """One text, or a column of them: a list, or any pandas, NumPy or Arrow column."""
 Audio: TypeAlias = Path | bytes | Mapping[str, Any]
 """A file, its bytes, or a mapping with `path`, `bytes`, or `array` and `sampling_rate`."""
-Kind: TypeAlias = Literal["name", "number", "negation", "date", "filler", "function", "content"]
+Kind: TypeAlias = str
+"""name, number, negation, reversal, date, filler, function, content, or a kind of your own from `words`."""
 Interval: TypeAlias = list[float]
 
 

@@ -187,6 +187,7 @@ impl ScoreOptions {
             weights,
             hide_below: analysis.hide_below,
             error_target: analysis.error_target,
+            ..Settings::default()
         })
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::summary::{Comparison, Hiding, Totals};
-use crate::{Kind, commands};
+use crate::{ErrorKind, commands};
 
 /// Everything that decided a system's words, or a run's figures, by name.
 pub type Setup = BTreeMap<String, String>;
@@ -147,7 +147,7 @@ pub struct Layer {
     pub corrections: u64,
     pub fixed: u64,
     pub introduced: u64,
-    pub kinds: BTreeMap<Kind, Worth>,
+    pub kinds: BTreeMap<ErrorKind, Worth>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]

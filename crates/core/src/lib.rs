@@ -21,19 +21,22 @@ mod stats;
 mod stored_steps;
 pub mod summary;
 mod text;
+mod weights;
 
 pub use analysis::dialect::built_in_lexicon;
+pub use analysis::opposites::opposite_pair;
 pub use counter::Counter;
 pub use counts::{Counts, ratio};
 pub use error::{Error, RowError};
-pub use kind::Kind;
+pub use kind::{BadKindName, ErrorKind, Kind};
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
 pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run};
 pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
-pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit, Weights};
+pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit};
 pub use stats::Ledger;
 pub use summary::Summary;
 pub use text::{Normalize, check_language_count, is_unspaced};
+pub use weights::Weights;
 
 /// What is stored leaves such values out.
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

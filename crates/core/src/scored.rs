@@ -5,7 +5,7 @@ use std::ops::Range;
 pub use misheard_align::Op;
 use serde::{Deserialize, Serialize};
 
-use crate::{Counts, Kind, is_default};
+use crate::{Counts, ErrorKind, is_default};
 
 /// What one system's hypothesis of one row came to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub struct Step<'a> {
     pub reference: Option<Side<'a>>,
     pub hypothesis: Option<Side<'a>>,
     /// The kind of an error. `None` for a hit, and in a brief run.
-    pub kind: Option<Kind>,
+    pub kind: Option<ErrorKind>,
 }
 
 type StoredSide = Option<[Range<u32>; 2]>;
@@ -52,7 +52,7 @@ type StoredSide = Option<[Range<u32>; 2]>;
 #[derive(Clone, Debug, Default)]
 pub struct Alignment {
     text: String,
-    steps: Vec<(Op, Option<Kind>, [StoredSide; 2])>,
+    steps: Vec<(Op, Option<ErrorKind>, [StoredSide; 2])>,
 }
 
 impl Alignment {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Kind;
+use crate::{ErrorKind, Weights};
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($body:tt)* }) => {
@@ -91,8 +91,8 @@ pub struct TextSettings {
     pub fold_case: bool,
     /// Phrases and what to put in their place, applied after the normaliser.
     pub replacements: Vec<(String, String)>,
-    /// Additions to the built-in word lists.
-    pub word_kinds: Vec<(String, Kind)>,
+    /// Additions to the built-in word lists, and the words of the user's own kinds.
+    pub word_kinds: Vec<(String, ErrorKind)>,
 }
 
 /// A reference phrase and what a recogniser may write for it.
@@ -102,64 +102,6 @@ pub struct LexiconPair {
     pub faithful: bool,
     pub reference: String,
     pub hypothesis: String,
-}
-
-/// What one error adds to the weighted rate, where a wrong content word adds 1.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Weights {
-    pub name: f64,
-    pub number: f64,
-    pub negation: f64,
-    pub date: f64,
-    pub filler: f64,
-    pub function: f64,
-    pub content: f64,
-    /// The most that a near-miss spelling of a function or content word adds.
-    pub near_miss: f64,
-}
-
-impl Default for Weights {
-    fn default() -> Self {
-        Self {
-            name: 2.0,
-            number: 2.0,
-            negation: 2.0,
-            date: 2.0,
-            filler: 0.1,
-            function: 0.5,
-            content: 1.0,
-            near_miss: 0.25,
-        }
-    }
-}
-
-impl Weights {
-    pub fn of(&self, kind: Kind) -> f64 {
-        match kind {
-            Kind::Name => self.name,
-            Kind::Number => self.number,
-            Kind::Negation => self.negation,
-            Kind::Date => self.date,
-            Kind::Filler => self.filler,
-            Kind::Function => self.function,
-            Kind::Content => self.content,
-        }
-    }
-
-    /// The weight called `name`: a kind, `near-miss`, or none.
-    pub fn by_name(&mut self, name: &str) -> Option<&mut f64> {
-        Some(match name {
-            "name" => &mut self.name,
-            "number" => &mut self.number,
-            "negation" => &mut self.negation,
-            "date" => &mut self.date,
-            "filler" => &mut self.filler,
-            "function" => &mut self.function,
-            "content" => &mut self.content,
-            "near-miss" | "near_miss" => &mut self.near_miss,
-            _ => return None,
-        })
-    }
 }
 
 /// How a set of rows is scored.
@@ -186,6 +128,8 @@ pub struct Settings {
     pub lexicon: Vec<LexiconPair>,
     pub terms: Vec<String>,
     pub weights: Weights,
+    /// Kinds that are critical besides those that always are.
+    pub critical: Vec<ErrorKind>,
     /// The confidence under which a line would be hidden.
     pub hide_below: Option<f64>,
     /// The error rate that shown lines should stay under.

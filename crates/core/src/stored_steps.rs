@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Alignment, Kind, Op, Side, Step};
+use crate::{Alignment, ErrorKind, Op, Side, Step};
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Op")]
@@ -26,7 +26,7 @@ type StoredSide<'a> = Option<[Cow<'a, str>; 2]>;
 #[serde(untagged)]
 enum StoredStep<'a> {
     Plain(#[serde(borrow)] Cow<'a, str>),
-    Full(#[serde(with = "Letter")] Op, Option<Kind>, StoredSide<'a>, StoredSide<'a>),
+    Full(#[serde(with = "Letter")] Op, Option<ErrorKind>, StoredSide<'a>, StoredSide<'a>),
 }
 
 impl<'a> StoredStep<'a> {

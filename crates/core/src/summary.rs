@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Counts, Kind, Normalizer, Weights};
+use crate::{Counts, ErrorKind, Normalizer, Weights};
 
 pub const SCHEMA: u32 = 1;
 
@@ -33,6 +33,12 @@ pub struct Summary {
     pub resampling: Option<Resampling>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weights: Option<Weights>,
+    /// The kinds that make a row critical.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub critical_kinds: Vec<ErrorKind>,
+    /// The critical errors that could not be looked for, so that the figures of critical rows leave them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_looked_for: Vec<UncheckedRows>,
     /// The rates under each normaliser, from `none` up to the chosen one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub normalizer_steps: Vec<NormalizerStep>,
@@ -55,6 +61,25 @@ impl Summary {
             _ => ("error rate", "units"),
         }
     }
+}
+
+/// A sort of critical error that a language or a reference may give no way to find.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum Unchecked {
+    Names,
+    /// Only the names of the built-in list were looked for.
+    UnlistedNames,
+    NumberWords,
+    Negations,
+    Reversals,
+    Dates,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UncheckedRows {
+    pub what: Unchecked,
+    pub utterances: u64,
 }
 
 /// What a lock says of its references.
@@ -114,10 +139,10 @@ pub struct Analysis {
     /// `None` where there is nothing to resample, as with one row.
     pub interval: Option<Interval>,
     /// Every kind; their errors add up to the system's.
-    pub kinds: BTreeMap<Kind, KindFigures>,
+    pub kinds: BTreeMap<ErrorKind, KindFigures>,
     /// The errors' weights over N.
     pub weighted_rate: Option<f64>,
-    /// Rows with an error in a name, number, negation or date.
+    /// Rows with an error of one of [`Summary::critical_kinds`].
     pub critical_utterances: u64,
     pub critical_utterance_rate: Option<f64>,
     /// The commonest errors, commonest first.
@@ -140,7 +165,7 @@ pub struct Analysis {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KindFigures {
     pub errors: u64,
-    /// The reference units of this kind.
+    /// The reference units of this kind. For `reversal` it is all of them, since any word can be reversed.
     pub ref_len: u64,
     pub rate: Option<f64>,
 }
@@ -178,7 +203,7 @@ pub struct Slice {
     /// True where the slice is too small to judge by.
     pub thin: bool,
     pub weighted_rate: Option<f64>,
-    pub kinds: BTreeMap<Kind, KindFigures>,
+    pub kinds: BTreeMap<ErrorKind, KindFigures>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub dialect: Option<Dialect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

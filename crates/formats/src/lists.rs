@@ -2,8 +2,7 @@
 
 use std::path::Path;
 
-use misheard_core::{Kind, LexiconPair};
-use strum::VariantNames;
+use misheard_core::{ErrorKind, Kind, LexiconPair, opposite_pair};
 
 use crate::detect::open_table;
 use crate::format::label;
@@ -57,10 +56,13 @@ pub fn read_replacements(path: &Path) -> Result<Vec<(String, String)>, Error> {
 }
 
 /// Reads a table of `kind,word`.
-pub fn read_word_kinds(path: &Path) -> Result<Vec<(String, Kind)>, Error> {
+pub fn read_word_kinds(path: &Path) -> Result<Vec<(String, ErrorKind)>, Error> {
     read_rows(path, ["kind", "word"], |[kind, word]| {
-        let unknown = |_| format!("the kind is {kind:?}; write one of {}", Kind::VARIANTS.join(", "));
-        Ok(Some((required(word, "word")?, kind.parse().map_err(unknown)?)))
+        let kind = kind.parse::<ErrorKind>().map_err(|error| error.to_string())?;
+        if kind == Kind::Reversal && opposite_pair(&word).is_none() {
+            return Err(format!("the reversal {word:?} is no pair of words; write it as left/right"));
+        }
+        Ok(Some((required(word, "word")?, kind)))
     })
 }
 

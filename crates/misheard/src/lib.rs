@@ -122,7 +122,7 @@ impl Score {
 
     /// The errors of one kind. Over all kinds they add up to [`Counts::errors`].
     pub fn errors_of(&self, kind: Kind) -> u64 {
-        self.analysis().and_then(|analysis| analysis.kinds.get(&kind)).map_or(0, |figures| figures.errors)
+        self.analysis().and_then(|analysis| analysis.kinds.get(&kind.into())).map_or(0, |figures| figures.errors)
     }
 
     /// The error rate with each error weighted by its kind.

@@ -19,9 +19,9 @@ pub(crate) fn read_replace(path: PathBuf) -> PyResult<Vec<(String, String)>> {
 }
 
 #[pyfunction]
-pub(crate) fn read_words(path: PathBuf) -> PyResult<Vec<(String, &'static str)>> {
+pub(crate) fn read_words(path: PathBuf) -> PyResult<Vec<(String, String)>> {
     let words = guarded(|| misheard_formats::read_word_kinds(&path).map_err(bad_value))?;
-    Ok(words.into_iter().map(|(word, kind)| (word, kind.into())).collect())
+    Ok(words.into_iter().map(|(word, kind)| (word, kind.to_string())).collect())
 }
 
 #[pyfunction]

@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use strum::VariantNames;
 
+use crate::errors::bad_value;
+
 const HEAVIEST: f64 = 1000.0;
 
 #[derive(Default)]
@@ -68,7 +70,7 @@ impl Options {
             "replace" => settings.text.replacements = value.extract()?,
             "words" => {
                 for (word, kind) in value.extract::<Vec<(String, String)>>()? {
-                    settings.text.word_kinds.push((word, variant(&kind)?));
+                    settings.text.word_kinds.push((word, kind.parse().map_err(bad_value)?));
                 }
             }
             "costs" => settings.costs = variant(value.extract()?)?,

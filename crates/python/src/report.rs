@@ -13,7 +13,7 @@ use crate::rows::Table;
 pub(crate) type Report = (String, String, Vec<String>, Vec<RowFigures>);
 
 /// The operation, the reference and hypothesis as typed, and the kind of error.
-pub(crate) type Steps = Vec<(&'static str, Option<String>, Option<String>, Option<&'static str>)>;
+pub(crate) type Steps = Vec<(&'static str, Option<String>, Option<String>, Option<String>)>;
 
 /// A column for each figure, with `None` where the row was skipped.
 #[derive(Clone, Default, IntoPyObject)]
@@ -94,7 +94,9 @@ pub(crate) fn alignments(table: &Table, options: &Options) -> PyResult<Vec<Vec<S
     let steps = |scored: &Scored| {
         let steps = scored.alignment.steps();
         steps
-            .map(|step| (name(step.op), typed(step.reference), typed(step.hypothesis), step.kind.map(Into::into)))
+            .map(|step| {
+                (name(step.op), typed(step.reference), typed(step.hypothesis), step.kind.map(|kind| kind.to_string()))
+            })
             .collect()
     };
     let mut rows = Vec::new();

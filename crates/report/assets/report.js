@@ -29,10 +29,9 @@ const CELLS_AT_ONCE = 200;
 const [CONTEXT, LONG_RUN] = [6, 40];
 /** A column of numbers with more values than this is filtered by range. */
 const MAX_LISTED_NUMBERS = 12;
-const KINDS = ["name", "number", "negation", "date", "filler", "function", "content"];
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @type {{systems: string[], columns: string[], by_letter: boolean, rows: Row[]}} */
+/** @type {{systems: string[], columns: string[], kinds: string[], by_letter: boolean, rows: Row[]}} */
 const data = JSON.parse(byId("data").textContent ?? "");
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
 /** The filters and page number. They are kept in the address, so a view can be linked to. */
@@ -66,7 +65,7 @@ function addChoice(label, name, options) {
 function addFilters() {
   const all = ["", "all"];
   if (data.systems.length > 1) addChoice("System", "system", [all, ...data.systems.map((name, at) => [`${at}`, name])]);
-  addChoice("Kind of error", "kind", [all, ...KINDS.map((kind) => [kind, kind])]);
+  addChoice("Kind of error", "kind", [all, ...data.kinds.map((kind) => [kind, kind])]);
   data.columns.forEach((column, at) => {
     const values = [...new Set(data.rows.map((row) => row.values[at] ?? ""))];
     if (values.length > MAX_LISTED_NUMBERS && values.every((value) => Number.isFinite(Number(value)))) {

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use misheard_core::bench;
-use misheard_core::{Alignment, Kind, Op, Scored};
+use misheard_core::{Alignment, ErrorKind, Op, Scored};
 use misheard_correct::Layer;
 
 use super::answers::Answer;
 
 /// An error: its place in its alignment's steps, and its kind.
-pub type Fault = (usize, Kind);
+pub type Fault = (usize, ErrorKind);
 
 pub fn name(layer: &Layer) -> &'static str {
     match layer {

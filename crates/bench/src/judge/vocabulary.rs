@@ -34,7 +34,7 @@ impl<'a> Vocabulary<'a> {
         let language = self.language.or(Some(&*row.facts.language).filter(|tag| !tag.is_empty()));
         let [spoken, right] = self.record.get(said.unit).copied().unwrap_or_default();
         // An error is of the name kind too where only the system's word is a name.
-        let is_name = step.kind == Some(Kind::Name) && !misheard_correct::is_common(said.unit, language);
+        let is_name = step.kind == Some(Kind::Name.into()) && !misheard_correct::is_common(said.unit, language);
         let is_term = self.terms.contains(&word) || row.facts.terms.iter().any(|term| term.to_lowercase() == word);
         let is_unknown = || right == 0 && (spoken >= 3 || misheard_correct::is_rare(&word, language));
         is_name || is_term || (step.op == Op::Substitute && is_unknown())

@@ -1,75 +1,139 @@
 //! One kind and one weight for every error.
 
-use super::likeness::Likeness;
-use super::tally::{Tally, WEIGHT_SCALE};
-use crate::compare::{Aligned, At};
+use super::names::NameList;
+use super::own_kinds::OwnKinds;
+use super::relations::{Relation, Relations, plain};
+use super::tally::{Tally, scaled};
+use crate::compare::{Aligned, At, ErrorRun};
 use crate::text::{Rules, Vocabulary};
-use crate::{Kind, Unit, Weights};
+use crate::{ErrorKind, Kind, Weights};
 
-/// The share of letters that a near miss has right.
-const NEAR_MISS: f32 = 0.7;
+/// The most words of one side that may be a single word of the other.
+const MAX_PARTS: usize = 4;
 
-pub(super) struct Judge<'a> {
+pub(super) struct Classifier<'a> {
     pub aligned: &'a Aligned,
     pub rules: &'a Rules,
     pub vocabulary: &'a Vocabulary,
     pub weights: &'a Weights,
-    pub likeness: &'a mut Likeness,
+    pub critical: &'a [ErrorKind],
+    pub own: &'a OwnKinds,
+    pub names: &'a mut NameList,
+    /// `None` where the units are not words.
+    pub relations: Option<&'a mut Relations>,
 }
 
-impl Judge<'_> {
-    pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<Kind>) {
-        let Aligned { reference, hypothesis, .. } = self.aligned;
-        for place in &reference.places {
-            tally.kind_units[place.kind as usize] += 1;
+impl Classifier<'_> {
+    pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<ErrorKind>) {
+        for (at, place) in self.aligned.reference.places.iter().enumerate() {
+            tally.add_units(self.own.in_reference(at).unwrap_or(place.kind.into()), 1);
         }
-        let by_word = !matches!(self.rules.unit, Unit::Char | Unit::Grapheme);
+        if self.relations.as_ref().is_some_and(|relations| relations.knows_opposites()) {
+            tally.add_units(Kind::Reversal.into(), tally.counts.ref_len());
+        }
         for run in self.aligned.runs() {
-            let mut alike =
-                |one: &[u32], other: &[u32]| by_word && self.likeness.of(self.vocabulary, one, other) >= NEAR_MISS;
-            // "A lot" for "alot" is one slip, though it is two errors.
-            let respaced = run.steps.len() > 1
-                && !run.reference.is_empty()
-                && !run.hypothesis.is_empty()
-                && alike(&reference.ids[run.reference.clone()], &hypothesis.ids[run.hypothesis.clone()]);
+            let respaced = self.is_respaced(&run);
             for step in self.aligned.steps_of(&run) {
-                let kind = kind_of(self.aligned, self.rules, self.vocabulary, step);
+                let relation = if respaced { Relation::NearMiss } else { self.relation(step) };
+                let kind = self.kind_of(step, relation);
+                let is_critical = self.critical.contains(&kind);
                 let mut weight = self.weights.of(kind);
-                if !kind.is_critical()
-                    && weight > self.weights.near_miss
-                    && (respaced
-                        || step.reference().zip(step.hypothesis()).is_some_and(|(one, other)| {
-                            alike(&reference.ids[one..=one], &hypothesis.ids[other..=other])
-                        }))
-                {
-                    weight = self.weights.near_miss;
+                if relation == Relation::NearMiss && !is_critical {
+                    weight = weight.min(self.weights.near_miss);
                 }
-                tally.weight = tally.weight.saturating_add((weight * WEIGHT_SCALE + 0.5) as u64);
-                tally.kind_errors[kind as usize] += 1;
-                tally.critical_rows |= u64::from(kind.is_critical());
+                tally.add_error(kind, scaled(weight), is_critical);
                 kinds.push(kind);
             }
         }
     }
-}
 
-/// The kind of the word that was said, unless what was written instead matters more.
-fn kind_of(aligned: &Aligned, rules: &Rules, vocabulary: &Vocabulary, step: At) -> Kind {
-    let (reference, hypothesis) = match (step.reference(), step.hypothesis()) {
-        (Some(reference), Some(hypothesis)) => (reference, hypothesis),
-        (Some(reference), None) => return aligned.reference.places[reference].kind,
-        (None, _) => return aligned.hypothesis.places[step.hypothesis].kind,
-    };
-    let words = [aligned.reference.ids[reference], aligned.hypothesis.ids[hypothesis]].map(|id| vocabulary.text(id));
-    match (aligned.reference.places[reference].kind, aligned.hypothesis.places[hypothesis].kind) {
-        // Two verbs that are both negative by suffix differ in something else.
-        (Kind::Negation, Kind::Negation) if words.iter().all(|&word| !rules.language.kinds.contains_key(word)) => {
-            Kind::Content
+    /// "A lot" for "alot" is one slip, though it is two errors. "A typical" for "atypical" is none.
+    fn is_respaced(&mut self, run: &ErrorRun) -> bool {
+        let Aligned { reference, hypothesis, .. } = self.aligned;
+        let sides = [&reference.ids[run.reference.clone()], &hypothesis.ids[run.hypothesis.clone()]];
+        let is_short = sides.iter().all(|ids| (1..=MAX_PARTS).contains(&ids.len()));
+        let Some(relations) = self.relations.as_mut().filter(|_| run.steps.len() > 1 && is_short) else { return false };
+        let letters = |ids: &[u32]| -> Vec<char> {
+            let letters = ids.iter().flat_map(|&id| self.vocabulary.text(id).chars());
+            letters.filter(|c| !c.is_ascii_punctuation()).flat_map(char::to_lowercase).collect()
+        };
+        let initial = |ids: &[u32]| self.vocabulary.text(ids[0]).bytes().next().map(|byte| byte | 0x20);
+        if initial(sides[0]) != initial(sides[1]) || letters(sides[0]) != letters(sides[1]) {
+            return false;
         }
-        (reference, _) if reference.is_critical() => reference,
-        _ if rules.differ_in_polarity(words[0], words[1]) => Kind::Negation,
-        (_, hypothesis) if hypothesis.is_critical() => hypothesis,
-        (Kind::Filler, hypothesis) => hypothesis,
-        (reference, _) => reference,
+        let (&[whole], &[first, root]) = (if sides[0].len() == 1 { sides.into() } else { (sides[1], sides[0]) }) else {
+            return true;
+        };
+        let is_word_itself =
+            self.rules.language.kinds.get(&*plain(self.vocabulary.text(first))) == Some(&Kind::Function);
+        !(is_word_itself
+            && relations.between([whole, root], self.vocabulary, &self.rules.language) == Relation::Opposite)
+    }
+
+    fn relation(&mut self, step: At) -> Relation {
+        let Some(relations) = &mut self.relations else { return Relation::Other };
+        let said = step.reference().map(|at| self.aligned.reference.ids[at]);
+        let written = step.hypothesis().map(|at| self.aligned.hypothesis.ids[at]);
+        match (said, written) {
+            (Some(said), Some(written)) => relations.between([said, written], self.vocabulary, &self.rules.language),
+            // A hyphen makes a word of the prefix in "non-invasive".
+            (Some(alone), None) | (None, Some(alone)) if self.stands_before_hit(step) => {
+                let word = self.vocabulary.text(alone);
+                let rules = self.relations.as_ref().map(|relations| &relations.rules);
+                let is_prefix = rules.is_some_and(|rules| rules.negating.has(word));
+                if is_prefix && !self.rules.language.kinds.contains_key(word) {
+                    Relation::Opposite
+                } else {
+                    Relation::Other
+                }
+            }
+            _ => Relation::Other,
+        }
+    }
+
+    fn stands_before_hit(&self, step: At) -> bool {
+        let said = self.aligned.reference.ids.get(step.reference + usize::from(step.reference().is_some()));
+        let written = self.aligned.hypothesis.ids.get(step.hypothesis + usize::from(step.hypothesis().is_some()));
+        said.is_some() && said == written
+    }
+
+    /// The kind of the word that was said, unless what was written instead matters more.
+    fn kind_of(&mut self, step: At, relation: Relation) -> ErrorKind {
+        if let Some(listed) = step.reference().and_then(|at| self.own.in_reference(at)) {
+            let is_outranked = relation == Relation::Opposite && !self.critical.contains(&listed);
+            return if is_outranked { Kind::Reversal.into() } else { listed };
+        }
+        let said = step.reference().map(|at| self.aligned.reference.places[at].kind);
+        let written = step.hypothesis().map(|at| self.written_kind(at, relation));
+        let words = step.reference().zip(step.hypothesis()).map(|(said, written)| {
+            [self.aligned.reference.ids[said], self.aligned.hypothesis.ids[written]].map(|id| self.vocabulary.text(id))
+        });
+        let is_negative_by_suffix = |word: &&str| !self.rules.language.kinds.contains_key(&*plain(word));
+        let kind = match (said, written) {
+            // Two verbs that are both negative by suffix differ in something else.
+            (Some(Kind::Negation), Some(ErrorKind::BuiltIn(Kind::Negation)))
+                if words.iter().flatten().all(is_negative_by_suffix) =>
+            {
+                Kind::Content
+            }
+            (Some(said), _) if said.is_critical() => said,
+            _ if words.is_some_and(|[said, written]| self.rules.differ_in_polarity(said, written)) => Kind::Negation,
+            (_, Some(ErrorKind::BuiltIn(Kind::Negation))) => Kind::Negation,
+            _ if relation == Relation::Opposite => Kind::Reversal,
+            (_, Some(written)) if written.is_notable() || self.critical.contains(&written) => return written,
+            (None | Some(Kind::Filler), Some(written)) => return written,
+            (said, _) => said.unwrap_or_default(),
+        };
+        kind.into()
+    }
+
+    /// It rests on the word alone and never on its capital, which not every system writes.
+    fn written_kind(&mut self, at: usize, relation: Relation) -> ErrorKind {
+        let hypothesis = &self.aligned.hypothesis;
+        let kind = hypothesis.places[at].kind;
+        let may_be_name = kind == Kind::Content && relation == Relation::Other;
+        self.own.in_hypothesis(at).unwrap_or_else(|| {
+            if may_be_name && self.names.has(hypothesis.ids[at], self.vocabulary) { Kind::Name } else { kind }.into()
+        })
     }
 }

@@ -4,25 +4,37 @@ pub(crate) mod confidence;
 pub(crate) mod confusions;
 pub(crate) mod dialect;
 pub(crate) mod findings;
+mod inflection;
 mod kinds;
 mod likeness;
+mod lists;
 mod names;
+pub(crate) mod opposites;
+mod own_kinds;
 mod pairing;
+mod relations;
 mod tally;
 mod terms;
+pub(crate) mod unchecked;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::compare::Comparer;
 use crate::error::RowError;
+use crate::summary::Unchecked;
 use crate::text::{Tokenizer, Tokens};
-use crate::{Hypothesis, Kind, Op, Row, Settings, UnknownPair, is_default};
+use crate::weights::critical_kinds;
+use crate::{ErrorKind, Hypothesis, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
 use confidence::RowConfidence;
 use dialect::Lexicon;
 use findings::Signals;
 use likeness::Likeness;
+use names::NameList;
+use own_kinds::OwnKinds;
+use relations::Relations;
 pub(crate) use tally::Tally;
 use terms::TermLists;
+use unchecked::UncheckedSet;
 
 /// What was found in one system's hypothesis of one row.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -34,25 +46,43 @@ pub(crate) struct Found {
     pub confidence: RowConfidence,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknown_pairs: Vec<UnknownPair>,
-    /// Whether the reference could show names at all.
+    /// Whether the reference's names could be found at all.
     pub shows_names: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unchecked: UncheckedSet,
 }
 
 /// Analyses rows of one language. Its lists are held as the ids of one tokenizer.
 pub(crate) struct Analyser<'a> {
     settings: &'a Settings,
+    weights: Weights,
+    critical: Vec<ErrorKind>,
+    own: OwnKinds,
+    names: NameList,
+    /// `None` where the units are not words.
+    relations: Option<Relations>,
+    unchecked: UncheckedSet,
     terms: TermLists,
     lexicon: Lexicon,
     likeness: Likeness,
     /// The kind of each error of the last alignment, in order.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<ErrorKind>,
     pub confusions: confusions::ByIds,
 }
 
 impl<'a> Analyser<'a> {
     pub(crate) fn new(settings: &'a Settings, tokenizer: &mut Tokenizer) -> Self {
+        let rules = tokenizer.rules();
+        let by_word = !matches!(rules.unit, Unit::Char | Unit::Grapheme);
+        let relations = by_word.then(|| Relations::new(rules));
         Self {
             settings,
+            weights: settings.all_weights(),
+            critical: critical_kinds(&settings.critical),
+            names: NameList::new(&rules.language, by_word),
+            unchecked: UncheckedSet::of_language(rules, relations.as_ref().is_some_and(Relations::knows_opposites)),
+            relations,
+            own: OwnKinds::new(&settings.text.word_kinds, tokenizer),
             terms: TermLists::new(&settings.terms, tokenizer),
             lexicon: Lexicon::new(&settings.lexicon, tokenizer),
             likeness: Likeness::default(),
@@ -80,24 +110,38 @@ impl<'a> Analyser<'a> {
         let tally = &mut found.tally;
 
         let cased = names::capitals_tell(&aligned.reference, &rules.language);
-        // A hypothesis's capitals count only beside a cased reference, or cased systems would pay more.
-        let hypothesis_cased = cased && names::capitals_tell(&aligned.hypothesis, &rules.language);
-        names::mark(&mut aligned.reference, &row.reference, cased, &rules.language, vocabulary);
-        if !missing {
-            names::mark(&mut aligned.hypothesis, hypothesis, hypothesis_cased, &rules.language, vocabulary);
-        }
+        names::mark_reference(
+            &mut aligned.reference,
+            &row.reference,
+            cased,
+            &mut self.names,
+            &rules.language,
+            vocabulary,
+        );
+        names::mark_months(&mut aligned.hypothesis, &rules.language, vocabulary);
         self.terms.mark(&mut aligned.reference);
         self.terms.mark(&mut aligned.hypothesis);
-        found.shows_names = cased
+        self.own.mark([&aligned.reference, &aligned.hypothesis]);
+        let tells_names = cased
             || aligned.reference.ids.is_empty()
             || !self.terms.is_empty()
             || row.reference.words.iter().any(|word| word.kind.is_some());
+        found.shows_names = tells_names || self.names.has_names;
+        found.unchecked = self.unchecked.with(Unchecked::UnlistedNames, !tells_names && self.names.has_names);
 
         pairing::pair_up(aligned, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();
-        let mut judge =
-            kinds::Judge { aligned, rules, vocabulary, weights: &self.settings.weights, likeness: &mut self.likeness };
-        judge.classify(tally, &mut self.kinds);
+        let mut classifier = kinds::Classifier {
+            aligned,
+            rules,
+            vocabulary,
+            weights: &self.weights,
+            critical: &self.critical,
+            own: &self.own,
+            names: &mut self.names,
+            relations: self.relations.as_mut(),
+        };
+        classifier.classify(tally, &mut self.kinds);
         if !self.terms.is_empty() {
             tally.terms = self.terms.count(aligned);
         }
@@ -125,4 +169,11 @@ fn phrase_ids(tokenizer: &mut Tokenizer, phrase: &str) -> Vec<u32> {
     let mut tokens = Tokens::default();
     tokenizer.units(phrase, &mut tokens);
     tokens.ids
+}
+
+/// Reads counts that an earlier release stored fewer of.
+fn padded<'de, D: Deserializer<'de>, const N: usize>(deserializer: D) -> Result<[u64; N], D::Error> {
+    let mut counts = Vec::<u64>::deserialize(deserializer)?;
+    counts.resize(N.max(counts.len()), 0);
+    counts.try_into().map_err(|counts: Vec<u64>| serde::de::Error::invalid_length(counts.len(), &"fewer counts"))
 }

@@ -1,7 +1,77 @@
-//! Telling names from capitals and entity tags.
+//! Telling the names of a reference, by its capitals, its entity tags and a list.
 
+use super::lists::{ENGLISH_NAMES, WordRules};
+use super::relations::plain;
 use crate::text::{Language, Marks, Place, Tokens, Vocabulary};
 use crate::{Kind, Transcript, Word};
+
+/// What a word says of itself, in whatever case it is written.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    NearlyAlwaysName,
+    NeverName,
+    /// A name follows it.
+    Title,
+    Unknown,
+}
+
+pub(super) struct NameList {
+    rules: WordRules,
+    /// Whether the language has a list, and the units are words that it can hold.
+    pub has_names: bool,
+    /// By word id, once known.
+    standings: Vec<Option<Standing>>,
+}
+
+impl NameList {
+    pub(super) fn new(language: &Language, by_word: bool) -> Self {
+        Self {
+            rules: WordRules::of(&language.code),
+            has_names: by_word && language.code == "en",
+            standings: Vec::new(),
+        }
+    }
+
+    pub(super) fn has(&mut self, id: u32, vocabulary: &Vocabulary) -> bool {
+        self.standing(id, vocabulary) == Standing::NearlyAlwaysName
+    }
+
+    #[inline]
+    fn standing(&mut self, id: u32, vocabulary: &Vocabulary) -> Standing {
+        self.standings.get(id as usize).copied().flatten().unwrap_or_else(|| self.look_up(id, vocabulary))
+    }
+
+    fn look_up(&mut self, id: u32, vocabulary: &Vocabulary) -> Standing {
+        let word = plain(vocabulary.text(id));
+        let word = word.strip_suffix("'s").unwrap_or(&word);
+        let standing = if self.rules.titles.has(word) {
+            Standing::Title
+        } else if self.rules.not_names.has(word) {
+            Standing::NeverName
+        } else if self.has_names && ENGLISH_NAMES.get(word).is_some() {
+            Standing::NearlyAlwaysName
+        } else {
+            Standing::Unknown
+        };
+        self.standings.resize(vocabulary.len(), None);
+        *self.standings[id as usize].insert(standing)
+    }
+
+    fn mark(&mut self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
+        let mut follows_title = false;
+        for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {
+            let standing = match place.kind {
+                Kind::Content | Kind::Name => self.standing(id, vocabulary),
+                _ => Standing::NeverName,
+            };
+            if standing == Standing::NearlyAlwaysName || (follows_title && standing == Standing::Unknown) {
+                place.kind = Kind::Name;
+            }
+            let is_cut_off = place.marks.contains(Marks::PAUSE) && !place.marks.contains(Marks::DOT);
+            follows_title = standing == Standing::Title && !is_cut_off;
+        }
+    }
+}
 
 /// Capitals tell nothing in German, in text without them, or in text that has nothing else.
 pub(super) fn capitals_tell(tokens: &Tokens, language: &Language) -> bool {
@@ -17,10 +87,11 @@ pub(super) fn word_at<'a>(transcript: &'a Transcript, place: &Place) -> Option<&
     (word.span.start < place.end as usize).then_some(word)
 }
 
-pub(super) fn mark(
+pub(super) fn mark_reference(
     tokens: &mut Tokens,
     transcript: &Transcript,
     cased: bool,
+    list: &mut NameList,
     language: &Language,
     vocabulary: &Vocabulary,
 ) {
@@ -30,22 +101,32 @@ pub(super) fn mark(
     }
     tokens.marks |= Marks::NAMES_MARKED;
     if cased {
-        mark_capitals(tokens, transcript, language, vocabulary);
+        mark_capitals(tokens, transcript, list, language, vocabulary);
     }
-    if tokens.marks.contains(Marks::KIND_BY_CAPITAL) {
-        mark_months(tokens, language, vocabulary);
+    if list.has_names {
+        list.mark(tokens, vocabulary);
     }
+    mark_months(tokens, language, vocabulary);
     if !transcript.words.is_empty() {
         // A tag covers "the third quarter", of which "the" stays a function word.
-        for place in tokens.places.iter_mut().filter(|place| matches!(place.kind, Kind::Content | Kind::Name)) {
-            place.kind = word_at(transcript, place).and_then(|word| word.kind).unwrap_or(place.kind);
+        for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {
+            if matches!(place.kind, Kind::Content | Kind::Name) && list.standing(id, vocabulary) != Standing::NeverName
+            {
+                place.kind = word_at(transcript, place).and_then(|word| word.kind).unwrap_or(place.kind);
+            }
         }
     }
 }
 
 /// A capital marks a name in mid-sentence. At the start of one it does so only if the word is a
 /// name elsewhere in the row, an acronym, or the title of a name.
-fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Language, vocabulary: &Vocabulary) {
+fn mark_capitals(
+    tokens: &mut Tokens,
+    transcript: &Transcript,
+    list: &mut NameList,
+    language: &Language,
+    vocabulary: &Vocabulary,
+) {
     let mut openers = Vec::new();
     let mut names = Vec::new();
     let mut opens = true;
@@ -55,10 +136,12 @@ fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Langua
             let is_initial = last.end - last.start == 1 && last.kind == Kind::Name;
             opens = last.marks.contains(Marks::STOP) && !last.marks.contains(Marks::TITLE) && !is_initial;
         }
-        if place.marks.contains(Marks::CAPITAL) {
+        if place.marks.contains(Marks::CAPITAL) && list.standing(id, vocabulary) != Standing::NeverName {
+            // The capital of "I'll" is not that of its "will".
+            let is_later_part = last.is_some_and(|last| last.start == place.start);
             if opens || transcript.lines.binary_search_by_key(&(place.start as usize), |line| line.span.start).is_ok() {
                 openers.extend((place.kind == Kind::Content).then_some(at));
-            } else if place.marks.contains(Marks::KIND_BY_CAPITAL) {
+            } else if place.marks.contains(Marks::KIND_BY_CAPITAL) && !is_later_part {
                 place.kind = language.capitalised.get(vocabulary.text(id)).copied().unwrap_or(place.kind);
             } else if place.kind == Kind::Content {
                 place.kind = Kind::Name;
@@ -81,7 +164,10 @@ fn mark_capitals(tokens: &mut Tokens, transcript: &Transcript, language: &Langua
 }
 
 /// "May" and "march" are months before a figure, with or without a capital.
-fn mark_months(tokens: &mut Tokens, language: &Language, vocabulary: &Vocabulary) {
+pub(super) fn mark_months(tokens: &mut Tokens, language: &Language, vocabulary: &Vocabulary) {
+    if !tokens.marks.contains(Marks::KIND_BY_CAPITAL) {
+        return;
+    }
     for at in 1..tokens.len() {
         if tokens.places[at - 1].marks.contains(Marks::KIND_BY_CAPITAL)
             && tokens.places[at].kind == Kind::Number

@@ -5,11 +5,16 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
+use super::padded;
 use crate::summary::{Causes, Dialect, KindFigures, Terms};
-use crate::{Counts, Kind, is_default, ratio};
+use crate::{Counts, ErrorKind, Kind, is_default, ratio};
 
 /// Weights are summed in millionths, since a sum of floats depends on its order.
-pub(super) const WEIGHT_SCALE: f64 = 1e6;
+const WEIGHT_SCALE: f64 = 1e6;
+
+pub(super) fn scaled(weight: f64) -> u64 {
+    (weight * WEIGHT_SCALE + 0.5) as u64
+}
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct TermTally {
@@ -20,7 +25,7 @@ pub(crate) struct TermTally {
     pub correct: u64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Tally {
     pub rows: u64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -30,9 +35,13 @@ pub(crate) struct Tally {
     pub counts: Counts,
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: u64,
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "padded")]
+    kind_errors: [u64; Kind::COUNT],
+    #[serde(deserialize_with = "padded")]
+    kind_units: [u64; Kind::COUNT],
+    /// The errors and reference units of the user's kinds that have any.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub kind_errors: [u64; Kind::COUNT],
-    pub kind_units: [u64; Kind::COUNT],
+    own_kinds: BTreeMap<ErrorKind, [u64; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub terms: TermTally,
     /// The errors left once faithful variants are forgiven.
@@ -45,6 +54,23 @@ impl Tally {
         Self { rows: 1, rows_with_errors: u64::from(counts.errors() > 0), counts, ..Self::default() }
     }
 
+    #[inline]
+    pub(super) fn add_units(&mut self, kind: ErrorKind, units: u64) {
+        match kind.built_in() {
+            Some(kind) => self.kind_units[kind as usize] += units,
+            None => self.own_kinds.entry(kind).or_default()[1] += units,
+        }
+    }
+
+    pub(super) fn add_error(&mut self, kind: ErrorKind, weight: u64, is_critical: bool) {
+        match kind.built_in() {
+            Some(kind) => self.kind_errors[kind as usize] += 1,
+            None => self.own_kinds.entry(kind).or_default()[0] += 1,
+        }
+        self.weight = self.weight.saturating_add(weight);
+        self.critical_rows |= u64::from(is_critical);
+    }
+
     pub(crate) fn add(&mut self, other: &Self) {
         self.rows += other.rows;
         self.rows_with_errors += other.rows_with_errors;
@@ -54,6 +80,10 @@ impl Tally {
         for kind in 0..Kind::COUNT {
             self.kind_errors[kind] += other.kind_errors[kind];
             self.kind_units[kind] += other.kind_units[kind];
+        }
+        for (&kind, [errors, units]) in &other.own_kinds {
+            let sums = self.own_kinds.entry(kind).or_default();
+            *sums = [sums[0] + errors, sums[1] + units];
         }
         self.terms.ref_len += other.terms.ref_len;
         self.terms.errors += other.terms.errors;
@@ -73,12 +103,16 @@ impl Tally {
         ratio(self.weight, self.counts.ref_len()).map(|scaled| scaled / WEIGHT_SCALE)
     }
 
-    pub(crate) fn kinds(&self) -> BTreeMap<Kind, KindFigures> {
+    /// The errors and reference units of every built-in kind, and of the user's kinds that have either.
+    pub(crate) fn each_kind(&self) -> impl Iterator<Item = (ErrorKind, u64, u64)> {
+        let built_in = |&kind: &Kind| (kind.into(), self.kind_errors[kind as usize], self.kind_units[kind as usize]);
+        let own = self.own_kinds.iter().map(|(&kind, &[errors, units])| (kind, errors, units));
+        Kind::VARIANTS.iter().map(built_in).chain(own)
+    }
+
+    pub(crate) fn kinds(&self) -> BTreeMap<ErrorKind, KindFigures> {
         let figures = |errors, ref_len| KindFigures { errors, ref_len, rate: ratio(errors, ref_len) };
-        Kind::VARIANTS
-            .iter()
-            .map(|&kind| (kind, figures(self.kind_errors[kind as usize], self.kind_units[kind as usize])))
-            .collect()
+        self.each_kind().map(|(kind, errors, ref_len)| (kind, figures(errors, ref_len))).collect()
     }
 
     pub(crate) fn terms(&self) -> Terms {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::signature;
 use crate::text::Rules;
-use crate::{Normalizer, Settings, Unit, Weights};
+use crate::{ErrorKind, Normalizer, Settings, Unit, Weights};
 
 /// How a set was scored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,6 +25,8 @@ pub struct Asked {
     pub lexicon: bool,
     pub(super) terms: bool,
     pub(super) weights: Weights,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) critical: Vec<ErrorKind>,
     pub(super) hide_below: Option<f64>,
     pub(super) error_target: Option<f64>,
 }
@@ -60,7 +62,8 @@ impl Asked {
             by: settings.slices.clone(),
             lexicon: !settings.lexicon.is_empty(),
             terms: !settings.terms.is_empty(),
-            weights: settings.weights,
+            weights: settings.all_weights(),
+            critical: settings.made_critical(),
             hide_below: settings.hide_below,
             error_target: settings.error_target,
         }

@@ -2,7 +2,9 @@
 
 use super::method::{Method, UsedLanguage};
 use super::worker::Results;
-use crate::{Normalizer, Row, Summary};
+use crate::analysis::unchecked::UncheckedTotals;
+use crate::summary::Unchecked;
+use crate::{ErrorKind, Normalizer, Row, Summary};
 
 /// What the rows showed.
 #[derive(Default)]
@@ -11,6 +13,7 @@ pub(super) struct Seen {
     empty_references: u64,
     unspaced: u64,
     without_names: u64,
+    unchecked: UncheckedTotals,
     alternatives: u64,
     pub underscored: bool,
     pub terms: bool,
@@ -22,7 +25,10 @@ impl Seen {
         self.empty_references +=
             u64::from(results.scored.iter().any(|scored| !scored.skipped && scored.counts.ref_len() == 0));
         self.unspaced += u64::from(results.unspaced);
-        self.without_names += u64::from(!results.found.iter().any(|found| found.shows_names));
+        if let Some((found, _)) = results.found.iter().zip(&results.scored).find(|system| !system.1.skipped) {
+            self.without_names += u64::from(!found.shows_names);
+            self.unchecked.add(found.unchecked.with(Unchecked::Names, !found.shows_names));
+        }
         self.alternatives += u64::from(!row.reference.pieces.is_empty());
         self.underscored |= results.underscored;
         self.terms |= !row.facts.terms.is_empty();
@@ -37,7 +43,13 @@ impl Seen {
         };
         let normalizer = method.asked.normalize;
         let analysed = !method.asked.brief;
+        if analysed {
+            summary.not_looked_for = self.unchecked.figures();
+        }
+        let is_lesser = |kind: &&ErrorKind| !method.asked.critical.contains(kind);
+        let lesser = Vec::from_iter(method.asked.weights.own.keys().filter(is_lesser).map(ErrorKind::as_str));
         let notes = [
+            (analysed && !lesser.is_empty()).then(|| format!("these kinds of your own are not critical: {}; --critical makes one so", lesser.join(", "))),
             summary.unit.contains("syllable").then(|| "Vietnamese is written in syllables, so the unit is the syllable, not the word".into()),
             self.underscored.then(|| "syllables joined by underscores in the reference count as one word; any others are one unit each".into()),
             (self.empty_references > 0).then(|| format!("empty references ({} of {rows}) add their insertions, and have no rate of their own", self.empty_references)),

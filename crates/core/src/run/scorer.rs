@@ -9,7 +9,7 @@ use crate::analysis::{Analyser, Found, Tally};
 use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
-use crate::{Alignment, Counts, Kind, Op, Row, Scored, Side, Step, Transcript};
+use crate::{Alignment, Counts, ErrorKind, Op, Row, Scored, Side, Step, Transcript};
 
 pub(super) struct Scorer<'a> {
     run: &'a Run<'a>,
@@ -106,7 +106,7 @@ impl<'a> Scorer<'a> {
         let mut kinds = self.analyser.iter().flat_map(|analyser| analyser.kinds.iter().copied());
         alignment.clear();
         for step in aligned.steps() {
-            let kind: Option<Kind> = if step.op == Op::Hit { None } else { kinds.next() };
+            let kind: Option<ErrorKind> = if step.op == Op::Hit { None } else { kinds.next() };
             let reference = step.reference().and_then(|at| self.side(&aligned.reference, at, &reference.text));
             let hypothesis = step.hypothesis().and_then(|at| self.side(&aligned.hypothesis, at, &hypothesis.text));
             alignment.push(Step { op: step.op, reference, hypothesis, kind });

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::method::UsedLanguage;
 use crate::text::Rules;
-use crate::{Hyphens, Normalizer, Settings, Unit, Weights};
+use crate::{Hyphens, Normalizer, Settings, Unit};
 
 /// Goes up whenever the same input and settings would give other counts.
 const SCORING_VERSION: u32 = 1;
@@ -35,9 +35,6 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
         format!("{}{}", rules.language.code, if general { "(general-rules)" } else { "" })
     };
     let switch = |on: bool, value: &str| on.then(|| value.to_owned());
-    let Weights { name, number, negation, date, filler, function, content, near_miss } = *weights;
-    let own_weights =
-        [name, number, negation, date, filler, function, content, near_miss].map(|weight| weight.to_string());
     let parts = [
         ("misheard", Some(SCORING_VERSION.to_string())),
         ("norm", Some(text.normalizer.to_string())),
@@ -66,7 +63,8 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
             ),
         ),
         ("terms", hash(settings.terms.iter())),
-        ("weights", switch(*weights != Weights::default(), &own_weights.join(","))),
+        ("weights", weights.signed()),
+        ("critical", Some(joined(settings.made_critical())).filter(|kinds| !kinds.is_empty())),
     ];
     Vec::from_iter(parts.into_iter().filter_map(|(key, value)| Some(format!("{key}:{}", value?)))).join("|")
 }

@@ -14,6 +14,7 @@ use crate::analysis::confusions::Confusions;
 use crate::analysis::findings::Patterns;
 use crate::stats::{Ledger, Slices};
 use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
+use crate::weights::critical_kinds;
 use crate::{Row, Summary, UnknownPair, ratio};
 
 #[derive(Clone, Default)]
@@ -85,7 +86,8 @@ impl Totals {
         if !self.asked.brief {
             summary.comparisons = self.ledger.comparisons(&self.names);
             summary.resampling = self.ledger.resampling();
-            summary.weights = Some(self.asked.weights);
+            summary.weights = Some(self.asked.weights.clone());
+            summary.critical_kinds = critical_kinds(&self.asked.critical);
             summary.normalizer_steps = self.normalizer_steps();
         }
         self.seen.explain(method, &mut summary);
@@ -116,14 +118,20 @@ impl Totals {
         let SystemTotals { tally, patterns, confidences, .. } = &self.systems[index];
         let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
         let terms = |tally: &Tally| (self.seen.terms || asked.terms).then(|| tally.terms());
+        let kinds = |tally: &Tally| {
+            let mut kinds = tally.kinds();
+            asked.weights.own.keys().for_each(|&kind| _ = kinds.entry(kind).or_default());
+            kinds
+        };
         let slices = self.slices.figures(index, &self.ledger, |tally, slice| Slice {
+            kinds: kinds(tally),
             dialect: dialect(tally),
             terms: terms(tally),
             ..slice
         });
         Analysis {
             interval: self.ledger.interval(index, self.ledger.rows()).map(|found| found.0),
-            kinds: tally.kinds(),
+            kinds: kinds(tally),
             weighted_rate: tally.weighted_rate(),
             critical_utterances: tally.critical_rows,
             critical_utterance_rate: ratio(tally.critical_rows, tally.rows),

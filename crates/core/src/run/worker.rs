@@ -50,6 +50,7 @@ impl<'a> Languages<'a> {
             let cause = "fragments need the normaliser `none`, since the others remove their hyphens";
             return Err(Error::Usage(cause.into()));
         }
+        settings.check_kinds()?;
         let languages = Self { settings, rules: Mutex::default(), confusions: Mutex::default() };
         settings.language.as_deref().map(|tag| languages.rules(tag)).transpose()?;
         Ok(languages)

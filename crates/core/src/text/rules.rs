@@ -25,12 +25,13 @@ impl Rules {
             unit => unit,
         };
         let mut rules = Self { settings: settings.clone(), language, unit, protected: HashSet::default() };
-        for (word, kind) in &settings.word_kinds {
+        let built_in = settings.word_kinds.iter().filter_map(|(word, kind)| Some((word, kind.built_in()?)));
+        for (word, kind) in built_in.filter(|entry| entry.1 != Kind::Reversal) {
             for word in rules.basic_words(word) {
                 if let [standard] = &standard::rewrite(&word, &rules.language)[..] {
-                    rules.language.kinds.insert(standard.clone(), *kind);
+                    rules.language.kinds.insert(standard.clone(), kind);
                 }
-                rules.language.kinds.insert(word, *kind);
+                rules.language.kinds.insert(word, kind);
             }
         }
         for pair in lexicon {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use misheard_core::summary::Totals;
-use misheard_core::{Alignment, Kind, Op, Row, Scored, Side, Summary, UnknownPair};
+use misheard_core::{Alignment, ErrorKind, Op, Row, Scored, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
 
 use super::{DraftFolder, FORMAT, FolderKind, MANIFEST, Manifest, SUMMARY, UNKNOWN_PAIRS, UTTERANCES, VERSION, fault};
@@ -42,7 +42,7 @@ struct Step<'a> {
     #[serde(rename = "hyp")]
     hypothesis: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<Kind>,
+    kind: Option<ErrorKind>,
 }
 
 fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<S::Ok, S::Error> {

@@ -24,7 +24,10 @@ fn the_other_lists_are_read() {
     assert_eq!(replacements, [("ok".into(), "okay".into()), ("um".into(), String::new())]);
     assert_eq!(
         read_word_kinds(&folder.write("c.csv", "word,kind\neh,Filler\n")).unwrap(),
-        [("eh".into(), Kind::Filler)]
+        [("eh".into(), Kind::Filler.into())]
     );
-    assert_refused(read_word_kinds(&folder.write("d.csv", "kind,word\nverb,go\n")), &["line 2", "negation"]);
+    assert_refused(read_word_kinds(&folder.write("d.csv", "kind,word\na=b,go\n")), &["line 2", "negation"]);
+    assert_refused(read_word_kinds(&folder.write("e.csv", "kind,word\nreversal,up\n")), &["line 2", "left/right"]);
+    let own = read_word_kinds(&folder.write("f.csv", "kind,word\nDrug,insulin glargine\n")).unwrap();
+    assert_eq!((own[0].0.as_str(), own[0].1.as_str()), ("insulin glargine", "drug"));
 }

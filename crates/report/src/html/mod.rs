@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use askama::Template;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use misheard_core::{Row, Scored, Summary, bench};
+use misheard_core::{ErrorKind, Row, Scored, Summary, bench};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -55,6 +55,7 @@ pub(crate) struct Rows<'a> {
 struct Data<'a> {
     systems: &'a [String],
     columns: &'a [String],
+    kinds: Vec<ErrorKind>,
     by_letter: bool,
     rows: Vec<PlacedRow<'a>>,
 }
@@ -116,8 +117,15 @@ impl HtmlReport {
         let rows: Vec<PlacedRow> = self.kept.rows().into_iter().map(placed).collect();
         let kept_ids = rows.iter().map(|placed| placed.row.id.as_str()).collect();
         let left_out = self.left_out(&rows);
-        let data =
-            Data { systems: &self.systems, columns: &self.columns, by_letter: is_letter_unit(&summary.unit), rows };
+        let analysis = summary.systems.iter().find_map(|system| system.analysis.as_ref());
+        let kinds = analysis.iter().flat_map(|analysis| analysis.kinds.keys().copied()).collect();
+        let data = Data {
+            systems: &self.systems,
+            columns: &self.columns,
+            kinds,
+            by_letter: is_letter_unit(&summary.unit),
+            rows,
+        };
         // Without a `<`, nothing in the data can end its element or open a comment.
         let data = serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c");
         Rows { kept_ids, left_out, data }

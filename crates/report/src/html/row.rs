@@ -1,6 +1,6 @@
 //! A row as the page script reads it. The types at the top of `report.js` mirror these.
 
-use misheard_core::{Kind, Op, Row, Scored, Step};
+use misheard_core::{ErrorKind, Op, Row, Scored, Step};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -40,7 +40,7 @@ struct SystemResult<'a> {
 enum PageStep<'a> {
     /// A hit typed alike on both sides, as most steps are.
     Same(&'a str),
-    Other(&'static str, Option<&'a str>, Option<&'a str>, Option<Kind>),
+    Other(&'static str, Option<&'a str>, Option<&'a str>, Option<ErrorKind>),
 }
 
 impl<'a> From<Step<'a>> for PageStep<'a> {

@@ -3,22 +3,23 @@
 use std::collections::BTreeSet;
 
 use misheard_core::summary::{Confusion, Finding};
-use misheard_core::{Kind, Summary};
+use misheard_core::{ErrorKind, Summary};
 
+use super::critical::{critical_kinds, not_looked_for};
 use super::{Room, analysed, per_system};
 use crate::layout::{Block, COUNTS, Cell, RowMention, Scale, Section, Table};
 use crate::words::{count, fraction, name, percent, printable};
 
 pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     let figures = analysed(summary).flat_map(|(_, analysis)| &analysis.kinds);
-    let kinds: BTreeSet<Kind> =
+    let kinds: BTreeSet<ErrorKind> =
         figures.clone().filter(|(_, figures)| figures.errors + figures.ref_len > 0).map(|(&kind, _)| kind).collect();
     if kinds.is_empty() {
         return None;
     }
     let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, None)));
     let systems = analysed(summary).flat_map(|(system, _)| [name(&system.name), scale.label("%"), COUNTS.into()]);
-    let row = |kind: &Kind| {
+    let row = |kind: &ErrorKind| {
         let cells = analysed(summary).flat_map(|(_, analysis)| {
             let figures = analysis.kinds.get(kind).copied().unwrap_or_default();
             let counts = Cell::Figure(fraction(figures.errors, figures.ref_len));
@@ -38,10 +39,11 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
             fraction(analysis.critical_utterances, system.utterances),
         ))
     }));
-    let mut key = "Each kind has its own N. Names, numbers, negations and dates are critical.".to_owned();
-    if let Some(weights) = summary.weights {
+    blocks.extend(not_looked_for(summary).map(Block::Text));
+    let mut key = format!("Each kind has its own N. The critical kinds are {}.", critical_kinds(summary, "and"));
+    if let Some(weights) = &summary.weights {
         let each: Vec<String> = kinds.iter().map(|&kind| format!("{kind} {}", weights.of(kind))).collect();
-        key += &format!(" Weights: {}; a near-miss spelling at most {}.", each.join(", "), weights.near_miss);
+        key += &format!(" Weights: {}; a misspelling or inflection at most {}.", each.join(", "), weights.near_miss);
     }
     blocks.push(Block::Aside(key));
     Section::of("Kinds of error", [blocks.into()])

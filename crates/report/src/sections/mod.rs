@@ -3,6 +3,7 @@
 mod audit;
 pub(crate) mod comparisons;
 mod confidence;
+mod critical;
 mod errors;
 mod slices;
 mod totals;

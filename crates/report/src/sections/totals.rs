@@ -3,7 +3,7 @@
 use misheard_core::Summary;
 use misheard_core::summary::{NormalizerStep, System};
 
-use super::{analysed, comparisons};
+use super::{analysed, comparisons, critical};
 use crate::layout::{Block, COUNTS, Cell, Scale, Section, Table};
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
 
@@ -70,9 +70,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         let pair = [&best.name, &next.name];
         summary.comparisons.iter().find(|c| pair == [&c.a, &c.b] || pair == [&c.b, &c.a]).map(comparisons::in_words)
     });
-    let critical = analysis
-        .and_then(|analysis| analysis.critical_utterance_rate)
-        .map(|share| format!("{} of its rows have an error in a name, number, negation or date.", percent(share)));
+    let critical = analysis.and_then(|a| a.critical_utterance_rate).map(|share| critical::in_words(share, summary));
     [Some(lead), against_next.or(critical)].into_iter().flatten().collect()
 }
 

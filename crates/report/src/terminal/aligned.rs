@@ -82,7 +82,7 @@ fn push_step(step: Step<'_>, by_letter: bool, room: usize, columns: &mut Vec<Col
         Op::Insert => ("I", AnsiColor::Blue.on_default().bold()),
     };
     let mark = match step.kind {
-        Some(kind) if kind.is_critical() && !by_letter => format!("{letter}:{kind}"),
+        Some(kind) if kind.is_notable() && !by_letter => format!("{letter}:{kind}"),
         _ => letter.to_owned(),
     };
     let pieces = |side: Option<Side<'_>>| match side.map(|side| printable(side.raw)) {

@@ -19,7 +19,7 @@ pub fn row_of<'a>(id: &str, slice: &str, steps: impl IntoIterator<Item = (&'a st
         *count += 1;
         let kind = if said.starts_with(char::is_uppercase) { Kind::Name } else { Kind::Content };
         let [reference, hypothesis] = [said, heard].map(|raw| (!raw.is_empty()).then_some(Side { unit: raw, raw }));
-        scored.alignment.push(Step { op, reference, hypothesis, kind: (op != Op::Hit).then_some(kind) });
+        scored.alignment.push(Step { op, reference, hypothesis, kind: (op != Op::Hit).then_some(kind.into()) });
         row.reference.text += &format!("{said} ");
         row.hypotheses[0].transcript.text += &format!("{heard} ");
     }
@@ -85,8 +85,9 @@ fn confidence() -> Confidence {
 
 pub fn system(name: &str, errors: u64) -> System {
     let totals = totals(errors, 50_000);
-    let kind =
-        |kind, errors, ref_len| (kind, KindFigures { errors, ref_len, rate: Some(errors as f64 / ref_len as f64) });
+    let kind = |kind: Kind, errors, ref_len| {
+        (kind.into(), KindFigures { errors, ref_len, rate: Some(errors as f64 / ref_len as f64) })
+    };
     let dialect = Dialect { raw_wer: totals.rate, hallucination_rate: Some(0.75), ..Dialect::default() };
     let igbo = Slice { dialect: Some(dialect.clone()), ..slice("igbo", 3_000, 20_000) };
     let gap = SliceGap {

@@ -1,0 +1,150 @@
+//! The built-in lists that tell names, opposites and misspellings. `data/words` has their sources.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Deserializer};
+
+macro_rules! data {
+    ($include:ident, $name:literal) => {
+        $include!(concat!("../../data/words/", $name))
+    };
+}
+
+const FILES: [(&str, &str); 6] = [
+    ("de", data!(include_str, "de.toml")),
+    ("en", data!(include_str, "en.toml")),
+    ("es", data!(include_str, "es.toml")),
+    ("fr", data!(include_str, "fr.toml")),
+    ("pcm", data!(include_str, "en.toml")),
+    ("pt", data!(include_str, "pt.toml")),
+];
+
+pub(super) static ENGLISH_NAMES: SortedLines = SortedLines(data!(include_str, "en-names.txt"));
+pub(super) static ENGLISH_OPPOSITES: SortedLines = SortedLines(data!(include_str, "en-opposites.txt"));
+pub(super) static ENGLISH_IRREGULAR: SortedLines = SortedLines(data!(include_str, "en-irregular.txt"));
+static ENGLISH_DICTIONARY: &[u8] = data!(include_bytes, "en-dictionary.bin");
+const FILTER_PROBES: u64 = 5;
+
+/// Lines of ASCII words in the order of their first. They are searched where they lie, so a run reads few of the pages.
+pub(super) struct SortedLines(&'static str);
+
+impl SortedLines {
+    /// The other words of the line that `word` starts.
+    pub(super) fn get(&self, word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
+        let mut lines = self.0;
+        while !lines.is_empty() {
+            let bytes = lines.as_bytes();
+            let start = bytes[..lines.len() / 2].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+            let end = start + bytes[start..].iter().position(|&byte| byte == b'\n')?;
+            let mut words = lines[start..end].split_ascii_whitespace();
+            match word.cmp(words.next()?) {
+                Ordering::Less => lines = &lines[..start],
+                Ordering::Equal => return Some(words),
+                Ordering::Greater => lines = &lines[end + 1..],
+            }
+        }
+        None
+    }
+}
+
+/// True also of about one other string in a hundred.
+pub(super) fn is_english_word(word: &str) -> bool {
+    let is_in_filter = |word: &str| {
+        let fnv = |state: u64, byte: u8| (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+        let hash = word.bytes().fold(0xCBF2_9CE4_8422_2325, fnv);
+        (0..FILTER_PROBES).all(|probe| {
+            let bit = ((hash >> 32) + probe * (hash & 0xFFFF_FFFF | 1)) % (8 * ENGLISH_DICTIONARY.len() as u64);
+            ENGLISH_DICTIONARY[(bit / 8) as usize] >> (bit % 8) & 1 == 1
+        })
+    };
+    is_in_filter(word) || word.strip_suffix('s').is_some_and(is_in_filter)
+}
+
+/// Words with white space between them.
+#[derive(Default)]
+pub(super) struct Words(pub Vec<String>);
+
+impl Words {
+    pub(super) fn has(&self, word: &str) -> bool {
+        self.0.iter().any(|listed| listed == word)
+    }
+
+    /// Each entry written as `one/other`, both ways round.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|pair| pair.split_once('/')).flat_map(|(one, other)| [(one, other), (other, one)])
+    }
+}
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned).collect()))
+    }
+}
+
+/// What is known of one language's words.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct WordRules {
+    /// Whether the English dictionary, antonyms and rules of inflection apply.
+    pub dictionary: bool,
+    pub not_names: Words,
+    /// Words after which a name follows.
+    pub titles: Words,
+    pub opposites: Words,
+    pub not_opposites: Words,
+    /// Prefixes that negate any word.
+    pub negating: Words,
+    /// Prefixes that negate a word with one of `adjective_endings`, and are mere letters elsewhere.
+    pub negating_adjectives: Words,
+    pub adjective_endings: Words,
+    /// Words whose affix does not mean what it seems to.
+    pub not_negated: Words,
+    pub opposed_prefixes: Words,
+    pub opposed_suffixes: Words,
+    /// Each holds the endings that one stem may take. `-` is none.
+    pub inflections: Vec<Words>,
+}
+
+impl WordRules {
+    /// Empty for a language that has no file.
+    pub(super) fn of(code: &str) -> Self {
+        let file = FILES.iter().find(|file| file.0 == code);
+        file.map(|file| toml::from_str(file.1).expect("built-in files are checked by the tests")).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_is_found_and_nothing_else() {
+        for list in [&ENGLISH_NAMES, &ENGLISH_OPPOSITES, &ENGLISH_IRREGULAR] {
+            for line in list.0.lines() {
+                let mut words = line.split(' ');
+                let first = words.next().unwrap();
+                assert!(list.get(first).unwrap().eq(words), "{line}");
+                assert!(list.get(&format!("{first}é")).is_none());
+            }
+            assert!(list.get("").is_none());
+        }
+    }
+
+    #[test]
+    fn the_filter_holds_words_and_few_other_strings() {
+        assert!(ENGLISH_OPPOSITES.0.split_whitespace().all(is_english_word));
+        let mistaken = (0..10_000).filter(|number| is_english_word(&format!("w{number}"))).count();
+        assert!(mistaken < 200, "{mistaken}");
+    }
+
+    #[test]
+    fn every_file_loads_with_whole_pairs() {
+        for (code, _) in FILES {
+            let rules = WordRules::of(code);
+            for list in [&rules.opposites, &rules.opposed_prefixes, &rules.opposed_suffixes] {
+                assert_eq!(list.pairs().count(), 2 * list.0.len(), "{code}");
+            }
+            assert!(!rules.opposites.0.is_empty());
+        }
+    }
+}

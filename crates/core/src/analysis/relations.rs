@@ -1,0 +1,136 @@
+//! How a word that was written relates to the one that was said: its opposite, a near miss, or just another word.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::inflection::stems;
+use super::lists::{ENGLISH_IRREGULAR, WordRules, is_english_word};
+use super::opposites::Opposites;
+use crate::text::{Language, Rules, Vocabulary};
+
+/// A longer "word" is an unspaced sentence.
+const MAX_WORD_BYTES: usize = 64;
+/// One slip in a shorter word leaves it open which word was meant.
+const MIN_LETTERS_FOR_A_SLIP: usize = 5;
+/// Spellings of one sound in English, each with the one that stands for it.
+const SAME_SOUNDS: [(&str, &str); 9] =
+    [("'", ""), ("ph", "f"), ("ck", "k"), ("c", "k"), ("z", "s"), ("y", "i"), ("ei", "ie"), ("ae", "e"), ("oe", "e")];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    Opposite,
+    /// A misspelling or an inflection.
+    NearMiss,
+    Other,
+}
+
+pub(super) struct Relations {
+    pub rules: WordRules,
+    opposites: Opposites,
+    /// By word id, once known.
+    traits: Vec<Option<Traits>>,
+    /// Of the pairs that their traits did not settle.
+    known: HashMap<[u32; 2], Relation>,
+}
+
+/// What rules out most pairs at no cost.
+#[derive(Clone, Copy)]
+struct Traits {
+    initial: Option<char>,
+    is_irregular: bool,
+    is_listed: bool,
+    has_affix: bool,
+}
+
+/// The word in small letters and without the punctuation around it, which the normaliser `none` leaves.
+pub(super) fn plain(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return word.into();
+    }
+    word.trim_matches(|c: char| c.is_ascii_punctuation() || "«»“”‘’„…¿¡".contains(c))
+        .to_lowercase()
+        .replace('’', "'")
+        .into()
+}
+
+impl Relations {
+    pub(super) fn new(text_rules: &Rules) -> Self {
+        let rules = WordRules::of(&text_rules.language.code);
+        let opposites = Opposites::new(&rules, &text_rules.settings.word_kinds);
+        Self { rules, opposites, traits: Vec::new(), known: HashMap::default() }
+    }
+
+    pub(super) fn knows_opposites(&self) -> bool {
+        !self.opposites.is_empty()
+    }
+
+    pub(super) fn between(&mut self, ids: [u32; 2], vocabulary: &Vocabulary, language: &Language) -> Relation {
+        let [one, other] = ids.map(|id| self.traits(id, vocabulary));
+        let may_oppose = (one.is_listed && other.is_listed) || one.has_affix || other.has_affix;
+        let may_be_near = one.initial == other.initial || one.is_irregular || other.is_irregular;
+        if !(may_oppose || may_be_near) {
+            return Relation::Other;
+        }
+        *self.known.entry(ids).or_insert_with(|| {
+            let [said, written] = ids.map(|id| plain(vocabulary.text(id)));
+            if said.len().max(written.len()) > MAX_WORD_BYTES {
+                Relation::Other
+            } else if may_oppose && self.opposites.are(&said, &written, &self.rules) {
+                Relation::Opposite
+            } else if may_be_near && is_near_miss(&said, &written, &self.rules, language) {
+                Relation::NearMiss
+            } else {
+                Relation::Other
+            }
+        })
+    }
+
+    fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
+        self.traits.resize(vocabulary.len(), None);
+        *self.traits[id as usize].get_or_insert_with(|| {
+            let word = plain(vocabulary.text(id));
+            Traits {
+                initial: word.chars().next(),
+                is_irregular: self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some(),
+                is_listed: self.opposites.lists(&word, &self.rules),
+                has_affix: Opposites::has_affix(&word, &self.rules),
+            }
+        })
+    }
+}
+
+fn is_near_miss(said: &str, written: &str, rules: &WordRules, language: &Language) -> bool {
+    let [one, other] = [said, written].map(|word| language.american_spelling(word).unwrap_or(word));
+    let other_stems = stems(other, rules);
+    stems(one, rules).iter().any(|stem| other_stems.contains(stem)) || (rules.dictionary && is_misspelling(one, other))
+}
+
+/// No dictionary has every drug, so two unknown words are one only if they are read alike.
+fn is_misspelling(one: &str, other: &str) -> bool {
+    let is_word = |word: &str| word.split_once('\'').map_or_else(|| is_english_word(word), |_| true);
+    match [one, other].map(is_word) {
+        [true, true] => false,
+        [false, false] => sounds(one) == sounds(other),
+        _ => is_one_slip(one.as_bytes(), other.as_bytes()) || sounds(one) == sounds(other),
+    }
+}
+
+fn sounds(word: &str) -> Vec<char> {
+    let respelt = SAME_SOUNDS.iter().fold(word.to_owned(), |word, (from, to)| word.replace(from, to));
+    let mut letters: Vec<char> = respelt.strip_suffix('e').unwrap_or(&respelt).chars().collect();
+    letters.dedup();
+    letters
+}
+
+/// Whether one letter was changed, added or left out, or two were swapped.
+fn is_one_slip(one: &[u8], other: &[u8]) -> bool {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let is_slip = match [one, other].map(|word| &word[start..word.len() - end]) {
+        [[_] | [], [_] | []] => true,
+        [[a, b], [c, d]] => a == d && b == c,
+        _ => false,
+    };
+    is_slip && one.len().min(other.len()) >= MIN_LETTERS_FOR_A_SLIP
+}
