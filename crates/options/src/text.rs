@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use misheard_core::{Hyphens, Kind, Normalizer, TextSettings, Unit};
+use misheard_core::{ErrorKind, Hyphens, Normalizer, TextSettings, Unit};
 use serde::Deserialize;
-use strum::VariantNames;
 
 use crate::{Error, List, ValueError, one_of};
 
@@ -75,7 +74,7 @@ impl TextOptions {
     }
 }
 
-fn word_kind((word, kind): &(String, String)) -> Result<(String, Kind), Error> {
-    let unknown = |_| Error::Entry { option: "words", cause: ValueError::choice(Kind::VARIANTS) };
+fn word_kind((word, kind): &(String, String)) -> Result<(String, ErrorKind), Error> {
+    let unknown = |error| Error::Entry { option: "words", cause: ValueError::Kind(error) };
     Ok((word.clone(), kind.parse().map_err(unknown)?))
 }

@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use misheard_core::Weights;
+use misheard_core::{ErrorKind, Weights};
 use serde::{Deserialize, Deserializer, de};
 use strum::VariantNames;
 
 const MAX_WEIGHT: f64 = 1000.0;
 
 /// What to give in place of a value that was refused.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 pub enum ValueError {
     #[error("give a fraction from 0 to 1, such as 0.12, or a percentage, such as 12%")]
     Rate,
@@ -21,6 +21,8 @@ pub enum ValueError {
     Range { min: f64, max: f64 },
     #[error("give one of {}", .0.join(", "))]
     Choice(Vec<String>),
+    #[error(transparent)]
+    Kind(<ErrorKind as FromStr>::Err),
     #[error("write it as name=3")]
     WeightForm,
     #[error("the weights are name, number, negation, date, filler, function, content and near-miss")]

@@ -40,12 +40,11 @@ struct Column {
 
 /// `rows` are the ids and results of some of the run's `total` rows.
 pub fn notebook(summary: &Summary, warnings: &[String], rows: &[(String, Vec<Scored>)], total: usize) -> String {
-    let by_letter = is_letter_unit(&summary.unit);
     let mut aligned = Vec::new();
     for (id, results) in rows {
         for (system, scored) in summary.systems.iter().zip(results) {
             let system = (results.len() > 1).then(|| name(&system.name));
-            aligned.push(AlignedRow::new(name(id), system, scored, by_letter));
+            aligned.push(AlignedRow::new(name(id), system, scored, summary));
         }
     }
     let choice =
@@ -56,13 +55,14 @@ pub fn notebook(summary: &Summary, warnings: &[String], rows: &[(String, Vec<Sco
 }
 
 impl AlignedRow {
-    fn new(id: String, system: Option<String>, scored: &Scored, by_letter: bool) -> Self {
+    fn new(id: String, system: Option<String>, scored: &Scored, summary: &Summary) -> Self {
+        let by_letter = is_letter_unit(&summary.unit);
         let result = match scored.skipped {
             true => "skipped".to_owned(),
             false => format!("errors {}", fraction(scored.counts.errors(), scored.counts.ref_len())),
         };
         let mut columns: Vec<Column> = Vec::new();
-        for column in scored.alignment.steps().take(MAX_STEPS).map(|step| Column::new(&step, by_letter)) {
+        for column in scored.alignment.steps().take(MAX_STEPS).map(|step| Column::new(&step, summary)) {
             // Letters that are right stay together, so that marks keep their letters and joined scripts their shapes.
             match columns.last_mut().filter(|last| by_letter && last.op == Op::Hit && column.op == Op::Hit) {
                 Some(last) => {
@@ -82,7 +82,8 @@ impl AlignedRow {
 }
 
 impl Column {
-    fn new(step: &Step<'_>, by_letter: bool) -> Self {
+    fn new(step: &Step<'_>, summary: &Summary) -> Self {
+        let by_letter = is_letter_unit(&summary.unit);
         let is_hit = step.op == Op::Hit;
         let [reference, hypothesis] = [step.reference, step.hypothesis].map(|side| match side.map(|side| side.raw) {
             None if is_hit => "\u{a0}".to_owned(),
@@ -90,7 +91,8 @@ impl Column {
             Some(" ") if !is_hit => "␣".to_owned(),
             Some(raw) => raw.to_owned(),
         });
-        let kind = step.kind.filter(|kind| kind.is_critical() && !by_letter).map(|kind| kind.to_string());
+        let kind =
+            step.kind.filter(|kind| summary.critical_kinds.contains(kind) && !by_letter).map(|kind| kind.to_string());
         Self { op: step.op, reference, hypothesis, kind }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use misheard_core::summary::Totals;
-use misheard_core::{Alignment, Kind, Row, Scored, Side, Summary, UnknownPair};
+use misheard_core::{Alignment, ErrorKind, Row, Scored, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
 
 use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UNKNOWN_PAIRS};
@@ -39,7 +39,7 @@ struct Step<'a> {
     #[serde(rename = "hyp")]
     hypothesis: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<Kind>,
+    kind: Option<ErrorKind>,
 }
 
 fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<S::Ok, S::Error> {
