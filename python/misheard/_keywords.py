@@ -1,0 +1,64 @@
+"""The keywords of the package. They are made from crates/options by crates/cli/tests/cli/python_keywords.rs."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Literal, TypeAlias, TypedDict
+
+Path: TypeAlias = str | PathLike[str]
+
+
+class TextOptions(TypedDict, total=False):
+    """How text becomes units."""
+
+    normalize: Literal["none", "basic", "standard", "whisper", "whisper-basic"] | None
+    lang: str | None
+    unit: Literal["auto", "word", "char", "mixed", "grapheme", "dictionary"] | None
+    count_spaces: bool
+    fillers: Literal["keep", "drop"] | None
+    tags: Literal["keep", "drop"] | None
+    hyphens: Literal["split", "join", "keep"] | None
+    replace: Path | Mapping[str, str] | None
+    words: Path | Mapping[str, str] | None
+
+
+class AnalysisOptions(TypedDict, total=False):
+    """What is measured besides counts and rates."""
+
+    dialect: str | None
+    lexicon: Path | Iterable[tuple[str, str, str]] | None
+    terms: Path | Iterable[str] | None
+    weight: Mapping[str, float] | None
+    hide_below: float | None
+    error_target: float | None
+
+
+class Options(TextOptions, AnalysisOptions, total=False):
+    """How rows are scored."""
+
+    missing: Literal["delete", "error", "skip"] | None
+    costs: Literal["unit", "sclite"] | None
+    speakers: Literal["cp"] | None
+    compounds: bool
+    alternatives: bool
+    optional_words: bool
+    fragments: bool
+    threads: int | None
+
+
+class CommandOptions(TextOptions, total=False):
+    """How voice commands are read and judged."""
+
+    success: Literal["intent", "required-slots", "exact"] | None
+    grammar: Path | None
+    reject_below: float | None
+    slot_column: str | Sequence[str] | None
+    by: str | Sequence[str] | None
+    format: str | None
+    id_column: str | None
+    ref_column: str | Sequence[str] | None
+    hyp_format: str | None
+    hyp_column: str | Sequence[str] | None
+    speaker_column: str | None
+    meta: Path | None
+    missing: Literal["no-response", "error", "skip"] | None
+    threads: int | None
