@@ -51,6 +51,16 @@ fn runs_that_do_not_compare_are_refused() {
 }
 
 #[test]
+fn runs_of_two_scoring_versions_are_refused_with_the_reason() {
+    let folder = folder();
+    folder.json("score ref.txt old.txt --out new");
+    let old = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/run-v1");
+    let refusal = folder.refusal(&format!("compare {} new", old.display()));
+    assert!(refusal.contains("scoring version 2") && refusal.contains("has version 1"), "{refusal}");
+    assert!(refusal.contains("score both again"), "{refusal}");
+}
+
+#[test]
 fn saving_never_costs_the_user_a_file() {
     let folder = folder();
     assert!(folder.refusal("score ref.txt old.txt --out .").contains("other files"));

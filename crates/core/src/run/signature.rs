@@ -8,7 +8,7 @@ use crate::text::Rules;
 use crate::{Hyphens, Normalizer, Settings, Unit};
 
 /// Goes up whenever the same input and settings would give other counts.
-const SCORING_VERSION: u32 = 1;
+const SCORING_VERSION: u32 = 2;
 
 fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     Vec::from_iter(items.into_iter().map(|item| item.to_string()).collect::<BTreeSet<_>>()).join("+")

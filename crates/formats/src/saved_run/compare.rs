@@ -38,6 +38,10 @@ struct Joined {
     by_id: HashMap<String, Vec<usize>>,
 }
 
+fn scoring_version(signature: &str) -> Option<&str> {
+    signature.split('|').next()?.strip_prefix("misheard:")
+}
+
 /// One summary with the systems of all `folders`, and a comparison of every pair.
 pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
     let runs = folders.iter().map(|folder| open(folder)).collect::<Result<Vec<_>, _>>()?;
@@ -56,6 +60,15 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
     let mut joined = Joined::default();
     for (folder, (manifest, summary)) in folders.iter().zip(&runs) {
         let other = folders[0].display();
+        if let [Some(own), Some(others)] = [summary, first].map(|run| scoring_version(&run.signature))
+            && own != others
+        {
+            let cause = format!(
+                "it has scoring version {own} and {other} has version {others}. The versions count the same text \
+                 differently, so a difference could come from the scorer; score both again with this misheard"
+            );
+            return Err(fault(folder, cause));
+        }
         if summary.signature != first.signature {
             let cause = format!(
                 "its signature differs from that of {other}; score both with the same settings\n  {}\n  {}",
