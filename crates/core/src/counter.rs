@@ -34,7 +34,7 @@ impl Counter {
     }
 
     fn start_row(&mut self) -> &mut Comparer<'static> {
-        self.0.tokenizer.forget_if_full();
+        self.0.forget_if_full();
         self.0.start_row();
         &mut self.0
     }

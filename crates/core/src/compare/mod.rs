@@ -2,8 +2,10 @@
 
 mod compounds;
 mod lattice;
+mod readings;
 mod speakers;
 mod unspaced;
+mod window;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -103,6 +105,8 @@ pub(crate) struct Comparer<'a> {
     pub aligned: Aligned,
     /// Whether `aligned.reference` is this row's reference, untouched, for the next system to use.
     has_reference: bool,
+    traits: readings::TraitsById,
+    search: window::Search,
 }
 
 impl<'a> Comparer<'a> {
@@ -111,7 +115,23 @@ impl<'a> Comparer<'a> {
     }
 
     pub(crate) fn with(settings: Cow<'a, Settings>, tokenizer: Tokenizer) -> Self {
-        Self { settings, tokenizer, aligner: Aligner::default(), aligned: Aligned::default(), has_reference: false }
+        Self {
+            settings,
+            tokenizer,
+            aligner: Aligner::default(),
+            aligned: Aligned::default(),
+            has_reference: false,
+            traits: readings::TraitsById::default(),
+            search: window::Search::default(),
+        }
+    }
+
+    /// Every id handed out so far may lose its meaning.
+    pub(crate) fn forget_if_full(&mut self) {
+        if self.tokenizer.is_full() {
+            self.tokenizer.forget_if_full();
+            self.traits = readings::TraitsById::default();
+        }
     }
 
     pub(crate) fn start_row(&mut self) {
@@ -136,6 +156,7 @@ impl<'a> Comparer<'a> {
             self.tokenize(reference, hypothesis);
             self.align_tokens();
         }
+        self.accept_readings(&reference.text, &hypothesis.text);
         self.forgive_compounds();
         Ok(Counts::of(&self.aligned.ops))
     }
@@ -148,6 +169,12 @@ impl<'a> Comparer<'a> {
             return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
         }
         self.tokenize(reference, hypothesis);
+        if self.may_have_readings() {
+            self.align_tokens();
+            self.accept_readings(&reference.text, &hypothesis.text);
+            let counts = Counts::of(&self.aligned.ops);
+            return Ok((counts.errors(), counts.ref_len()));
+        }
         let Aligned { reference: ref_side, hypothesis: hyp_side, .. } = &self.aligned;
         Ok((self.aligner.distance(&ref_side.ids, &hyp_side.ids) as u64, ref_side.len() as u64))
     }

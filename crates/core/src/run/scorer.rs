@@ -49,7 +49,7 @@ impl<'a> Scorer<'a> {
         results.underscored = false;
         self.comparer.start_row();
         for plainer in &mut self.plainer {
-            plainer.tokenizer.forget_if_full();
+            plainer.forget_if_full();
             plainer.start_row();
         }
         if let Some(analyser) = &mut self.analyser {

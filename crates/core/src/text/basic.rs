@@ -7,7 +7,7 @@ use icu_normalizer::ComposingNormalizer;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 
-use super::{Language, Marks, Place};
+use super::{Language, Marks, Place, signs};
 use crate::Hyphens;
 
 pub(super) fn category(c: char) -> GeneralCategory {
@@ -39,6 +39,10 @@ pub(super) fn lower_case<'a>(word: &'a str, language: &Language) -> Cow<'a, str>
     if word.is_ascii() && !word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         return word.into();
     }
+    // Only the Turkic languages have their own way with a plain letter.
+    if word.is_ascii() && !(word.contains('I') && matches!(language.code.as_str(), "tr" | "az")) {
+        return word.to_ascii_lowercase().into();
+    }
     let nfc = ComposingNormalizer::new_nfc();
     let composed = nfc.normalize(word);
     nfc.normalize(&CaseMapper::new().lowercase_to_string(&composed, &language.id)).into_owned().into()
@@ -51,8 +55,31 @@ pub(super) fn case_marks(word: &str) -> Marks {
     marks
 }
 
+/// Full-width forms, ligatures, and signs that stand for plain letters or digits.
+pub(super) fn has_plain_form(c: char) -> bool {
+    let is_sign = matches!(c, 'µ' | '℃' | '℉' | 'Ⅰ'..='ⅿ' | '㍱'..='㍺' | '㎀'..='㏟') || is_fraction(c);
+    is_sign || matches!(c, 'Ĳ' | 'ĳ' | '\u{FB00}'..='\u{FDFF}' | '\u{FE50}'..='\u{FEFC}' | '\u{FF00}'..='\u{FFEE}')
+}
+
+fn is_fraction(c: char) -> bool {
+    matches!(c, '¼'..='¾' | '⅐'..='⅞')
+}
+
+/// What the characters before one in a raw word have shown.
+#[derive(Clone, Copy)]
+struct SoFar<'a> {
+    /// The word under way, or nothing.
+    word: &'a str,
+    /// Whether a quotation has opened with an apostrophe.
+    quoted: bool,
+    /// Whether the raw word has a `<` and then a `>`.
+    has_tag: bool,
+}
+
 enum Action {
     Keep(char),
+    /// A word by itself.
+    Sign(char),
     Drop,
     /// Ends the word, and leaves these marks on it.
     Break(Marks),
@@ -71,9 +98,9 @@ impl Splitter<'_> {
         let mut chars = Vec::with_capacity(raw.len());
         for (at, c) in raw.char_indices() {
             let place = Place { start: at as u32, end: (at + c.len_utf8()) as u32, ..Place::default() };
-            if self.fold_width
-                && matches!(c, 'Ĳ' | 'ĳ' | '\u{FB00}'..='\u{FDFF}' | '\u{FE50}'..='\u{FEFC}' | '\u{FF00}'..='\u{FFEE}')
-            {
+            if self.fold_width && !c.is_ascii() && has_plain_form(c) {
+                // "1½" is not "11/2".
+                chars.extend(is_fraction(c).then_some((' ', place)));
                 chars.extend(ComposingNormalizer::new_nfkc().normalize_iter([c].into_iter()).map(|c| (c, place)));
             } else {
                 chars.push((c, place));
@@ -83,16 +110,31 @@ impl Splitter<'_> {
         let mut leading = Marks::empty();
         let mut words = Vec::<(String, Place)>::new();
         let mut open = false;
-        for (at, &(_, place)) in chars.iter().enumerate() {
+        let mut quoted = false;
+        let has_tag = raw.contains('<') && raw.find('<') < raw.rfind('>');
+        for (at, &(c, place)) in chars.iter().enumerate() {
             let around = |offset: isize| chars.get(at.wrapping_add_signed(offset)).map_or(' ', |entry| entry.0);
-            match (self.action(around, open), words.last_mut()) {
+            let word = words.last().filter(|_| open).map_or("", |last| last.0.as_str());
+            let action = if c.is_ascii_alphanumeric() {
+                Action::Keep(c)
+            } else {
+                self.action(around, SoFar { word, quoted, has_tag })
+            };
+            quoted |= !open && signs::is_apostrophe(c);
+            match (action, words.last_mut()) {
                 (Action::Keep(c), Some((word, so_far))) if open => {
                     word.push(c);
                     so_far.end = place.end;
                 }
                 (Action::Keep(c), _) => {
-                    words.push((c.into(), place));
+                    let mut word = String::with_capacity(raw.len().min(32));
+                    word.push(c);
+                    words.push((word, place));
                     open = true;
+                }
+                (Action::Sign(c), _) => {
+                    words.push((c.into(), place));
+                    open = false;
                 }
                 (Action::Drop, _) => {}
                 (Action::Break(marks), last) => {
@@ -103,7 +145,9 @@ impl Splitter<'_> {
         }
         for (word, place) in &mut words {
             place.marks |= case_marks(word);
-            *word = lower_case(word, self.language).into_owned();
+            if let Cow::Owned(lower) = lower_case(word, self.language) {
+                *word = lower;
+            }
             if let Some(numbers) = &self.language.numbers {
                 numbers.drop_group_signs(word);
             }
@@ -111,8 +155,10 @@ impl Splitter<'_> {
         (leading, words)
     }
 
-    /// `around(0)` is the character to judge. `open` tells whether a word is under way.
-    fn action(&self, around: impl Fn(isize) -> char, open: bool) -> Action {
+    /// `around(0)` is the character to judge.
+    fn action(&self, around: impl Fn(isize) -> char, so_far: SoFar<'_>) -> Action {
+        let SoFar { word, quoted, has_tag } = so_far;
+        let open = !word.is_empty();
         let before = around(-1);
         let c = around(0);
         let after = around(1);
@@ -120,10 +166,39 @@ impl Splitter<'_> {
         let in_number = is_digit(before) && is_digit(after);
         let is_cased = |c: char| c.is_lowercase() || c.is_uppercase();
         let before_number = is_digit(after) || ((after == '.' || is_currency(after)) && is_digit(around(2)));
+        if let Some(sign) = signs::sign(&around, has_tag) {
+            return Action::Sign(sign);
+        }
+        let closes_quotation = quoted && !signs::is_apostrophe(after);
+        // A quotation may open after a prefix of one letter, and its word is then longer than an abbreviation's end.
+        let quotes_word = || word.chars().count() == 1 && signs::is_hebrew_letter(around(2));
+        let ends_word = open && !inside && after != c && !before_number;
         match c {
-            '\'' | '’' | '‘' | 'ʼ' | '´' | '`' | '׳' if inside => Action::Keep('\''),
+            _ if signs::is_apostrophe(c) && inside => Action::Keep('\''),
+            _ if signs::is_apostrophe(c)
+                && !closes_quotation
+                && signs::ends_with_apostrophe(word, c, self.language) =>
+            {
+                Action::Keep('\'')
+            }
+            // Hebrew abbreviations have this mark before their last letter.
+            '"' | '״' | '”' if signs::is_hebrew_letter(before) && signs::is_hebrew_letter(after) && !quotes_word() => {
+                Action::Keep('"')
+            }
+            '\u{200D}' if signs::ends_with_joiner(word) => Action::Keep(c),
+            // Armenian puts its question, stress and exclamation marks inside the word.
+            '՞' | '՛' | '՜' if inside => Action::Drop,
             '\u{FE0E}' | '\u{FE0F}' => Action::Drop,
-            _ if is_word_part(c) => Action::Keep(c),
+            _ if is_word_part(c) || signs::is_word_symbol(c) => Action::Keep(c),
+            _ if signs::ends_sign(&around) => Action::Drop,
+            '·' | '．' if in_number => Action::Keep('.'),
+            '−' | '⁻' if ends_word => Action::Keep(signs::MINUS),
+            '⁻' if open => Action::Keep(c),
+            '-' | '–' if ends_word && signs::takes_minus(word) => Action::Keep(signs::MINUS),
+            // "-ve" is short for negative.
+            '-' | '−' if !open && before != c && (after, around(2)) == ('v', 'e') && !is_word_part(around(3)) => {
+                Action::Keep(signs::MINUS)
+            }
             '.' | ',' | ':' | '/' | '٫' | '٬' if in_number => Action::Keep(c),
             '⁄' if in_number => Action::Keep('/'),
             '.' if is_digit(after) && !is_word_part(before) && before != '.' => Action::Keep(c),
@@ -136,7 +211,7 @@ impl Splitter<'_> {
                 Action::Keep('-')
             }
             '-' | '−' if before_number && super::is_unspaced(before) => Action::Keep('-'),
-            '-' | '‐' | '‑' if inside => match self.hyphens {
+            '-' | '‐' | '‑' | '־' if inside => match self.hyphens {
                 Hyphens::Join if !in_number => Action::Drop,
                 Hyphens::Join | Hyphens::Keep => Action::Keep('-'),
                 Hyphens::Split => Action::Break(Marks::empty()),

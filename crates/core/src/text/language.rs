@@ -8,6 +8,8 @@ use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::numbers::{Numbers, NumbersFile};
+use super::readings::ReadingsFile;
+use super::written::Written;
 use crate::{Error, Kind};
 
 macro_rules! files {
@@ -42,6 +44,8 @@ struct File {
     capitalised: HashMap<String, Kind>,
     same: HashMap<String, String>,
     numbers: Option<NumbersFile>,
+    written: Written,
+    readings: ReadingsFile,
 }
 
 pub(crate) struct Language {
@@ -71,6 +75,8 @@ pub(crate) struct Language {
     /// Words and the words they stand for.
     pub same: HashMap<String, String>,
     pub numbers: Option<Numbers>,
+    pub(super) written: Written,
+    pub(super) readings: ReadingsFile,
 }
 
 impl Language {
@@ -112,6 +118,8 @@ impl Language {
             date_phrases: file.date_phrases,
             capitalised: file.capitalised,
             same: file.same,
+            written: file.written,
+            readings: file.readings,
             numbers: file.numbers.map(|numbers| Numbers::new(numbers, code)),
         })
     }

@@ -2,20 +2,27 @@
 
 mod basic;
 mod cache;
+mod context;
 mod language;
 mod numbers;
 mod phrases;
+#[cfg(test)]
+mod properties;
+mod readings;
 mod rules;
 mod short_words;
+mod signs;
 mod standard;
 mod tokenizer;
 mod tokens;
 mod units;
 mod vocabulary;
 mod whisper;
+mod written;
 
 pub(crate) use language::Language;
 pub(crate) use phrases::Phrases;
+pub(crate) use readings::{Agreement, Reader, Side, Traits};
 pub(crate) use rules::Rules;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};
@@ -28,6 +35,9 @@ pub(crate) const DEFAULT_LANGUAGE: &str = "en";
 
 /// Each tag has rules and caches of its own, of about 100 KB a thread.
 const MAX_LANGUAGES: usize = 2000;
+
+/// The words on each side of a comma that could be one number without it, as in "3 dollars, and 50 cents".
+const COMMA_REACH: usize = 3;
 
 /// Fails if the rows of one run may not have this many language tags.
 pub fn check_language_count(tags: usize) -> Result<(), Error> {
@@ -62,11 +72,38 @@ impl Normalize {
         numbers.map_or('.', |numbers| numbers.decimal_sign())
     }
 
-    /// The units of `text`, in order.
+    /// The units of `text`, in order. A comma stays where it alone keeps words from being read as one number, as in
+    /// "at one point, 5 mg", so that the units mean the same when they are normalised again.
     pub fn units(&mut self, text: &str) -> impl Iterator<Item = &str> {
         self.tokenizer.forget_if_full();
         self.tokenizer.units(text, &mut self.tokens);
+        if self.tokens.marks.contains(Marks::NUMERIC) && self.unit() == Unit::Word {
+            self.keep_telling_commas();
+        }
         self.tokens.ids.iter().map(|&id| self.tokenizer.vocabulary().text(id))
+    }
+
+    fn keep_telling_commas(&mut self) {
+        let Self { tokenizer, tokens } = self;
+        let mut joined = Tokens::default();
+        let mut parted = Tokens::default();
+        for at in 1..tokens.places.len() {
+            let around = at.saturating_sub(COMMA_REACH)..tokens.len().min(at + COMMA_REACH);
+            if !tokens.places[at - 1].marks.contains(Marks::PAUSE)
+                || !tokens.places[around.clone()].iter().any(|place| place.kind == Kind::Number)
+            {
+                continue;
+            }
+            let words = |ids: &[u32]| Vec::from_iter(ids.iter().map(|&id| tokenizer.vocabulary().text(id))).join(" ");
+            let before = words(&tokens.ids[around.start..at]);
+            let after = words(&tokens.ids[at..around.end]);
+            tokenizer.words(&format!("{before} {after}"), &mut joined);
+            tokenizer.words(&format!("{before}, {after}"), &mut parted);
+            if joined.ids != parted.ids {
+                let word = format!("{},", tokenizer.vocabulary().text(tokens.ids[at - 1]));
+                tokens.ids[at - 1] = tokenizer.id(&word);
+            }
+        }
     }
 
     /// The words of `text`, each with its bytes in `text` and its kind.

@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::basic::{Splitter, case_marks, is_currency, is_digit, lower_case};
-use super::{Language, Marks, Place, is_unspaced, standard};
+use super::basic::{Splitter, case_marks, has_plain_form, is_currency, is_digit, lower_case};
+use super::readings::{Reader, Readings};
+use super::{Language, Marks, Place, context, is_unspaced, standard};
 use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
 
 const TITLES: [&str; 13] = ["dr", "dra", "mr", "mrs", "ms", "prof", "sr", "sra", "srta", "st", "mme", "capt", "sgt"];
@@ -15,6 +16,8 @@ pub(crate) struct Rules {
     pub unit: Unit,
     /// Words that `standard` leaves alone, because a lexicon measures how they are written.
     protected: HashSet<String>,
+    /// Only words have readings, and only under `standard`.
+    readings: Option<Readings>,
 }
 
 impl Rules {
@@ -24,7 +27,9 @@ impl Rules {
             Unit::Auto => Unit::Word,
             unit => unit,
         };
-        let mut rules = Self { settings: settings.clone(), language, unit, protected: HashSet::default() };
+        let has_readings = settings.normalizer == Normalizer::Standard && unit == Unit::Word;
+        let readings = has_readings.then(|| Readings::new(&language));
+        let mut rules = Self { settings: settings.clone(), language, unit, protected: HashSet::default(), readings };
         let built_in = settings.word_kinds.iter().filter_map(|(word, kind)| Some((word, kind.built_in()?)));
         for (word, kind) in built_in.filter(|entry| entry.1 != Kind::Reversal) {
             for word in rules.basic_words(word) {
@@ -44,6 +49,10 @@ impl Rules {
             }
         }
         rules
+    }
+
+    pub(crate) fn reader(&self) -> Option<Reader<'_>> {
+        self.readings.as_ref().map(|readings| Reader::new(readings, &self.language))
     }
 
     fn splitter(&self) -> Splitter<'_> {
@@ -82,15 +91,26 @@ impl Rules {
 
         let (mut marks, words) = self.splitter().split(raw);
         marks.set(Marks::CHANGED_BY_BASIC, words.len() != 1 || words[0].0 != raw);
-        marks.set(Marks::CHANGED_BY_STANDARD, standard && raw.chars().any(|c| c >= '\u{FB00}' || c == 'ĳ' || c == 'Ĳ'));
-        for (word, mut place) in words {
+        marks.set(Marks::CHANGED_BY_STANDARD, standard && !raw.is_ascii() && raw.chars().any(has_plain_form));
+        for (at, (word, place)) in words.iter().enumerate() {
+            let mut place = *place;
             place.marks.set(Marks::TITLE, TITLES.contains(&word.as_str()));
-            if !standard || self.protected.contains(&word) {
-                emit(&word, place);
+            place.marks.set(Marks::CONTEXTUAL, context::matters(raw, word, place, self));
+            if !standard || self.protected.contains(word) {
+                emit(word, place);
                 continue;
             }
-            let parts = standard::rewrite(&word, &self.language);
-            if parts != [word] {
+            let before_slash =
+                words[..at].last().filter(|last| raw.get(last.1.span().end..place.span().start) == Some("/"));
+            let parts = match before_slash.and_then(|last| self.language.written.rate(&last.0, word, &self.language)) {
+                Some((per, unit)) => {
+                    emit(per, Place { start: place.start - 1, end: place.start, ..Place::default() });
+                    marks |= Marks::CHANGED_BY_STANDARD;
+                    unit.split(' ').map(str::to_owned).collect()
+                }
+                None => standard::rewrite(word, &self.language),
+            };
+            if parts != std::slice::from_ref(word) {
                 marks |= Marks::CHANGED_BY_STANDARD;
             }
             for (at, part) in parts.iter().enumerate().filter(|part| !part.1.is_empty()) {
@@ -105,7 +125,8 @@ impl Rules {
     fn may_rewrite(&self, word: &str) -> bool {
         let language = &self.language;
         language.same.contains_key(word)
-            || language.american_spelling(word).is_some()
+            || standard::respelled(word, language).is_some()
+            || (self.settings.drop_fillers && context::is_also_unit(word, language))
             || language.numbers.as_ref().is_some_and(|numbers| numbers.split(word).is_some())
     }
 

@@ -8,7 +8,7 @@ use misheard_align::{Aligner, Op};
 
 use super::cache::WordCache;
 use super::units::Cutter;
-use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, numbers, whisper};
+use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, numbers, whisper};
 use crate::{Kind, Normalizer, Unit};
 
 /// Past these the caches start afresh, so that memory does not grow with the set.
@@ -76,6 +76,10 @@ impl Tokenizer {
         &self.vocabulary
     }
 
+    pub(crate) fn id(&mut self, word: &str) -> u32 {
+        self.vocabulary.id(word)
+    }
+
     pub(crate) fn is_full(&self) -> bool {
         self.cache.len().max(self.vocabulary.len()) > self.most_words || self.vocabulary.bytes() > self.most_bytes
     }
@@ -113,7 +117,12 @@ impl Tokenizer {
             starts.push(joined.len() as u32);
             joined.extend([&text[span.clone()], " "]);
         }
-        self.units(&joined, out);
+        if self.rules.reader().is_some() {
+            // Readings need places, which could not be found again from the parts.
+            self.words(&joined, out);
+        } else {
+            self.units(&joined, out);
+        }
         for place in &mut out.places {
             // A phrase that runs on into the next part keeps its place in the first.
             let part = starts.partition_point(|&start| start <= place.start) - 1;
@@ -140,7 +149,7 @@ impl Tokenizer {
         if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
             out.clear();
             self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);
-            if !out.marks.contains(Marks::NUMERIC) {
+            if !out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL) {
                 return out.places.clear();
             }
         }
@@ -159,6 +168,9 @@ impl Tokenizer {
             }
         } else {
             self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, out);
+        }
+        if out.marks.contains(Marks::CONTEXTUAL) && matches!(normalizer, Normalizer::Basic | Normalizer::Standard) {
+            context::settle(text, &self.rules, &mut self.vocabulary, out, &mut self.scratch);
         }
         if self.rules.settings.drop_fillers {
             let mut places = out.places.iter();

@@ -34,6 +34,8 @@ bitflags::bitflags! {
         const ABSENT = 1 << 13;
         /// Of a whole text: its capitals and tags have been read.
         const NAMES_MARKED = 1 << 14;
+        /// What it stands for depends on the words around it.
+        const CONTEXTUAL = 1 << 15;
     }
 }
 

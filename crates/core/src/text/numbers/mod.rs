@@ -3,6 +3,7 @@
 mod cardinal;
 mod figure;
 mod phrase;
+mod queries;
 mod written;
 
 use foldhash::{HashMap, HashSet};
@@ -24,6 +25,10 @@ pub(super) struct NumbersFile {
     ordinal_dot: bool,
     /// Whether "nineteen eighty" is a year.
     paired_years: bool,
+    /// Whether a decimal may begin at its point, as "point five grams" does.
+    bare_point: bool,
+    /// Words after which the word for the point is a noun.
+    before_noun: Vec<String>,
     minus: Vec<String>,
     point: Vec<String>,
     half: Vec<String>,
@@ -94,6 +99,9 @@ impl Numbers {
     pub(super) fn new(file: NumbersFile, code: &str) -> Self {
         let mut unit_names: HashMap<String, Vec<(String, usize)>> = HashMap::default();
         let mut openers: HashSet<String> = file.minus.iter().chain(&file.one_before_scale).cloned().collect();
+        if file.bare_point {
+            openers.extend(file.point.iter().chain(&file.zero_digit).cloned());
+        }
         for (index, unit) in file.units.iter().enumerate() {
             for name in &unit.names {
                 let first = name.split(' ').next().unwrap_or_default();
@@ -129,7 +137,8 @@ pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: 
     while at < tokens.len() {
         let words = Words { ids: &tokens.ids[at..], places: &tokens.places[at..], vocabulary, numbers };
         let after_number = at > 0 && at == done && !tokens.places[at - 1].marks.contains(Marks::PAUSE);
-        let phrase = tokens.places[at].marks.contains(Marks::NUMERIC).then(|| numbers.phrase(words, after_number));
+        let may_start = tokens.places[at].marks.contains(Marks::NUMERIC) && !numbers.is_noun(tokens, at, vocabulary);
+        let phrase = may_start.then(|| numbers.phrase(words, after_number));
         let Some(Phrase { length, text, kind }) = phrase.flatten() else {
             at += 1;
             continue;

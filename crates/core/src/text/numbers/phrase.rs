@@ -4,6 +4,7 @@ use super::figure::{Figure, all_digits};
 use super::written::is_symbol;
 use super::{Numbers, UnitNames};
 use crate::Kind;
+use crate::text::basic::is_currency;
 use crate::text::{Marks, Place, Vocabulary};
 
 /// The words from some point of a text on, as far as punctuation lets a phrase run.
@@ -74,7 +75,8 @@ impl Numbers {
         let mut unit = file.units.iter().find(stands_before);
         at += usize::from(unit.is_some());
 
-        let Number { length, mut figure, suffix, spelled } = self.number(words.skip(at))?;
+        let bare_decimal = || self.bare_decimal(words.skip(at)).filter(|_| !after_number);
+        let Number { length, mut figure, suffix, spelled } = self.number(words.skip(at)).or_else(bare_decimal)?;
         figure.negative |= negative;
         at += length;
         if unit.is_none()
@@ -88,11 +90,14 @@ impl Numbers {
             }
         }
         if let Some(unit) = unit {
+            if unit.cents.is_some() || !file.money_scales.is_empty() {
+                at = self.after_sum(words, at, &mut figure, unit);
+            }
             return Some(self.amount(words, at, figure, unit));
         }
-        if let Some(time) =
-            figure.count().filter(|_| suffix.is_empty()).and_then(|hour| self.spoken_time(words, at, hour))
-        {
+        // The "05" of "3 05 pm" is minutes.
+        let may_be_hour = suffix.is_empty() && !(after_number && figure.whole.starts_with('0'));
+        if let Some(time) = figure.count().filter(|_| may_be_hour).and_then(|hour| self.spoken_time(words, at, hour)) {
             return Some(time);
         }
         if spelled && length == 1 && file.not_alone.iter().any(|word| word == opener) {
@@ -111,6 +116,9 @@ impl Numbers {
             && number.suffix.is_empty()
             && let Some(year) = self.two_digits(words.skip(1))
             && self.unit(words, 1 + year.length).is_none()
+            && words
+                .one_of(1 + year.length, &file.point)
+                .is_none_or(|point| self.whole(words.skip(1 + year.length + point), true).is_none())
         {
             number.figure.whole += &year.figure.whole;
             return Some(Number { length: 1 + year.length, suffix: year.suffix, ..number });
@@ -133,9 +141,54 @@ impl Numbers {
             self.decimals(words, &mut number);
         }
         if !number.spelled || !number.figure.fraction.is_empty() {
+            let before_scale = number.length;
             number.length = self.scale(words, number.length, &mut number.figure);
+            if number.length > before_scale {
+                self.add_lower_scales(words, &mut number);
+            }
         }
         Some(number)
+    }
+
+    /// The rest of "2 lakh 50 thousand".
+    fn add_lower_scales(&self, words: Words<'_>, number: &mut Number) {
+        while let Some(mut part) = words.get(number.length).and_then(|word| Figure::parse(word, self.file.decimal_sign))
+            && let end = self.scale(words, number.length + 1, &mut part)
+            && end > number.length + 1
+            && let (Some(sum), Some(more)) = (number.figure.count(), part.count())
+            && part.whole.len() <= number.figure.whole.len() - number.figure.whole.trim_end_matches('0').len()
+            && let Some(sum) = sum.checked_add(more)
+        {
+            number.figure.whole = sum.to_string();
+            number.length = end;
+        }
+    }
+
+    /// "Oh point five", or "point five" before a unit or scale. Without one, "point" may as well be the noun.
+    fn bare_decimal(&self, words: Words<'_>) -> Option<Number> {
+        let zero = words.one_of(0, &self.file.zero_digit).unwrap_or(0);
+        let point = words.one_of(zero, &self.file.point).filter(|_| self.file.bare_point)?;
+        let figure = Figure { whole: "0".into(), ..Figure::default() };
+        let mut number = Number { length: zero, figure, suffix: String::new(), spelled: true };
+        self.decimals(words, &mut number);
+        let is_spelled = words.get(zero + point).is_some_and(|digits| !all_digits(digits));
+        let after_digits = number.length;
+        number.length = self.scale(words, after_digits, &mut number.figure);
+        let is_measure = number.length > after_digits || self.unit(words, after_digits).is_some();
+        (after_digits > zero && is_spelled && (zero > 0 || is_measure)).then_some(number)
+    }
+
+    /// What may follow a sum that has a currency sign: the "bn" of "$5 bn", and the "dollars" of "$5 dollars".
+    fn after_sum(&self, words: Words<'_>, mut at: usize, figure: &mut Figure, unit: &UnitNames) -> usize {
+        if !(0..at).filter_map(|at| words.get(at)).any(|word| word.ends_with(is_currency)) {
+            return at;
+        }
+        let scale = words.get(at).and_then(|word| self.file.scales.get(self.file.money_scales.get(word)?));
+        if let Some(&zeros) = scale {
+            figure.add_zeros(zeros as usize);
+            at += 1;
+        }
+        at + words.one_of(at, &unit.names[..2]).unwrap_or(0)
     }
 
     /// One word of digits, or a whole number in words.
@@ -231,7 +284,13 @@ impl Numbers {
                 tenths if tenths.len() == 1 => figure.fraction.push('0'),
                 _ => {}
             }
-            if figure.whole == "0" && figure.fraction.len() == 2 {
+            // Bare cents are those of the first currency that has them, or $0.50 would equal €0.50.
+            let is_first = file
+                .units
+                .iter()
+                .find(|other| other.cents == unit.cents)
+                .is_some_and(|first| first.names == unit.names);
+            if figure.whole == "0" && figure.fraction.len() == 2 && is_first {
                 figure.add_zeros(2);
                 unit = cents;
             }
@@ -247,7 +306,9 @@ impl Numbers {
             .split_once(':')
             .filter(|(hour, minutes)| all_digits(hour) && all_digits(minutes) && minutes.len() == 2)?;
         let (hour @ ..=24, minutes @ ..60) = (hour.parse().ok()?, minutes.parse().ok()?) else { return None };
-        Some(self.time(words, 1 + words.one_of(1, &self.file.clock.hour).unwrap_or(0), hour, minutes))
+        let length = 1 + words.one_of(1, &self.file.clock.hour).unwrap_or(0);
+        // Before a unit it is a ratio.
+        self.unit(words, length).is_none().then(|| self.time(words, length, hour, minutes))
     }
 
     /// What follows `hour` at `at` if it makes a time: "o'clock", "pm", "oh five", "Uhr dreißig".
@@ -265,7 +326,8 @@ impl Numbers {
             return Some(self.time(words, at + length + more, hour, minutes));
         }
         let (more, minutes) = self.two_digits(words.skip(at)).and_then(plain).unwrap_or((0, 0));
-        let is_time = (1..10).contains(&minutes) || self.half_day(words, at + more).is_some();
+        let goes_on = words.one_of(at + more, &self.file.point).is_some() || self.unit(words, at + more).is_some();
+        let is_time = ((1..10).contains(&minutes) && !goes_on) || self.half_day(words, at + more).is_some();
         is_time.then(|| self.time(words, at + more, hour, minutes))
     }
 

@@ -64,7 +64,9 @@ impl Numbers {
         if is_unit(after) || file.clock.half_days.iter().chain(&file.clock.hour).any(|name| name == after) {
             return words(&[after]);
         }
-        if let Some(scale) = after.strip_prefix('°').filter(|_| is_unit("°")) {
+        if let Some(scale) =
+            after.strip_prefix('°').filter(|scale| is_unit("°") && scale.chars().all(char::is_alphabetic))
+        {
             return words(&["°", scale]);
         }
         let minutes =

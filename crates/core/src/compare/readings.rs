@@ -1,0 +1,178 @@
+//! Errors that are none, because one side is a way of reading the other aloud.
+//!
+//! The canonical words are aligned first. Only the stretches around errors that hold a figure, a sign, a letter or an
+//! abbreviation are aligned again. The hypothesis then takes the reference's words, so N is the same for every system.
+
+use std::ops::Range;
+
+use super::window::{Realigned, Window};
+use super::{Aligned, Comparer, ErrorRun};
+use crate::Op;
+use crate::text::{Marks, Reader, Side, Tokens, Traits, Vocabulary};
+
+/// The hits on each side of an error that a reading may reach over.
+const MARGIN_HITS: usize = 3;
+/// The most steps that finding those hits may pass.
+const MAX_MARGIN: usize = 24;
+
+/// The traits of each word that has been asked about.
+#[derive(Default)]
+pub(super) struct TraitsById(Vec<Traits>);
+
+/// The words of one text, as traits.
+pub(super) struct TraitsOf<'a> {
+    known: &'a mut TraitsById,
+    reader: Reader<'a>,
+    vocabulary: &'a Vocabulary,
+}
+
+impl TraitsOf<'_> {
+    /// A position outside the text has none.
+    #[inline]
+    pub(super) fn at(&mut self, tokens: &Tokens, at: usize) -> Traits {
+        let Some(&id) = tokens.ids.get(at) else { return Traits::empty() };
+        match self.known.0.get(id as usize) {
+            Some(&traits) if traits.contains(Traits::KNOWN) => traits,
+            _ => self.learn(id),
+        }
+    }
+
+    #[cold]
+    fn learn(&mut self, id: u32) -> Traits {
+        self.known.0.resize(self.vocabulary.len(), Traits::empty());
+        self.known.0[id as usize] = self.reader.traits(self.vocabulary.text(id)) | Traits::KNOWN;
+        self.known.0[id as usize]
+    }
+
+    /// Whether a reading could hold one of the tokens in `range`.
+    fn may_differ_by_reading(&mut self, tokens: &Tokens, mut range: Range<usize>) -> bool {
+        // "Less than" is all hits in "is less than".
+        let borders = [range.start.wrapping_sub(1), range.end];
+        borders.into_iter().any(|at| self.at(tokens, at).contains(Traits::PHRASE))
+            || range.any(|at| {
+                let own = self.at(tokens, at);
+                let mut beside = |reach: usize, wanted: Traits| {
+                    (1..=reach)
+                        .flat_map(|step| [at.wrapping_sub(step), at + step])
+                        .any(|at| self.at(tokens, at).intersects(wanted))
+                };
+                own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
+                    || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
+                    || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
+                    || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
+            })
+    }
+
+    /// The stretches to align again, in order and apart.
+    fn windows(&mut self, aligned: &Aligned) -> Vec<ErrorRun> {
+        let mut windows = Vec::<ErrorRun>::new();
+        for run in aligned.runs() {
+            if !self.may_differ_by_reading(&aligned.reference, run.reference.clone())
+                && !self.may_differ_by_reading(&aligned.hypothesis, run.hypothesis.clone())
+            {
+                continue;
+            }
+            let wide = widened(run, &aligned.ops);
+            match windows.last_mut() {
+                Some(last) if wide.steps.start <= last.steps.end => {
+                    last.steps.end = last.steps.end.max(wide.steps.end);
+                    last.reference.end = last.reference.end.max(wide.reference.end);
+                    last.hypothesis.end = last.hypothesis.end.max(wide.hypothesis.end);
+                }
+                _ => windows.push(wide),
+            }
+        }
+        windows
+    }
+}
+
+/// The steps, reference tokens and hypothesis tokens of a margin.
+fn margin<'a>(ops: impl Iterator<Item = &'a Op>) -> [usize; 3] {
+    let mut passed = [0; 3];
+    let mut hits = 0;
+    for &op in ops.take(MAX_MARGIN) {
+        passed[0] += 1;
+        passed[1] += usize::from(op != Op::Insert);
+        passed[2] += usize::from(op != Op::Delete);
+        hits += usize::from(op == Op::Hit);
+        if hits == MARGIN_HITS {
+            break;
+        }
+    }
+    passed
+}
+
+fn widened(run: ErrorRun, ops: &[Op]) -> ErrorRun {
+    let before = margin(ops[..run.steps.start].iter().rev());
+    let after = margin(ops[run.steps.end..].iter());
+    let widen = |range: Range<usize>, part: usize| range.start - before[part]..range.end + after[part];
+    ErrorRun { steps: widen(run.steps, 0), reference: widen(run.reference, 1), hypothesis: widen(run.hypothesis, 2) }
+}
+
+impl Comparer<'_> {
+    /// Whether [`Self::accept_readings`] could change the errors of the two texts, which are not yet aligned.
+    pub(super) fn may_have_readings(&mut self) -> bool {
+        let Some(reader) = self.tokenizer.rules().reader() else { return false };
+        let mut traits = TraitsOf { known: &mut self.traits, reader, vocabulary: self.tokenizer.vocabulary() };
+        let Aligned { reference, hypothesis, .. } = &self.aligned;
+        reference.ids != hypothesis.ids
+            && [reference, hypothesis].into_iter().any(|side| traits.may_differ_by_reading(side, 0..side.len()))
+    }
+
+    pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {
+        let Some(reader) = self.tokenizer.rules().reader() else { return };
+        let vocabulary = self.tokenizer.vocabulary();
+        let windows = TraitsOf { known: &mut self.traits, reader, vocabulary }.windows(&self.aligned);
+        if windows.is_empty() {
+            return;
+        }
+        // Where only counts are wanted, whole texts come without places.
+        for (text, tokens) in [(ref_text, &mut self.aligned.reference), (hyp_text, &mut self.aligned.hypothesis)] {
+            if tokens.places.len() != tokens.len() {
+                self.tokenizer.words(text, tokens);
+            }
+        }
+        let better = self.realign(windows, ref_text, hyp_text);
+        if !better.is_empty() {
+            self.splice(better);
+        }
+    }
+
+    /// The windows that have fewer errors with readings, and their new steps.
+    fn realign(&mut self, windows: Vec<ErrorRun>, ref_text: &str, hyp_text: &str) -> Vec<(ErrorRun, Realigned)> {
+        let Some(reader) = self.tokenizer.rules().reader() else { return Vec::new() };
+        let vocabulary = self.tokenizer.vocabulary();
+        let reference = Side { text: ref_text, tokens: &self.aligned.reference, vocabulary };
+        let hypothesis = Side { text: hyp_text, tokens: &self.aligned.hypothesis, vocabulary };
+        let traits = TraitsOf { known: &mut self.traits, reader, vocabulary };
+        let mut window = Window { reader, traits, reference: &reference, hypothesis: &hypothesis };
+
+        let better = windows.into_iter().filter_map(|run| {
+            let errors = self.aligned.ops[run.steps.clone()].iter().filter(|&&op| op != Op::Hit).count();
+            let realigned = window.align([run.reference.clone(), run.hypothesis.clone()], errors, &mut self.search)?;
+            Some((run, realigned))
+        });
+        better.collect()
+    }
+
+    fn splice(&mut self, better: Vec<(ErrorRun, Realigned)>) {
+        let old = &self.aligned;
+        let mut hypothesis = Tokens { marks: old.hypothesis.marks | Marks::CHANGED_BY_STANDARD, ..Tokens::default() };
+        let mut ops = Vec::with_capacity(old.ops.len());
+        let mut done = ErrorRun::BEFORE_ALL;
+        for (run, mut realigned) in better {
+            for (at, digits) in &realigned.misread {
+                realigned.hypothesis.ids[*at] = self.tokenizer.id(digits);
+            }
+            ops.extend_from_slice(&old.ops[done.steps.end..run.steps.start]);
+            ops.extend(realigned.ops);
+            hypothesis.copy(&old.hypothesis, done.hypothesis.end..run.hypothesis.start);
+            hypothesis.copy(&realigned.hypothesis, 0..realigned.hypothesis.len());
+            done = run;
+        }
+        ops.extend_from_slice(&old.ops[done.steps.end..]);
+        hypothesis.copy(&old.hypothesis, done.hypothesis.end..old.hypothesis.len());
+        self.aligned.hypothesis = hypothesis;
+        self.aligned.ops = ops;
+    }
+}

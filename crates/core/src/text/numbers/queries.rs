@@ -1,0 +1,70 @@
+//! What other rules ask of a language's number words.
+
+use super::Numbers;
+use crate::text::{Marks, Tokens, Vocabulary};
+
+impl Numbers {
+    /// Whether the token `at` is the "point" of "at that point".
+    pub(super) fn is_noun(&self, tokens: &Tokens, at: usize, vocabulary: &Vocabulary) -> bool {
+        let is = |at: usize, list: &[String]| list.iter().any(|word| word == vocabulary.text(tokens.ids[at]));
+        at > 0
+            && is(at, &self.file.point)
+            && is(at - 1, &self.file.before_noun)
+            && !tokens.places[at - 1].marks.contains(Marks::PAUSE)
+    }
+
+    /// The names of each unit: singular, plural, then symbols.
+    pub(in crate::text) fn units(&self) -> impl Iterator<Item = &[String]> {
+        self.file.units.iter().map(|unit| &unit.names[..])
+    }
+
+    /// The names of the unit that `word` names by itself.
+    pub(in crate::text) fn unit_named(&self, word: &str) -> Option<&[String]> {
+        let (_, index) = self.unit_names.get(word)?.iter().find(|name| name.0 == word)?;
+        Some(&self.file.units[*index].names)
+    }
+
+    /// The names of a hundredth of the currency `word`.
+    pub(in crate::text) fn cents_of(&self, word: &str) -> Option<&[String]> {
+        let (_, index) = self.unit_names.get(word)?.iter().find(|name| name.0 == word)?;
+        self.unit_named(self.file.units[*index].cents.as_ref()?)
+    }
+
+    /// Whether `word` is "hundred", "thousand" or the like.
+    pub(in crate::text) fn is_scale(&self, word: &str) -> bool {
+        self.file.scales.contains_key(word) || self.file.multipliers.contains_key(word)
+    }
+
+    /// The zeros that "k" or "bn" stands for.
+    pub(in crate::text) fn short_scale(&self, word: &str) -> Option<u32> {
+        self.file.scales.get(self.file.money_scales.get(word)?).copied()
+    }
+
+    pub(in crate::text) fn pairs_years(&self) -> bool {
+        self.file.paired_years
+    }
+
+    pub(in crate::text) fn zero_words(&self) -> &[String] {
+        &self.file.zero_digit
+    }
+
+    pub(in crate::text) fn point_words(&self) -> &[String] {
+        &self.file.point
+    }
+
+    pub(in crate::text) fn minus_words(&self) -> &[String] {
+        &self.file.minus
+    }
+
+    pub(in crate::text) fn joiners(&self) -> impl Iterator<Item = &String> {
+        self.file.joiners.iter().chain(&self.file.cents_joiners)
+    }
+
+    pub(in crate::text) fn half_days(&self) -> &[String] {
+        &self.file.clock.half_days
+    }
+
+    pub(in crate::text) fn hour_words(&self) -> &[String] {
+        &self.file.clock.hour
+    }
+}

@@ -1,0 +1,140 @@
+//! A point in a tokenised text, from which a rule looks at the words and at how they were typed.
+
+use super::super::{Marks, Place, Tokens, Vocabulary};
+
+/// A longer gap between two words holds text that was dropped or not chosen.
+const MAX_GAP_BYTES: usize = 12;
+
+/// A text and its tokens, which must have places.
+pub(crate) struct Side<'a> {
+    pub text: &'a str,
+    pub tokens: &'a Tokens,
+    pub vocabulary: &'a Vocabulary,
+}
+
+impl<'a> Side<'a> {
+    pub(crate) fn at(&'a self, at: usize) -> Cursor<'a> {
+        Cursor { side: self, at }
+    }
+}
+
+/// Outside the text, its word is empty.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    side: &'a Side<'a>,
+    at: usize,
+}
+
+pub(super) fn is_figure(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0'..=b'9', ..] | [b'-', b'0'..=b'9', ..])
+}
+
+pub(super) fn all_digits(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn ahead(self, count: usize) -> Self {
+        Self { at: self.at.wrapping_add(count), ..self }
+    }
+
+    pub(super) fn back(self, count: usize) -> Self {
+        Self { at: self.at.wrapping_sub(count), ..self }
+    }
+
+    /// The canonical word.
+    pub(super) fn word(self) -> &'a str {
+        self.side.tokens.ids.get(self.at).map_or("", |&id| self.side.vocabulary.text(id))
+    }
+
+    fn place(self) -> Place {
+        self.side.tokens.places.get(self.at).copied().unwrap_or_default()
+    }
+
+    pub(super) fn has(self, marks: Marks) -> bool {
+        self.place().marks.contains(marks)
+    }
+
+    /// What was typed for the word. The words of one amount, code or contraction all have the whole of it.
+    pub(super) fn raw(self) -> &'a str {
+        self.side.text.get(self.place().span()).unwrap_or_default()
+    }
+
+    pub(super) fn shares_raw_with_next(self) -> bool {
+        let span = self.place().span();
+        !span.is_empty() && span == self.ahead(1).place().span()
+    }
+
+    /// The punctuation and white space before the word, or after the last one.
+    pub(super) fn gap(self) -> &'a str {
+        if self.back(1).shares_raw_with_next() {
+            return "";
+        }
+        let end = if self.at == self.side.tokens.len() { self.side.text.len() } else { self.place().span().start };
+        let gap = self.side.text.get(self.back(1).place().span().end..end);
+        gap.filter(|gap| gap.len() <= MAX_GAP_BYTES && !gap.contains(char::is_alphanumeric)).unwrap_or(" ")
+    }
+
+    /// Whether a full stop with no space stands on either side, as in an address.
+    pub(super) fn touches_neighbour(self) -> bool {
+        let dot_between = |left: Self| left.has(Marks::DOT) && left.place().end + 1 == left.ahead(1).place().start;
+        dot_between(self) || dot_between(self.back(1))
+    }
+
+    pub(super) fn is_figure(self) -> bool {
+        is_figure(self.word())
+    }
+
+    /// Whether digits were typed.
+    pub(super) fn is_written(self) -> bool {
+        self.raw().contains(char::is_numeric)
+    }
+
+    /// The value of a word of digits alone.
+    pub(super) fn count(self) -> Option<u64> {
+        Some(self.word()).filter(|word| all_digits(word))?.parse().ok()
+    }
+
+    /// The value of "21st", "3e" or "3.".
+    pub(super) fn ordinal(self) -> Option<u64> {
+        let (digits, ending) = self.word().split_at(self.word().find(|c: char| !c.is_ascii_digit())?);
+        // "80s" is a decade.
+        (ending != "s" && !ending.contains(char::is_numeric)).then(|| digits.parse().ok())?
+    }
+
+    pub(super) fn is_in_capitals(self) -> bool {
+        self.has(Marks::CAPITAL) && !self.has(Marks::HAS_LOWER_CASE)
+    }
+
+    /// Whether the text has both capitals and small letters, so that they tell something.
+    pub(super) fn is_cased(self) -> bool {
+        self.side.tokens.marks.contains(Marks::CAPITAL | Marks::HAS_LOWER_CASE)
+    }
+
+    pub(super) fn opens_sentence(self) -> bool {
+        self.at == 0 || self.back(1).has(Marks::STOP)
+    }
+
+    pub(super) fn is_in(self, words: &[String]) -> bool {
+        let word = self.word();
+        words.iter().any(|known| known == word)
+    }
+
+    /// The length of `phrase`, if it stands here. "Second" stands where it has become "2nd".
+    pub(super) fn phrase(self, phrase: &str) -> Option<usize> {
+        let mut length = 0;
+        for word in phrase.split(' ') {
+            let at = self.ahead(length);
+            if at.word() != word && !(at.is_figure() && at.raw().eq_ignore_ascii_case(word)) {
+                return None;
+            }
+            length += 1;
+        }
+        Some(length)
+    }
+
+    /// The length of the longest of `phrases` that stands here.
+    pub(super) fn one_of(self, phrases: &[String]) -> Option<usize> {
+        phrases.iter().filter_map(|phrase| self.phrase(phrase)).max()
+    }
+}

@@ -1,0 +1,93 @@
+//! Readings of plain words: contractions with two meanings, rare spellings, and the same words punctuated otherwise.
+
+use super::cursor::Cursor;
+use super::{Found, Reader};
+
+/// A shorter word with a listed part, such as "prise", may be another word.
+const MIN_VARIANT_BYTES: usize = 8;
+/// The most tokens that a number is parted into by commas.
+const MAX_PARTED: usize = 12;
+
+/// Adds what was typed for the tokens at `at` that share it, in small letters and without pauses. Returns their number.
+fn push_typed(at: Cursor<'_>, typed: &mut String) -> usize {
+    for word in at.raw().split_whitespace().map(|word| word.trim_end_matches([',', '.'])) {
+        let is_compound = word.split('-').all(|part| !part.is_empty() && part.chars().all(char::is_alphabetic));
+        typed.extend(word.chars().flat_map(char::to_lowercase).map(|c| if c == '-' && is_compound { ' ' } else { c }));
+        typed.push(' ');
+    }
+    1 + (0..).take_while(|&step| at.ahead(step).shares_raw_with_next()).take(MAX_PARTED).count()
+}
+
+/// "Twenty, five" is not 25, but neither has it a word that "twenty five" lacks. The same goes for "MR" and "mr".
+pub(super) fn same_words(one: Cursor<'_>, other: Cursor<'_>, found: &mut Found<'_>) {
+    let sides = [one, other];
+    let [first, second] = sides.map(|at| at.raw().as_bytes());
+    let common = first.len().min(second.len());
+    let may_differ = first.len() != second.len() || one.word() != other.word();
+    if common == 0 || !may_differ || !first[0].eq_ignore_ascii_case(&second[0]) {
+        return;
+    }
+    if sides.iter().any(|at| at.back(1).shares_raw_with_next()) {
+        return;
+    }
+    let mut typed = [String::new(), String::new()];
+    let mut lengths = [0; 2];
+    while lengths[0] + lengths[1] < MAX_PARTED {
+        let shorter = usize::from(typed[1].len() < typed[0].len());
+        let at = sides[shorter].ahead(lengths[shorter]);
+        if at.raw().is_empty() {
+            return;
+        }
+        lengths[shorter] += push_typed(at, &mut typed[shorter]);
+        if typed[0] == typed[1] {
+            return found.add(lengths[0], lengths[1]);
+        }
+        if !typed[0].starts_with(&typed[1]) && !typed[1].starts_with(&typed[0]) {
+            return;
+        }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn is_participle(&self, word: &str) -> bool {
+        let table = &self.file.contractions;
+        let is_regular =
+            word.len() > 3 && !table.participle_ending.is_empty() && word.ends_with(&table.participle_ending);
+        is_regular || table.perfect.has(word) || table.participles.has(word)
+    }
+
+    /// "It's late" is "it is late" and "it's been" is "it has been". "It's closed" may be either.
+    pub(super) fn contraction(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
+        let table = &self.file.contractions;
+        let Some((host, clitic)) = written.word().split_once('\'').filter(|parts| parts.0 == said.word()) else {
+            return;
+        };
+        let Some((perfect, other)) = table.verbs.get(clitic).filter(|_| table.hosts.has(host)) else { return };
+        let mut after = (1..=3).map(|step| written.ahead(step).word());
+        let next = after.find(|word| !table.adverbs.has(word)).unwrap_or_default();
+        let verb = said.ahead(1).word();
+        if (verb == perfect && self.is_participle(next)) || (verb == other && !table.perfect.has(next)) {
+            found.add(1, 2);
+        }
+    }
+
+    pub(super) fn has_variant(&self, word: &str) -> bool {
+        word.len() >= MIN_VARIANT_BYTES && self.file.variants.iter().any(|(part, _)| word.contains(part.as_str()))
+    }
+
+    /// "Heparinised" and "heparinized", which no list of spellings has.
+    pub(super) fn variant(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
+        let word = written.word();
+        let other = said.word();
+        if word.len() < MIN_VARIANT_BYTES || word == other || word.get(..2) != other.get(..2) {
+            return;
+        }
+        let respell = |(part, new): &(String, String)| {
+            let at = word.rfind(part.as_str())?;
+            Some([&word[..at], new, &word[at + part.len()..]].concat())
+        };
+        if self.file.variants.iter().filter_map(respell).any(|respelled| respelled == other) {
+            found.add(1, 1);
+        }
+    }
+}
