@@ -5,9 +5,11 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::packet::Packet;
 
+use crate::error::Cause;
+
 /// Opus counts in these, whatever was recorded.
 const OPUS_RATE: u32 = 48_000;
-const LONGEST_OPUS_PACKET: usize = 5760;
+const MAX_OPUS_FRAMES: usize = 5760;
 
 /// The rate and the number of channels.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,15 +24,12 @@ pub(crate) enum Codec {
 }
 
 impl Codec {
-    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, String> {
+    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, Cause> {
         if parameters.codec == CODEC_ID_OPUS {
-            return Self::opus(parameters.extra_data.as_deref().unwrap_or_default())
-                .ok_or_else(|| "the Opus header is damaged".into());
+            return Self::opus(parameters.extra_data.as_deref().unwrap_or_default()).ok_or(Cause::OpusHeader);
         }
         let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-        decoder
-            .map(Self::Symphonia)
-            .map_err(|error| format!("its codec cannot be decoded ({error}); convert it to FLAC"))
+        decoder.map(Self::Symphonia).map_err(Cause::Codec)
     }
 
     /// The header is that of RFC 7845, section 5.1. MP4 has the same fields big-endian, as version 0.
@@ -55,18 +54,18 @@ impl Codec {
     }
 
     /// Replaces `samples` with the packet's, interleaved.
-    pub fn decode(&mut self, packet: &Packet, samples: &mut Vec<f32>) -> Result<Shape, String> {
+    pub fn decode(&mut self, packet: &Packet, samples: &mut Vec<f32>) -> Result<Shape, Cause> {
         match self {
             Self::Symphonia(decoder) => {
-                let decoded = decoder.decode(packet).map_err(|error| error.to_string())?;
+                let decoded = decoder.decode(packet).map_err(Cause::Packet)?;
                 decoded.copy_to_vec_interleaved(samples);
                 Ok(Shape { rate: decoded.spec().rate(), channels: decoded.spec().channels().count() })
             }
             Self::Opus { decoder, channels, to_skip, gain } => {
-                let mut pcm = vec![0; LONGEST_OPUS_PACKET * *channels];
+                let mut pcm = vec![0; MAX_OPUS_FRAMES * *channels];
                 let length = packet.data.len() as i32;
-                let decoded = decoder.decode(Some(&packet.data), length, &mut pcm, LONGEST_OPUS_PACKET as i32, false);
-                let frames = decoded.map_err(|_| "an Opus packet is damaged")? as usize;
+                let decoded = decoder.decode(Some(&packet.data), length, &mut pcm, MAX_OPUS_FRAMES as i32, false);
+                let frames = decoded.map_err(|_| Cause::OpusPacket)? as usize;
                 let kept = frames.saturating_sub(packet.trim_end.get() as usize);
                 let skipped = kept.min(*to_skip);
                 *to_skip -= skipped;

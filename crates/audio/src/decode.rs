@@ -8,11 +8,12 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 use crate::codec::{Codec, Shape};
+use crate::error::Cause;
 
-const RATES: std::ops::RangeInclusive<u32> = 2_000..=768_000;
+pub(crate) const RATES: std::ops::RangeInclusive<u32> = 2_000..=768_000;
 /// Seconds by which a container's times may differ from its samples through rounding and codec delay.
 const SLACK: f64 = 0.2;
-const LONGEST_GAP: f64 = 3600.0;
+const MAX_GAP: f64 = 3600.0;
 
 pub(crate) struct Decoder {
     container: Box<dyn FormatReader>,
@@ -36,9 +37,9 @@ struct Track {
 }
 
 impl Track {
-    fn of(container: &dyn FormatReader) -> Result<Self, String> {
-        let track = container.default_track(TrackType::Audio).ok_or("it has no audio track")?;
-        let parameters = track.codec_params.as_ref().and_then(|all| all.audio()).ok_or("its codec is unknown")?;
+    fn of(container: &dyn FormatReader) -> Result<Self, Cause> {
+        let track = container.default_track(TrackType::Audio).ok_or(Cause::NoAudio)?;
+        let parameters = track.codec_params.as_ref().and_then(|all| all.audio()).ok_or(Cause::UnknownCodec)?;
         // A program that writes WAV to a pipe declares about 2 or 4 GiB, and an MP3 without a header is estimated.
         let frame_bytes = parameters.bits_per_sample.unwrap_or(8) as usize / 8
             * parameters.channels.as_ref().map_or(1, |channels| channels.count());
@@ -60,11 +61,11 @@ impl Track {
 }
 
 impl Decoder {
-    pub fn open(source: Box<dyn MediaSource>) -> Result<Self, String> {
+    pub fn open(source: Box<dyn MediaSource>) -> Result<Self, Cause> {
         let stream = MediaSourceStream::new(source, Default::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(|error| format!("not audio in WAV, FLAC, MP3, Ogg, WebM, MP4, AIFF or CAF ({error})"))?;
+            .map_err(Cause::Container)?;
         let track = Track::of(&*container)?;
         Ok(Self { container, track, shape: None, waiting: Vec::new(), silence_owed: 0, position: 0.0, damage: None })
     }
@@ -74,7 +75,7 @@ impl Decoder {
     }
 
     /// Replaces `samples` with the next few, interleaved. `None` at the end.
-    pub fn next(&mut self, samples: &mut Vec<f32>) -> Result<Option<Shape>, String> {
+    pub fn next(&mut self, samples: &mut Vec<f32>) -> Result<Option<Shape>, Cause> {
         while self.waiting.is_empty() {
             if !self.decode_packet()? {
                 if let Some(declared) = self.track.declared_seconds.filter(|&declared| declared > self.position + SLACK)
@@ -100,7 +101,7 @@ impl Decoder {
     }
 
     /// False at the end.
-    fn decode_packet(&mut self) -> Result<bool, String> {
+    fn decode_packet(&mut self) -> Result<bool, Cause> {
         let packet = match self.container.next_packet() {
             Ok(Some(packet)) if packet.track_id == self.track.id => packet,
             Ok(other) => return Ok(other.is_some()),
@@ -121,7 +122,7 @@ impl Decoder {
             Ok(shape) => shape,
             Err(cause) => {
                 self.waiting.clear();
-                // A stream that was cut from a longer one opens with packets that lean on earlier ones.
+                // A stream that was cut from a longer one opens with packets that depend on earlier ones.
                 if self.position > 0.0 {
                     self.lose(format!("it cannot be decoded at {:.1} s ({cause})", self.position));
                 }
@@ -129,11 +130,11 @@ impl Decoder {
             }
         };
         if !RATES.contains(&shape.rate) || shape.channels == 0 {
-            return Err(format!("its rate is {} Hz; the limits are {} and {}", shape.rate, RATES.start(), RATES.end()));
+            return Err(Cause::Rate(shape.rate));
         }
         let gap = (packet.pts.get() as f64 - first_tick as f64) * self.track.seconds_per_tick - self.position;
-        if gap > LONGEST_GAP {
-            return Err(format!("its clock jumps by more than an hour at {:.1} s", self.position));
+        if gap > MAX_GAP {
+            return Err(Cause::ClockJump(self.position));
         }
         if gap > SLACK {
             // A recorder may leave pauses out of these two; in the others a gap is a loss.

@@ -8,9 +8,10 @@ use symphonia::core::io::{MediaSource, ReadOnlySource};
 
 use crate::codec::Shape;
 use crate::decode::Decoder;
+use crate::error::{Cause, contained};
 use crate::quality::{Band, Clipping};
-use crate::wav::mended;
-use crate::{Error, RATE, Resampler, contained, to_pcm};
+use crate::wav::with_length_repaired;
+use crate::{Error, RATE, Resampler, to_pcm};
 
 const CLIPPED_FROM: f64 = 0.001;
 /// Seconds by which a manifest may overstate a file.
@@ -68,12 +69,12 @@ impl Audio {
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| Error::new(&name, error))?;
         match file.metadata() {
-            Ok(about) if about.is_dir() => Err(Error::new(&name, "it is a folder")),
-            Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, "the file is empty")),
+            Ok(about) if about.is_dir() => Err(Error::new(&name, Cause::Folder)),
+            Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, Cause::Empty)),
             Ok(about) if about.is_file() => {
                 let fault = |error| Error::new(&name, error);
                 let is_cut_short = crate::ogg::is_cut_short(&file).map_err(fault)?;
-                let mut audio = Self::new(name.clone(), mended(file).map_err(fault)?, selection)?;
+                let mut audio = Self::new(name.clone(), with_length_repaired(file).map_err(fault)?, selection)?;
                 audio.decoder.damage =
                     is_cut_short.then(|| "it is cut short: the last page of its stream is missing".into());
                 Ok(audio)
@@ -164,7 +165,7 @@ impl Audio {
         }
     }
 
-    fn decode(&mut self, samples: &mut Vec<f32>) -> Result<(), String> {
+    fn decode(&mut self, samples: &mut Vec<f32>) -> Result<(), Cause> {
         let shape = self.decoder.next(&mut self.interleaved)?;
         if let Some((_, ended)) = self.resampler.take_if(|(rate, _)| Some(*rate) != shape.map(|shape| shape.rate)) {
             ended.finish(samples);
@@ -175,7 +176,7 @@ impl Audio {
         };
         // Anything larger would overflow the spectrum, and is no sound.
         if !self.interleaved.iter().all(|sample| sample.abs() < 1e6) {
-            return Err(format!("a sample near {:.1} s is not a number, or is huge", self.passed as f64 / RATE as f64));
+            return Err(Cause::NotANumber(self.passed as f64 / RATE as f64));
         }
         self.facts.sample_rate = rate;
         self.facts.channels = channels;
@@ -185,11 +186,11 @@ impl Audio {
         Ok(())
     }
 
-    fn select(&mut self, samples: &mut Vec<f32>) -> Result<(), String> {
+    fn select(&mut self, samples: &mut Vec<f32>) -> Result<(), Cause> {
         let Selection { offset, duration, .. } = self.selection;
-        let place = |seconds: f64| (seconds * RATE as f64).round() as u64;
-        let start = place(offset);
-        let end = duration.map_or(u64::MAX, |duration| place(offset + duration));
+        let sample_at = |seconds: f64| (seconds * RATE as f64).round() as u64;
+        let start = sample_at(offset);
+        let end = duration.map_or(u64::MAX, |duration| sample_at(offset + duration));
         let first = self.passed;
         let count = samples.len() as u64;
         self.passed += count;
@@ -198,10 +199,10 @@ impl Audio {
         let length = self.passed as f64 / RATE as f64;
         let wanted = offset + duration.unwrap_or(0.0);
         if self.has_ended && self.passed == 0 {
-            return Err(self.decoder.damage.clone().unwrap_or("it holds no samples that can be decoded".into()));
+            return Err(Cause::NoSamples { damage: self.decoder.damage.clone() });
         }
         if self.has_ended && length + SLACK < wanted {
-            return Err(format!("it is {length:.2} s long, and its row asks for audio up to {wanted:.2} s"));
+            return Err(Cause::TooShort { length, wanted });
         }
         self.has_ended |= self.passed >= end;
         Ok(())
@@ -220,13 +221,13 @@ pub fn hash(path: &Path, span: Option<(f64, f64)>, only_opening: bool) -> Result
     Ok(if only_opening { blake3::hash(&to_pcm(&opening)).to_string() } else { audio.facts().hash })
 }
 
-fn mix(interleaved: &[f32], channels: usize, only: Option<usize>, mono: &mut Vec<f32>) -> Result<(), String> {
+fn mix(interleaved: &[f32], channels: usize, only: Option<usize>, mono: &mut Vec<f32>) -> Result<(), Cause> {
     let power = |samples: &[f32]| samples.iter().map(|sample| sample * sample).sum::<f32>();
     let frames = interleaved.chunks_exact(channels);
     mono.clear();
     match only {
         Some(channel) if !(1..=channels).contains(&channel) => {
-            return Err(format!("it has no channel {channel}; it has {channels}"));
+            return Err(Cause::NoChannel { wanted: channel, channels });
         }
         Some(channel) => mono.extend(frames.map(|frame| frame[channel - 1])),
         None => mono.extend(frames.map(|frame| frame.iter().sum::<f32>() / channels as f32)),

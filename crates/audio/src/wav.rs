@@ -29,7 +29,7 @@ pub fn to_wav(samples: &[f32]) -> Vec<u8> {
 }
 
 /// A recorder that is stopped before it can close its WAV file leaves the length at zero, with all the audio after it.
-pub(crate) fn mended(mut file: File) -> std::io::Result<Box<dyn MediaSource>> {
+pub(crate) fn with_length_repaired(mut file: File) -> std::io::Result<Box<dyn MediaSource>> {
     let mut head = Vec::new();
     file.by_ref().take(256).read_to_end(&mut head)?;
     let tag = head.windows(8).position(|bytes| bytes == b"data\0\0\0\0");
