@@ -97,8 +97,13 @@ fn it_restores_swaps_and_leaves_the_corpora_alone() {
         }
     }
     println!("{totals:#?}");
-    let total = |name: &str| totals["all"].get(name).copied().unwrap_or(0);
-    assert!(total("restored") * 100 >= total("swapped") * 70);
-    assert!(total("changed") * 5000 < total("words"));
-    assert!(total("fixed") > total("broken"));
+    let total = |part: &str, name: &str| totals[part].get(name).copied().unwrap_or(0);
+    // The sample of the held-out half is small, so its bounds are wider.
+    for (part, min_percent_restored, min_words_a_change) in [("all", 70, 5000), ("held out", 60, 2500)] {
+        assert!(total(part, "swapped") >= 15, "{part}");
+        assert!(total(part, "restored") * 100 >= total(part, "swapped") * min_percent_restored, "{part}");
+        assert!(total(part, "changed") * min_words_a_change < total(part, "words"), "{part}");
+    }
+    assert!(total("all", "fixed") > total("all", "broken"));
+    assert!(total("held out", "fixed") >= total("held out", "broken"));
 }

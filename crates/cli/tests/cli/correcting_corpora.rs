@@ -58,9 +58,11 @@ fn terms_mend_rare_words() {
     // The speakers with odd numbers had no part in fitting the weights.
     let is_odd = |row: &Value| row["speaker"].as_str().unwrap().ends_with(['1', '3', '5', '7', '9']);
     write_rows(&folder, "odd.jsonl", &Vec::from_iter(rows("reference.jsonl").into_iter().filter(is_odd)));
-    for name in [&libri("baseline.txt"), "out.jsonl"] {
-        println!("odd speakers: {}", folder.system(&format!("score odd.jsonl {name} --normalize none"))["terms"]);
-    }
+    let [held_out_before, held_out_after] = [&libri("baseline.txt"), "out.jsonl"]
+        .map(|name| folder.system(&format!("score odd.jsonl {name} --normalize none"))["terms"].clone());
+    println!("odd speakers: {held_out_before} to {held_out_after}");
+    assert!(number(&held_out_before["b_wer"]) > 0.32 && number(&held_out_after["b_wer"]) <= 0.195);
+    assert!(number(&held_out_after["u_wer"]) <= number(&held_out_before["u_wer"]));
     assert!(number(&after["terms"]["b_wer"]) <= 0.19);
     assert!(number(&after["terms"]["u_wer"]) <= number(&before["terms"]["u_wer"]));
 }

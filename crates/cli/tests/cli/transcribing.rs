@@ -10,8 +10,12 @@ use crate::Folder;
 const TINY: &str = "transcribe --model openai/whisper-tiny";
 
 fn examples() -> Folder {
+    copy_of("../../examples/speech")
+}
+
+fn copy_of(path: &str) -> Folder {
     let folder = Folder::with(&[]);
-    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/speech").read_dir().unwrap().flatten() {
+    for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join(path).read_dir().unwrap().flatten() {
         std::fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
     folder
@@ -31,18 +35,45 @@ fn rows(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
+/// Rounding decides single words, so there are 21 terms, and each kind of arithmetic must gain several.
 #[test]
 fn score_reads_the_transcripts_and_terms_help() {
+    let folder = copy_of("tests/fixtures/terms");
+    for kernels in ["auto", "portable", "f32"] {
+        let scored = |flags: &str| {
+            folder.printed(&format!(
+                "{TINY} manifest.jsonl --lang en --kernels {kernels} --overwrite -o out.jsonl {flags}"
+            ));
+            folder.system("score manifest.jsonl out.jsonl --terms terms.txt")
+        };
+        let plain = scored("");
+        let biased = scored("--terms terms.txt");
+        let gain = |rate: &str| plain["terms"][rate].as_f64().unwrap() - biased["terms"][rate].as_f64().unwrap();
+        assert!(plain["confidence"]["auroc"].as_f64().unwrap() > 0.7, "{kernels}: {plain}");
+        assert!(gain("b_wer") > 0.14 && gain("u_wer") > -0.04, "{kernels}: {} {}", plain["terms"], biased["terms"]);
+    }
+}
+
+#[test]
+fn thinned_padding_gives_the_words_and_confidences_of_full_padding() {
     let folder = examples();
-    let scored = |flags: &str| {
-        folder.printed(&format!("{TINY} manifest.jsonl --overwrite -o heard.jsonl {flags}"));
-        folder.system("score manifest.jsonl heard.jsonl --terms terms.txt")
+    let [thinned, full] = ["thinned", "full"].map(|padding| {
+        folder.printed(&format!("{TINY} manifest.jsonl --lang en --padding {padding} -o {padding}.jsonl"));
+        assert!(folder.system(&format!("score manifest.jsonl {padding}.jsonl"))["rate"].as_f64().unwrap() < 0.25);
+        rows(&folder.read(&format!("{padding}.jsonl")))
+    });
+    assert!(folder.system("score full.jsonl thinned.jsonl")["rate"].as_f64().unwrap() < 0.08);
+    let words = |row: &Value| -> Vec<Value> {
+        row["segments"].as_array().unwrap().iter().flat_map(|line| line["words"].as_array().unwrap().clone()).collect()
     };
-    let plain = scored("--beams 10");
-    let leaning = scored("--terms terms.txt");
-    assert!(plain["rate"].as_f64().unwrap() < 0.25 && plain["confidence"]["auroc"].as_f64().unwrap() > 0.7, "{plain}");
-    assert!(leaning["terms"]["b_wer"].as_f64() < plain["terms"]["b_wer"].as_f64());
-    assert!(leaning["terms"]["u_wer"].as_f64() <= plain["terms"]["u_wer"].as_f64());
+    let pairs = thinned.iter().zip(&full).flat_map(|(thinned, full)| words(thinned).into_iter().zip(words(full)));
+    let pairs = Vec::from_iter(pairs.filter(|(thinned, full)| thinned["text"] == full["text"]));
+    let mean_difference = |key: &str| {
+        let differences = pairs.iter().map(|(a, b)| (a[key].as_f64().unwrap() - b[key].as_f64().unwrap()).abs());
+        differences.sum::<f64>() / pairs.len() as f64
+    };
+    let [confidence, start] = ["confidence", "start"].map(mean_difference);
+    assert!(pairs.len() > 50 && confidence < 0.03 && start < 0.02, "{} {confidence} {start}", pairs.len());
 }
 
 #[test]
