@@ -27,7 +27,7 @@ impl<'a> AudioIndex<'a> {
     pub fn find(&mut self, training: &Row) -> Option<Vec<usize>> {
         let hash = self.hash.filter(|_| !training.facts.audio.is_empty())?;
         let unread = &mut self.unread;
-        let mut hear = |facts: &Facts, opening| {
+        let mut hash_of = |facts: &Facts, opening| {
             let hash =
                 Some(&facts.audio).filter(|path| !path.is_empty()).map(|path| hash(path, facts.audio_span, opening))?;
             hash.inspect_err(|cause| unread.add(cause)).ok()
@@ -35,18 +35,18 @@ impl<'a> AudioIndex<'a> {
         let by_opening = self.by_opening.get_or_insert_with(|| {
             let mut by_opening = HashMap::<_, Vec<_>>::new();
             for (index, row) in self.rows.iter().enumerate() {
-                hear(&row.facts, true)
+                hash_of(&row.facts, true)
                     .into_iter()
                     .for_each(|opening| by_opening.entry(opening).or_default().push(index));
             }
             by_opening
         });
-        let opening = (!by_opening.is_empty()).then(|| hear(&training.facts, true))??;
+        let opening = (!by_opening.is_empty()).then(|| hash_of(&training.facts, true))??;
         let mut alike = by_opening.get(&opening).cloned().unwrap_or_default();
         if !alike.is_empty() {
-            let whole = Some(hear(&training.facts, false)?);
+            let whole = Some(hash_of(&training.facts, false)?);
             alike.retain(|&index| {
-                *self.wholes.entry(index).or_insert_with(|| hear(&self.rows[index].facts, false)) == whole
+                *self.wholes.entry(index).or_insert_with(|| hash_of(&self.rows[index].facts, false)) == whole
             });
         }
         Some(alike)

@@ -9,9 +9,9 @@ use serde_json::Value;
 use crate::detect::open_table;
 use crate::error::Tally;
 use crate::format::{extension, label};
-use crate::source::{FactColumns, Layout, cells, given, walk};
+use crate::source::{ColumnError, FactColumns, Layout, cells, given, walk};
 use crate::table::{Known, names, text};
-use crate::{Error, InputOptions};
+use crate::{CellError, Error, InputOptions};
 
 #[rustfmt::skip]
 const AUDIO_ENDINGS: &[&str] = &[
@@ -25,6 +25,23 @@ const MANIFEST_ENDINGS: &[&str] =
 
 const START: &[&str] = &["start", "starttime", "begintime", "begin"];
 const END: &[&str] = &["end", "endtime"];
+
+/// What is wrong with one row of a manifest.
+#[derive(Debug, thiserror::Error)]
+enum ClipError {
+    #[error("no column names the audio; call it audio_filepath, audio or path. The columns are: {columns}")]
+    NoAudioColumn { columns: String },
+    #[error("the row names no audio file")]
+    NoAudio,
+    #[error("the id is empty")]
+    NoId,
+    #[error("the {column} is {value:.40}, and must be seconds")]
+    NotSeconds { column: &'static str, value: String },
+    #[error(transparent)]
+    Column(#[from] ColumnError),
+    #[error(transparent)]
+    Cell(#[from] CellError),
+}
 
 pub(crate) fn is_audio(path: &Path) -> bool {
     AUDIO_ENDINGS.contains(&extension(path).as_str())
@@ -149,7 +166,7 @@ fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String
             if shares(clips.iter().map(|clip| &clip.path)) {
                 clips.iter_mut().zip(&spans).try_for_each(|(clip, span)| select(clip, span))?;
             } else {
-                warnings.push(format!("{name}: each row has its own file, so it is heard whole, whatever its start and end; offset and duration would cut it"));
+                warnings.push(format!("{name}: each row has its own file, so it is transcribed whole, whatever its start and end; offset and duration would cut it"));
             }
         }
     }
@@ -183,33 +200,30 @@ fn select(clip: &mut Clip, [start, end]: &[Value; 2]) -> Result<(), Error> {
     Ok(())
 }
 
-fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<&str>) -> Result<Clip, String> {
+fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<&str>) -> Result<Clip, ClipError> {
     let facts = FactColumns::find(columns, &InputOptions::default());
     let cell = |column: Option<usize>| column.map_or(&Value::Null, |column| &row[column]);
     let path = cells::audio_path(cell(facts.audio));
     if facts.audio.is_none() {
-        return Err(format!(
-            "no column names the audio; call it audio_filepath, audio or path. The columns are: {}",
-            names::list(columns)
-        ));
+        return Err(ClipError::NoAudioColumn { columns: names::list(columns) });
     } else if path.is_empty() {
-        return Err("the row names no audio file".into());
+        return Err(ClipError::NoAudio);
     }
     let named = id_column.map(|name| given(columns, name, "--id-column")).transpose()?;
     let id_column = named.or(names::first(columns, names::ID));
     let mut id = String::new();
     let layout = Layout { id: id_column.or(facts.audio), id_is_audio: id_column.is_none(), ..Layout::default() };
     layout.read_id(row, &facts, &mut id)?;
-    let seconds = |column: Option<usize>, what: &str| match text(cell(column)) {
+    let seconds = |column: Option<usize>, name: &'static str| match text(cell(column)) {
         given if given.is_empty() => Ok(None),
-        given => {
-            cells::seconds(cell(column)).map(Some).ok_or(format!("the {what} is {given:.40}, and must be seconds"))
-        }
+        given => cells::seconds(cell(column))
+            .map(Some)
+            .ok_or_else(|| ClipError::NotSeconds { column: name, value: given.into() }),
     };
     // Common Voice names the file alone, and keeps it in clips/.
     let places = [folder.join(&*path), folder.join("clips").join(&*path), folder.join(path.replace('\\', "/"))];
     Ok(Clip {
-        id: if id.is_empty() { return Err("the id is empty".into()) } else { id },
+        id: if id.is_empty() { return Err(ClipError::NoId) } else { id },
         path: places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone(),
         offset: seconds(facts.offset, "offset")?.unwrap_or(0.0),
         duration: seconds(facts.duration.filter(|_| facts.offset.is_some()), "duration")?

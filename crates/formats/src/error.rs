@@ -30,7 +30,7 @@ impl Error {
     }
 
     pub(crate) fn timed(path: &str, error: misheard_timed::ParseError) -> Self {
-        Self::File { path: path.to_owned(), line: error.line, cause: error.cause }
+        Self::File { path: path.to_owned(), line: error.line, cause: error.cause.to_string() }
     }
 }
 

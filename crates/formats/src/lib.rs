@@ -36,5 +36,6 @@ pub use lists::{read_lexicon, read_replacements, read_terms, read_word_kinds};
 pub use memory::{terms_of_cell, transcript_of_segments, usual_columns};
 pub use options::InputOptions;
 pub use progress::Progress;
+pub use source::cells::CellError;
 pub use training::{MarkedRows, Training};
 pub use transcripts::{StoredRow, read_transcripts, read_transcripts_of};

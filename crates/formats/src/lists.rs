@@ -10,8 +10,29 @@ use crate::table::{Known, names, text};
 use crate::{Error, Lines};
 
 const MAX_TERMS: usize = 1_000_000;
-/// In characters. A longer one is a document that was given by mistake, and takes gigabytes to lean toward.
-const LONGEST_TERM: usize = 1000;
+/// In characters. A longer one is a document that was given by mistake, and takes gigabytes to bias a recogniser with.
+const MAX_TERM_CHARS: usize = 1000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum TermError {
+    #[error("the list is over the limit of {MAX_TERMS} terms")]
+    TooMany,
+    #[error("a term is over the limit of {MAX_TERM_CHARS} characters; give each name or term on its own")]
+    TooLong,
+}
+
+/// What is wrong with one row of a word list.
+#[derive(Debug, thiserror::Error)]
+enum EntryError {
+    #[error("{column} is empty")]
+    Empty { column: &'static str },
+    #[error("the kind is {0:?}; write faithful or normalization, or leave it empty")]
+    LexiconKind(String),
+    #[error(transparent)]
+    WordKind(#[from] <ErrorKind as std::str::FromStr>::Err),
+    #[error("the reversal {0:?} is no pair of words; write it as left/right")]
+    NoPair(String),
+}
 
 /// Reads names and terms, one a line.
 pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
@@ -25,11 +46,11 @@ pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
 }
 
 /// Fails if the last of `terms` is too long, or one too many.
-pub(crate) fn check_last_term(terms: &[String]) -> Result<(), String> {
+pub(crate) fn check_last_term(terms: &[String]) -> Result<(), TermError> {
     if terms.len() > MAX_TERMS {
-        Err(format!("the list is over the limit of {MAX_TERMS} terms"))
-    } else if terms.last().is_some_and(|term| term.chars().nth(LONGEST_TERM).is_some()) {
-        Err(format!("a term is over the limit of {LONGEST_TERM} characters; give each name or term on its own"))
+        Err(TermError::TooMany)
+    } else if terms.last().is_some_and(|term| term.chars().nth(MAX_TERM_CHARS).is_some()) {
+        Err(TermError::TooLong)
     } else {
         Ok(())
     }
@@ -42,7 +63,7 @@ pub fn read_lexicon(path: &Path) -> Result<Vec<LexiconPair>, Error> {
             "" => return Ok(None),
             "faithful" => true,
             "normalization" | "normalisation" => false,
-            _ => return Err(format!("the kind is {kind:?}; write faithful or normalization, or leave it empty")),
+            _ => return Err(EntryError::LexiconKind(kind)),
         };
         let reference = required(reference, "ref_word")?;
         let hypothesis = required(hypothesis, "hyp_word")?;
@@ -58,16 +79,16 @@ pub fn read_replacements(path: &Path) -> Result<Vec<(String, String)>, Error> {
 /// Reads a table of `kind,word`.
 pub fn read_word_kinds(path: &Path) -> Result<Vec<(String, ErrorKind)>, Error> {
     read_rows(path, ["kind", "word"], |[kind, word]| {
-        let kind = kind.parse::<ErrorKind>().map_err(|error| error.to_string())?;
+        let kind = kind.parse::<ErrorKind>()?;
         if kind == Kind::Reversal && opposite_pair(&word).is_none() {
-            return Err(format!("the reversal {word:?} is no pair of words; write it as left/right"));
+            return Err(EntryError::NoPair(word));
         }
         Ok(Some((required(word, "word")?, kind)))
     })
 }
 
-fn required(value: String, column: &str) -> Result<String, String> {
-    if value.is_empty() { Err(format!("{column} is empty")) } else { Ok(value) }
+fn required(value: String, column: &'static str) -> Result<String, EntryError> {
+    if value.is_empty() { Err(EntryError::Empty { column }) } else { Ok(value) }
 }
 
 /// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
@@ -78,7 +99,7 @@ fn unguard(cell: &str) -> &str {
 fn read_rows<T, const N: usize>(
     path: &Path,
     wanted: [&str; N],
-    convert: impl Fn([String; N]) -> Result<Option<T>, String>,
+    convert: impl Fn([String; N]) -> Result<Option<T>, EntryError>,
 ) -> Result<Vec<T>, Error> {
     let label = label(path);
     let mut table = open_table(path, &Known::only(&wanted))?;

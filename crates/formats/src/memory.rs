@@ -3,9 +3,9 @@
 use misheard_core::Transcript;
 use serde_json::Value;
 
-use crate::InputOptions;
 use crate::source::{FactColumns, cells};
 use crate::table::names;
+use crate::{CellError, InputOptions};
 
 /// Which of `columns` has a usual name for each thing that a row can tell of itself.
 pub fn usual_columns(columns: &[String]) -> impl Iterator<Item = (&'static str, &str)> {
@@ -24,12 +24,12 @@ pub fn usual_columns(columns: &[String]) -> impl Iterator<Item = (&'static str, 
 }
 
 /// A JSON list, or terms separated by `;` or `|`.
-pub fn terms_of_cell(cell: &str) -> Result<Vec<String>, String> {
+pub fn terms_of_cell(cell: &str) -> Result<Vec<String>, CellError> {
     cells::terms(&Value::from(cell))
 }
 
 /// A row's `segments`, with their speakers and confidences. A `text` that they do not spell is taken as it stands.
-pub fn transcript_of_segments(segments: &Value, text: Option<&str>) -> Result<Transcript, String> {
+pub fn transcript_of_segments(segments: &Value, text: Option<&str>) -> Result<Transcript, CellError> {
     let mut transcript = misheard_timed::from_segments(segments)?;
     if let Some(edited) = text.filter(|text| !cells::same_letters(text, &transcript.text)) {
         transcript.set(edited);

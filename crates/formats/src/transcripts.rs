@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use misheard_core::{Facts, Row, Rows, Transcript};
-use misheard_timed::{Entry, Recordings, arrange};
+use mishypothesis_core::{Facts, Row, Rows, Transcript};
+use mishypothesis_timed::{Entry, Recordings, arrange};
 use serde_json::{Map, Value};
 
 use crate::format::label;
@@ -65,7 +65,9 @@ pub fn read_transcripts_of<'a>(
     let mut row = Row::default();
     let mut transcripts = Vec::new();
     while input.next_row(&mut row)? {
-        transcripts.push(row.hypotheses.pop().filter(|heard| !heard.missing).map(|heard| heard.transcript));
+        transcripts.push(
+            row.hypotheses.pop().filter(|hypothesis| !hypothesis.missing).map(|hypothesis| hypothesis.transcript),
+        );
     }
     Ok((transcripts, input.finish()?))
 }

@@ -1,7 +1,7 @@
 //! Python's values as transcripts. Only a `str` is text, and it is read where it lies.
 
 use misheard_core::Transcript;
-use misheard_timed::Markup;
+use misheard_timed::{Markup, MarkupError};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
@@ -38,7 +38,7 @@ impl Cell {
         }
     }
 
-    pub(crate) fn copy_reference_to(&self, transcript: &mut Transcript, markup: Markup) -> Result<(), String> {
+    pub(crate) fn copy_reference_to(&self, transcript: &mut Transcript, markup: Markup) -> Result<(), MarkupError> {
         self.copy_to(transcript);
         let is_marked = matches!(self, Self::Text(_)) && (markup.alternatives || markup.optional_words);
         if is_marked { misheard_timed::parse_markup(transcript, markup) } else { Ok(()) }
@@ -75,7 +75,9 @@ fn transcript_row(row: &Bound<'_, PyDict>, side: &str, at: usize) -> PyResult<Ce
     let json: PyBackedStr = row.py().import("json")?.call_method("dumps", (segments,), Some(&keywords))?.extract()?;
     let fault = |cause: String| bad_value(format!("{side}[{at}]: {cause}"));
     let segments = serde_json::from_str(&json).map_err(|_| fault("its segments hold a NaN or an infinity".into()))?;
-    let transcript = guarded(|| misheard_formats::transcript_of_segments(&segments, whole.as_deref()).map_err(fault))?;
+    let transcript = guarded(|| {
+        misheard_formats::transcript_of_segments(&segments, whole.as_deref()).map_err(|cause| fault(cause.to_string()))
+    })?;
     Ok(Cell::Segments(Box::new(transcript)))
 }
 

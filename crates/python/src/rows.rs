@@ -132,7 +132,7 @@ impl Rows for TableRows<'_> {
             write!(row.id, "{at}").expect("writing to a string cannot fail");
         }
         let fault = |cause| Error::Row { id: row.id.clone(), cause };
-        reference.copy_reference_to(&mut row.reference, self.markup).map_err(fault)?;
+        reference.copy_reference_to(&mut row.reference, self.markup).map_err(|cause| fault(cause.to_string()))?;
         row.hypotheses.resize_with(table.systems.len(), Hypothesis::default);
         for (hypothesis, (_, cells)) in row.hypotheses.iter_mut().zip(&table.systems) {
             hypothesis.missing = cells[at].is_missing();
@@ -142,8 +142,11 @@ impl Rows for TableRows<'_> {
         copy(&table.speakers, &mut facts.speaker);
         copy(&table.recordings, &mut facts.recording);
         copy(&table.languages, &mut facts.language);
-        facts.terms =
-            table.terms.get(at).map_or(Ok(Vec::new()), |cell| misheard_formats::terms_of_cell(cell)).map_err(fault)?;
+        facts.terms = table
+            .terms
+            .get(at)
+            .map_or(Ok(Vec::new()), |cell| misheard_formats::terms_of_cell(cell))
+            .map_err(|cause| fault(cause.to_string()))?;
         facts.columns.resize_with(self.columns.len(), String::new);
         for (value, column) in facts.columns.iter_mut().zip(&self.columns) {
             match column {

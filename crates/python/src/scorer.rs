@@ -128,7 +128,7 @@ impl Scorer {
             if settings.skip_missing && hypotheses[row].is_missing() {
                 return Ok(Sums::default());
             }
-            references[row].copy_reference_to(&mut worker.reference, *markup)?;
+            references[row].copy_reference_to(&mut worker.reference, *markup).map_err(|cause| cause.to_string())?;
             hypotheses[row].copy_to(&mut worker.hypothesis);
             let sums = worker.score(with_counts)?;
             Ok(Sums { unspaced: worker.counter.counted_phrases_as_words().into(), ..sums })

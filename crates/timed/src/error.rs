@@ -1,28 +1,65 @@
-//! The one error of this crate.
+//! Why a text cannot be read. Each reader declares its own causes beside its code.
 
-/// Why a text cannot be read. The caller adds the file's name.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+use std::fmt;
+
+use misheard_core::MAX_TEXT_BYTES;
+
+use crate::formats::ctm::CtmError;
+use crate::formats::nlp::NlpError;
+use crate::formats::stm::StmError;
+use crate::formats::subtitles::CueError;
+use crate::json::JsonError;
+
+/// A cause and its line. The caller adds the file's name.
+#[derive(Debug, thiserror::Error)]
 #[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct ParseError {
     /// Counted from 1.
     pub line: Option<usize>,
-    pub cause: String,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error(transparent)]
+    Stm(#[from] StmError),
+    #[error(transparent)]
+    Ctm(#[from] CtmError),
+    #[error(transparent)]
+    Cue(#[from] CueError),
+    #[error(transparent)]
+    Nlp(#[from] NlpError),
+    #[error(transparent)]
+    Json(#[from] JsonError),
+    #[error("the recording {0} is given twice on one side; keep one, or rename it")]
+    RepeatedRecording(Quoted),
+    #[error("{0} holds more than {limit} MiB of text; split it", limit = MAX_TEXT_BYTES >> 20)]
+    TooLong(Quoted),
 }
 
 impl ParseError {
-    pub(crate) fn at(line: usize) -> impl Fn(String) -> Self {
-        move |cause| Self { line: Some(line), cause }
+    pub(crate) fn at(line: usize, cause: impl Into<Cause>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
     }
 
-    pub(crate) fn new(cause: String) -> Self {
-        Self { line: None, cause }
+    pub(crate) fn new(cause: impl Into<Cause>) -> Self {
+        Self { line: None, cause: cause.into() }
     }
 }
 
-/// Quotes a user's text in a message, cut short if it is long.
-pub(crate) fn quote(text: &str) -> String {
+/// A user's text in a message, cut short if it is long.
+#[derive(Debug)]
+pub struct Quoted(String);
+
+pub(crate) fn quote(text: &str) -> Quoted {
     match text.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}…`", &text[..end]),
-        None => format!("`{text}`"),
+        Some((end, _)) => Quoted(format!("{}…", &text[..end])),
+        None => Quoted(text.to_owned()),
+    }
+}
+
+impl fmt::Display for Quoted {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "`{}`", self.0)
     }
 }

@@ -17,8 +17,8 @@ mod sniff;
 
 pub use arrange::{Arranged, Entry, arrange};
 pub use build::add_reading;
-pub use error::ParseError;
-pub use json::{from_segments, is_known_json};
-pub use markup::{Markup, parse_markup, strip_word_tags};
+pub use error::{Cause, ParseError};
+pub use json::{ReplyError, from_segments, is_known_json};
+pub use markup::{Markup, MarkupError, parse_markup, strip_word_tags};
 pub use recordings::{Recordings, Sidecars, TimedFormat};
 pub use sniff::sniff;

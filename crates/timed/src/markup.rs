@@ -5,10 +5,20 @@ use std::ops::Range;
 
 use misheard_core::{Piece, Transcript};
 
-use crate::error::quote;
+use crate::error::{Quoted, quote};
 
 /// Real references nest two or three deep.
 const MAX_DEPTH: usize = 32;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MarkupError {
+    #[error("the `}}` at {0} has no `{{`")]
+    NeverOpened(Quoted),
+    #[error("the `{{` at {0} is never closed; add a `}}`")]
+    NeverClosed(Quoted),
+    #[error("alternatives nest more than {MAX_DEPTH} deep")]
+    TooDeep,
+}
 
 /// Which markup is read; the rest stays text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +34,7 @@ impl Markup {
 }
 
 /// Fills `pieces` from `text`. They stay as they are if there is no markup, or if they are filled already.
-pub fn parse_markup(transcript: &mut Transcript, markup: Markup) -> Result<(), String> {
+pub fn parse_markup(transcript: &mut Transcript, markup: Markup) -> Result<(), MarkupError> {
     let text = transcript.text.as_str();
     let marked = markup.alternatives && text.contains(['{', '}', '@']) || markup.optional_words && text.contains('(');
     if !marked || !transcript.pieces.is_empty() {
@@ -44,9 +54,7 @@ pub fn parse_markup(transcript: &mut Transcript, markup: Markup) -> Result<(), S
         }
         match &text[start..at] {
             "{" if markup.alternatives => parser.open(start)?,
-            "}" if markup.alternatives => {
-                parser.close().ok_or_else(|| format!("the `}}` at {} has no `{{`", quote(rest)))?
-            }
+            "}" if markup.alternatives => parser.close().ok_or_else(|| MarkupError::NeverOpened(quote(rest)))?,
             "/" if in_braces => parser.next_branch(),
             "@" if markup.alternatives => parser.mark(None),
             word if markup.is_optional(word) => parser.mark(Some(Piece::Optional(start + 1..at - 1))),
@@ -54,7 +62,7 @@ pub fn parse_markup(transcript: &mut Transcript, markup: Markup) -> Result<(), S
         }
     }
     if let Some(choice) = parser.open.last() {
-        return Err(format!("the `{{` at {} is never closed; add a `}}`", quote(&text[choice.start..])));
+        return Err(MarkupError::NeverClosed(quote(&text[choice.start..])));
     }
     if parser.has_markup {
         // No pieces would mean plain text, so a lone `@` needs an empty one.
@@ -94,9 +102,9 @@ impl Parser {
         self.has_markup = true;
     }
 
-    fn open(&mut self, start: usize) -> Result<(), String> {
+    fn open(&mut self, start: usize) -> Result<(), MarkupError> {
         if self.open.len() == MAX_DEPTH {
-            return Err(format!("alternatives nest more than {MAX_DEPTH} deep"));
+            return Err(MarkupError::TooDeep);
         }
         self.open.push(OpenChoice { start, before: std::mem::take(&mut self.pieces), branches: Vec::new() });
         Ok(())

@@ -7,7 +7,7 @@ use misheard_core::Transcript;
 use crate::error::quote;
 use crate::formats::{ctm, nlp, stm, subtitles};
 use crate::segment::{Segment, drop_odd_confidences};
-use crate::{Markup, ParseError, json, locate};
+use crate::{Cause, Markup, ParseError, json, locate};
 
 const AUDIO_ENDINGS: [&str; 9] = ["wav", "flac", "mp3", "m4a", "mp4", "ogg", "opus", "sph", "webm"];
 
@@ -142,8 +142,7 @@ impl Recordings {
         segments: Vec<Segment>,
     ) -> Result<(), ParseError> {
         if self.place(name).is_some() {
-            let cause = format!("the recording {} is given twice on one side; keep one, or rename it", quote(name));
-            return Err(ParseError::new(cause));
+            return Err(ParseError::new(Cause::RepeatedRecording(quote(name))));
         }
         self.places.insert(key(name), self.list.len());
         self.list.push(Recording { name: name.to_owned(), named_after_file, cut, segments, file: self.files });

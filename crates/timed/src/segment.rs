@@ -2,7 +2,7 @@
 
 use misheard_core::{Kind, Transcript};
 
-use crate::{Markup, parse_markup};
+use crate::{Markup, MarkupError, parse_markup};
 
 /// Seconds of silence that end a line.
 const PAUSE: f64 = 0.5;
@@ -64,13 +64,13 @@ impl Item {
         Self::Text(Transcript { text: text.trim().to_owned(), ..Transcript::default() })
     }
 
-    pub fn text(text: &str, markup: Markup) -> Result<Self, String> {
+    pub fn text(text: &str, markup: Markup) -> Result<Self, MarkupError> {
         let mut item = Self::plain(text);
         item.read_markup(markup)?;
         Ok(item)
     }
 
-    pub fn read_markup(&mut self, markup: Markup) -> Result<(), String> {
+    pub fn read_markup(&mut self, markup: Markup) -> Result<(), MarkupError> {
         if let Self::Text(transcript) = self { parse_markup(transcript, markup) } else { Ok(()) }
     }
 

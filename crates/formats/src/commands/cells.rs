@@ -20,7 +20,7 @@ pub(super) fn is_blank(cell: &Value) -> bool {
 
 /// An intent's name as written. Rasa wraps it in an object.
 pub(super) fn intent_name(cell: &Value) -> Result<String, String> {
-    Ok(transcript_text(cell.get("name").unwrap_or(cell), "the intent")?.into_owned())
+    Ok(transcript_text(cell.get("name").unwrap_or(cell), "the intent").map_err(|cause| cause.to_string())?.into_owned())
 }
 
 pub(super) fn is_no_intent(name: &str) -> bool {

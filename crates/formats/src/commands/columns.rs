@@ -73,9 +73,9 @@ impl Columns {
         };
         let is_slurp = is_label && matches!(intent, Intent::Joined(_));
         let recordings = first(&["recordings"])?.filter(|_| is_slurp && options.id_column.is_none());
-        let mut id = Layout::find(columns, Role::Meta, options)?;
+        let mut id = Layout::find(columns, Role::Meta, options).map_err(|cause| cause.to_string())?;
         if let Some(name) = options.id_column.as_ref().filter(|_| is_label) {
-            given(columns, name, "--id-column")?;
+            given(columns, name, "--id-column").map_err(|cause| cause.to_string())?;
         }
         if recordings.is_some() || id.id.is_none() {
             id.id = first(&["slurpid"])?.or(id.id);
@@ -91,7 +91,7 @@ impl Columns {
         };
         let own_text = match &chosen[..] {
             [] => first(usual)?,
-            [name] => Some(given(columns, name, flag)?),
+            [name] => Some(given(columns, name, flag).map_err(|cause| cause.to_string())?),
             _ => return Err(format!("a turn has one text; give {flag} once")),
         };
         let mut found = Self {

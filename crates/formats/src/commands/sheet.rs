@@ -148,7 +148,7 @@ impl Row<'_> {
     /// The row's id; or for one of SLURP's sentences, those of its recordings.
     fn ids(&self, turn: &mut Turn) -> Result<Vec<String>, String> {
         let mut id = String::new();
-        self.columns.id.read_id(self.cells, &self.columns.facts, &mut id)?;
+        self.columns.id.read_id(self.cells, &self.columns.facts, &mut id).map_err(|cause| cause.to_string())?;
         if self.columns.recordings.is_none() {
             let refusal = "the row has no id; fill it in, or choose another column with --id-column";
             return if id.is_empty() { Err(refusal.into()) } else { Ok(vec![id]) };
@@ -180,7 +180,11 @@ impl Row<'_> {
         let decision = cells::decision(self.cell(columns.decision))?;
         let confidence = Some(self.cell(columns.confidence)).filter(|cell| !cell.is_null()).unwrap_or(wrapped);
         let said = Prediction {
-            text: (!spoken.is_null()).then(|| transcript_text(spoken, "the text")).transpose()?.map(Into::into),
+            text: (!spoken.is_null())
+                .then(|| transcript_text(spoken, "the text"))
+                .transpose()
+                .map_err(|cause| cause.to_string())?
+                .map(Into::into),
             intent: Some(intent),
             slots: named,
             confidence: cells::confidence(confidence)?,

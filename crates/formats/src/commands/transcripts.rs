@@ -87,7 +87,8 @@ fn times_by_id(
     let mut row = Vec::new();
     while let Some(line) = table.next(&mut row)? {
         let mut id = String::new();
-        let read = layout.read_id(&row, &facts, &mut id).and_then(|()| cells::times(&row, &times));
+        layout.read_id(&row, &facts, &mut id).map_err(|cause| Error::at(&label, line, cause))?;
+        let read = cells::times(&row, &times);
         found.insert(id, (line, read.map_err(|cause| Error::at(&label, line, cause))?));
     }
     Ok(found)

@@ -4,21 +4,41 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use misheard_core::Transcript;
+use misheard_timed::{MarkupError, ReplyError};
 use serde_json::Value;
 
-use crate::lists::check_last_term;
+use crate::lists::{TermError, check_last_term};
 use crate::table::text;
 
+/// Why a cell of a row cannot be read.
+#[derive(Debug, thiserror::Error)]
+pub enum CellError {
+    #[error("{column} must be text, and is {value:.60}")]
+    NotText { column: String, value: String },
+    #[error("the row has no id in {column:?}; fill it in, or choose another with --id-column")]
+    NoId { column: String },
+    #[error("the reference {column:?} is null or absent; write \"\" if nothing was said")]
+    NoReference { column: String },
+    #[error("terms must be a JSON list of strings, or be separated by ; or |")]
+    NotTerms,
+    #[error(transparent)]
+    Term(#[from] TermError),
+    #[error(transparent)]
+    Markup(#[from] MarkupError),
+    #[error(transparent)]
+    Segments(#[from] ReplyError),
+}
+
 /// A cell that has to be a transcript.
-pub(crate) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'a, str>, String> {
+pub(crate) fn transcript_text<'a>(cell: &'a Value, column: &str) -> Result<Cow<'a, str>, CellError> {
     if cell.is_array() || cell.is_object() {
-        return Err(format!("{column} must be text, and is {:.60}", cell.to_string()));
+        return Err(CellError::NotText { column: column.to_owned(), value: cell.to_string() });
     }
     Ok(text(cell))
 }
 
 /// A JSON list, also inside a text cell, or terms separated by `;` or `|`.
-pub(crate) fn terms(cell: &Value) -> Result<Vec<String>, String> {
+pub(crate) fn terms(cell: &Value) -> Result<Vec<String>, CellError> {
     let whole = if cell.is_array() { "".into() } else { transcript_text(cell, "terms")? };
     let mut terms: Vec<String> = match cell {
         Value::Array(items) => {
@@ -27,7 +47,7 @@ pub(crate) fn terms(cell: &Value) -> Result<Vec<String>, String> {
         _ if whole.starts_with('[') => {
             // pandas writes a list as Python does, in single quotation marks.
             let list = serde_json::from_str(&whole).or_else(|_| serde_json::from_str(&whole.replace('\'', "\"")));
-            list.map_err(|_| "terms must be a JSON list of strings, or be separated by ; or |")?
+            list.map_err(|_| CellError::NotTerms)?
         }
         _ => whole.split([';', '|']).map(|term| term.trim().to_owned()).collect(),
     };
@@ -57,7 +77,7 @@ pub(crate) fn seconds(cell: &Value) -> Option<f64> {
 }
 
 /// The transcript in a row's `segments`, if they tell more than its text does.
-pub(super) fn detailed_transcript(segments: &Value) -> Result<Option<Transcript>, String> {
+pub(super) fn detailed_transcript(segments: &Value) -> Result<Option<Transcript>, ReplyError> {
     let tells = |item: &Value| {
         ["confidence", "probability", "score", "avg_logprob", "speaker"].iter().any(|key| !item[key].is_null())
     };

@@ -4,10 +4,24 @@ use std::fmt::Write;
 
 use serde_json::Value;
 
-use super::{cells, locate};
+use super::cells::{self, CellError};
+use super::locate;
 use crate::InputOptions;
 use crate::options::Role;
 use crate::table::names::{self, Names};
+
+/// Why the columns of a table cannot be told apart. `columns` lists them for the message.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ColumnError {
+    #[error("no column has a usual name for the {side}; choose with {flag}. The columns are: {columns}")]
+    NoUsualName { side: &'static str, flag: &'static str, columns: String },
+    #[error("several columns could hold the {side} ({columns}); choose with {flag}")]
+    SeveralUsualNames { side: &'static str, flag: &'static str, columns: String },
+    #[error("there is no column {name:?} for {flag}. The columns are: {columns}")]
+    Absent { name: String, flag: &'static str, columns: String },
+    #[error("several columns are named {0:?}; rename all but one")]
+    Repeated(String),
+}
 
 /// The columns that make a row: its id and texts.
 #[derive(Default)]
@@ -20,7 +34,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn find(columns: &[String], role: Role, options: &InputOptions) -> Result<Self, String> {
+    pub fn find(columns: &[String], role: Role, options: &InputOptions) -> Result<Self, ColumnError> {
         let mut layout = Self { id: names::first(columns, names::ID), ..Self::default() };
         if let Some(name) = &options.id_column {
             match given(columns, name, "--id-column") {
@@ -54,7 +68,7 @@ impl Layout {
     }
 
     /// Overwrites `id` with the row's, which may be empty.
-    pub fn read_id(&self, row: &[Value], facts: &FactColumns, id: &mut String) -> Result<(), String> {
+    pub fn read_id(&self, row: &[Value], facts: &FactColumns, id: &mut String) -> Result<(), CellError> {
         id.clear();
         let cell = |column: Option<usize>| column.map_or(&Value::Null, |column| &row[column]);
         if self.id_is_audio {
@@ -69,7 +83,7 @@ impl Layout {
         Ok(())
     }
 
-    fn usual_hypotheses(&self, columns: &[String]) -> Result<Vec<usize>, String> {
+    fn usual_hypotheses(&self, columns: &[String]) -> Result<Vec<usize>, ColumnError> {
         let usual = |names| self.usual(columns, names, "hypothesis", "--hyp-column");
         if let Some(column) = usual(names::HYPOTHESIS)? {
             return Ok(vec![column]);
@@ -90,25 +104,31 @@ impl Layout {
     }
 
     /// The only free column with one of the names.
-    fn usual(&self, columns: &[String], usual: Names, what: &str, flag: &str) -> Result<Option<usize>, String> {
+    fn usual(
+        &self,
+        columns: &[String],
+        usual: Names,
+        side: &'static str,
+        flag: &'static str,
+    ) -> Result<Option<usize>, ColumnError> {
         let found: Vec<_> = names::all(columns, usual).into_iter().filter(|&column| self.is_free(column)).collect();
         if found.len() > 1 {
-            let names = names::list(found.iter().map(|&column| &columns[column]));
-            return Err(format!("several columns could hold the {what} ({names}); choose with {flag}"));
+            let columns = names::list(found.iter().map(|&column| &columns[column]));
+            return Err(ColumnError::SeveralUsualNames { side, flag, columns });
         }
         Ok(found.first().copied())
     }
 }
 
-fn not_found(columns: &[String], what: &str, flag: &str) -> String {
-    format!("no column has a usual name for the {what}; choose with {flag}. The columns are: {}", names::list(columns))
+fn not_found(columns: &[String], side: &'static str, flag: &'static str) -> ColumnError {
+    ColumnError::NoUsualName { side, flag, columns: names::list(columns) }
 }
 
-pub(crate) fn given(columns: &[String], name: &str, flag: &str) -> Result<usize, String> {
+pub(crate) fn given(columns: &[String], name: &str, flag: &'static str) -> Result<usize, ColumnError> {
     match names::typed(columns, name)[..] {
         [column] => Ok(column),
-        [] => Err(format!("there is no column {name:?} for {flag}. The columns are: {}", names::list(columns))),
-        _ => Err(format!("several columns are named {name:?}; rename all but one")),
+        [] => Err(ColumnError::Absent { name: name.to_owned(), flag, columns: names::list(columns) }),
+        _ => Err(ColumnError::Repeated(name.to_owned())),
     }
 }
 

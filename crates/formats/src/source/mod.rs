@@ -11,7 +11,7 @@ mod timed;
 use misheard_core::{Facts, Hypothesis};
 
 pub(crate) use self::folder::walk;
-pub(crate) use self::layout::{FactColumns, Layout, given};
+pub(crate) use self::layout::{ColumnError, FactColumns, Layout, given};
 pub(crate) use self::open::{Content, open_alone, open_sides, reopen};
 pub(crate) use self::table::{is_total, table_side};
 pub(crate) use self::text::{split_kaldi, split_trn};

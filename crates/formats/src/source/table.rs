@@ -7,8 +7,9 @@ use misheard_core::{Facts, Hypothesis, Transcript};
 use misheard_timed::{add_reading, parse_markup};
 use serde_json::Value;
 
+use super::cells::{self, CellError};
 use super::layout::{FactColumns, Layout};
-use super::{Record, Side, Source, cells};
+use super::{Record, Side, Source};
 use crate::error::Tally;
 use crate::format::label;
 use crate::options::Role;
@@ -98,20 +99,19 @@ impl TableSource {
             && is_total(&self.cells[self.layout.references[0]])
     }
 
-    fn read_id(&self, id: &mut String) -> Result<(), String> {
+    fn read_id(&self, id: &mut String) -> Result<(), CellError> {
         self.layout.read_id(&self.cells, &self.facts, id)?;
         match self.layout.id {
             _ if !id.is_empty() => {}
             Some(column) if self.role != Role::Both => {
-                let name = &self.table.columns()[column];
-                return Err(format!("the row has no id in {name:?}; fill it in, or choose another with --id-column"));
+                return Err(CellError::NoId { column: self.table.columns()[column].clone() });
             }
             _ => drop(write!(id, "{}", self.count)),
         }
         Ok(())
     }
 
-    fn read_reference(&self, reference: &mut Transcript) -> Result<(), String> {
+    fn read_reference(&self, reference: &mut Transcript) -> Result<(), CellError> {
         let names = self.table.columns();
         let mut readings = self.layout.references.iter().flat_map(|&column| {
             let cell = &self.cells[column];
@@ -120,14 +120,13 @@ impl TableSource {
         let read = |(cell, column): (&Value, usize), transcript: &mut Transcript| {
             transcript.set(&cells::transcript_text(cell, &names[column])?);
             let marked = self.options.alternatives || self.options.optional_words;
-            if marked { parse_markup(transcript, self.options.markup()) } else { Ok(()) }
+            if marked { parse_markup(transcript, self.options.markup()).map_err(CellError::from) } else { Ok(()) }
         };
         // Among several references an empty cell is one that nobody wrote, not silence.
         let is_written = |(cell, _): &(&Value, usize)| !text(cell).is_empty();
         let first = readings.clone().find(|(cell, _)| !cell.is_null());
         let Some(first) = readings.find(is_written).or(first) else {
-            let name = &names[self.layout.references[0]];
-            return Err(format!("the reference {name:?} is null or absent; write \"\" if nothing was said"));
+            return Err(CellError::NoReference { column: names[self.layout.references[0]].clone() });
         };
         read(first, reference)?;
         for reading in readings.filter(is_written) {
@@ -138,7 +137,7 @@ impl TableSource {
         Ok(())
     }
 
-    fn read_texts(&self, texts: &mut Vec<Hypothesis>) -> Result<(), String> {
+    fn read_texts(&self, texts: &mut Vec<Hypothesis>) -> Result<(), CellError> {
         let references = usize::from(self.role.has_reference());
         texts.resize_with(references + self.layout.hypotheses.len(), Hypothesis::default);
         if references > 0 {
@@ -159,7 +158,7 @@ impl TableSource {
         Ok(())
     }
 
-    fn read_facts(&self, facts: &mut Facts) -> Result<(), String> {
+    fn read_facts(&self, facts: &mut Facts) -> Result<(), CellError> {
         let copy = |column, value: &mut String| text(self.cell(column)).as_ref().clone_into(value);
         copy(self.facts.speaker, &mut facts.speaker);
         copy(self.facts.recording, &mut facts.recording);

@@ -9,6 +9,16 @@ use crate::{Error, Lines};
 /// Stops a file whose keys are data from growing a column for each.
 const MAX_KEYS: usize = 2000;
 
+#[derive(Debug, thiserror::Error)]
+enum JsonRowError {
+    #[error("this is not valid JSON: {} at column {}", without_position(.0), .0.column())]
+    Syntax(serde_json::Error),
+    #[error("each line of JSON Lines must be an object, such as {{\"id\": \"u1\", \"text\": \"yes\"}}")]
+    NotAnObject,
+    #[error("the rows have more than {MAX_KEYS} different keys")]
+    TooManyKeys,
+}
+
 /// The columns met so far. Keys that differ only in case or separators are one column.
 #[derive(Default)]
 struct Keys {
@@ -17,14 +27,14 @@ struct Keys {
 }
 
 impl Keys {
-    fn spread(&mut self, object: Map<String, Value>, cells: &mut Vec<Value>) -> Result<(), String> {
+    fn spread(&mut self, object: Map<String, Value>, cells: &mut Vec<Value>) -> Result<(), JsonRowError> {
         cells.clear();
         cells.resize(self.columns.len(), Value::Null);
         for (key, value) in object {
             let place = match self.places.get(&key) {
                 Some(&place) => place,
                 None if self.places.len() == MAX_KEYS => {
-                    return Err(format!("the rows have more than {MAX_KEYS} different keys"));
+                    return Err(JsonRowError::TooManyKeys);
                 }
                 None => {
                     let alike = names::typed(&self.columns, &key).into_iter().find(|&place| cells[place].is_null());
@@ -43,10 +53,9 @@ impl Keys {
     }
 }
 
-fn explain(error: &serde_json::Error) -> String {
+fn without_position(error: &serde_json::Error) -> String {
     let message = error.to_string();
-    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
-    format!("this is not valid JSON: {cause} at column {}", error.column())
+    message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause).to_owned()
 }
 
 pub(crate) struct JsonLines {
@@ -67,16 +76,14 @@ impl JsonLines {
     }
 
     /// Returns false for a line that holds no row.
-    fn parse(keys: &mut Keys, line: &str, cells: &mut Vec<Value>) -> Result<bool, String> {
+    fn parse(keys: &mut Keys, line: &str, cells: &mut Vec<Value>) -> Result<bool, JsonRowError> {
         if line.trim().is_empty() || line.starts_with("```") {
             return Ok(false);
         }
         match serde_json::from_str(line.trim_end().trim_end_matches(',')) {
             Ok(Value::Object(object)) => keys.spread(object, cells).map(|()| true),
-            Ok(_) => {
-                Err("each line of JSON Lines must be an object, such as {\"id\": \"u1\", \"text\": \"yes\"}".into())
-            }
-            Err(error) => Err(explain(&error)),
+            Ok(_) => Err(JsonRowError::NotAnObject),
+            Err(error) => Err(JsonRowError::Syntax(error)),
         }
     }
 }
@@ -108,7 +115,7 @@ pub(crate) fn read_json(lines: Lines, known: &Known) -> Result<JsonFile, Error> 
     let label = lines.label().to_owned();
     let text = lines.whole()?;
     let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(&text).into_iter().collect();
-    let mut values = values.map_err(|error| Error::at(&label, error.line(), explain(&error)))?;
+    let mut values = values.map_err(|error| Error::at(&label, error.line(), JsonRowError::Syntax(error)))?;
     match values.as_mut_slice() {
         [value] if misheard_timed::is_known_json(value) => return Ok(JsonFile::Other(text)),
         [Value::Array(rows)] => values = std::mem::take(rows),

@@ -10,7 +10,7 @@ use misheard_core::{MAX_TEXT_BYTES, Transcript};
 use crate::error::quote;
 use crate::recordings::{Cut, Recording};
 use crate::segment::{Item, Segment, sort_by_start};
-use crate::{ParseError, Recordings};
+use crate::{Cause, ParseError, Recordings};
 
 /// One side of a row.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,8 +76,7 @@ pub fn arrange(
     }
     let mut entries = rows.iter().chain(hypotheses.iter().flatten());
     if let Some(entry) = entries.find(|entry| entry.transcript.text.len() > MAX_TEXT_BYTES) {
-        let cause = format!("{} holds more than {} MiB of text; split it", quote(&entry.id), MAX_TEXT_BYTES >> 20);
-        return Err(ParseError::new(cause));
+        return Err(ParseError::new(Cause::TooLong(quote(&entry.id))));
     }
     Ok(Arranged { reference: rows, hypotheses, notes })
 }

@@ -7,7 +7,18 @@ pub(crate) mod stm;
 mod stm_labels;
 pub(crate) mod subtitles;
 
-use crate::error::quote;
+use crate::error::{Quoted, quote};
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is not a time in seconds")]
+pub struct NotSeconds(Quoted);
+
+#[derive(Debug, thiserror::Error)]
+#[error("it ends at {end} s, before it starts at {start} s")]
+pub struct EndsBeforeStart {
+    start: f64,
+    end: f64,
+}
 
 /// Trimmed lines with their numbers, whatever the line ends. Joined files have byte order marks inside.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -25,10 +36,10 @@ pub(crate) fn number(field: &str) -> Option<f64> {
     field.parse().or_else(|_| field.replace(',', ".").parse()).ok().filter(|value: &f64| value.is_finite())
 }
 
-pub(crate) fn seconds(field: &str) -> Result<f64, String> {
-    number(field).ok_or_else(|| format!("{} is not a time in seconds", quote(field)))
+pub(crate) fn seconds(field: &str) -> Result<f64, NotSeconds> {
+    number(field).ok_or_else(|| NotSeconds(quote(field)))
 }
 
-pub(crate) fn check_order(start: f64, end: f64) -> Result<(), String> {
-    if end < start { Err(format!("it ends at {end} s, before it starts at {start} s")) } else { Ok(()) }
+pub(crate) fn check_order(start: f64, end: f64) -> Result<(), EndsBeforeStart> {
+    if end < start { Err(EndsBeforeStart { start, end }) } else { Ok(()) }
 }

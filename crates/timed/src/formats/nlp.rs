@@ -3,13 +3,27 @@
 use misheard_core::Kind;
 use serde_json::Value;
 
-use super::{lines, seconds};
-use crate::error::quote;
+use super::{NotSeconds, lines, seconds};
+use crate::error::{Quoted, quote};
 use crate::recordings::{Content, Cut, Parsed};
 use crate::segment::{Item, Token, cut_lines, ends_sentence};
 use crate::{ParseError, Sidecars};
 
 const COLUMNS: [&str; 7] = ["token", "speaker", "ts", "endTs", "punctuation", "tags", "wer_tags"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum NlpError {
+    #[error("an .nlp file starts with a header like `token|speaker|ts|endTs`")]
+    NoHeader,
+    #[error("the header has {header} fields and this line has {line}")]
+    FieldCount { header: usize, line: usize },
+    #[error(transparent)]
+    Time(#[from] NotSeconds),
+    #[error("its {what} cannot be read: {cause}")]
+    Sidecar { what: &'static str, cause: serde_json::Error },
+    #[error("entry {0} of its spoken forms (.norm.json) has no list of verbalizations")]
+    NoVerbalizations(Quoted),
+}
 
 pub(crate) fn is_header(line: &str) -> bool {
     line.split_once('|').is_some_and(|(first, _)| first.trim().eq_ignore_ascii_case("token"))
@@ -21,18 +35,17 @@ pub(crate) fn read(text: &str, sidecars: Sidecars<'_>) -> Result<Parsed, ParseEr
     let mut rows = lines(text).filter(|(_, line)| !line.is_empty());
     let (number, header) = rows.find(|(_, line)| line.contains('|')).unwrap_or((1, ""));
     if !is_header(header) && !text.trim().is_empty() {
-        return Err(ParseError::at(number)("an .nlp file starts with a header like `token|speaker|ts|endTs`".into()));
+        return Err(ParseError::at(number, NlpError::NoHeader));
     }
     let names: Vec<_> = header.split('|').map(str::trim).collect();
     let places = COLUMNS.map(|column| names.iter().position(|name| name.eq_ignore_ascii_case(column)));
     let rows = rows.filter(|(_, line)| *line != header).map(|(number, line)| {
         let fields: Vec<_> = line.split('|').map(str::trim).collect();
         if fields.len() > names.len() || fields.len() == 1 {
-            let cause = format!("the header has {} fields and this line has {}", names.len(), fields.len());
-            return Err(ParseError::at(number)(cause));
+            return Err(ParseError::at(number, NlpError::FieldCount { header: names.len(), line: fields.len() }));
         }
         let row = places.map(|place| place.and_then(|place| fields.get(place).copied()).unwrap_or_default());
-        token(row, &entities).map_err(ParseError::at(number))
+        token(row, &entities).map_err(|cause| ParseError::at(number, cause))
     });
     let tokens: Vec<_> = rows.collect::<Result<_, _>>()?;
     let mut items = Vec::new();
@@ -44,14 +57,14 @@ pub(crate) fn read(text: &str, sidecars: Sidecars<'_>) -> Result<Parsed, ParseEr
     Ok(Parsed { format: "Rev NLP", cut: Cut::Whole, content, notes: Vec::new() })
 }
 
-fn sidecar(text: Option<&str>, what: &str) -> Result<Value, ParseError> {
+fn sidecar(text: Option<&str>, what: &'static str) -> Result<Value, ParseError> {
     let Some(text) = text else { return Ok(Value::Null) };
     let object = serde_json::from_str(text.trim_start_matches('\u{feff}'));
-    object.map(Value::Object).map_err(|error| ParseError::new(format!("its {what} cannot be read: {error}")))
+    object.map(Value::Object).map_err(|cause| ParseError::new(NlpError::Sidecar { what, cause }))
 }
 
 /// The token, after the id of its spoken forms.
-fn token<'a>(row: [&'a str; 7], entities: &Value) -> Result<(Option<&'a str>, Token), String> {
+fn token<'a>(row: [&'a str; 7], entities: &Value) -> Result<(Option<&'a str>, Token), NlpError> {
     let [text, speaker, start, end, punctuation, tags, entity_ids] = row;
     let time = |field: &str| (!field.is_empty()).then(|| seconds(field)).transpose();
     let tag = list(tags).find_map(|tag| tag.split_once(':'));
@@ -82,11 +95,10 @@ fn kind(class: &str) -> Option<Kind> {
     }
 }
 
-fn with_spoken_forms(written: Vec<Token>, id: Option<&str>, forms: &Value) -> Result<Vec<Item>, String> {
+fn with_spoken_forms(written: Vec<Token>, id: Option<&str>, forms: &Value) -> Result<Vec<Item>, NlpError> {
     let mut branches = Vec::new();
     if let Some((id, entry)) = id.and_then(|id| Some((id, forms.get(id)?))) {
-        let malformed =
-            || format!("entry {} of its spoken forms (.norm.json) has no list of verbalizations", quote(id));
+        let malformed = || NlpError::NoVerbalizations(quote(id));
         let kind = written.iter().filter_map(|token| token.kind).min();
         let spelling: Vec<_> = written.iter().map(|token| token.text.as_str()).collect();
         for candidate in entry["candidates"].as_array().ok_or_else(malformed)? {

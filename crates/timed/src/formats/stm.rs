@@ -1,12 +1,24 @@
 //! NIST's STM: `recording channel speaker start end [<label>] text`.
 
 use super::stm_labels::Labels;
-use super::{check_order, is_comment, lines, seconds};
+use super::{EndsBeforeStart, NotSeconds, check_order, is_comment, lines, seconds};
 use crate::recordings::{Content, Cut, Parsed};
 use crate::segment::{Item, Segment};
-use crate::{Markup, ParseError, strip_word_tags};
+use crate::{Markup, MarkupError, ParseError, strip_word_tags};
 
 const LAYOUT: &str = "an STM line is `recording channel speaker start end text`";
+
+#[derive(Debug, thiserror::Error)]
+pub enum StmError {
+    #[error("too few fields; {LAYOUT}")]
+    TooFewFields,
+    #[error("{0}; {LAYOUT}")]
+    Time(#[from] NotSeconds),
+    #[error(transparent)]
+    Order(#[from] EndsBeforeStart),
+    #[error(transparent)]
+    Markup(#[from] MarkupError),
+}
 
 pub(crate) fn read(text: &str, markup: Markup) -> Result<Parsed, ParseError> {
     let rows = lines(text).filter(|(_, line)| !is_comment(line));
@@ -14,7 +26,8 @@ pub(crate) fn read(text: &str, markup: Markup) -> Result<Parsed, ParseError> {
     let texts: Vec<_> = rows.iter().map(|(_, [.., text])| *text).collect();
     let labels = Labels::new(text, &texts);
     let markup = Markup { alternatives: true, ..markup };
-    let segments = rows.iter().map(|(number, row)| segment(row, &labels, markup).map_err(ParseError::at(*number)));
+    let segments =
+        rows.iter().map(|(number, row)| segment(row, &labels, markup).map_err(|cause| ParseError::at(*number, cause)));
     let content = Content::Named(segments.collect::<Result<_, _>>()?);
     Ok(Parsed { format: "STM", cut: Cut::Stm, content, notes: Vec::new() })
 }
@@ -29,14 +42,13 @@ fn fields(mut line: &str) -> [&str; 6] {
     })
 }
 
-fn segment(row: &[&str; 6], labels: &Labels, markup: Markup) -> Result<(String, Segment), String> {
+fn segment(row: &[&str; 6], labels: &Labels, markup: Markup) -> Result<(String, Segment), StmError> {
     let [recording, channel, speaker, start, end, rest] = *row;
     if end.is_empty() {
-        return Err(format!("too few fields; {LAYOUT}"));
+        return Err(StmError::TooFewFields);
     }
-    let time = |field| seconds(field).map_err(|cause| format!("{cause}; {LAYOUT}"));
-    let start = time(start)?;
-    let end = time(end)?;
+    let start = seconds(start)?;
+    let end = seconds(end)?;
     check_order(start, end)?;
     let (label, text) = labels.split(rest);
     let ignored = text.split_whitespace().any(is_ignore_mark);

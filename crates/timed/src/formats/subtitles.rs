@@ -1,12 +1,26 @@
 //! SubRip and WebVTT, which share their layout: an optional name, a timing line, and text.
 
-use super::{check_order, cue_text, lines, number};
-use crate::error::quote;
+use super::{EndsBeforeStart, check_order, cue_text, lines, number};
+use crate::error::{Quoted, quote};
 use crate::recordings::{Content, Cut, Parsed};
 use crate::segment::{Item, Segment};
-use crate::{Markup, ParseError};
+use crate::{Markup, MarkupError, ParseError};
 
 const LAYOUT: &str = "a cue starts with a line like `00:00:01,000 --> 00:00:02,500`";
+
+#[derive(Debug, thiserror::Error)]
+pub enum CueError {
+    #[error("no cue is found; {LAYOUT}")]
+    NoCue,
+    #[error("cue {0} has no times; {LAYOUT}")]
+    NoTimes(Quoted),
+    #[error("the times in {0} cannot be read; {LAYOUT}")]
+    Times(Quoted),
+    #[error(transparent)]
+    Order(#[from] EndsBeforeStart),
+    #[error(transparent)]
+    Markup(#[from] MarkupError),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -33,7 +47,8 @@ pub(crate) fn read(text: &str, dialect: Dialect, markup: Markup) -> Result<Parse
         repeats += usize::from(!first.is_empty() && first == last_line);
         last_line = shown.next_back().unwrap_or(first).to_owned();
         for (speaker, text) in voices {
-            let items = vec![Item::text(&text.replace('\n', " "), markup).map_err(ParseError::at(cue.line))?];
+            let item = Item::text(&text.replace('\n', " "), markup);
+            let items = vec![item.map_err(|cause| ParseError::at(cue.line, CueError::from(cause)))?];
             let start = Some(cue.span.0);
             let end = Some(cue.span.1);
             segments.push(Segment { speaker, start, end, items, ..Segment::default() });
@@ -64,11 +79,12 @@ fn cues<'a>(text: &'a str, dialect: Dialect, notes: &mut Vec<String>) -> Result<
         }
         if is_timing(line) {
             in_comment = false;
-            cues.push(Cue { line: number, span: timing(line).map_err(ParseError::at(number))?, text: Vec::new() });
+            let span = timing(line).map_err(|cause| ParseError::at(number, cause))?;
+            cues.push(Cue { line: number, span, text: Vec::new() });
         } else if is_name || in_comment {
             continue;
         } else if starts_block && is_number(line) && cues.last().is_none_or(|cue| !cue.text.is_empty()) {
-            return Err(ParseError::at(number)(format!("cue {} has no times; {LAYOUT}", quote(line))));
+            return Err(ParseError::at(number, CueError::NoTimes(quote(line))));
         } else if let Some(cue) = cues.last_mut() {
             cue.text.push(line);
         } else {
@@ -76,7 +92,7 @@ fn cues<'a>(text: &'a str, dialect: Dialect, notes: &mut Vec<String>) -> Result<
         }
     }
     match title {
-        Some(number) if cues.is_empty() => return Err(ParseError::at(number)(format!("no cue is found; {LAYOUT}"))),
+        Some(number) if cues.is_empty() => return Err(ParseError::at(number, CueError::NoCue)),
         Some(number) => notes.push(format!("the text before the first cue, from line {number}, is not scored")),
         None => {}
     }
@@ -97,10 +113,10 @@ fn is_timing(line: &str) -> bool {
 }
 
 /// The start and end of a cue. What follows them only places the cue on the screen.
-pub(crate) fn timing(line: &str) -> Result<(f64, f64), String> {
+pub(crate) fn timing(line: &str) -> Result<(f64, f64), CueError> {
     let times =
         line.split_once("-->").and_then(|(start, rest)| clock(start).zip(clock(rest.split_whitespace().next()?)));
-    let (start, end) = times.ok_or_else(|| format!("the times in {} cannot be read; {LAYOUT}", quote(line)))?;
+    let (start, end) = times.ok_or_else(|| CueError::Times(quote(line)))?;
     check_order(start, end)?;
     Ok((start, end))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::fields::{Fields, uncut, uncut_channels, word};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::error::quote;
 
 pub(super) const SHAPE: Shape = Shape { name: "AssemblyAI JSON", fits, read };
@@ -18,7 +18,7 @@ fn fits(reply: &Value) -> bool {
 fn read(reply: &Value) -> Segments {
     let status = reply.label("status");
     if !status.eq_ignore_ascii_case("completed") {
-        return Err(format!("the job's status is {}, so it holds no transcript", quote(&status)));
+        return Err(ReplyError::Unfinished(quote(&status)));
     }
     let mut channels: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for value in reply.list("words")? {

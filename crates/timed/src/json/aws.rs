@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, Turns, each, push_word, uncut};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::segment::Token;
 
 pub(super) const SHAPE: Shape =
@@ -20,10 +20,11 @@ fn read(reply: &Value) -> Segments {
     Ok(each(channels, |channel| uncut(words(channel, &turns)?, None, &channel.label("channel_label")))?.concat())
 }
 
-fn words(holder: &Value, turns: &Turns) -> Result<Vec<Token>, String> {
+fn words(holder: &Value, turns: &Turns) -> Result<Vec<Token>, ReplyError> {
     let mut words = Vec::new();
     for item in holder.list("items")? {
-        let best = item.first("alternatives").ok_or("an item has no `alternatives`")?;
+        let best =
+            item.first("alternatives").ok_or(ReplyError::Missing { holder: "an item", field: "alternatives" })?;
         let start = item.number("start_time")?;
         let speaker = item.label("speaker_label");
         let word = Token {

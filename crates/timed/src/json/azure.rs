@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::fields::{Fields, each, phrase};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
+use crate::error::quote;
 use crate::segment::{Segment, Token};
 
 pub(super) const SHAPE: Shape = Shape { name: "Azure JSON", fits, read };
@@ -19,7 +20,7 @@ fn read(reply: &Value) -> Segments {
         return read_phrase(reply);
     }
     let name = if reply.field("recognizedPhrases").is_some() { "recognizedPhrases" } else { "phrases" };
-    reply.field(name).ok_or("it has no `phrases`")?;
+    reply.field(name).ok_or(ReplyError::Missing { holder: "it", field: "phrases" })?;
     Ok(each(reply.list(name)?, read_phrase)?.concat())
 }
 
@@ -27,7 +28,7 @@ fn read_phrase(value: &Value) -> Segments {
     match value.label("recognitionStatus").as_str() {
         "" | "Success" | "0" => {}
         "NoMatch" | "InitialSilenceTimeout" | "BabbleTimeout" => return Ok(Vec::new()),
-        status => return Err(format!("the recognition failed with the status {}", crate::error::quote(status))),
+        status => return Err(ReplyError::Failed(quote(status))),
     }
     let best = value.first("nBest").unwrap_or(value);
     let words = if best.field("displayWords").is_some() { "displayWords" } else { "words" };
@@ -44,7 +45,7 @@ fn read_phrase(value: &Value) -> Segments {
     Ok(phrase(segment, best.text(&["display", "displayText", "text", "lexical"])?, words))
 }
 
-fn span(value: &Value) -> Result<(Option<f64>, Option<f64>), String> {
+fn span(value: &Value) -> Result<(Option<f64>, Option<f64>), ReplyError> {
     for (offset, duration, per_second) in [
         ("offsetInTicks", "durationInTicks", TICKS_PER_SECOND),
         ("offsetMilliseconds", "durationMilliseconds", 1000.0),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::Segments;
+use super::{ReplyError, Segments};
 use crate::error::quote;
 use crate::formats::number;
 use crate::locate::locate;
@@ -15,9 +15,9 @@ pub(super) trait Fields {
     fn field(&self, name: &str) -> Option<&Value>;
 
     /// A list that may be absent.
-    fn list(&self, name: &str) -> Result<&[Value], String> {
+    fn list(&self, name: &'static str) -> Result<&[Value], ReplyError> {
         let Some(value) = self.field(name) else { return Ok(&[]) };
-        value.as_array().map(Vec::as_slice).ok_or_else(|| format!("`{name}` is not a list"))
+        value.as_array().map(Vec::as_slice).ok_or(ReplyError::NotAList(name))
     }
 
     /// The first member of a list.
@@ -26,20 +26,20 @@ pub(super) trait Fields {
     }
 
     /// The first of these fields that is present, which must be text.
-    fn text(&self, names: &[&str]) -> Result<&str, String> {
+    fn text(&self, names: &'static [&'static str]) -> Result<&str, ReplyError> {
         let text = names.iter().find_map(|name| self.field(name)).and_then(Value::as_str);
-        text.ok_or_else(|| format!("an entry has no text in `{}`", names.join("` or `")))
+        text.ok_or(ReplyError::NoText(names))
     }
 
     /// A number, which may be written as a string.
-    fn number(&self, name: &str) -> Result<Option<f64>, String> {
+    fn number(&self, name: &'static str) -> Result<Option<f64>, ReplyError> {
         let Some(value) = self.field(name) else { return Ok(None) };
         let number = value.as_f64().or_else(|| number(value.as_str()?));
-        number.map(Some).ok_or_else(|| format!("`{name}` is {}, which is not a number", quote(&value.to_string())))
+        number.map(Some).ok_or_else(|| ReplyError::NotANumber { field: name, value: quote(&value.to_string()) })
     }
 
     /// A time in seconds, from a field that counts `per_second` to the second.
-    fn time(&self, name: &str, per_second: f64) -> Result<Option<f64>, String> {
+    fn time(&self, name: &'static str, per_second: f64) -> Result<Option<f64>, ReplyError> {
         Ok(self.number(name)?.map(|count| count / per_second))
     }
 
@@ -61,12 +61,12 @@ impl Fields for Value {
     }
 }
 
-pub(super) fn each<T>(list: &[Value], read: impl FnMut(&Value) -> Result<T, String>) -> Result<Vec<T>, String> {
+pub(super) fn each<T>(list: &[Value], read: impl FnMut(&Value) -> Result<T, ReplyError>) -> Result<Vec<T>, ReplyError> {
     list.iter().map(read).collect()
 }
 
 /// A word with the commonest names for its fields.
-pub(super) fn word(value: &Value, text_names: &[&str], per_second: f64) -> Result<Token, String> {
+pub(super) fn word(value: &Value, text_names: &'static [&'static str], per_second: f64) -> Result<Token, ReplyError> {
     Ok(Token {
         start: value.time("start", per_second)?,
         end: value.time("end", per_second)?,
@@ -91,7 +91,7 @@ pub(super) fn phrase(segment: Segment, text: &str, words: Vec<Token>) -> Vec<Seg
 /// Lines for words that the vendor did not cut. `text` is used only if there are no words.
 pub(super) fn uncut(words: Vec<Token>, text: Option<&Value>, channel: &str) -> Segments {
     match text.filter(|_| words.is_empty()) {
-        Some(text) => Ok(cut_lines([Item::plain(text.as_str().ok_or("the transcript is not text")?)], channel)),
+        Some(text) => Ok(cut_lines([Item::plain(text.as_str().ok_or(ReplyError::NotText)?)], channel)),
         None => Ok(cut_lines(words.into_iter().map(Item::Word), channel)),
     }
 }
@@ -112,7 +112,7 @@ pub(super) fn push_word(words: &mut Vec<Token>, word: Token, is_punctuation: boo
 pub(super) struct Turns(Vec<(f64, String)>);
 
 impl Turns {
-    pub fn new(turns: &[Value], start: &str, speaker: &str) -> Result<Self, String> {
+    pub fn new(turns: &[Value], start: &'static str, speaker: &str) -> Result<Self, ReplyError> {
         let mut turns = each(turns, |turn| Ok((turn.number(start)?.unwrap_or(0.0), turn.label(speaker))))?;
         turns.sort_by(|a, b| a.0.total_cmp(&b.0));
         Ok(Self(turns))

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, each, phrase, uncut};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::error::quote;
 use crate::formats::number;
 use crate::segment::{Segment, Token};
@@ -57,7 +57,7 @@ fn repeats(earlier: &[Part], last: &Part) -> bool {
         || first.is_some_and(|first| first.start.is_some() && first.start == again.start && first.text == again.text)
 }
 
-fn word(value: &Value) -> Result<Token, String> {
+fn word(value: &Value) -> Result<Token, ReplyError> {
     // Tags count from 1.
     let tag = Some(value.label("speakerTag")).filter(|tag| tag != "0");
     let label = Some(value.label("speakerLabel")).filter(|label| !label.is_empty());
@@ -74,16 +74,16 @@ fn word(value: &Value) -> Result<Token, String> {
 }
 
 /// Zero means that none was set.
-fn confidence(value: &Value) -> Result<Option<f64>, String> {
+fn confidence(value: &Value) -> Result<Option<f64>, ReplyError> {
     Ok(value.number("confidence")?.filter(|&confidence| confidence != 0.0))
 }
 
 /// `"1.5s"`, or `{"seconds": "1", "nanos": 500000000}`.
-fn duration(holder: &Value, names: [&str; 2]) -> Result<Option<f64>, String> {
+fn duration(holder: &Value, names: [&str; 2]) -> Result<Option<f64>, ReplyError> {
     let Some(value) = names.iter().find_map(|name| holder.field(name)) else { return Ok(None) };
     if value.is_object() {
         return Ok(Some(value.number("seconds")?.unwrap_or(0.0) + value.time("nanos", 1e9)?.unwrap_or(0.0)));
     }
     let seconds = value.as_f64().or_else(|| number(value.as_str()?.trim_end_matches('s')));
-    seconds.map(Some).ok_or_else(|| format!("{} is not a time", quote(&value.to_string())))
+    seconds.map(Some).ok_or_else(|| ReplyError::NotATime(quote(&value.to_string())))
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, Turns, each, phrase};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::segment::{Segment, Token};
 
 pub(super) const SHAPE: Shape = Shape { name: "IBM Watson JSON", fits, read };
@@ -25,13 +25,14 @@ fn read_body(body: &Value) -> Segments {
     let mut segments = Vec::new();
     // An interim result is repeated by the final one.
     for result in body.list("results")?.iter().filter(|result| result["final"] != false) {
-        let best = result.first("alternatives").ok_or("a result has no `alternatives`")?;
+        let best =
+            result.first("alternatives").ok_or(ReplyError::Missing { holder: "a result", field: "alternatives" })?;
         let times = best.list("timestamps")?;
         let confidences = best.list("word_confidence")?;
         let mut words = Vec::new();
         for index in 0..times.len().max(confidences.len()) {
             let [time, confidence] = [times, confidences].map(|list| list.get(index).unwrap_or(&Value::Null));
-            let text = time[0].as_str().or(confidence[0].as_str()).ok_or("a word has no text")?;
+            let text = time[0].as_str().or(confidence[0].as_str()).ok_or(ReplyError::EmptyWord)?;
             let start = time[1].as_f64();
             let end = time[2].as_f64();
             let confidence = confidence[1].as_f64();

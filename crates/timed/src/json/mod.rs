@@ -4,6 +4,7 @@ mod assemblyai;
 mod aws;
 mod azure;
 mod deepgram;
+mod error;
 mod fields;
 mod google;
 mod ibm;
@@ -19,9 +20,10 @@ use crate::build::build;
 use crate::recordings::{Content, Cut, Parsed};
 use crate::segment::{Segment, drop_odd_confidences};
 use crate::{Markup, ParseError};
+pub use error::{JsonError, ReplyError};
 use fields::Fields;
 
-type Segments = Result<Vec<Segment>, String>;
+type Segments = Result<Vec<Segment>, ReplyError>;
 
 struct Shape {
     name: &'static str,
@@ -49,32 +51,28 @@ pub fn is_known_json(value: &Value) -> bool {
 }
 
 /// Reads the `segments` of a transcript row.
-pub fn from_segments(segments: &Value) -> Result<Transcript, String> {
-    let mut segments = whisper::segments(segments.as_array().ok_or("`segments` is not a list")?, Vec::new())?;
+pub fn from_segments(segments: &Value) -> Result<Transcript, ReplyError> {
+    let mut segments = whisper::segments(segments.as_array().ok_or(ReplyError::NotAList("segments"))?, Vec::new())?;
     drop_odd_confidences(&mut segments.iter_mut().collect::<Vec<_>>());
     Ok(build(segments))
 }
 
 pub(crate) fn read(text: &str, markup: Markup) -> Result<Parsed, ParseError> {
-    let value: Value = serde_json::from_str(text)
-        .map_err(|error| ParseError::at(error.line().max(1))(format!("this is not valid JSON: {error}")))?;
+    let value: Value =
+        serde_json::from_str(text).map_err(|error| ParseError::at(error.line().max(1), JsonError::Syntax(error)))?;
     if seglst::fits(&value) || value.as_array().is_some_and(Vec::is_empty) {
         return seglst::read(&value, markup).map_err(ParseError::new);
     }
-    let shape = SHAPES.iter().find(|shape| (shape.fits)(&value)).ok_or_else(|| unknown_shape(&value))?;
-    let in_shape = |cause| ParseError::new(format!("read as {}: {cause}", shape.name));
+    let unknown = || ParseError::new(JsonError::UnknownShape { reports_error: value.field("error").is_some() });
+    let shape = SHAPES.iter().find(|shape| (shape.fits)(&value)).ok_or_else(unknown)?;
+    let in_shape = |cause| ParseError::new(JsonError::Reply { shape: shape.name, cause });
     let mut segments = (shape.read)(&value).map_err(in_shape)?;
     for item in segments.iter_mut().flat_map(|segment| &mut segment.items) {
-        item.read_markup(markup).map_err(in_shape)?;
+        item.read_markup(markup).map_err(|cause| in_shape(cause.into()))?;
     }
     Ok(Parsed { format: shape.name, cut: Cut::Whole, content: Content::Unnamed(segments), notes: Vec::new() })
 }
 
-fn unknown_shape(value: &Value) -> ParseError {
-    let known: Vec<_> = SHAPES.iter().map(|shape| shape.name.trim_end_matches(" JSON")).collect();
-    let failure = if value.field("error").is_some() { ", and it reports an error" } else { "" };
-    ParseError::new(format!(
-        "this JSON has no known shape{failure}; the known ones are {} and SegLST",
-        known.join(", ")
-    ))
+fn known_shapes() -> String {
+    SHAPES.map(|shape| shape.name.trim_end_matches(" JSON")).join(", ")
 }

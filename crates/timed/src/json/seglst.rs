@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::fields::Fields;
+use super::{JsonError, ReplyError};
 use crate::Markup;
 use crate::formats::check_order;
 use crate::recordings::{Content, Cut, Parsed};
@@ -12,15 +13,16 @@ pub(super) fn fits(value: &Value) -> bool {
     value[0].field("session_id").is_some() && value[0].field("words").is_some()
 }
 
-pub(super) fn read(value: &Value, markup: Markup) -> Result<Parsed, String> {
+pub(super) fn read(value: &Value, markup: Markup) -> Result<Parsed, JsonError> {
     let entries = value.as_array().into_iter().flatten().zip(1..);
-    let segments = entries.map(|(entry, n)| segment(entry, markup).map_err(|cause| format!("segment {n}: {cause}")));
+    let segments =
+        entries.map(|(entry, number)| segment(entry, markup).map_err(|cause| JsonError::Segment { number, cause }));
     let content = Content::Named(segments.collect::<Result<_, _>>()?);
     Ok(Parsed { format: "SegLST", cut: Cut::Segments, content, notes: Vec::new() })
 }
 
-fn segment(entry: &Value, markup: Markup) -> Result<(String, Segment), String> {
-    entry.field("session_id").ok_or("it has no `session_id`")?;
+fn segment(entry: &Value, markup: Markup) -> Result<(String, Segment), ReplyError> {
+    entry.field("session_id").ok_or(ReplyError::Missing { holder: "it", field: "session_id" })?;
     let segment = Segment {
         channel: entry.label("channel"),
         speaker: entry.label("speaker"),

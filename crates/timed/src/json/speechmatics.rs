@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::fields::{Fields, Turns, push_word, uncut, uncut_channels};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::segment::Token;
 
 pub(super) const SHAPE: Shape = Shape { name: "Speechmatics JSON", fits, read };
@@ -36,7 +36,8 @@ fn read_words(reply: &Value) -> Segments {
 fn read_results(reply: &Value) -> Segments {
     let mut channels: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for result in reply.list("results")?.iter().filter(|result| result["type"] != "speaker_change") {
-        let best = result.first("alternatives").ok_or("a result has no `alternatives`")?;
+        let best =
+            result.first("alternatives").ok_or(ReplyError::Missing { holder: "a result", field: "alternatives" })?;
         let word = Token {
             start: result.number("start_time")?,
             end: result.number("end_time")?,

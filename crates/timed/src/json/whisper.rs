@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, each, phrase, word};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::locate::locate;
 use crate::segment::{Segment, Timeline, Token, cut_lines};
 
@@ -65,6 +65,6 @@ pub(super) fn segments(list: &[Value], loose_words: Vec<Token>) -> Segments {
     Ok(lines)
 }
 
-fn words(holder: &Value) -> Result<Vec<Token>, String> {
+fn words(holder: &Value) -> Result<Vec<Token>, ReplyError> {
     each(holder.list("words")?, |value| word(value, &["word", "text"], 1.0))
 }

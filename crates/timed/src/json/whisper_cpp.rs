@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, each, phrase};
-use super::{Segments, Shape};
+use super::{ReplyError, Segments, Shape};
 use crate::segment::{Segment, Token};
 
 pub(super) const SHAPE: Shape = Shape { name: "whisper.cpp JSON", fits, read };
@@ -22,7 +22,7 @@ fn read(reply: &Value) -> Segments {
 }
 
 /// Joins tokens into words, each as sure as its least sure token that is not punctuation.
-fn words(tokens: &[Value]) -> Result<Vec<Token>, String> {
+fn words(tokens: &[Value]) -> Result<Vec<Token>, ReplyError> {
     let mut words: Vec<Token> = Vec::new();
     for token in tokens {
         let text = token.text(&["text"])?;
@@ -50,6 +50,6 @@ fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}')
 }
 
-fn span(value: &Value) -> Result<(Option<f64>, Option<f64>), String> {
+fn span(value: &Value) -> Result<(Option<f64>, Option<f64>), ReplyError> {
     Ok((value["offsets"].time("from", 1000.0)?, value["offsets"].time("to", 1000.0)?))
 }

@@ -103,6 +103,6 @@ fn bad_input_names_line_and_cause() {
         (Json, "{\n\"text\": }", 2, "not valid JSON"),
     ] {
         let error = try_side(format, text).unwrap_err();
-        assert!(error.line == Some(line) && error.cause.contains(cause), "{error}");
+        assert!(error.line == Some(line) && error.to_string().contains(cause), "{error}");
     }
 }

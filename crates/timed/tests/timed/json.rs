@@ -40,7 +40,7 @@ fn unknown_failed_and_damaged_replies_are_refused() {
         (r#"{"segments":[{"text":"a","start":"soon"}]}"#, "not a number"),
     ] {
         let error = try_side(Json, reply).unwrap_err();
-        assert!(error.cause.contains(cause), "{error}");
+        assert!(error.to_string().contains(cause), "{error}");
     }
 }
 

@@ -1,9 +1,9 @@
 use misheard_core::Transcript;
-use misheard_timed::{Markup, add_reading, parse_markup, strip_word_tags};
+use misheard_timed::{Markup, MarkupError, add_reading, parse_markup, strip_word_tags};
 
 use crate::{ALL_MARKUP, assert_valid, reading};
 
-fn parse(text: &str, markup: Markup) -> Result<Transcript, String> {
+fn parse(text: &str, markup: Markup) -> Result<Transcript, MarkupError> {
     let mut transcript = Transcript { text: text.into(), ..Transcript::default() };
     parse_markup(&mut transcript, markup).map(|()| transcript)
 }
@@ -29,9 +29,9 @@ fn markup_that_is_off_or_absent_leaves_no_pieces() {
 
 #[test]
 fn refuses_unbalanced_or_deep_braces() {
-    assert!(parse("a { b / c", ALL_MARKUP).unwrap_err().contains("`{ b / c` is never closed"));
-    assert!(parse("a } b", ALL_MARKUP).unwrap_err().contains("has no `{`"));
-    assert!(parse(&"{".repeat(100_000), ALL_MARKUP).unwrap_err().contains("32 deep"));
+    assert!(parse("a { b / c", ALL_MARKUP).unwrap_err().to_string().contains("`{ b / c` is never closed"));
+    assert!(parse("a } b", ALL_MARKUP).unwrap_err().to_string().contains("has no `{`"));
+    assert!(parse(&"{".repeat(100_000), ALL_MARKUP).unwrap_err().to_string().contains("32 deep"));
 }
 
 #[test]
