@@ -13,6 +13,7 @@ mod floor;
 pub mod graph;
 pub mod plain;
 mod strip;
+pub mod timed;
 
 use strip::{STRIP_ROWS, Strip};
 

@@ -156,7 +156,7 @@ impl Reply {
             for word in segment["words"].as_array().into_iter().flatten() {
                 let (Some(span), [start, end]) = (find(word, reached, span.end), times(word)) else { continue };
                 reached = span.end;
-                transcript.words.push(Word { span, start, end, confidence: confidence(word), kind: None });
+                transcript.words.push(Word { span, start, end, confidence: confidence(word), ..Word::default() });
             }
             let [start, end] = times(segment);
             reached = span.end;

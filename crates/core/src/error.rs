@@ -1,6 +1,7 @@
 //! What can go wrong without any file being at fault.
 
 use misheard_align::graph::{MAX_ARCS, MAX_CELLS};
+use misheard_align::timed;
 
 use crate::MAX_TEXT_BYTES;
 
@@ -31,6 +32,10 @@ pub enum RowError {
     TooLong,
     #[error("cpWER needs speakers, and the reference names none; use a format that has them, such as STM or SegLST")]
     NoSpeakers,
+    #[error("tcpWER needs times, and words of the {0} have none; use a format that has them, or --speakers cp")]
+    NoTimes(&'static str),
+    #[error("over {} pairs of words lie within the collar; give a shorter --collar, or --speakers cp", timed::MAX_CELLS)]
+    TooLargeForCollar,
     #[error("{speakers} speakers are over cpWER's limit of {limit}")]
     TooManySpeakers { speakers: usize, limit: usize },
     #[error(

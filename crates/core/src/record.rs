@@ -49,6 +49,9 @@ pub struct Word {
     /// From an entity tag.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: Option<Kind>,
+    /// What follows the word, where the format keeps that out of the text.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub punctuation: String,
 }
 
 /// A stretch of a transcript that would be shown or hidden as one.
@@ -75,6 +78,16 @@ pub enum Piece {
     Optional(Range<usize>),
     /// One of these readings; an empty one is silence. The first wins a tie.
     Choice(Vec<Vec<Piece>>),
+}
+
+impl Piece {
+    /// `None` for a choice between silences.
+    pub(crate) fn first_span(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Text(span) | Self::Optional(span) => Some(span.clone()),
+            Self::Choice(readings) => readings.iter().flatten().find_map(Self::first_span),
+        }
+    }
 }
 
 /// What is known of a row besides its text. An empty string is unknown.

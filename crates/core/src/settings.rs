@@ -87,6 +87,8 @@ pub struct TextSettings {
     pub drop_fillers: bool,
     /// Whether `[noise]` and `<unk>` are removed with their words.
     pub drop_tags: bool,
+    /// Whether "comma" and "full stop" are marks where they are dictated.
+    pub spoken_punctuation: bool,
     /// Whether `none` ignores letter case.
     pub fold_case: bool,
     /// Phrases and what to put in their place, applied after the normaliser.
@@ -117,6 +119,12 @@ pub struct Settings {
     pub fragments: bool,
     /// Whether each speaker's words are scored against the best-fitting speaker of the other side.
     pub permute_speakers: bool,
+    /// With it speakers' words agree only within this many seconds of each other, which makes cpWER tcpWER.
+    pub collar: Option<f64>,
+    /// Whether marks and capitals are scored too, apart from the words.
+    pub punctuation: bool,
+    /// The text of the GLM file whose rules the readers applied, for the signature.
+    pub glm: Option<String>,
     /// Whether a row with no hypothesis is left out, rather than counted as deletions.
     pub skip_missing: bool,
     /// The switches that changed how the readers took the text, for the signature.

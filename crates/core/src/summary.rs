@@ -51,7 +51,7 @@ pub struct Summary {
 impl Summary {
     /// What the error rate is called, and the plural of its unit.
     pub fn measure(&self) -> (&'static str, &'static str) {
-        match self.unit.as_str() {
+        let (plain, units) = match self.unit.as_str() {
             "word" => ("WER", "words"),
             "dictionary" => ("WER", "dictionary words"),
             "syllable" => ("WER", "syllables"),
@@ -59,7 +59,19 @@ impl Summary {
             "grapheme" => ("CER", "graphemes"),
             "mixed" => ("mixed error rate", "words and CJK characters"),
             _ => ("error rate", "units"),
-        }
+        };
+        // Runs of every version say so in their signature.
+        let speakers = self.signature.split('|').find_map(|part| part.strip_prefix("speakers:"));
+        let measure = match (speakers, plain) {
+            (None, _) => plain,
+            (Some("tcp"), "WER") => "tcpWER",
+            (Some("tcp"), "CER") => "tcpCER",
+            (Some("tcp"), _) => "tcp error rate",
+            (Some(_), "WER") => "cpWER",
+            (Some(_), "CER") => "cpCER",
+            (Some(_), _) => "cp error rate",
+        };
+        (measure, units)
     }
 }
 
@@ -129,6 +141,10 @@ pub struct System {
     pub wil: Option<f64>,
     pub utterances_with_errors: u64,
     pub utterance_error_rate: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub punctuation: Option<Punctuation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capitals: Option<Capitals>,
     /// Absent from a brief run.
     #[serde(flatten)]
     pub analysis: Option<Analysis>,
@@ -168,6 +184,41 @@ pub struct KindFigures {
     /// The reference units of this kind. For `reversal` it is all of them, since any word can be reversed.
     pub ref_len: u64,
     pub rate: Option<f64>,
+}
+
+/// The marks `, . ? ! : ;`, counted as words are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Punctuation {
+    /// The punctuation error rate of LibriSpeech-PC: `errors / (errors + hits)`.
+    pub rate: Option<f64>,
+    pub errors: u64,
+    pub ref_len: u64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    /// Each mark that either side has.
+    pub marks: BTreeMap<String, MarkFigures>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MarkFigures {
+    pub reference: u64,
+    pub hypothesis: u64,
+    pub correct: u64,
+    pub precision: Option<f64>,
+    pub recall: Option<f64>,
+    pub f1: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Capitals {
+    /// `errors / words`.
+    pub rate: Option<f64>,
+    /// Right words whose capitals differ from the reference's.
+    pub errors: u64,
+    /// Right words with letters that have a case.
+    pub words: u64,
+    /// Those of them that have a capital in the reference.
+    pub capitalised: u64,
 }
 
 /// One error and how often it was made. A deletion has no `hypothesis`, an insertion no `reference`.

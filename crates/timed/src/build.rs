@@ -91,8 +91,9 @@ impl Builder {
         let span = self.out.text.len()..self.out.text.len() + token.text.len();
         self.out.text.push_str(&token.text);
         let Token { start, end, confidence, kind, .. } = *token;
-        if start.is_some() || confidence.is_some() || kind.is_some() {
-            self.out.words.push(Word { span: span.clone(), start, end, confidence, kind });
+        let punctuation = token.punctuation.clone();
+        if start.is_some() || confidence.is_some() || kind.is_some() || !punctuation.is_empty() {
+            self.out.words.push(Word { span: span.clone(), start, end, confidence, kind, punctuation });
         }
         self.has_markup |= token.optional;
         match pieces.last_mut() {
@@ -127,16 +128,7 @@ fn pieces_at(transcript: &Transcript, by: usize) -> Vec<Piece> {
     if transcript.pieces.is_empty() {
         return vec![Piece::Text(by..by + transcript.text.len())];
     }
-    shift_pieces(&transcript.pieces, by)
-}
-
-fn shift_pieces(pieces: &[Piece], by: usize) -> Vec<Piece> {
-    let shifted = pieces.iter().map(|piece| match piece {
-        Piece::Text(span) => Piece::Text(shift(span, by)),
-        Piece::Optional(span) => Piece::Optional(shift(span, by)),
-        Piece::Choice(branches) => Piece::Choice(branches.iter().map(|branch| shift_pieces(branch, by)).collect()),
-    });
-    shifted.collect()
+    transcript.pieces.iter().map(|piece| piece.shifted(by)).collect()
 }
 
 fn shift(span: &Range<usize>, by: usize) -> Range<usize> {

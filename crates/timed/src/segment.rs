@@ -23,6 +23,8 @@ pub(crate) struct Token {
     pub joined: bool,
     pub optional: bool,
     pub ends_sentence: bool,
+    /// What follows it, where the format keeps that out of the text.
+    pub punctuation: String,
 }
 
 impl Token {

@@ -1,9 +1,11 @@
 //! From two transcripts to the one alignment that every figure is read from.
 
 mod compounds;
+mod dictated;
 mod lattice;
 mod readings;
 mod speakers;
+mod timing;
 mod unspaced;
 mod window;
 
@@ -114,7 +116,10 @@ impl<'a> Comparer<'a> {
         Self::with(Cow::Borrowed(settings), tokenizer)
     }
 
-    pub(crate) fn with(settings: Cow<'a, Settings>, tokenizer: Tokenizer) -> Self {
+    pub(crate) fn with(settings: Cow<'a, Settings>, mut tokenizer: Tokenizer) -> Self {
+        if settings.collar.is_some() {
+            tokenizer.keep_places();
+        }
         Self {
             settings,
             tokenizer,
@@ -156,6 +161,7 @@ impl<'a> Comparer<'a> {
             self.tokenize(reference, hypothesis);
             self.align_tokens();
         }
+        self.settle_dictated_marks(reference, hypothesis);
         self.accept_readings(&reference.text, &hypothesis.text);
         self.forgive_compounds();
         Ok(Counts::of(&self.aligned.ops))
@@ -165,7 +171,8 @@ impl<'a> Comparer<'a> {
     pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
         let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
         let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
-        if joins || is_too_long || self.settings.permute_speakers || self.needs_graph(reference, hypothesis) {
+        let needs_steps = joins || self.settings.permute_speakers || self.tokenizer.rules().settings.spoken_punctuation;
+        if needs_steps || is_too_long || self.needs_graph(reference, hypothesis) {
             return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
         }
         self.tokenize(reference, hypothesis);

@@ -1,4 +1,4 @@
-//! cpWER: each speaker's words in one run, against the speaker of the other side that fits best.
+//! cpWER and tcpWER: each speaker's words in one run, against the speaker of the other side that fits best.
 
 use foldhash::HashMap;
 use pathfinding::prelude::{Matrix, kuhn_munkres_min};
@@ -29,19 +29,31 @@ impl Comparer<'_> {
         hyp_side.resize(speakers, Vec::new());
 
         let mut errors = Matrix::new(speakers, speakers, 0i64);
-        for (row, column) in errors.keys() {
-            self.compare_parts(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
+        // One speaker a side leaves nothing to choose.
+        for (row, column) in errors.keys().filter(|_| speakers > 1) {
+            self.compare_pair(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
             errors[(row, column)] = Counts::of(&self.aligned.ops).errors() as i64;
         }
         let mut all = Aligned::default();
         for (row, column) in kuhn_munkres_min(&errors).1.into_iter().enumerate() {
-            self.compare_parts(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
+            self.compare_pair(&ref_side[row], reference, &hyp_side[column], hypothesis)?;
             all.reference.copy(&self.aligned.reference, 0..self.aligned.reference.len());
             all.hypothesis.copy(&self.aligned.hypothesis, 0..self.aligned.hypothesis.len());
             all.ops.extend(&self.aligned.ops);
         }
         self.aligned = all;
         Ok(())
+    }
+
+    fn compare_pair(
+        &mut self,
+        ref_side: &[Piece],
+        reference: &Transcript,
+        hyp_side: &[Piece],
+        hypothesis: &Transcript,
+    ) -> Result<(), RowError> {
+        self.compare_parts(ref_side, reference, hyp_side, hypothesis)?;
+        self.settings.collar.map_or(Ok(()), |collar| self.align_in_time(collar, reference, hypothesis))
     }
 
     fn compare_parts(
@@ -54,18 +66,11 @@ impl Comparer<'_> {
         if self.needs_graph(reference, hypothesis) {
             return self.compare_readings(ref_side, reference, hyp_side, hypothesis);
         }
-        let spans = |pieces: &[Piece]| pieces.iter().filter_map(first_span).collect::<Vec<_>>();
+        let spans = |pieces: &[Piece]| pieces.iter().filter_map(Piece::first_span).collect::<Vec<_>>();
         self.tokenizer.units_of_spans(&reference.text, &spans(ref_side), &mut self.aligned.reference);
         self.tokenizer.units_of_spans(&hypothesis.text, &spans(hyp_side), &mut self.aligned.hypothesis);
         self.align_tokens();
         Ok(())
-    }
-}
-
-fn first_span(piece: &Piece) -> Option<std::ops::Range<usize>> {
-    match piece {
-        Piece::Text(span) | Piece::Optional(span) => Some(span.clone()),
-        Piece::Choice(readings) => readings.iter().flatten().find_map(first_span),
     }
 }
 
@@ -81,7 +86,7 @@ fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
         speakers[place].push(piece);
     };
     for piece in super::lattice::pieces_of(transcript).iter() {
-        let Some(mut span) = first_span(piece) else { continue };
+        let Some(mut span) = piece.first_span() else { continue };
         let mut line = lines.partition_point(|line| line.span.start <= span.start).saturating_sub(1);
         if !matches!(piece, Piece::Text(_)) {
             give(line, piece.clone());
@@ -90,7 +95,7 @@ fn by_speaker(transcript: &Transcript) -> Vec<Vec<Piece>> {
         while let Some(next) = lines.get(line + 1).filter(|next| next.span.start < span.end) {
             give(line, Piece::Text(span.start..next.span.start));
             span.start = next.span.start;
-            line = line + 1;
+            line += 1;
         }
         give(line, Piece::Text(span));
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::signature;
-use crate::text::Rules;
-use crate::{ErrorKind, Normalizer, Settings, Unit, Weights};
+use crate::text::{Dictation, Rules};
+use crate::{ErrorKind, Normalizer, Settings, Unit, Weights, is_default};
 
 /// How a set was scored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,6 +29,10 @@ pub struct Asked {
     pub(super) critical: Vec<ErrorKind>,
     pub(super) hide_below: Option<f64>,
     pub(super) error_target: Option<f64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) by_speaker: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) punctuation: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,6 +42,9 @@ pub(super) struct UsedLanguage {
     pub underscores_join: bool,
     pub has_numbers: bool,
     pub has_word_lists: bool,
+    /// Dictated punctuation is to be dropped, and its names in this language are not known.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lacks_mark_names: bool,
 }
 
 impl Method {
@@ -48,6 +55,7 @@ impl Method {
             underscores_join: rules.language.underscores_join,
             has_numbers: rules.language.numbers.is_some(),
             has_word_lists: !rules.language.kinds.is_empty(),
+            lacks_mark_names: settings.text.spoken_punctuation && Dictation::of(&rules.language).is_none(),
         };
         let languages = rules.iter().map(used).collect();
         Self { signature: signature::of(settings, rules), asked: Asked::of(settings), languages }
@@ -66,6 +74,8 @@ impl Asked {
             critical: settings.made_critical(),
             hide_below: settings.hide_below,
             error_target: settings.error_target,
+            by_speaker: settings.permute_speakers,
+            punctuation: settings.punctuation,
         }
     }
 

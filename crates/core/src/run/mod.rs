@@ -8,6 +8,7 @@ mod notes;
 mod scorer;
 mod shards;
 mod signature;
+mod switches;
 mod totals;
 mod worker;
 

@@ -1,6 +1,7 @@
 //! What a reader must know about the figures of this run.
 
 use super::method::{Method, UsedLanguage};
+use super::switches::SidesSeen;
 use super::worker::Results;
 use crate::analysis::unchecked::UncheckedTotals;
 use crate::summary::Unchecked;
@@ -17,11 +18,13 @@ pub(super) struct Seen {
     alternatives: u64,
     pub underscored: bool,
     pub terms: bool,
+    sides: SidesSeen,
 }
 
 impl Seen {
     pub(super) fn add(&mut self, row: &Row, results: &Results) {
         self.rows += 1;
+        self.sides.add(row);
         self.empty_references +=
             u64::from(results.scored.iter().any(|scored| !scored.skipped && scored.counts.ref_len() == 0));
         self.unspaced += u64::from(results.unspaced);
@@ -68,5 +71,6 @@ impl Seen {
             languages(|used| !["en", "pcm"].contains(&used.code.as_str())).filter(|_| normalizer == Normalizer::Whisper).map(|codes| format!("the whisper normaliser is for English, and removes accents that matter in {codes}")),
         ];
         summary.warnings.extend(warnings.into_iter().flatten());
+        self.sides.explain(method, summary);
     }
 }

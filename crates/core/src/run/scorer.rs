@@ -1,21 +1,24 @@
 //! Everything that is done to one row.
 
+use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
 use super::worker::Results;
-use super::{Run, lock};
+use super::{Run, lock, switches};
 use crate::analysis::confusions::Confusions;
 use crate::analysis::{Analyser, Found, Tally};
 use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
+use crate::punctuation::PunctuationScorer;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
-use crate::{Alignment, Counts, ErrorKind, Op, Row, Scored, Side, Step, Transcript};
+use crate::{Alignment, Counts, ErrorKind, Normalizer, Op, Row, Scored, Side, Step, Transcript};
 
 pub(super) struct Scorer<'a> {
     run: &'a Run<'a>,
     comparer: Comparer<'a>,
     analyser: Option<Analyser<'a>>,
     plainer: Vec<Comparer<'a>>,
+    punctuation: Option<PunctuationScorer>,
 }
 
 impl<'a> Scorer<'a> {
@@ -26,7 +29,8 @@ impl<'a> Scorer<'a> {
         let analyser = (!settings.brief).then(|| Analyser::new(settings, &mut comparer.tokenizer));
         let plainer = rules[1..].iter().map(|rules| Comparer::new(settings, Tokenizer::new(Arc::clone(rules), false)));
         comparer.tokenizer.keep_known_words();
-        Self { run, comparer, analyser, plainer: plainer.collect() }
+        let punctuation = settings.punctuation.then(|| PunctuationScorer::new(settings, &rules[0].language));
+        Self { run, comparer, analyser, plainer: plainer.collect(), punctuation }
     }
 
     /// A full scorer is replaced as a whole, since its lists hold its tokenizer's ids.
@@ -40,7 +44,14 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    pub(super) fn score(&mut self, row: &Row, results: &mut Results) -> Result<(), RowError> {
+    pub(super) fn score(&mut self, as_read: &Row, results: &mut Results) -> Result<(), RowError> {
+        let is_standard = self.run.settings.text.normalizer == Normalizer::Standard;
+        let with_signs = is_standard.then(|| switches::with_percent_signs(as_read)).flatten();
+        let row = with_signs.as_ref().unwrap_or(as_read);
+        results.punctuation.clear();
+        if let Some(scorer) = &mut self.punctuation {
+            switches::score_punctuation(scorer, as_read, self.run.settings.skip_missing, &mut results.punctuation)?;
+        }
         let systems = row.hypotheses.len();
         results.scored.resize_with(systems, Scored::default);
         results.found.resize_with(systems, Found::default);
@@ -75,7 +86,10 @@ impl<'a> Scorer<'a> {
             if let Some(analyser) = &mut self.analyser {
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
-                results.plainer[system] = self.under_plainer(&row.reference, hypothesis, scored.counts)?;
+                // The plainer normalisers leave out the signs that `standard` was given.
+                let unsigned = &as_read.hypotheses[system];
+                let unsigned = if unsigned.missing { &silence } else { &unsigned.transcript };
+                results.plainer[system] = self.under_plainer(&as_read.reference, unsigned, scored.counts, with_signs.is_some())?;
             }
             if self.run.keep_alignments {
                 self.describe(&row.reference, hypothesis, &mut scored.alignment);
@@ -90,8 +104,9 @@ impl<'a> Scorer<'a> {
         reference: &Transcript,
         hypothesis: &Transcript,
         counts: Counts,
+        was_edited: bool,
     ) -> Result<[(u64, u64); 2], RowError> {
-        let changed = if self.run.settings.text.replacements.is_empty() { self.comparer.marks() } else { Marks::all() };
+        let changed = if self.run.settings.text.replacements.is_empty() && !was_edited { self.comparer.marks() } else { Marks::all() };
         let mut errors = [(counts.errors(), counts.ref_len()); 2];
         for (level, step) in [Marks::CHANGED_BY_BASIC, Marks::CHANGED_BY_STANDARD].into_iter().enumerate().rev() {
             if let Some(comparer) = self.plainer.get_mut(level).filter(|_| changed.contains(step)) {
@@ -107,18 +122,20 @@ impl<'a> Scorer<'a> {
         alignment.clear();
         for step in aligned.steps() {
             let kind: Option<ErrorKind> = if step.op == Op::Hit { None } else { kinds.next() };
-            let reference = step.reference().and_then(|at| self.side(&aligned.reference, at, &reference.text));
-            let hypothesis = step.hypothesis().and_then(|at| self.side(&aligned.hypothesis, at, &hypothesis.text));
+            let reference = step.reference().and_then(|at| self.side(&aligned.reference, at, reference));
+            let hypothesis = step.hypothesis().and_then(|at| self.side(&aligned.hypothesis, at, hypothesis));
+            let [reference, hypothesis] = [&reference, &hypothesis].map(|side| side.as_ref().map(|(unit, raw)| Side { unit, raw }));
             alignment.push(Step { op: step.op, reference, hypothesis, kind });
         }
     }
 
-    fn side<'t>(&'t self, tokens: &Tokens, at: usize, text: &'t str) -> Option<Side<'t>> {
+    /// The unit, and what was typed for it.
+    fn side<'t>(&'t self, tokens: &Tokens, at: usize, transcript: &'t Transcript) -> Option<(&'t str, Cow<'t, str>)> {
         let place = Some(tokens.places[at]).filter(|place| !place.marks.contains(Marks::ABSENT))?;
         let unit = self.comparer.tokenizer.vocabulary().text(tokens.ids[at]);
         let mut neighbours = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| tokens.places.get(at));
         let is_shared = neighbours.any(|other| other.span() == place.span());
-        let raw = text.get(place.span()).filter(|raw| !is_shared && !raw.is_empty());
-        Some(Side { unit, raw: raw.unwrap_or(unit) })
+        let raw = transcript.as_read(place.span()).filter(|raw| !is_shared && !raw.is_empty());
+        Some((unit, raw.unwrap_or(unit.into())))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::method::UsedLanguage;
-use crate::text::Rules;
+use crate::text::{Rules, SOUND_EVENTS, SPOKEN_PUNCTUATION};
 use crate::{Hyphens, Normalizer, Settings, Unit};
 
 /// Goes up whenever the same input and settings would give other counts.
@@ -45,9 +45,14 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
         ("hyphens", switch(text.hyphens != Hyphens::Split, &text.hyphens.to_string())),
         ("fillers", switch(text.drop_fillers, "drop")),
         ("tags", switch(text.drop_tags, "drop")),
+        ("sound-events", hash([SOUND_EVENTS].iter().filter(|_| text.drop_tags))),
+        ("spoken-punctuation", hash([SPOKEN_PUNCTUATION].iter().filter(|_| text.spoken_punctuation))),
+        ("punctuation", switch(settings.punctuation, "score")),
+        ("glm", hash(settings.glm.iter())),
         ("compounds", switch(settings.compounds, "merge")),
         ("fragments", switch(settings.fragments, "match")),
-        ("speakers", switch(settings.permute_speakers, "cp")),
+        ("speakers", switch(settings.permute_speakers, if settings.collar.is_some() { "tcp" } else { "cp" })),
+        ("collar", settings.collar.map(|seconds| seconds.to_string())),
         ("missing", switch(settings.skip_missing, "skip")),
         ("markup", Some(joined(&settings.markup)).filter(|markup| !markup.is_empty())),
         ("lists", hash(rules.iter().flat_map(|rules| &rules.language.sources))),

@@ -12,6 +12,7 @@ use crate::analysis::Tally;
 use crate::analysis::confidence::Confidences;
 use crate::analysis::confusions::Confusions;
 use crate::analysis::findings::Patterns;
+use crate::punctuation::PunctuationTally;
 use crate::stats::{Ledger, Slices};
 use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
 use crate::weights::critical_kinds;
@@ -24,6 +25,7 @@ struct SystemTotals {
     patterns: Patterns,
     confidences: Confidences,
     plainer: [(u64, u64); 2],
+    punctuation: PunctuationTally,
 }
 
 pub(super) struct Totals {
@@ -55,6 +57,7 @@ impl Totals {
             system.tally.add(&found.tally);
             system.missing += u64::from(hypothesis.missing);
         }
+        self.systems.iter_mut().zip(&results.punctuation).for_each(|(system, tally)| system.punctuation.add(tally));
         if self.asked.brief {
             return;
         }
@@ -98,7 +101,7 @@ impl Totals {
     }
 
     fn system(&self, index: usize, confusions: &Confusions) -> System {
-        let SystemTotals { tally, missing, .. } = &self.systems[index];
+        let SystemTotals { tally, missing, punctuation, .. } = &self.systems[index];
         System {
             name: self.names[index].clone(),
             utterances: tally.rows,
@@ -109,6 +112,8 @@ impl Totals {
             wil: tally.counts.wil(),
             utterances_with_errors: tally.rows_with_errors,
             utterance_error_rate: ratio(tally.rows_with_errors, tally.rows),
+            punctuation: self.asked.punctuation.then(|| punctuation.punctuation()),
+            capitals: self.asked.punctuation.then(|| punctuation.capitals()),
             analysis: (!self.asked.brief).then(|| self.analysis(index, confusions)),
         }
     }

@@ -10,6 +10,7 @@ use super::{Run, lock};
 use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
 use crate::error::RowError;
+use crate::punctuation::PunctuationTally;
 use crate::text::{DEFAULT_LANGUAGE, Language, Rules, check_language_count};
 use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_default};
 
@@ -25,6 +26,9 @@ pub struct Results {
     pub(super) unspaced: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) underscored: bool,
+    /// Empty unless it was asked for.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) punctuation: Vec<PunctuationTally>,
 }
 
 /// The normalisers on the way up to `chosen`.
@@ -51,6 +55,9 @@ impl<'a> Languages<'a> {
             return Err(Error::Usage(cause.into()));
         }
         settings.check_kinds()?;
+        if settings.collar.is_some() && (settings.fragments || settings.costs != Costs::Unit) {
+            return Err(Error::Usage("tcpWER has unit costs and no fragments; leave those out, or give --speakers cp".into()));
+        }
         let languages = Self { settings, rules: Mutex::default(), confusions: Mutex::default() };
         settings.language.as_deref().map(|tag| languages.rules(tag)).transpose()?;
         Ok(languages)

@@ -1,8 +1,10 @@
 //! From raw text to units: split, normalise, apply phrase rules, cut.
 
 mod basic;
+mod blanks;
 mod cache;
 mod context;
+mod dictation;
 mod language;
 mod numbers;
 mod phrases;
@@ -13,6 +15,7 @@ mod rules;
 mod short_words;
 mod signs;
 mod standard;
+mod tags;
 mod tokenizer;
 mod tokens;
 mod units;
@@ -20,10 +23,13 @@ mod vocabulary;
 mod whisper;
 mod written;
 
+pub(crate) use blanks::spoken_text;
+pub(crate) use dictation::{Dictation, SPOKEN_PUNCTUATION};
 pub(crate) use language::Language;
 pub(crate) use phrases::Phrases;
 pub(crate) use readings::{Agreement, Reader, Side, Traits};
 pub(crate) use rules::Rules;
+pub(crate) use tags::SOUND_EVENTS;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};
 pub use units::is_unspaced;

@@ -8,7 +8,7 @@ use misheard_align::{Aligner, Op};
 
 use super::cache::WordCache;
 use super::units::Cutter;
-use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, numbers, whisper};
+use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, numbers, spoken_text, whisper};
 use crate::{Kind, Normalizer, Unit};
 
 /// Past these the caches start afresh, so that memory does not grow with the set.
@@ -68,6 +68,11 @@ impl Tokenizer {
         Self { replacements, ..tokenizer }
     }
 
+    /// Gives every unit its place from now on.
+    pub(crate) fn keep_places(&mut self) {
+        self.placed = true;
+    }
+
     pub(crate) fn rules(&self) -> &Arc<Rules> {
         &self.rules
     }
@@ -124,11 +129,12 @@ impl Tokenizer {
             self.units(&joined, out);
         }
         for place in &mut out.places {
-            // A phrase that runs on into the next part keeps its place in the first.
-            let part = starts.partition_point(|&start| start <= place.start) - 1;
-            let moved = |at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
-            place.start = moved(place.start);
-            place.end = moved(place.end);
+            // A phrase may run on into a later part. `Transcript::as_read` leaves out what lies between.
+            let first = starts.partition_point(|&start| start <= place.start) - 1;
+            let last = starts.partition_point(|&start| start < place.end).max(first + 1) - 1;
+            let moved = |part: usize, at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
+            place.start = moved(first, place.start);
+            place.end = moved(last, place.end);
         }
     }
 
@@ -145,7 +151,7 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        let edits = settings.drop_tags || settings.drop_fillers || !self.replacements.is_empty();
+        let edits = settings.drop_tags || settings.drop_fillers || settings.spoken_punctuation || !self.replacements.is_empty();
         if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
             out.clear();
             self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);
@@ -159,13 +165,10 @@ impl Tokenizer {
 
     pub(crate) fn words(&mut self, text: &str, out: &mut Tokens) {
         out.clear();
+        let text = &*spoken_text(text, &self.rules);
         let normalizer = self.rules.settings.normalizer;
         if matches!(normalizer, Normalizer::Whisper | Normalizer::WhisperBasic) {
             self.whisper_words(text, out);
-        } else if self.rules.settings.drop_tags {
-            for part in outside_tags(text) {
-                self.cache.read::<true>(&text[part.clone()], part.start as u32, &self.rules, &mut self.vocabulary, out);
-            }
         } else {
             self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, out);
         }
@@ -234,26 +237,4 @@ impl Tokenizer {
             }
         }
     }
-}
-
-/// The parts of `text` outside `[...]` and `<...>`. A bracket that is never closed is text.
-fn outside_tags(text: &str) -> Vec<Range<usize>> {
-    let mut parts = Vec::new();
-    let mut from = 0;
-    let mut open = None;
-    for (at, byte) in text.bytes().enumerate() {
-        match (byte, open) {
-            // "a < b" opens no tag.
-            (b'<', _) if text[at + 1..].starts_with(' ') => {}
-            (b'[' | b'<', _) => open = Some((at, if byte == b'[' { b']' } else { b'>' })),
-            (_, Some((start, close))) if byte == close => {
-                parts.push(from..start);
-                from = at + 1;
-                open = None;
-            }
-            _ => {}
-        }
-    }
-    parts.push(from..text.len());
-    parts
 }

@@ -5,6 +5,7 @@ pub(crate) mod comparisons;
 mod confidence;
 mod critical;
 mod errors;
+mod punctuation;
 mod slices;
 mod totals;
 mod vocabulary;
@@ -34,6 +35,7 @@ pub(crate) fn sections(summary: &Summary, room: Room) -> Vec<Section> {
         errors::confusions(summary, room),
     ];
     let last = [
+        punctuation::punctuation(summary),
         vocabulary::dialect(summary),
         vocabulary::terms(summary),
         confidence::confidence(summary),

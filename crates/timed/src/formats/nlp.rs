@@ -75,6 +75,7 @@ fn token<'a>(row: [&'a str; 7], entities: &Value) -> Result<(Option<&'a str>, To
         kind: classes.chain(tag.map(|(_, class)| class)).filter_map(kind).min(),
         speaker: speaker.to_owned(),
         ends_sentence: ends_sentence(punctuation),
+        punctuation: punctuation.to_owned(),
         ..Token::new(text)
     };
     Ok((tag.map(|(id, _)| id), token))
@@ -105,8 +106,11 @@ fn with_spoken_forms(written: Vec<Token>, id: Option<&str>, forms: &Value) -> Re
             let words = candidate["verbalization"].as_array().ok_or_else(malformed)?;
             let words: Vec<_> = words.iter().map(Value::as_str).collect::<Option<_>>().ok_or_else(malformed)?;
             if words != spelling {
-                branches
-                    .push(words.iter().map(|word| Token { kind, ends_sentence: false, ..Token::new(word) }).collect());
+                let mut branch = Vec::from_iter(words.iter().map(|word| Token { kind, ends_sentence: false, ..Token::new(word) }));
+                if let Some((last, written)) = branch.last_mut().zip(written.last()) {
+                    last.punctuation.clone_from(&written.punctuation);
+                }
+                branches.push(branch);
             }
         }
     }
