@@ -28,7 +28,8 @@ impl Transcript {
         }
         text.push_str(&self.text[done..]);
 
-        let mut words = Vec::from_iter(self.words.iter().map(|word| Word { span: moves.span(&word.span), ..word.clone() }));
+        let mut words =
+            Vec::from_iter(self.words.iter().map(|word| Word { span: moves.span(&word.span), ..word.clone() }));
         words.retain(|word| !word.span.is_empty());
         // Words that became one phrase are known by the first of them.
         words.dedup_by(|next, first| next.span.start < first.span.end);
@@ -72,7 +73,9 @@ impl Moves<'_> {
             match piece {
                 Piece::Text(span) => self.split(span, Piece::Text, &mut moved),
                 Piece::Optional(span) => self.split(span, Piece::Optional, &mut moved),
-                Piece::Choice(readings) => moved.push(Piece::Choice(readings.iter().map(|one| self.pieces(one)).collect())),
+                Piece::Choice(readings) => {
+                    moved.push(Piece::Choice(readings.iter().map(|one| self.pieces(one)).collect()))
+                }
             }
         }
         moved
@@ -98,9 +101,9 @@ impl Piece {
         match self {
             Self::Text(span) => Self::Text(span.start + by..span.end + by),
             Self::Optional(span) => Self::Optional(span.start + by..span.end + by),
-            Self::Choice(readings) => {
-                Self::Choice(readings.iter().map(|reading| reading.iter().map(|piece| piece.shifted(by)).collect()).collect())
-            }
+            Self::Choice(readings) => Self::Choice(
+                readings.iter().map(|reading| reading.iter().map(|piece| piece.shifted(by)).collect()).collect(),
+            ),
         }
     }
 }

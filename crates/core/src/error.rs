@@ -34,7 +34,10 @@ pub enum RowError {
     NoSpeakers,
     #[error("tcpWER needs times, and words of the {0} have none; use a format that has them, or --speakers cp")]
     NoTimes(&'static str),
-    #[error("over {} pairs of words lie within the collar; give a shorter --collar, or --speakers cp", timed::MAX_CELLS)]
+    #[error(
+        "over {} pairs of words lie within the collar; give a shorter --collar, or --speakers cp",
+        timed::MAX_CELLS
+    )]
     TooLargeForCollar,
     #[error("{speakers} speakers are over cpWER's limit of {limit}")]
     TooManySpeakers { speakers: usize, limit: usize },

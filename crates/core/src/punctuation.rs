@@ -70,18 +70,28 @@ impl PunctuationScorer {
         };
         let language = Language::load(&language.code).expect("the code of a loaded language");
         let tokenizer = Tokenizer::new(Arc::new(Rules::new(&text, language, &[])), true);
-        let own = Settings { text, permute_speakers: settings.permute_speakers, collar: settings.collar, ..Settings::default() };
+        let own = Settings {
+            text,
+            permute_speakers: settings.permute_speakers,
+            collar: settings.collar,
+            ..Settings::default()
+        };
         Self { comparer: Comparer::with(Cow::Owned(own), tokenizer), aligner: Aligner::default() }
     }
 
-    pub(crate) fn score(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<PunctuationTally, RowError> {
+    pub(crate) fn score(
+        &mut self,
+        reference: &Transcript,
+        hypothesis: &Transcript,
+    ) -> Result<PunctuationTally, RowError> {
         let [reference, hypothesis] =
             [reference, hypothesis].map(|side| side.with_punctuation(|_| true).map_or(Cow::Borrowed(side), Cow::Owned));
         self.comparer.forget_if_full();
         self.comparer.start_row();
         self.comparer.compare(&reference, &hypothesis)?;
         let aligned = &self.comparer.aligned;
-        let [ref_text, hyp_text] = [&reference, &hypothesis].map(|side| spoken_text(&side.text, self.comparer.tokenizer.rules()));
+        let [ref_text, hyp_text] =
+            [&reference, &hypothesis].map(|side| spoken_text(&side.text, self.comparer.tokenizer.rules()));
 
         let mut tally = PunctuationTally::default();
         // The marks since the last right word, so that a wrong or lost word does not cost the mark after it.
@@ -104,7 +114,8 @@ impl PunctuationScorer {
 /// The index in [`MARKS`] of the first mark between a token and the next word.
 fn mark_after(text: &str, tokens: &Tokens, at: usize) -> Option<u32> {
     let place = tokens.places[at];
-    let next = tokens.places.get(at + 1).filter(|next| next.start >= place.start && !next.marks.contains(Marks::ABSENT));
+    let next =
+        tokens.places.get(at + 1).filter(|next| next.start >= place.start && !next.marks.contains(Marks::ABSENT));
     if place.marks.contains(Marks::ABSENT) || next.is_some_and(|next| next.start < place.end) {
         return None;
     }
@@ -126,7 +137,12 @@ fn is_abbreviation(text: &str, place: Place, gap: &str) -> bool {
 }
 
 /// Aligns and empties the two lists.
-fn count_marks(aligner: &mut Aligner, reference: &mut Vec<u32>, hypothesis: &mut Vec<u32>, tally: &mut PunctuationTally) {
+fn count_marks(
+    aligner: &mut Aligner,
+    reference: &mut Vec<u32>,
+    hypothesis: &mut Vec<u32>,
+    tally: &mut PunctuationTally,
+) {
     if reference.is_empty() && hypothesis.is_empty() {
         return;
     }

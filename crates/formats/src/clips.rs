@@ -23,9 +23,6 @@ const AUDIO_ENDINGS: &[&str] = &[
 const MANIFEST_ENDINGS: &[&str] =
     &["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "parquet", "gz", "manifest"];
 
-const START: &[&str] = &["start", "starttime", "begintime", "begin"];
-const END: &[&str] = &["end", "endtime"];
-
 /// What is wrong with one row of a manifest.
 #[derive(Debug, thiserror::Error)]
 enum ClipError {
@@ -153,7 +150,7 @@ fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String
                 read_row(table.columns(), &row, folder, id_column).map_err(|cause| Error::at(&name, line, cause))?;
             clips.push(Clip { origin: Some((name.clone(), line)), ..clip });
             spans.push(
-                [START, END]
+                [names::START, names::END]
                     .map(|usual| names::first(table.columns(), usual).map(|at| row[at].clone()).unwrap_or_default()),
             );
         }

@@ -36,7 +36,8 @@ impl Error {
 
 fn repeated_id(path: &str, id: &str, line: usize, first_line: usize) -> Error {
     let place = if first_line > 0 { format!("on line {first_line} too") } else { "used twice".to_owned() };
-    let remedy = "give each row its own, or in a table choose another column with --id-column";
+    let remedy =
+        "give each row its own, choose a table's column with --id-column, or give score --repeated-ids first or last";
     Error::at(path, line, format!("the id {id:?} is {place}; {remedy}"))
 }
 

@@ -27,15 +27,24 @@ pub enum Format {
     Srt,
     Vtt,
     Nlp,
+    Rttm,
+    TextGrid,
+    Eaf,
+    Turns,
+    Icefall,
 }
 
-const TIMED: [(Format, TimedFormat); 7] = [
+const TIMED: [(Format, TimedFormat); 11] = [
     (Format::Stm, TimedFormat::Stm),
     (Format::Ctm, TimedFormat::Ctm),
     (Format::Seglst, TimedFormat::Seglst),
     (Format::Srt, TimedFormat::Srt),
     (Format::Vtt, TimedFormat::Vtt),
     (Format::Nlp, TimedFormat::Nlp),
+    (Format::Rttm, TimedFormat::Rttm),
+    (Format::TextGrid, TimedFormat::TextGrid),
+    (Format::Eaf, TimedFormat::Elan),
+    (Format::Turns, TimedFormat::Turns),
     (Format::Json, TimedFormat::Json),
 ];
 
@@ -57,7 +66,7 @@ impl Format {
     }
 
     pub(crate) fn is_table(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Xlsx | Self::Parquet)
+        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl | Self::Json | Self::Xlsx | Self::Parquet | Self::Icefall)
     }
 }
 

@@ -5,12 +5,14 @@ use std::path::PathBuf;
 
 use misheard_core::{Hypothesis, Row, Rows};
 
+use misheard_timed::Rewriter;
+
 use crate::error::Tally;
 use crate::format::is_stdin;
 use crate::meta::Meta;
-use crate::pair::{ById, ByPosition, IdSet, Keys, duplicate};
+use crate::pair::{ById, ByPosition, IdSet, Keys, duplicate, keep_one};
 use crate::source::{Record, Side, open_sides};
-use crate::systems::name_systems;
+use crate::systems::{check_hyp_columns, name_systems, rename};
 use crate::table::names;
 use crate::{Error, InputOptions, Progress};
 
@@ -56,6 +58,8 @@ pub struct Input {
     reference_has_terms: bool,
     systems: Vec<String>,
     files: Vec<usize>,
+    /// The GLM's rules for the reference, then for each system.
+    rewriters: Vec<Option<Rewriter>>,
     warns_of_missing: bool,
     keys: Keys,
     seen: IdSet,
@@ -76,6 +80,7 @@ impl Input {
     /// The same, where the caller has `read` some paths itself. If the first is one, it reports what is missing.
     pub(crate) fn beside(read: Vec<Option<Side>>, paths: &[PathBuf], options: &InputOptions) -> Result<Self, Error> {
         let warns_of_missing = read.first().is_none_or(Option::is_none);
+        let options = &InputOptions { spreads_hyp_columns: paths.len() > 2, ..options.clone() };
         if paths.is_empty() {
             return Err(Error::Mismatch("give a reference and hypotheses, or one table with both".into()));
         }
@@ -86,12 +91,23 @@ impl Input {
         let mut sides = open_sides(read, paths, options, &mut report)?;
         let mut systems = vec![];
         let mut files = vec![];
+        let rewriter = |side: &Side, is_reference| options.rewriter(side.nist_format?, is_reference);
+        let mut rewriters = vec![rewriter(&sides[0].1, true)];
         for (index, side) in &sides[usize::from(paths.len() > 1 || options.references_only)..] {
             systems.extend((0..side.system_count()).map(|system| (&paths[*index], side.system_columns.get(system))));
             files.resize(systems.len(), *index);
+            rewriters.resize_with(systems.len() + 1, || rewriter(side, false));
         }
-        let systems = name_systems(&systems, paths.len() == 1);
+        let systems = rename(name_systems(&systems, paths.len() == 1), &options.system_names)?;
+        if options.spreads_hyp_columns {
+            check_hyp_columns(&sides[1..], &options.hyp_columns)?;
+        }
         let keys = Keys::new(sides.iter().any(|(_, side)| side.ids_ignore_case));
+        if let Some(which) = options.repeated_ids {
+            for (_, side) in sides.iter_mut().filter(|(_, side)| side.has_ids) {
+                keep_one(side, which, keys.clone(), &mut report)?;
+            }
+        }
         let (_, reference) = sides.remove(0);
         let mut partners = vec![];
         for (_, side) in sides {
@@ -120,6 +136,7 @@ impl Input {
             meta,
             systems,
             files,
+            rewriters,
             warns_of_missing,
             keys,
             seen: IdSet::default(),
@@ -212,6 +229,10 @@ impl Input {
                 }
             }
         }
+        let texts = [&mut row.reference].into_iter().chain(row.hypotheses.iter_mut().map(|one| &mut one.transcript));
+        for (text, rewriter) in texts.zip(&self.rewriters) {
+            rewriter.iter().for_each(|rewriter| rewriter.rewrite(text));
+        }
         for (system, _) in row.hypotheses.iter().enumerate().filter(|(_, hypothesis)| hypothesis.missing) {
             if self.options.refuse_missing {
                 let name = &self.systems[system];
@@ -258,6 +279,13 @@ impl Input {
         }
         self.reference.source.report(&mut self.report);
         self.partners.iter().for_each(|partner| partner.side.source.report(&mut self.report));
+        // Plain lines that were guessed to be so, and a side that alone lacks ids, have been spoken of.
+        let is_unsaid = |side: &Side| !side.has_ids && !self.reference.has_ids && self.count > 1 && !side.guessed_plain;
+        for Partner { side, .. } in self.partners.iter().filter(|partner| is_unsaid(&partner.side)) {
+            self.report
+                .notes
+                .push(format!("{label} and {} have no ids, so their rows are paired by position", side.label));
+        }
         let InputReport { extra, warnings, .. } = &mut self.report;
         warnings.extend(self.repeated.message(label, ["row", "rows"], "with the id of an earlier one, scored too"));
         for (name, missing) in self.systems.iter().zip(&self.missing).filter(|_| self.warns_of_missing) {

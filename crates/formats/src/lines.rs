@@ -32,6 +32,8 @@ pub struct Lines {
     ended: bool,
     after_cr: bool,
     number: usize,
+    /// Whether [`Self::head`] bears what is not UTF-8, which is left for later reading to refuse.
+    is_reply: bool,
 }
 
 impl Lines {
@@ -49,7 +51,23 @@ impl Lines {
             bytes = Box::new(MultiGzDecoder::new(bytes));
         }
         let reader = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
-        Ok(Self { reader, label, progress, buffer: vec![], start: 0, end: 0, ended: false, after_cr: false, number: 0 })
+        Ok(Self {
+            reader,
+            label,
+            progress,
+            buffer: vec![],
+            start: 0,
+            end: 0,
+            ended: false,
+            after_cr: false,
+            number: 0,
+            is_reply: false,
+        })
+    }
+
+    /// Opens what may be a recogniser's JSON.
+    pub(crate) fn open_reply(path: &Path) -> Result<Self, Error> {
+        Ok(Self { is_reply: true, ..Self::open(path)? })
     }
 
     /// The next line without its ending.
@@ -109,7 +127,9 @@ impl Lines {
         if !self.ended {
             bytes = &bytes[..memchr::memrchr2(b'\n', b'\r', bytes).unwrap_or(0)];
         }
-        let Some(text) = from_utf8(bytes).ok().filter(|_| memchr::memchr(0, bytes).is_none()) else {
+        let lossy = self.is_reply.then(|| String::from_utf8_lossy(bytes));
+        let Some(text) = lossy.as_deref().or(from_utf8(bytes).ok()).filter(|_| memchr::memchr(0, bytes).is_none())
+        else {
             // Reading on stops at the line that is not text, and names it.
             while self.next_line()?.is_some() {}
             return Ok(vec![]);
@@ -129,6 +149,14 @@ impl Lines {
             }
         }
         Ok(text)
+    }
+
+    /// As [`Self::whole`], but whisper.cpp's tokens may be half a character.
+    pub(crate) fn whole_reply(mut self) -> Result<String, Error> {
+        while self.end <= MAX_FILE_BYTES && self.fill()? {}
+        let bytes = &self.buffer[self.start..self.end];
+        let replaced = (self.ended && from_utf8(bytes).is_err()).then(|| String::from_utf8_lossy(bytes).into_owned());
+        replaced.filter(|text| misheard_timed::is_whole_but_for_tokens(text)).map_or_else(|| self.whole(), Ok)
     }
 
     pub(crate) fn label(&self) -> &str {

@@ -2,24 +2,13 @@
 
 use std::path::Path;
 
-use misheard_core::{ErrorKind, Kind, LexiconPair, opposite_pair};
+use misheard_core::{BadKindName, ErrorKind, Kind, LexiconPair, opposite_pair};
+use misheard_timed::Glm;
 
 use crate::detect::open_table;
 use crate::format::label;
 use crate::table::{Known, names, text};
 use crate::{Error, Lines};
-
-const MAX_TERMS: usize = 1_000_000;
-/// In characters. A longer one is a document that was given by mistake, and takes gigabytes to bias a recogniser with.
-const MAX_TERM_CHARS: usize = 1000;
-
-#[derive(Debug, thiserror::Error)]
-pub enum TermError {
-    #[error("the list is over the limit of {MAX_TERMS} terms")]
-    TooMany,
-    #[error("a term is over the limit of {MAX_TERM_CHARS} characters; give each name or term on its own")]
-    TooLong,
-}
 
 /// What is wrong with one row of a word list.
 #[derive(Debug, thiserror::Error)]
@@ -29,31 +18,14 @@ enum EntryError {
     #[error("the kind is {0:?}; write faithful or normalization, or leave it empty")]
     LexiconKind(String),
     #[error(transparent)]
-    WordKind(#[from] <ErrorKind as std::str::FromStr>::Err),
+    WordKind(#[from] BadKindName),
     #[error("the reversal {0:?} is no pair of words; write it as left/right")]
     NoPair(String),
 }
 
-/// Reads names and terms, one a line.
-pub fn read_terms(path: &Path) -> Result<Vec<String>, Error> {
-    let mut lines = Lines::open(path)?;
-    let mut terms = Vec::new();
-    while let Some(line) = lines.next_line()? {
-        terms.extend(Some(line.trim().to_owned()).filter(|term| !term.is_empty()));
-        check_last_term(&terms).map_err(|cause| lines.error(cause))?;
-    }
-    Ok(terms)
-}
-
-/// Fails if the last of `terms` is too long, or one too many.
-pub(crate) fn check_last_term(terms: &[String]) -> Result<(), TermError> {
-    if terms.len() > MAX_TERMS {
-        Err(TermError::TooMany)
-    } else if terms.last().is_some_and(|term| term.chars().nth(MAX_TERM_CHARS).is_some()) {
-        Err(TermError::TooLong)
-    } else {
-        Ok(())
-    }
+/// Reads NIST's mapping rules.
+pub fn read_glm(path: &Path) -> Result<Glm, Error> {
+    Glm::parse(&Lines::open(path)?.whole()?).map_err(|error| Error::timed(&label(path), error))
 }
 
 /// Reads a table of `kind,ref_word,hyp_word`. A row with no kind is not yet marked, and is passed over.
@@ -92,7 +64,7 @@ fn required(value: String, column: &'static str) -> Result<String, EntryError> {
 }
 
 /// Takes off the apostrophe that keeps a spreadsheet from reading a cell as a formula.
-fn unguard(cell: &str) -> &str {
+pub(crate) fn unguard(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell)
 }
 

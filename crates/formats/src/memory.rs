@@ -30,7 +30,7 @@ pub fn terms_of_cell(cell: &str) -> Result<Vec<String>, CellError> {
 
 /// A row's `segments`, with their speakers and confidences. A `text` that they do not spell is taken as it stands.
 pub fn transcript_of_segments(segments: &Value, text: Option<&str>) -> Result<Transcript, CellError> {
-    let mut transcript = misheard_timed::from_segments(segments)?;
+    let mut transcript = misheard_timed::from_segments(segments, text.unwrap_or_default())?;
     if let Some(edited) = text.filter(|text| !cells::same_letters(text, &transcript.text)) {
         transcript.set(edited);
     }

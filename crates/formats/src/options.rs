@@ -1,6 +1,9 @@
 //! What the user says about the input.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use misheard_timed::{Glm, GlmInput, Rewriter};
 
 use crate::Format;
 
@@ -34,12 +37,43 @@ pub struct InputOptions {
     pub references_only: bool,
     /// Reads every column of a table, to be written out again.
     pub keep_fields: bool,
+    /// A name for each system, in order. Empty leaves them named after their files or columns.
+    pub system_names: Vec<String>,
+    /// Which row counts where several have one id. `None` makes that an error.
+    pub repeated_ids: Option<RepeatedIds>,
+    /// NIST's mapping rules, for both sides.
+    pub glm: Option<Arc<Glm>>,
+    /// Leaves hyphens inside words after those rules.
+    pub glm_keeps_hyphens: bool,
+    /// Lets a file of hypotheses lack some of `hyp_columns`, which are then another file's.
+    pub spreads_hyp_columns: bool,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, strum::EnumString, strum::Display, strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum RepeatedIds {
+    First,
+    Last,
 }
 
 impl InputOptions {
     /// The columns that every source looks for. The speaker's comes last: it may lie in any file, like the others.
     pub(crate) fn wanted(&self) -> impl Iterator<Item = &String> {
         self.columns.iter().chain(&self.speaker_column)
+    }
+
+    /// The GLM's rules for a side in NIST's `format`.
+    pub fn rewriter(&self, format: &'static str, is_reference: bool) -> Option<Rewriter> {
+        let input = GlmInput {
+            format,
+            is_reference,
+            split_hyphens: !self.glm_keeps_hyphens,
+            optional_words: self.optional_words,
+        };
+        self.glm.as_ref().map(|glm| glm.rewriter(input))
     }
 
     pub(crate) fn markup(&self) -> misheard_timed::Markup {

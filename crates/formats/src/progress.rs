@@ -16,7 +16,11 @@ impl Progress {
         Self { read: Arc::default(), total }
     }
 
-    /// The share of the reference's bytes read so far. `None` for a pipe, a folder or a file that is read whole.
+    pub(crate) fn advance(&self, bytes: usize) {
+        self.read.fetch_add(bytes as u64, Ordering::Relaxed);
+    }
+
+    /// The share of the reference's bytes read so far. `None` where their number is not known, as for a pipe.
     pub fn fraction(&self) -> Option<f64> {
         (self.total > 0).then(|| (self.read.load(Ordering::Relaxed) as f64 / self.total as f64).min(1.0))
     }
@@ -28,7 +32,7 @@ pub(crate) struct Counted<R>(pub R, pub Progress);
 impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
-        self.1.read.fetch_add(count as u64, Ordering::Relaxed);
+        self.1.advance(count);
         Ok(count)
     }
 }

@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::Error;
 use crate::format::{is_stdin, label, stem};
+use crate::source::Side;
+use crate::table::names;
 
 /// Names each system, given its file and, in a table, its column. Equal names are made longer until they differ.
 pub(crate) fn name_systems(systems: &[(&PathBuf, Option<&String>)], single_table: bool) -> Vec<String> {
@@ -31,6 +34,30 @@ pub(crate) fn name_systems(systems: &[(&PathBuf, Option<&String>)], single_table
         names.push(name);
     }
     names
+}
+
+/// The user's names, if there are any, in place of `usual`.
+pub(crate) fn rename(usual: Vec<String>, given: &[String]) -> Result<Vec<String>, Error> {
+    let is_bad = |&(at, name): &(usize, &String)| name.trim().is_empty() || given[..at].contains(name);
+    if given.is_empty() {
+        Ok(usual)
+    } else if given.len() != usual.len() {
+        let usual = usual.join(", ");
+        Err(Error::Mismatch(format!("give --name once for each system, in this order: {usual}")))
+    } else if let Some((_, name)) = given.iter().enumerate().find(is_bad) {
+        Err(Error::Mismatch(format!("each system needs a --name of its own, and {name:?} is none")))
+    } else {
+        Ok(given.to_vec())
+    }
+}
+
+/// Fails if a column that was asked for is in none of the files.
+pub(crate) fn check_hyp_columns(sides: &[(usize, Side)], wanted: &[String]) -> Result<(), Error> {
+    let is_absent = |name: &&String| sides.iter().all(|(_, side)| names::typed(&side.system_columns, name).is_empty());
+    let Some(name) = wanted.iter().find(is_absent) else { return Ok(()) };
+    let lists =
+        Vec::from_iter(sides.iter().map(|(_, side)| format!("{} has {}", side.label, names::list(&side.columns))));
+    Err(Error::Mismatch(format!("there is no column {name:?} for --hyp-column ({})", lists.join("; "))))
 }
 
 /// Ever longer names for a file or folder.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use mishypothesis_core::{Facts, Row, Rows, Transcript};
-use mishypothesis_timed::{Entry, Recordings, arrange};
+use misheard_core::{Facts, Row, Rows, Transcript};
+use misheard_timed::{Entry, Recordings, arrange};
 use serde_json::{Map, Value};
 
 use crate::format::label;
@@ -34,6 +34,7 @@ pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<Stor
             let arranged =
                 arrange(Recordings::default(), vec![recordings], false).map_err(|error| Error::timed(&label, error))?;
             report.notes.extend(arranged.notes);
+            report.warnings.extend(arranged.warnings);
             let row =
                 |entry: Entry| StoredRow { id: entry.id, transcript: Some(entry.transcript), ..StoredRow::default() };
             return Ok((arranged.hypotheses.into_iter().flatten().map(row).collect(), report));

@@ -4,10 +4,16 @@ use std::fmt;
 
 use misheard_core::MAX_TEXT_BYTES;
 
+use crate::MarkupError;
+use crate::formats::EndsBeforeStart;
 use crate::formats::ctm::CtmError;
+use crate::formats::elan::ElanError;
 use crate::formats::nlp::NlpError;
+use crate::formats::rttm::RttmError;
 use crate::formats::stm::StmError;
 use crate::formats::subtitles::CueError;
+use crate::formats::textgrid::TextGridError;
+use crate::glm::GlmError;
 use crate::json::JsonError;
 
 /// A cause and its line. The caller adds the file's name.
@@ -31,6 +37,20 @@ pub enum Cause {
     Nlp(#[from] NlpError),
     #[error(transparent)]
     Json(#[from] JsonError),
+    #[error(transparent)]
+    Rttm(#[from] RttmError),
+    #[error(transparent)]
+    TextGrid(#[from] TextGridError),
+    #[error(transparent)]
+    Elan(#[from] ElanError),
+    #[error(transparent)]
+    Glm(#[from] GlmError),
+    #[error(transparent)]
+    Markup(#[from] MarkupError),
+    #[error(transparent)]
+    Order(#[from] EndsBeforeStart),
+    #[error("by their names, its tiers hold only phones, glosses or notes; call the tier of speech after its speaker")]
+    NoSpeechTier,
     #[error("the recording {0} is given twice on one side; keep one, or rename it")]
     RepeatedRecording(Quoted),
     #[error("{0} holds more than {limit} MiB of text; split it", limit = MAX_TEXT_BYTES >> 20)]

@@ -6,8 +6,10 @@
 
 mod arrange;
 mod build;
+mod channels;
 mod error;
 mod formats;
+mod glm;
 mod json;
 mod locate;
 mod markup;
@@ -18,7 +20,9 @@ mod sniff;
 pub use arrange::{Arranged, Entry, arrange};
 pub use build::add_reading;
 pub use error::{Cause, ParseError};
-pub use json::{ReplyError, from_segments, is_known_json};
+pub use formats::clock;
+pub use glm::{Glm, GlmInput, Rewriter};
+pub use json::{ReplyError, from_segments, is_known_json, is_whole_but_for_tokens, parse_reply};
 pub use markup::{Markup, MarkupError, parse_markup, strip_word_tags};
-pub use recordings::{Recordings, Sidecars, TimedFormat};
-pub use sniff::sniff;
+pub use recordings::{Recordings, Sidecars, TimedFormat, TimedText};
+pub use sniff::{NotProse, not_prose, sniff};

@@ -31,7 +31,10 @@ pub(crate) fn take_apart(transcript: Transcript) -> Vec<Segment> {
             let end = word.end;
             let confidence = word.confidence;
             let kind = word.kind;
-            (word.span.clone(), Token { start, end, confidence, kind, ..Token::default() })
+            (
+                word.span.clone(),
+                Token { start, end, confidence, kind, punctuation: word.punctuation.clone(), ..Token::default() },
+            )
         });
         let items = interleave(text, line.span.clone(), inside);
         let start = line.start;

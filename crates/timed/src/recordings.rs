@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use misheard_core::Transcript;
 
 use crate::error::quote;
-use crate::formats::{ctm, nlp, stm, subtitles};
-use crate::segment::{Segment, drop_odd_confidences};
-use crate::{Cause, Markup, ParseError, json, locate};
+use crate::formats::{check_order, ctm, elan, nlp, rttm, stm, subtitles, textgrid, turns};
+use crate::segment::{Item, Segment, drop_odd_confidences};
+use crate::{Cause, Markup, ParseError, Rewriter, channels, json, locate};
 
 const AUDIO_ENDINGS: [&str; 9] = ["wav", "flac", "mp3", "m4a", "mp4", "ogg", "opus", "sph", "webm"];
 
@@ -19,6 +19,11 @@ pub enum TimedFormat {
     Srt,
     Vtt,
     Nlp,
+    Rttm,
+    TextGrid,
+    Elan,
+    /// Text whose lines start with times or speakers.
+    Turns,
     /// A recogniser's reply or SegLST, told by its shape.
     Json,
 }
@@ -30,6 +35,20 @@ pub struct Sidecars<'a> {
     pub entity_tags: Option<&'a str>,
     /// `ID.norm.json`
     pub spoken_forms: Option<&'a str>,
+}
+
+/// A row of a table of segments, with times in seconds.
+#[derive(Clone, Debug, Default)]
+pub struct TimedText {
+    /// Its line in the file.
+    pub line: usize,
+    /// Empty where the file is one recording.
+    pub recording: String,
+    pub speaker: String,
+    pub start: Option<f64>,
+    pub end: Option<f64>,
+    pub text: String,
+    pub columns: Vec<(String, String)>,
 }
 
 /// How a format divides a recording.
@@ -80,6 +99,7 @@ impl Recording {
 pub struct Recordings {
     pub(crate) list: Vec<Recording>,
     pub(crate) notes: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     places: HashMap<String, usize>,
     files: usize,
 }
@@ -95,14 +115,58 @@ impl Recordings {
         markup: Markup,
     ) -> Result<&'static str, ParseError> {
         let text = text.trim_start_matches('\u{feff}');
-        let Parsed { format, cut, mut content, mut notes } = match format {
+        let parsed = match format {
             TimedFormat::Stm => stm::read(text, markup)?,
             TimedFormat::Ctm => ctm::read(text)?,
             TimedFormat::Srt => subtitles::read(text, subtitles::Dialect::Srt, markup)?,
             TimedFormat::Vtt => subtitles::read(text, subtitles::Dialect::Vtt, markup)?,
             TimedFormat::Nlp => nlp::read(text, sidecars)?,
             TimedFormat::Seglst | TimedFormat::Json => json::read(text, markup)?,
+            TimedFormat::Rttm => rttm::read(text)?,
+            TimedFormat::TextGrid => textgrid::read(text, markup)?,
+            TimedFormat::Elan => elan::read(text, markup)?,
+            TimedFormat::Turns => turns::read(text, markup)?,
         };
+        self.add_file(name, parsed, markup)
+    }
+
+    /// Adds the rows of a table. `name` names the recording where they do not.
+    pub fn add_table(&mut self, name: &str, rows: Vec<TimedText>, markup: Markup) -> Result<(), ParseError> {
+        let mut segments = Vec::new();
+        for TimedText { line, recording, speaker, start, end, text, columns } in rows {
+            start
+                .zip(end)
+                .map_or(Ok(()), |(start, end)| check_order(start, end))
+                .map_err(|cause| ParseError::at(line, cause))?;
+            let items = vec![Item::text(&text, markup).map_err(|cause| ParseError::at(line, cause))?];
+            segments.push((recording, Segment { speaker, start, end, items, columns, ..Segment::default() }));
+        }
+        let content = match segments.iter().all(|(recording, _)| recording.is_empty()) {
+            true => Content::Unnamed(segments.into_iter().map(|(_, segment)| segment).collect()),
+            false => Content::Named(segments),
+        };
+        self.add_file(name, Parsed { format: "table", cut: Cut::Segments, content, notes: Vec::new() }, markup)
+            .map(drop)
+    }
+
+    /// The name by which a GLM's sections know this side's format.
+    pub fn nist_format(&self) -> &'static str {
+        let all_are = |cut| self.list.iter().all(|recording| recording.cut == cut);
+        [(Cut::Words, "ctm"), (Cut::Stm, "stm")].into_iter().find(|(cut, _)| all_are(*cut)).map_or("txt", |pair| pair.1)
+    }
+
+    /// Rewrites a CTM's words before they are placed, since the parts of one may fall to different segments.
+    pub fn rewrite_words(&mut self, rewriter: &Rewriter) {
+        for segment in self.list.iter_mut().flat_map(|recording| &mut recording.segments) {
+            segment.items = segment.items.drain(..).flat_map(|item| rewriter.rewrite_item(item)).collect();
+        }
+    }
+
+    fn add_file(&mut self, name: &str, parsed: Parsed, markup: Markup) -> Result<&'static str, ParseError> {
+        let Parsed { format, cut, mut content, mut notes } = parsed;
+        if let Content::Unnamed(segments) = &content {
+            self.warnings.extend(channels::same_speech(segments).map(|warning| format!("{name}: {warning}")));
+        }
         let mut segments: Vec<_> = match &mut content {
             Content::Unnamed(segments) => segments.iter_mut().collect(),
             Content::Named(segments) => segments.iter_mut().map(|(_, segment)| segment).collect(),

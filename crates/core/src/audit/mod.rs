@@ -7,6 +7,7 @@ mod habits;
 mod near;
 mod overlap;
 mod places;
+mod rare_units;
 mod result;
 mod rows;
 mod thin;

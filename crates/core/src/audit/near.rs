@@ -3,15 +3,20 @@
 //! An edit spoils at most one of a text's disjoint runs of units. So if `d` edits are allowed and `d + k` runs are
 //! indexed, a near text holds `k` of them whole, each within `d` of its place. Only such texts are aligned, and
 //! none is missed. The rarest runs are chosen, since a set of commands repeats the same phrases in every row.
+//! A text with no rare runs goes to the index of rare units instead.
 
 use foldhash::HashMap;
 use misheard_align::Aligner;
+
+use super::rare_units::RareUnitIndex;
 
 /// One edit is allowed for every so many units of the indexed text.
 pub(super) const UNITS_PER_EDIT: usize = 5;
 const LONGEST_RUN: usize = 3;
 /// Runs no commoner than this are indexed even where they are not needed, as each spares alignments.
 const RARE: u32 = 3;
+/// A text whose rarest runs are commoner than this would be met by a fixed share of all searches.
+const COMMON: u32 = 32;
 const COUNTERS: usize = 1 << 22;
 
 struct Posting {
@@ -33,6 +38,7 @@ pub(super) struct NearIndex {
     texts: Vec<Vec<u32>>,
     candidates: Vec<Candidate>,
     postings: HashMap<u64, Vec<Posting>>,
+    by_rare_units: RareUnitIndex,
     searches: u64,
     aligner: Aligner,
 }
@@ -42,12 +48,17 @@ fn extend_key(key: u64, unit: u32) -> u64 {
     (key ^ u64::from(unit)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
-fn key_of(run: &[u32]) -> u64 {
+pub(super) fn key_of(run: &[u32]) -> u64 {
     run.iter().fold(0, |key, &unit| extend_key(key, unit))
 }
 
 impl NearIndex {
     pub fn new(texts: Vec<Vec<u32>>) -> Self {
+        Self::with_limit(texts, COMMON)
+    }
+
+    fn with_limit(texts: Vec<Vec<u32>>, common: u32) -> Self {
+        let mut by_rare_units = RareUnitIndex::new(&texts);
         let mut counts = vec![0u32; texts.iter().map(|text| text.len() * 16).sum::<usize>().clamp(1, COUNTERS)];
         let slots = counts.len() as u64;
         let counter = |run: &[u32]| (key_of(run) % slots) as usize;
@@ -58,18 +69,33 @@ impl NearIndex {
         let mut postings: HashMap<u64, Vec<Posting>> = HashMap::default();
         for (number, text) in texts.iter().enumerate().filter(|(_, text)| text.len() >= UNITS_PER_EDIT) {
             let (length, starts) = rarest_runs(text, |run| counts[counter(run)]);
+            let is_common = starts.iter().any(|&start| counts[counter(&text[start..start + length])] > common);
+            if is_common && by_rare_units.add(number, text) {
+                continue;
+            }
             candidates[number].runs_needed = (starts.len() - text.len() / UNITS_PER_EDIT) as u32;
             for start in starts {
                 let posting = Posting { text: number as u32, start: start as u32, text_length: text.len() as u32 };
                 postings.entry(key_of(&text[start..start + length])).or_default().push(posting);
             }
         }
-        Self { texts, candidates, postings, searches: 0, aligner: Aligner::default() }
+        Self { texts, candidates, postings, by_rare_units, searches: 0, aligner: Aligner::default() }
     }
 
     /// Calls `found` with the number of each text that is near `other` and was not found before.
     pub fn search(&mut self, other: &[u32], mut found: impl FnMut(usize)) {
         self.searches += 1;
+        self.by_rare_units.search(other, |number| {
+            let candidate = &mut self.candidates[number];
+            let text = &self.texts[number];
+            let edits = text.len() / UNITS_PER_EDIT;
+            let is_new = !candidate.found && std::mem::replace(&mut candidate.search, self.searches) != self.searches;
+            if is_new && text.len().abs_diff(other.len()) <= edits && self.aligner.distance(text, other) <= edits {
+                candidate.found = true;
+                found(number);
+            }
+            candidate.found
+        });
         for start in 0..other.len() {
             let mut key = 0;
             for &unit in other[start..].iter().take(LONGEST_RUN) {
@@ -130,6 +156,7 @@ mod tests {
         fn it_finds_what_aligning_every_pair_finds(
             texts in (2u32..40).prop_flat_map(|units| vec(vec(0..units, 0..30), 1..8)),
             edits in vec((0usize..30, 0usize..2, vec(0u32..5, 0..2)), 0..7),
+            common in 0u32..4,
         ) {
             let mut other = texts[0].clone();
             for (at, removed, added) in edits {
@@ -139,7 +166,7 @@ mod tests {
                 text.len() >= UNITS_PER_EDIT && Aligner::default().distance(text, &other) <= text.len() / UNITS_PER_EDIT
             };
             let expected = Vec::from_iter((0..texts.len()).filter(|&number| is_near(&texts[number])));
-            let mut index = NearIndex::new(texts);
+            let mut index = NearIndex::with_limit(texts, common);
             let mut found = Vec::new();
             for _ in 0..2 {
                 index.search(&other, |number| found.push(number));

@@ -39,8 +39,8 @@ impl<'a> Values<'a> {
         let expanded = without_exponent(&slot.value).filter(|_| !is_plain);
         let value =
             if is_plain { &slot.value } else { expanded.as_deref().unwrap_or(without_empty_fraction(&slot.value)) };
-        let value = if slot.is_number || expanded.is_some() {
-            value.replace('.', &normalize.decimal_sign().to_string())
+        let value = if slot.is_number || expanded.is_some() || !is_plain && has_decimal_comma(value) {
+            value.replace(['.', ','], &normalize.decimal_sign().to_string())
         } else {
             value.into()
         };
@@ -67,6 +67,15 @@ impl<'a> Values<'a> {
 fn without_exponent(value: &str) -> Option<String> {
     let (_, exponent) = value.split_once(['e', 'E'])?;
     value.parse::<f64>().ok().filter(|_| exponent.starts_with(['+', '-'])).map(|number| number.to_string())
+}
+
+/// A spreadsheet that parts its cells by semicolons writes 2.5 as 2,5. Three digits may be thousands, unless after a 0.
+fn has_decimal_comma(value: &str) -> bool {
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let parts = value.strip_prefix('-').unwrap_or(value).split_once(',');
+    parts.is_some_and(|(whole, fraction)| {
+        is_digits(whole) && is_digits(fraction) && (fraction.len() != 3 || whole == "0")
+    })
 }
 
 /// Tables of floats write 5 as 5.0 or 5.00. Three zeros stay, since they may be thousands.

@@ -13,7 +13,9 @@ impl Comparer<'_> {
         }
         let Some(dictation) = Dictation::of(&rules.language) else { return };
         let aligned = &self.aligned;
-        if aligned.reference.places.len() + aligned.hypothesis.places.len() < aligned.reference.len() + aligned.hypothesis.len() {
+        if aligned.reference.places.len() + aligned.hypothesis.places.len()
+            < aligned.reference.len() + aligned.hypothesis.len()
+        {
             return;
         }
         let vocabulary = self.tokenizer.vocabulary();
@@ -34,13 +36,15 @@ impl Comparer<'_> {
                 let id = aligned.reference.ids[step.reference];
                 let name = vocabulary.text(id);
                 let taken = settled.hypothesis.places.last().map_or(0, |place| place.end);
-                let is_name = |word: &str| word.trim_end_matches(|c: char| c.is_ascii_punctuation()).eq_ignore_ascii_case(name);
+                let is_name =
+                    |word: &str| word.trim_end_matches(|c: char| c.is_ascii_punctuation()).eq_ignore_ascii_case(name);
                 let dropped = dictation.symbol(name).and_then(|_| {
                     let mut between = words_before(&hypothesis.text, &aligned.hypothesis, step.hypothesis);
                     between.find(|&(start, word)| start >= taken && is_name(word))
                 });
                 if let Some((start, _)) = dropped {
-                    let place = Place { start, end: start + name.len() as u32, ..aligned.reference.places[step.reference] };
+                    let place =
+                        Place { start, end: start + name.len() as u32, ..aligned.reference.places[step.reference] };
                     settled.hypothesis.push(id, place);
                     op = Op::Hit;
                 }

@@ -161,10 +161,18 @@ impl<'a> Comparer<'a> {
             self.tokenize(reference, hypothesis);
             self.align_tokens();
         }
+        // tcpWER has done so before it looked at the times, and words that these part must stay apart.
+        if self.settings.collar.is_none() {
+            self.forgive_spellings(reference, hypothesis);
+        }
+        Ok(Counts::of(&self.aligned.ops))
+    }
+
+    /// Turns the errors that are only another way of writing into hits.
+    fn forgive_spellings(&mut self, reference: &Transcript, hypothesis: &Transcript) {
         self.settle_dictated_marks(reference, hypothesis);
         self.accept_readings(&reference.text, &hypothesis.text);
         self.forgive_compounds();
-        Ok(Counts::of(&self.aligned.ops))
     }
 
     /// The errors and N of [`Self::compare`], without the steps where they are not needed.

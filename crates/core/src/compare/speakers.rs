@@ -53,7 +53,9 @@ impl Comparer<'_> {
         hypothesis: &Transcript,
     ) -> Result<(), RowError> {
         self.compare_parts(ref_side, reference, hyp_side, hypothesis)?;
-        self.settings.collar.map_or(Ok(()), |collar| self.align_in_time(collar, reference, hypothesis))
+        let Some(collar) = self.settings.collar else { return Ok(()) };
+        self.forgive_spellings(reference, hypothesis);
+        self.align_in_time(collar, reference, hypothesis)
     }
 
     fn compare_parts(

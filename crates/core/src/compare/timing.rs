@@ -32,9 +32,17 @@ impl Comparer<'_> {
         for step in self.aligned.steps() {
             let Some((ref_at, hyp_at)) = step.reference().zip(step.hypothesis()) else { continue };
             if is_absent(&hyp_side.places[hyp_at]) {
-                hyp_tokens[hyp_at] = Token { start: ref_tokens[ref_at].start - 1.0, end: ref_tokens[ref_at].end + 1.0, ..ref_tokens[ref_at] };
+                hyp_tokens[hyp_at] = Token {
+                    start: ref_tokens[ref_at].start - 1.0,
+                    end: ref_tokens[ref_at].end + 1.0,
+                    ..ref_tokens[ref_at]
+                };
             } else if is_absent(&ref_side.places[ref_at]) {
-                ref_tokens[ref_at] = Token { start: hyp_tokens[hyp_at].start - 1.0, end: hyp_tokens[hyp_at].end + 1.0, ..hyp_tokens[hyp_at] };
+                ref_tokens[ref_at] = Token {
+                    start: hyp_tokens[hyp_at].start - 1.0,
+                    end: hyp_tokens[hyp_at].end + 1.0,
+                    ..hyp_tokens[hyp_at]
+                };
             }
         }
         self.aligned.ops = timed::align(&ref_tokens, &hyp_tokens).map_err(|_| RowError::TooLargeForCollar)?;

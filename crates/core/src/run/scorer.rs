@@ -89,7 +89,8 @@ impl<'a> Scorer<'a> {
                 // The plainer normalisers leave out the signs that `standard` was given.
                 let unsigned = &as_read.hypotheses[system];
                 let unsigned = if unsigned.missing { &silence } else { &unsigned.transcript };
-                results.plainer[system] = self.under_plainer(&as_read.reference, unsigned, scored.counts, with_signs.is_some())?;
+                results.plainer[system] =
+                    self.under_plainer(&as_read.reference, unsigned, scored.counts, with_signs.is_some())?;
             }
             if self.run.keep_alignments {
                 self.describe(&row.reference, hypothesis, &mut scored.alignment);
@@ -106,7 +107,11 @@ impl<'a> Scorer<'a> {
         counts: Counts,
         was_edited: bool,
     ) -> Result<[(u64, u64); 2], RowError> {
-        let changed = if self.run.settings.text.replacements.is_empty() && !was_edited { self.comparer.marks() } else { Marks::all() };
+        let changed = if self.run.settings.text.replacements.is_empty() && !was_edited {
+            self.comparer.marks()
+        } else {
+            Marks::all()
+        };
         let mut errors = [(counts.errors(), counts.ref_len()); 2];
         for (level, step) in [Marks::CHANGED_BY_BASIC, Marks::CHANGED_BY_STANDARD].into_iter().enumerate().rev() {
             if let Some(comparer) = self.plainer.get_mut(level).filter(|_| changed.contains(step)) {
@@ -124,7 +129,8 @@ impl<'a> Scorer<'a> {
             let kind: Option<ErrorKind> = if step.op == Op::Hit { None } else { kinds.next() };
             let reference = step.reference().and_then(|at| self.side(&aligned.reference, at, reference));
             let hypothesis = step.hypothesis().and_then(|at| self.side(&aligned.hypothesis, at, hypothesis));
-            let [reference, hypothesis] = [&reference, &hypothesis].map(|side| side.as_ref().map(|(unit, raw)| Side { unit, raw }));
+            let [reference, hypothesis] =
+                [&reference, &hypothesis].map(|side| side.as_ref().map(|(unit, raw)| Side { unit, raw }));
             alignment.push(Step { op: step.op, reference, hypothesis, kind });
         }
     }

@@ -67,7 +67,8 @@ impl SidesSeen {
         self.sides.resize(row.hypotheses.len() + 1, SideSeen::default());
         for (seen, side) in self.sides.iter_mut().zip(sides(row)) {
             seen.percent_signs += percent_signs(side);
-            seen.single_speaker_rows += u64::from(is_conversation && !side.text.is_empty() && !has_several_speakers(side));
+            seen.single_speaker_rows +=
+                u64::from(is_conversation && !side.text.is_empty() && !has_several_speakers(side));
         }
     }
 
@@ -90,7 +91,8 @@ impl SidesSeen {
                 ));
             }
         }
-        let undictated = Vec::from_iter(method.languages.iter().filter(|used| used.lacks_mark_names).map(|used| &*used.code));
+        let undictated =
+            Vec::from_iter(method.languages.iter().filter(|used| used.lacks_mark_names).map(|used| &*used.code));
         if !undictated.is_empty() {
             let codes = undictated.join(", ");
             warnings.push(format!("no names of punctuation marks are known for {codes}, so --spoken-punctuation does nothing there; --replace can drop them"));
@@ -100,11 +102,14 @@ impl SidesSeen {
             warnings.push("the references have no punctuation, so every mark of a hypothesis counts as wrong".into());
         }
         if scored().any(|(_, capitals)| capitals.errors > 0 && [0, capitals.words].contains(&capitals.capitalised)) {
-            warnings.push("the references are in one letter case, so they cannot show whether capitals are right".into());
+            warnings
+                .push("the references are in one letter case, so they cannot show whether capitals are right".into());
         }
         summary.warnings.extend(warnings);
         if method.asked.by_speaker {
-            summary.notes.push(format!("the rate is {measure}: a word given to the wrong speaker is an error, though it may be the right word"));
+            summary.notes.push(format!(
+                "the rate is {measure}: a word given to the wrong speaker is an error, though it may be the right word"
+            ));
         }
     }
 }

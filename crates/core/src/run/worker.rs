@@ -56,7 +56,9 @@ impl<'a> Languages<'a> {
         }
         settings.check_kinds()?;
         if settings.collar.is_some() && (settings.fragments || settings.costs != Costs::Unit) {
-            return Err(Error::Usage("tcpWER has unit costs and no fragments; leave those out, or give --speakers cp".into()));
+            return Err(Error::Usage(
+                "tcpWER has unit costs and no fragments; leave those out, or give --speakers cp".into(),
+            ));
         }
         let languages = Self { settings, rules: Mutex::default(), confusions: Mutex::default() };
         settings.language.as_deref().map(|tag| languages.rules(tag)).transpose()?;

@@ -101,7 +101,8 @@ pub(super) fn dictated_marks(text: &str, language: &Language) -> Vec<Blank> {
     let words = words_of(text);
     let is_number = |word: Option<&Word>| {
         word.is_some_and(|Word { lower, .. }| {
-            lower.starts_with(char::is_numeric) || language.numbers.as_ref().is_some_and(|all| all.is_number_word(lower))
+            lower.starts_with(char::is_numeric)
+                || language.numbers.as_ref().is_some_and(|all| all.is_number_word(lower))
         })
     };
     let mut blanks: Vec<Blank> = Vec::new();

@@ -132,7 +132,8 @@ impl Tokenizer {
             // A phrase may run on into a later part. `Transcript::as_read` leaves out what lies between.
             let first = starts.partition_point(|&start| start <= place.start) - 1;
             let last = starts.partition_point(|&start| start < place.end).max(first + 1) - 1;
-            let moved = |part: usize, at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
+            let moved =
+                |part: usize, at: u32| (spans[part].start as u32 + (at - starts[part])).min(spans[part].end as u32);
             place.start = moved(first, place.start);
             place.end = moved(last, place.end);
         }
@@ -151,7 +152,8 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        let edits = settings.drop_tags || settings.drop_fillers || settings.spoken_punctuation || !self.replacements.is_empty();
+        let edits =
+            settings.drop_tags || settings.drop_fillers || settings.spoken_punctuation || !self.replacements.is_empty();
         if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
             out.clear();
             self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);

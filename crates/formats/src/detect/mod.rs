@@ -4,10 +4,13 @@ mod ids;
 
 use std::path::{Path, PathBuf};
 
+use misheard_timed::{NotProse, TimedFormat};
+
 use self::ids::{FirstFields, Look};
 use crate::format::{is_stdin, label};
 use crate::options::Role;
 use crate::source::split_trn;
+use crate::table::icefall::{self, Icefall};
 use crate::table::{Delimited, JsonFile, JsonLines, Known, Parquet, Table, find_header, read_json, read_xlsx};
 use crate::{Error, Format, InputOptions, Lines};
 
@@ -30,6 +33,8 @@ pub(crate) struct Probe {
     lines: Option<Lines>,
     /// Present while the choice between Kaldi and plain lines waits for the other files.
     first_fields: Option<FirstFields>,
+    /// Why lines that are read as they stand seem to be more than speech.
+    doubt: Option<NotProse>,
 }
 
 /// What opening a table gives. JSON may turn out to be no table.
@@ -50,7 +55,10 @@ impl Probe {
             }
             return Ok(probe);
         }
-        let head = probe.lines.insert(Lines::open(path)?).head()?;
+        let head = probe
+            .lines
+            .insert(if format == Format::Json { Lines::open_reply(path) } else { Lines::open(path) }?)
+            .head()?;
         let plan = &mut probe.plan;
         match named {
             Some(Format::Json | Format::Jsonl) => plan.format = json_format(&head).unwrap_or(format),
@@ -66,11 +74,26 @@ impl Probe {
                 }
             }
         }
-        Ok(probe)
+        if matches!(probe.plan.format, Format::Lines | Format::Kaldi | Format::Document) {
+            probe.doubt = misheard_timed::not_prose(&ends_of(&head).join("\n"));
+        }
+        match probe.doubt {
+            Some(cause @ NotProse::Document(_)) if given.is_none() => Err(Error::file(&label(path), cause)),
+            _ => Ok(probe),
+        }
+    }
+
+    pub fn warning(&self) -> Option<String> {
+        let remedy = if self.doubt == Some(NotProse::Names) {
+            format!(", with {} turns", self.plan.role.format_flag())
+        } else {
+            String::new()
+        };
+        self.doubt.map(|doubt| format!("{}: {doubt}{remedy}", label(&self.plan.path)))
     }
 
     pub fn again(plan: Plan) -> Self {
-        Self { plan, lines: None, first_fields: None }
+        Self { plan, lines: None, first_fields: None, doubt: None }
     }
 
     pub fn lines(&mut self) -> Result<Lines, Error> {
@@ -92,9 +115,20 @@ impl Probe {
                 JsonFile::Rows(grid) => Box::new(grid),
                 JsonFile::Other(text) => return Ok(Opened::Json(text)),
             },
+            Format::Icefall => Box::new(Icefall::new(self.lines()?)),
             Format::Tsv => Box::new(Delimited::open(self.lines()?, known, b'\t')?),
             _ => Box::new(Delimited::open(self.lines()?, known, b',')?),
         }))
+    }
+
+    /// The same, of a file that can only be a table.
+    pub fn only_table(&mut self, known: &Known) -> Result<Box<dyn Table>, Error> {
+        match self.table(known)? {
+            Opened::Table(table) => Ok(table),
+            Opened::Json(_) => {
+                Err(Error::file(&label(&self.plan.path), "this is not a table; give an array with an object a row"))
+            }
+        }
     }
 }
 
@@ -104,10 +138,7 @@ pub(crate) fn open_table(path: &Path, known: &Known) -> Result<Box<dyn Table>, E
 }
 
 pub(crate) fn open_table_as(path: &Path, format: Option<Format>, known: &Known) -> Result<Box<dyn Table>, Error> {
-    match Probe::new(path, Role::Meta, format, known)?.table(known)? {
-        Opened::Table(table) => Ok(table),
-        Opened::Json(_) => Err(Error::file(&label(path), "this is not a table; give an array with an object a row")),
-    }
+    Probe::new(path, Role::Meta, format, known)?.only_table(known)
 }
 
 fn filled(head: &[String]) -> impl Iterator<Item = &str> {
@@ -136,7 +167,7 @@ fn is_headless_pairs(head: &[String], known: &Known) -> bool {
 }
 
 /// The lines, with the middle cut out of long ones: a format shows at the ends of a line.
-fn ends_of(head: &[String]) -> Vec<String> {
+pub(crate) fn ends_of(head: &[String]) -> Vec<String> {
     const KEPT_BYTES: usize = 2048;
     let cut = |line: &String| {
         let start = line.char_indices().nth(KEPT_BYTES).map_or(line.len(), |(at, _)| at);
@@ -152,7 +183,12 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
     if filled(head).next().is_some_and(|line| starts_object(line) && line.contains(':')) {
         return Ok(Some(Format::Json));
     }
-    if let Some(timed) = misheard_timed::sniff(&(head.join("\n") + "\n")) {
+    if filled(head).next().and_then(icefall::split).is_some() {
+        return Ok(Some(Format::Icefall));
+    }
+    // A table's rows may start with times too, so its header comes before turns.
+    let timed = misheard_timed::sniff(&(head.join("\n") + "\n"));
+    if let Some(timed) = timed.filter(|&timed| timed != TimedFormat::Turns) {
         return Ok(Format::of_timed(timed));
     }
     if let Some(header) = find_header(head, known, b',').filter(|header| known.count(&header.names) >= 2) {
@@ -161,6 +197,9 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
         if header.separator != b',' || all_known || !head[header.line].contains(", ") {
             return Ok(Some(if header.separator == b'\t' { Format::Tsv } else { Format::Csv }));
         }
+    }
+    if timed.is_some() {
+        return Ok(Some(Format::Turns));
     }
     let rows = || (1..).zip(head).filter(|(_, line)| !line.trim().is_empty() && !line.trim_start().starts_with(";;"));
     let ids: Vec<_> = rows().filter_map(|(_, line)| split_trn(line)).map(|(id, _)| id).collect();
@@ -173,7 +212,7 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
         None => Ok(Some(Format::Trn)),
         Some((number, _)) => {
             let flag = plan.role.format_flag();
-            let cause = format!("most lines end in an (id), but not this one; mend it, or give {flag} lines");
+            let cause = format!("most lines end in an (id), but not this one; correct it, or give {flag} lines");
             Err(Error::at(&label(&plan.path), number, cause))
         }
     }
@@ -181,6 +220,12 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
 
 /// Chooses between Kaldi and plain lines, for all the files that left it open.
 pub(crate) fn settle(probes: &mut [&mut Probe]) -> Result<(), Error> {
+    // Advice to choose between them would have the stamps or tags scored.
+    let doubt = probes.iter().find(|probe| probe.doubt.is_some()).and_then(|probe| probe.warning());
+    choose_kaldi_or_lines(probes).map_err(|unclear| doubt.map_or(unclear, Error::Mismatch))
+}
+
+fn choose_kaldi_or_lines(probes: &mut [&mut Probe]) -> Result<(), Error> {
     let mut open: Vec<_> = probes
         .iter_mut()
         .filter_map(|probe| Some((probe.first_fields.take().filter(|fields| !fields.is_empty())?, &mut probe.plan)))
@@ -229,7 +274,8 @@ pub(crate) fn check_column_options(plan: &Plan, options: &InputOptions) -> Resul
         Role::Hypothesis => (&options.hyp_columns, "--hyp-column"),
         _ => (&options.ref_columns, "--ref-column"),
     };
-    if !plan.format.is_table() && !names.is_empty() {
+    let is_for_others = plan.role == Role::Hypothesis && options.spreads_hyp_columns;
+    if !plan.format.is_table() && !names.is_empty() && !is_for_others {
         let format = plan.format;
         let remedy = plan.role.format_flag();
         let cause = format!("{flag} needs a table, and this is read as {format}; if it is a table, give {remedy}");

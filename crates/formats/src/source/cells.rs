@@ -7,8 +7,8 @@ use misheard_core::Transcript;
 use misheard_timed::{MarkupError, ReplyError};
 use serde_json::Value;
 
-use crate::lists::{TermError, check_last_term};
 use crate::table::text;
+use crate::terms::{TermError, check_last_term};
 
 /// Why a cell of a row cannot be read.
 #[derive(Debug, thiserror::Error)]
@@ -77,13 +77,13 @@ pub(crate) fn seconds(cell: &Value) -> Option<f64> {
 }
 
 /// The transcript in a row's `segments`, if they tell more than its text does.
-pub(super) fn detailed_transcript(segments: &Value) -> Result<Option<Transcript>, ReplyError> {
+pub(super) fn detailed_transcript(segments: &Value, text: &str) -> Result<Option<Transcript>, ReplyError> {
     let tells = |item: &Value| {
         ["confidence", "probability", "score", "avg_logprob", "speaker"].iter().any(|key| !item[key].is_null())
     };
     let any = |list: &Value, test: &dyn Fn(&Value) -> bool| list.as_array().is_some_and(|items| items.iter().any(test));
     let detailed = any(segments, &|segment| tells(segment) || any(&segment["words"], &tells));
-    detailed.then(|| misheard_timed::from_segments(segments)).transpose()
+    detailed.then(|| misheard_timed::from_segments(segments, text)).transpose()
 }
 
 /// Whether two texts differ only in spacing and punctuation.

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use misheard_timed::Markup;
+use misheard_timed::{Markup, NotProse};
 
 use super::text::read_document;
 use super::{Record, Source};
+use crate::detect::ends_of;
 use crate::error::Tally;
 use crate::format::{extension, label, stem};
 use crate::options::Role;
@@ -17,11 +18,16 @@ const MAX_DEPTH: usize = 16;
 pub(super) const ENTITY_TAGS: &str = "wer_tag.json";
 pub(super) const SPOKEN_FORMS: &str = "norm.json";
 
+/// Read only where they are asked for or alone, since a table beside transcripts mostly lists them.
+const TABLES: [Format; 2] = [Format::Tsv, Format::Csv];
+/// If none of this many documents is more than prose, the others are not looked into.
+const DOCUMENTS_TRIED: usize = 20;
+
 pub(super) struct Member {
     /// The path inside the folder, without its ending.
     pub name: String,
     pub path: PathBuf,
-    /// `Document`, or a timed format.
+    /// `Document`, a timed format, or a table of segments.
     pub format: Format,
 }
 
@@ -29,7 +35,9 @@ pub(super) struct Member {
 pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(Vec<Member>, Option<String>), Error> {
     let label = label(folder);
     let flag = role.format_flag();
-    if let Some(format) = given.filter(|format| *format != Format::Document && format.timed().is_none()) {
+    if let Some(format) =
+        given.filter(|format| !TABLES.contains(format) && *format != Format::Document && format.timed().is_none())
+    {
         return Err(Error::file(
             &label,
             format!("a folder holds documents or timed files, not {format}; change {flag}"),
@@ -38,11 +46,15 @@ pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(
     let mut files = vec![];
     walk(folder, "", 0, &mut files)?;
     files.sort();
+    let only_tables =
+        files.iter().all(|(_, path)| Format::of_path(path).is_some_and(|format| TABLES.contains(&format)));
     let mut members: Vec<Member> = vec![];
     let mut skipped = Tally::default();
     for (name, path) in files.into_iter().filter(|(_, path)| !is_sidecar(path)) {
         let found = match extension(&path).as_str() {
+            "txt" if given == Some(Format::Turns) => given,
             "txt" | "lab" => Some(Format::Document),
+            "tsv" | "csv" if only_tables || given.is_some() => Format::of_path(&path),
             "json" if given == Some(Format::Seglst) => given,
             _ => Format::of_path(&path).filter(|format| format.timed().is_some()),
         };
@@ -62,6 +74,27 @@ pub(super) fn list(folder: &Path, role: Role, given: Option<Format>) -> Result<(
         return Err(Error::file(&label, format!("the folder holds no {wanted}")));
     }
     Ok((members, skipped.message(&label, ["file", "files"], "of another kind left out")))
+}
+
+/// Finds the documents that are in a timed format. Returns a warning of the first other that is not only speech.
+pub(super) fn look_into_documents(members: &mut [Member], given: Option<Format>) -> Result<Option<String>, Error> {
+    let mut warning = None;
+    let mut are_prose = true;
+    for (at, member) in members.iter_mut().filter(|member| member.format == Format::Document).enumerate() {
+        if are_prose && at == DOCUMENTS_TRIED {
+            break;
+        }
+        let head = ends_of(&Lines::open(&member.path)?.head()?).join("\n") + "\n";
+        let timed = misheard_timed::sniff(&head).and_then(Format::of_timed).filter(|_| given.is_none());
+        let doubt = misheard_timed::not_prose(&head).filter(|_| timed.is_none());
+        if let Some(cause @ NotProse::Document(_)) = doubt.filter(|_| given.is_none()) {
+            return Err(Error::file(&label(&member.path), cause));
+        }
+        member.format = timed.unwrap_or(Format::Document);
+        are_prose &= timed.is_none();
+        warning = warning.or(doubt.map(|doubt| format!("{}: {doubt}", label(&member.path))));
+    }
+    Ok(warning)
 }
 
 pub(crate) fn walk(folder: &Path, prefix: &str, depth: usize, files: &mut Vec<(String, PathBuf)>) -> Result<(), Error> {

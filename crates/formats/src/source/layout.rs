@@ -37,7 +37,9 @@ impl Layout {
     pub fn find(columns: &[String], role: Role, options: &InputOptions) -> Result<Self, ColumnError> {
         let mut layout = Self { id: names::first(columns, names::ID), ..Self::default() };
         if let Some(name) = &options.id_column {
-            match given(columns, name, "--id-column") {
+            // Files that differ in it can each be given their own, as in `utt,clip`.
+            let among = |cause| name.split(',').find_map(|name| given(columns, name, "--id-column").ok()).ok_or(cause);
+            match given(columns, name, "--id-column").or_else(among) {
                 Ok(column) => layout.id = Some(column),
                 // The other files may well use a usual name.
                 Err(_) if role == Role::Meta || (role == Role::Hypothesis && layout.id.is_some()) => {}
@@ -51,7 +53,9 @@ impl Layout {
         let all_given =
             |names: &[String], flag| names.iter().map(|name| given(columns, name, flag)).collect::<Result<_, _>>();
         if role.has_hypotheses() {
-            layout.hypotheses = all_given(&options.hyp_columns, "--hyp-column")?;
+            let mut own = options.hyp_columns.clone();
+            own.retain(|name| !options.spreads_hyp_columns || !names::typed(columns, name).is_empty());
+            layout.hypotheses = all_given(&own, "--hyp-column")?;
         }
         if role.has_reference() {
             layout.references = all_given(&options.ref_columns, "--ref-column")?;

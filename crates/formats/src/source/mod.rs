@@ -4,6 +4,7 @@ pub(crate) mod cells;
 mod folder;
 mod layout;
 mod open;
+mod segments;
 mod table;
 mod text;
 mod timed;
@@ -85,6 +86,8 @@ pub(crate) struct Side {
     /// True where the lines were only guessed to have no ids.
     pub guessed_plain: bool,
     pub progress: Progress,
+    /// The name by which a GLM's sections know the format. `None` where its rules have been applied.
+    pub nist_format: Option<&'static str>,
 }
 
 impl Side {
@@ -109,6 +112,7 @@ impl Side {
             plan: None,
             guessed_plain: false,
             progress: Progress::default(),
+            nist_format: Some("txt"),
         }
     }
 

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use misheard_timed::{Markup, Recordings, TimedFormat};
 
 use super::folder::{self, Documents};
+use super::segments::SegmentColumns;
 use super::text::{Kaldi, Plain, Trn, read_document};
 use super::timed::{TimedFile, arrange_sides};
 use super::{Record, Side, locate, table_side};
-use crate::detect::{Opened, Plan, Probe, check_column_options, settle};
+use crate::detect::{Opened, Plan, Probe, check_column_options, open_table, settle};
 use crate::format::{is_stdin, label, stem};
 use crate::options::Role;
 use crate::table::Known;
@@ -43,6 +44,7 @@ pub(crate) fn open_sides(
     if role(0) != Role::Both {
         settle(&mut probes.iter_mut().flatten().collect::<Vec<_>>())?;
     }
+    report.warnings.extend(probes.iter().flatten().filter_map(Probe::warning));
     // Plain lines wait, as they are one document where another side turns out to be timed.
     let is_plain = |probe: &Option<Probe>| probe.as_ref().is_some_and(|probe| probe.plan.format == Format::Lines);
     let mut order: Vec<_> = probes.into_iter().enumerate().collect();
@@ -95,6 +97,7 @@ pub(crate) fn open_alone(path: &Path, options: &InputOptions, report: &mut Input
     } else {
         let mut probe = Probe::new(path, role, role.format(options), &Known::transcripts(options))?;
         settle(&mut [&mut probe])?;
+        report.warnings.extend(probe.warning());
         check_column_options(&probe.plan, options)?;
         open_file(probe, options)?
     };
@@ -147,7 +150,7 @@ fn open_file(mut probe: Probe, options: &InputOptions) -> Result<(Content, Optio
         Format::Trn => {
             let columns = vec!["speaker".to_owned()];
             let source = Trn { lines: probe.lines()?, markup: options.markup(), wanted: locate(&columns, options) };
-            let side = Side { columns, ids_ignore_case: true, ..Side::new(label, source) };
+            let side = Side { columns, ids_ignore_case: true, nist_format: Some("trn"), ..Side::new(label, source) };
             (side, "trn (the text, then an id in brackets)".to_owned())
         }
         Format::Lines => {
@@ -162,6 +165,11 @@ fn open_file(mut probe: Probe, options: &InputOptions) -> Result<(Content, Optio
         format => match probe.table(&Known::transcripts(options))? {
             Opened::Json(text) => return timed(TimedFormat::Json, &text),
             Opened::Table(table) => {
+                if let Some(columns) = SegmentColumns::find(table.columns(), plan.role, options) {
+                    let mut recordings = Recordings::default();
+                    let note = columns.read(table, (&plan.path, &name), &mut recordings, markup)?;
+                    return Ok((Content::Timed { label, recordings }, Some(note)));
+                }
                 let (side, columns) = table_side(table, &plan.path, plan.role, options)?;
                 (side, format!("{format} ({columns})"))
             }
@@ -183,8 +191,9 @@ fn open_folder(
     if role == Role::Both {
         return Err(needs_both_sides(&label));
     }
-    let (members, skipped) = folder::list(path, role, role.format(options))?;
+    let (mut members, skipped) = folder::list(path, role, role.format(options))?;
     warnings.extend(skipped);
+    warnings.extend(folder::look_into_documents(&mut members, role.format(options))?);
     let files = format!("a folder of {} file{}", members.len(), if members.len() == 1 { "" } else { "s" });
     if members.iter().all(|member| member.format == Format::Document) {
         let side = Side::new(label, Documents { members: members.into_iter(), markup });
@@ -195,8 +204,19 @@ fn open_folder(
     for member in &members {
         let lines = Lines::open(&member.path)?;
         kinds.insert(if let Some(format) = member.format.timed() {
-            let file = TimedFile { path: &member.path, name: &member.name, format, text: &lines.whole()? };
-            file.read(&mut recordings, role, options)?
+            let text = if format == TimedFormat::Json { lines.whole_reply() } else { lines.whole() }?;
+            TimedFile { path: &member.path, name: &member.name, format, text: &text }.read(
+                &mut recordings,
+                role,
+                options,
+            )?
+        } else if member.format.is_table() {
+            let table = open_table(&member.path, &Known::transcripts(options))?;
+            let cause =
+                "a table in a folder is one recording, with the columns start, end and text; give any other by itself";
+            let columns = SegmentColumns::find(table.columns(), role, options)
+                .ok_or_else(|| Error::file(lines.label(), cause))?;
+            columns.read(table, (&member.path, &member.name), &mut recordings, markup)?
         } else {
             let mut record = Record::default();
             read_document(lines, &member.name, markup, &mut record)?;

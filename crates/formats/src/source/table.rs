@@ -148,7 +148,8 @@ impl TableSource {
             hypothesis.missing = self.cells[column].is_null();
             hypothesis.transcript.set(&cells::transcript_text(&self.cells[column], &self.table.columns()[column])?);
         }
-        if let Some(detailed) = cells::detailed_transcript(self.cell(self.facts.segments))? {
+        let last = texts.last().map_or("", |last| &last.transcript.text);
+        if let Some(detailed) = cells::detailed_transcript(self.cell(self.facts.segments), last)? {
             // Segments belong to the text that they spell. A text edited since is scored as it stands.
             let plain = texts.iter_mut().map(|text| &mut text.transcript).filter(|text| text.pieces.is_empty());
             for transcript in plain.filter(|transcript| cells::same_letters(&transcript.text, &detailed.text)) {

@@ -8,10 +8,10 @@ use misheard_timed::{Entry, Recordings, Sidecars, TimedFormat, arrange};
 
 use super::folder::{ENTITY_TAGS, SPOKEN_FORMS};
 use super::open::Content;
-use super::{Record, Side, locate};
+use super::{Record, Side, Source, locate};
 use crate::format::{label, stem};
 use crate::options::Role;
-use crate::{Error, InputOptions, InputReport, Lines};
+use crate::{Error, InputOptions, InputReport, Lines, Progress};
 
 /// A timed file's text, with where it came from.
 pub(super) struct TimedFile<'a> {
@@ -46,6 +46,8 @@ struct Kept {
     columns: Vec<String>,
     /// By id in lower case.
     facts: HashMap<String, Facts>,
+    /// As [`Side::nist_format`].
+    nist_format: Option<&'static str>,
 }
 
 /// Cuts every side into rows with equal ids. A table of several systems becomes a side for each,
@@ -62,7 +64,11 @@ pub(super) fn arrange_sides(
             Content::Timed { label, recordings } => vec![(recordings, Kept { label, ..Kept::default() })],
             Content::Rows(side) => whole_texts(side, report)?,
         };
-        for (recordings, known) in systems {
+        for (mut recordings, mut known) in systems {
+            known.nist_format = Some(recordings.nist_format());
+            if let Some(format) = known.nist_format.take_if(|format| *format == "ctm") {
+                options.rewriter(format, index == 0).inspect(|rewriter| recordings.rewrite_words(rewriter));
+            }
             all.push(recordings);
             kept.push((index, known));
         }
@@ -72,6 +78,7 @@ pub(super) fn arrange_sides(
         Error::Mismatch(format!("{}: {error}", labels.join(" and ")))
     })?;
     report.notes.extend(arranged.notes);
+    report.warnings.extend(arranged.warnings);
     let entries = std::iter::once(arranged.reference).chain(arranged.hypotheses);
     Ok(entries.zip(kept).map(|(entries, (index, kept))| (index, to_side(entries, kept, options))).collect())
 }
@@ -133,6 +140,32 @@ fn to_side(mut entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side 
         }
     };
     let records: Vec<_> = entries.into_iter().map(to_record).collect();
-    let side = Side::new(kept.label, records.into_iter());
-    Side { system_columns: kept.system_columns, columns, ids_ignore_case: true, ..side }
+    let progress = Progress::of(records.iter().map(|record| record.texts[0].transcript.text.len() as u64).sum());
+    let side = Side::new(kept.label, Cut { records: records.into_iter(), progress: progress.clone(), last_bytes: 0 });
+    Side {
+        system_columns: kept.system_columns,
+        columns,
+        ids_ignore_case: true,
+        progress,
+        nist_format: kept.nist_format,
+        ..side
+    }
+}
+
+/// Rows that are in memory. A long recording takes a while to score, so it counts as done when the next is asked for.
+struct Cut {
+    records: std::vec::IntoIter<Record>,
+    progress: Progress,
+    last_bytes: usize,
+}
+
+impl Source for Cut {
+    fn next(&mut self, record: &mut Record) -> Result<bool, Error> {
+        self.progress.advance(std::mem::take(&mut self.last_bytes));
+        let has_record = Source::next(&mut self.records, record)?;
+        if has_record {
+            self.last_bytes = record.texts[0].transcript.text.len();
+        }
+        Ok(has_record)
+    }
 }

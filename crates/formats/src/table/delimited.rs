@@ -178,7 +178,7 @@ impl Table for Delimited {
                 };
                 let count = cells.len();
                 let cause =
-                    format!("the header has {width} fields and this row has {count}; mend the row, or {remedy}");
+                    format!("the header has {width} fields and this row has {count}; correct the row, or {remedy}");
                 return Err(Error::at(self.lines.label(), number, cause));
             }
             cells.truncate(width);

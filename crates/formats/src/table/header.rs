@@ -16,9 +16,11 @@ impl Known {
 
     /// The usual names, and those that the options give.
     pub fn transcripts(options: &InputOptions) -> Self {
-        use names::{AUDIO, HYPOTHESIS, ID, LANGUAGE, RECORDING, REFERENCE, SPEAKER, TEXT};
-        let mut known = Self::only(&[ID, AUDIO, REFERENCE, HYPOTHESIS, TEXT, SPEAKER, RECORDING, LANGUAGE].concat());
+        use names::{AUDIO, END, HYPOTHESIS, ID, LANGUAGE, RECORDING, REFERENCE, SPEAKER, START, TEXT};
+        let mut known =
+            Self::only(&[ID, AUDIO, REFERENCE, HYPOTHESIS, TEXT, SPEAKER, RECORDING, LANGUAGE, START, END].concat());
         let given = options.wanted().chain(&options.id_column).chain(&options.ref_columns).chain(&options.hyp_columns);
+        known.0.extend(options.id_column.iter().flat_map(|names| names.split(',')).map(fold));
         known.0.extend(given.map(|name| fold(name)));
         known
     }

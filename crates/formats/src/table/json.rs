@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde_json::{Map, Value};
 
-use super::{Grid, Known, Table, names};
+use super::{Grid, Known, Table, names, toolkits};
 use crate::{Error, Lines};
 
 /// Stops a file whose keys are data from growing a column for each.
@@ -27,7 +27,8 @@ struct Keys {
 }
 
 impl Keys {
-    fn spread(&mut self, object: Map<String, Value>, cells: &mut Vec<Value>) -> Result<(), JsonRowError> {
+    fn spread(&mut self, mut object: Map<String, Value>, cells: &mut Vec<Value>) -> Result<(), JsonRowError> {
+        toolkits::flatten(&mut object);
         cells.clear();
         cells.resize(self.columns.len(), Value::Null);
         for (key, value) in object {
@@ -113,14 +114,20 @@ pub(crate) enum JsonFile {
 /// Reads an array of objects, or objects one after another, as rows.
 pub(crate) fn read_json(lines: Lines, known: &Known) -> Result<JsonFile, Error> {
     let label = lines.label().to_owned();
-    let text = lines.whole()?;
+    let text = lines.whole_reply()?;
     let values: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(&text).into_iter().collect();
+    if values.is_err() && misheard_timed::parse_reply(&text).is_ok_and(|reply| misheard_timed::is_known_json(&reply)) {
+        return Ok(JsonFile::Other(text));
+    }
     let mut values = values.map_err(|error| Error::at(&label, error.line(), JsonRowError::Syntax(error)))?;
     match values.as_mut_slice() {
         [value] if misheard_timed::is_known_json(value) => return Ok(JsonFile::Other(text)),
         [Value::Array(rows)] => values = std::mem::take(rows),
         [Value::Object(object)] => {
-            let text_keys = object.iter().filter(|(_, value)| value.is_string()).map(|(key, _)| key.clone());
+            // A reply names its language too.
+            let is_text =
+                |(key, value): &(&String, &Value)| value.is_string() && !names::LANGUAGE.contains(&&*names::fold(key));
+            let text_keys = object.iter().filter(is_text).map(|(key, _)| key.clone());
             if known.count(&text_keys.collect::<Vec<_>>()) < 2 {
                 return Ok(JsonFile::Other(text));
             }

@@ -2,9 +2,11 @@
 
 mod delimited;
 mod header;
+pub(crate) mod icefall;
 mod json;
 pub(crate) mod names;
 mod parquet;
+mod toolkits;
 mod xlsx;
 
 use std::borrow::Cow;

@@ -27,6 +27,8 @@ pub(crate) const TEXT: Names = &["text", "sentence", "transcript", "transcriptio
 pub(crate) const SPEAKER: Names = &["speaker", "speakerid", "clientid", "spk", "spkid"];
 pub(crate) const RECORDING: Names = &["recording", "recordingid", "recid", "sessionid"];
 pub(crate) const LANGUAGE: Names = &["lang", "language", "locale"];
+pub(crate) const START: Names = &["start", "starttime", "begintime", "begin"];
+pub(crate) const END: Names = &["end", "endtime"];
 pub(crate) const TERMS: Names = &["terms"];
 
 const SYSTEM_PREFIXES: Names = &["hypothesis", "hyp", "prediction", "pred", "output", "asr"];

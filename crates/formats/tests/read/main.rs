@@ -1,9 +1,12 @@
 //! Reads files made on the spot, through the public API.
 
 mod books;
+mod exports;
 mod fuzz;
+mod glm;
 mod lists;
 mod pairing;
+mod systems;
 mod tables;
 mod text;
 mod timed;

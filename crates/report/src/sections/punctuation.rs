@@ -6,11 +6,20 @@ use misheard_core::summary::{Capitals, Punctuation};
 use crate::layout::{Block, Cell, Section, Table};
 use crate::words::{count, fraction};
 
-const MARKS: [(&str, &str); 6] =
-    [(".", "full stop"), (",", "comma"), ("?", "question mark"), ("!", "exclamation mark"), (":", "colon"), (";", "semicolon")];
+const MARKS: [(&str, &str); 6] = [
+    (".", "full stop"),
+    (",", "comma"),
+    ("?", "question mark"),
+    ("!", "exclamation mark"),
+    (":", "colon"),
+    (";", "semicolon"),
+];
 
 pub(super) fn punctuation(summary: &Summary) -> Option<Section> {
-    let scored = summary.systems.iter().filter_map(|system| Some((&*system.name, system.punctuation.as_ref()?, system.capitals?)));
+    let scored = summary
+        .systems
+        .iter()
+        .filter_map(|system| Some((&*system.name, system.punctuation.as_ref()?, system.capitals?)));
     scored.clone().next()?;
     let totals = |(name, punctuation, capitals): (&str, &Punctuation, Capitals)| {
         let counts = punctuation.counts;
@@ -32,7 +41,8 @@ pub(super) fn punctuation(summary: &Summary) -> Option<Section> {
             Some(cells)
         })
     });
-    let by_mark = Table::new(["mark", "system", "precision", "recall", "F1", "right / in reference", "written"], by_mark);
+    let by_mark =
+        Table::new(["mark", "system", "precision", "recall", "F1", "right / in reference", "written"], by_mark);
     blocks.extend((!by_mark.rows.is_empty()).then_some(Block::Table(by_mark)));
     let key = "The punctuation rate is the share of marks that are wrong, lost or added. The capitals rate is the \
         share of right words whose capitals differ from the reference's. Neither is part of the rate of the words.";

@@ -28,6 +28,7 @@ pub struct Arranged {
     pub reference: Vec<Entry>,
     pub hypotheses: Vec<Vec<Entry>>,
     pub notes: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 /// A hypothesis on its way into rows.
@@ -49,6 +50,7 @@ pub fn arrange(
     whole_recordings: bool,
 ) -> Result<Arranged, ParseError> {
     reference.list.iter_mut().for_each(put_in_order);
+    let warnings = [&reference].into_iter().chain(&hypotheses).flat_map(|side| side.warnings.clone()).collect();
     let mut systems: Vec<_> = hypotheses.into_iter().map(|side| pair(&reference, side)).collect();
     let Recordings { list: recordings, mut notes, .. } = reference;
     let reason =
@@ -78,7 +80,7 @@ pub fn arrange(
     if let Some(entry) = entries.find(|entry| entry.transcript.text.len() > MAX_TEXT_BYTES) {
         return Err(ParseError::new(Cause::TooLong(quote(&entry.id))));
     }
-    Ok(Arranged { reference: rows, hypotheses, notes })
+    Ok(Arranged { reference: rows, hypotheses, notes, warnings })
 }
 
 fn pair(reference: &Recordings, side: Recordings) -> System {

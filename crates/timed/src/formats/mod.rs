@@ -1,11 +1,19 @@
-//! The line-based formats, one reader to a file.
+//! The formats that are not JSON, one reader to a file.
 
 pub(crate) mod ctm;
 mod cue_text;
+pub(crate) mod elan;
+pub(crate) mod labels;
 pub(crate) mod nlp;
+mod rolling;
+pub(crate) mod rttm;
+pub(crate) mod stamps;
 pub(crate) mod stm;
 mod stm_labels;
 pub(crate) mod subtitles;
+pub(crate) mod textgrid;
+mod tiers;
+pub(crate) mod turns;
 
 use crate::error::{Quoted, quote};
 
@@ -42,4 +50,11 @@ pub(crate) fn seconds(field: &str) -> Result<f64, NotSeconds> {
 
 pub(crate) fn check_order(start: f64, end: f64) -> Result<(), EndsBeforeStart> {
     if end < start { Err(EndsBeforeStart { start, end }) } else { Ok(()) }
+}
+
+/// Seconds, from `1:02.5` or `00:01:02,500`.
+pub fn clock(text: &str) -> Option<f64> {
+    let parts: Vec<_> = text.trim().split(':').map(|part| number(part).filter(|n| (0.0..1e9).contains(n))).collect();
+    let total = parts.iter().try_fold(0.0, |total, part| Some(total * 60.0 + (*part)?))?;
+    (2..=3).contains(&parts.len()).then_some((total * 1000.0).round() / 1000.0)
 }

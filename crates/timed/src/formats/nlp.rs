@@ -106,7 +106,8 @@ fn with_spoken_forms(written: Vec<Token>, id: Option<&str>, forms: &Value) -> Re
             let words = candidate["verbalization"].as_array().ok_or_else(malformed)?;
             let words: Vec<_> = words.iter().map(Value::as_str).collect::<Option<_>>().ok_or_else(malformed)?;
             if words != spelling {
-                let mut branch = Vec::from_iter(words.iter().map(|word| Token { kind, ends_sentence: false, ..Token::new(word) }));
+                let mut branch =
+                    Vec::from_iter(words.iter().map(|word| Token { kind, ends_sentence: false, ..Token::new(word) }));
                 if let Some((last, written)) = branch.last_mut().zip(written.last()) {
                     last.punctuation.clone_from(&written.punctuation);
                 }

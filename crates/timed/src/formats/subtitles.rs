@@ -1,6 +1,6 @@
 //! SubRip and WebVTT, which share their layout: an optional name, a timing line, and text.
 
-use super::{EndsBeforeStart, check_order, cue_text, lines, number};
+use super::{EndsBeforeStart, check_order, clock, cue_text, labels, lines, rolling};
 use crate::error::{Quoted, quote};
 use crate::recordings::{Content, Cut, Parsed};
 use crate::segment::{Item, Segment};
@@ -36,29 +36,71 @@ struct Cue<'a> {
 
 pub(crate) fn read(text: &str, dialect: Dialect, markup: Markup) -> Result<Parsed, ParseError> {
     let mut notes = Vec::new();
-    let mut segments = Vec::new();
-    let mut repeats = 0;
-    let mut last_line = String::new();
     let cues = cues(text, dialect, &mut notes)?;
-    for cue in &cues {
-        let voices = cue_text::voices(&cue.text.join("\n"), dialect);
-        let mut shown = voices.iter().flat_map(|(_, text)| text.lines()).map(str::trim);
-        let first = shown.next().unwrap_or_default();
-        repeats += usize::from(!first.is_empty() && first == last_line);
-        last_line = shown.next_back().unwrap_or(first).to_owned();
-        for (speaker, text) in voices {
-            let item = Item::text(&text.replace('\n', " "), markup);
-            let items = vec![item.map_err(|cause| ParseError::at(cue.line, CueError::from(cause)))?];
-            let start = Some(cue.span.0);
-            let end = Some(cue.span.1);
-            segments.push(Segment { speaker, start, end, items, ..Segment::default() });
-        }
+    let mut shown = Vec::from_iter(cues.iter().map(|cue| spoken_lines(cue, dialect)));
+    let as_shown = |(cue, lines): (&Cue, &Vec<SpokenLine>)| rolling::Shown {
+        lines: lines.iter().map(|line| line.text.clone()).collect(),
+        seconds: cue.span.1 - cue.span.0,
+    };
+    let repeated = rolling::repeated_lines(&Vec::from_iter(cues.iter().zip(&shown).map(as_shown)));
+    if let Some(repeated) = &repeated {
+        shown.iter_mut().zip(repeated).for_each(|(lines, &count)| drop(lines.drain(..count)));
+        notes.push("the captions roll, so a line that stays on the screen counts once".to_owned());
     }
-    if repeats * 2 > cues.len() {
-        notes.push("most cues repeat the line before, as rolling captions do; every repeat is scored".to_owned());
+    notes.extend(take_names(&mut shown));
+
+    let mut segments = Vec::new();
+    for (cue, lines) in cues.iter().zip(&shown) {
+        let blank = Segment { start: Some(cue.span.0), end: Some(cue.span.1), ..Segment::default() };
+        if lines.is_empty() && repeated.is_none() {
+            segments.push(blank.clone());
+        }
+        for turn in lines.chunk_by(|a, b| a.speaker == b.speaker) {
+            let text = Vec::from_iter(turn.iter().map(|line| line.text.as_str())).join(" ");
+            let item = Item::text(&text, markup).map_err(|cause| ParseError::at(cue.line, CueError::from(cause)))?;
+            segments.push(Segment { speaker: turn[0].speaker.clone(), items: vec![item], ..blank.clone() });
+        }
     }
     let format = if dialect == Dialect::Srt { "SRT" } else { "WebVTT" };
     Ok(Parsed { format, cut: Cut::Segments, content: Content::Unnamed(segments), notes })
+}
+
+struct SpokenLine {
+    speaker: String,
+    text: String,
+}
+
+fn spoken_lines(cue: &Cue, dialect: Dialect) -> Vec<SpokenLine> {
+    let mut lines = Vec::new();
+    for (speaker, text) in cue_text::voices(&cue.text.join("\n"), dialect) {
+        let filled = text.lines().filter(|line| !line.trim().is_empty());
+        lines.extend(filled.map(|line| SpokenLine { speaker: speaker.clone(), text: line.to_owned() }));
+    }
+    lines
+}
+
+/// Moves names such as Zoom's `Ada Eze: ` out of the text, and says so. A name holds until the next.
+fn take_names(cues: &mut [Vec<SpokenLine>]) -> Option<String> {
+    let has_voices = cues.iter().flatten().any(|line| !line.speaker.is_empty());
+    let are_named =
+        !has_voices && labels::are_named(cues.iter().filter_map(|lines| Some(lines.first()?.text.as_str())));
+    let mut names = Vec::<String>::new();
+    for (at, line) in cues.iter_mut().flat_map(|lines| lines.iter_mut().enumerate()) {
+        let is_name = |name: &str| {
+            labels::is_numbered(name)
+                || are_named && (at == 0 || names.iter().rev().take(100).any(|known| known == name))
+        };
+        if let Some((name, text)) =
+            labels::split(line.text.trim_start_matches(['-', '>', ' '])).filter(|(name, _)| is_name(name))
+        {
+            names.push(name.to_owned());
+            line.text = text.to_owned();
+        }
+        if let Some(name) = names.last().filter(|_| line.speaker.is_empty()) {
+            line.speaker.clone_from(name);
+        }
+    }
+    labels::note(names.iter().map(String::as_str))
 }
 
 fn cues<'a>(text: &'a str, dialect: Dialect, notes: &mut Vec<String>) -> Result<Vec<Cue<'a>>, ParseError> {
@@ -108,7 +150,10 @@ fn is_timing(line: &str) -> bool {
     let clock_like = |c: char| c.is_ascii_digit() || ":,.".contains(c);
     let first = line.split(|c| !clock_like(c)).next().unwrap_or_default();
     let has_fraction = first.trim_end_matches([',', '.']).contains([',', '.']);
-    first.contains(':') && (line.contains("->") || has_fraction && line[first.len()..].contains(':'))
+    // "1:23.45 beat 1:24.10" was said.
+    let between = line[first.len()..].split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+    let has_second = !between.contains(char::is_alphabetic) && line[first.len()..].contains(':');
+    first.contains(':') && (line.contains("-->") || has_fraction && has_second)
         || line.split_once("-->").is_some_and(|(_, end)| end.split_whitespace().next().and_then(clock).is_some())
 }
 
@@ -119,10 +164,4 @@ pub(crate) fn timing(line: &str) -> Result<(f64, f64), CueError> {
     let (start, end) = times.ok_or_else(|| CueError::Times(quote(line)))?;
     check_order(start, end)?;
     Ok((start, end))
-}
-
-fn clock(text: &str) -> Option<f64> {
-    let parts: Vec<_> = text.trim().split(':').map(|part| number(part).filter(|n| (0.0..1e9).contains(n))).collect();
-    let total = parts.iter().try_fold(0.0, |total, part| Some(total * 60.0 + (*part)?))?;
-    (2..=3).contains(&parts.len()).then_some((total * 1000.0).round() / 1000.0)
 }

@@ -8,7 +8,7 @@ use crate::formats::EndsBeforeStart;
 #[derive(Debug, thiserror::Error)]
 pub enum JsonError {
     #[error("this is not valid JSON: {0}")]
-    Syntax(serde_json::Error),
+    Syntax(String),
     #[error(
         "this JSON has no known shape{}; the known ones are {} and SegLST",
         if *reports_error { ", and it reports an error" } else { "" },
@@ -42,6 +42,10 @@ pub enum ReplyError {
     Unfinished(Quoted),
     #[error("the recognition failed with the status {0}")]
     Failed(Quoted),
+    #[error("the transcript of {0} is not in the reply; give the file that the job wrote to storage")]
+    Elsewhere(Quoted),
+    #[error("two files of the batch are named {0}; recognise them in batches of their own")]
+    SameName(Quoted),
     #[error(transparent)]
     Order(#[from] EndsBeforeStart),
     #[error(transparent)]

@@ -1,11 +1,12 @@
 //! Google Cloud Speech-to-Text, versions 1 and 2, bare or inside a finished operation.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::fields::{Fields, each, phrase, uncut};
 use super::{ReplyError, Segments, Shape};
 use crate::error::quote;
 use crate::formats::number;
+use crate::recordings::Content;
 use crate::segment::{Segment, Token};
 
 pub(super) const SHAPE: Shape = Shape { name: "Google JSON", fits, read };
@@ -19,12 +20,44 @@ fn fits(reply: &Value) -> bool {
     let results = body(reply).list("results").unwrap_or_default();
     results.iter().any(|result| result.field("alternatives").is_some())
         || body(reply).field("totalBilledTime").is_some()
+        || body(reply)["metadata"].field("totalBilledDuration").is_some()
+}
+
+/// The results of a batch of version 2, by the address of their audio.
+pub(super) fn batch(reply: &Value) -> Option<&Map<String, Value>> {
+    let files = body(reply).field("results")?.as_object()?;
+    (!files.is_empty() && files.keys().all(|address| address.contains("://"))).then_some(files)
+}
+
+pub(super) fn read_batch(files: &Map<String, Value>) -> Result<Content, ReplyError> {
+    let mut named = Vec::new();
+    for (address, file) in files {
+        if let Some(error) =
+            file.field("error").filter(|error| error.number("code").ok().flatten().is_some_and(|code| code != 0.0))
+        {
+            return Err(ReplyError::Failed(quote(&error.label("message"))));
+        }
+        let transcript = file.field("inlineResult").map(|inline| &inline["transcript"]).or(file.field("transcript"));
+        let mut segments = read(transcript.ok_or_else(|| ReplyError::Elsewhere(quote(address)))?)?;
+        if files.len() == 1 {
+            return Ok(Content::Unnamed(segments));
+        }
+        // Silence is a recording too.
+        segments.resize_with(segments.len().max(1), Segment::default);
+        let name = address.rsplit('/').next().unwrap_or(address);
+        if named.iter().any(|(other, _)| other == name) {
+            return Err(ReplyError::SameName(quote(name)));
+        }
+        named.extend(segments.into_iter().map(|segment| (name.to_owned(), segment)));
+    }
+    Ok(Content::Named(named))
 }
 
 struct Part<'a> {
     segment: Segment,
     text: &'a str,
     words: Vec<Token>,
+    end: Option<f64>,
 }
 
 fn read(reply: &Value) -> Segments {
@@ -35,7 +68,14 @@ fn read(reply: &Value) -> Segments {
         let segment =
             Segment { channel: result.label("channelTag"), confidence: confidence(best)?, ..Segment::default() };
         let text = if best.field("transcript").is_some() { best.text(&["transcript"])? } else { "" };
-        parts.push(Part { segment, text, words: each(best.list("words")?, word)? });
+        let end = duration(result, ["resultEndTime", "resultEndOffset"])?;
+        parts.push(Part { segment, text, words: each(best.list("words")?, word)?, end });
+    }
+    let has_channels = parts.iter().any(|part| part.segment.channel != parts[0].segment.channel);
+    if has_channels
+        && parts.iter().flat_map(|part| &part.words).all(|word| word.start.is_none() && word.speaker.is_empty())
+    {
+        return Ok(in_turns(parts));
     }
     parts.sort_by(|a, b| a.segment.channel.cmp(&b.segment.channel));
     for channel in parts.chunk_by(|a, b| a.segment.channel == b.segment.channel) {
@@ -47,6 +87,22 @@ fn read(reply: &Value) -> Segments {
         }
     }
     Ok(segments)
+}
+
+/// Without word times only the ends of the results tell the order of the channels' turns, or else the reply's order does.
+fn in_turns(mut parts: Vec<Part>) -> Vec<Segment> {
+    if parts.iter().all(|part| part.end.is_some()) {
+        parts.sort_by(|a, b| a.end.unwrap_or(0.0).total_cmp(&b.end.unwrap_or(0.0)));
+    }
+    let mut start = Some(0.0);
+    let turn = |Part { segment, text, words, end }: Part| {
+        phrase(
+            Segment { start: std::mem::replace(&mut start, end).filter(|_| end.is_some()), end, ..segment },
+            text,
+            words,
+        )
+    };
+    parts.into_iter().flat_map(turn).collect()
 }
 
 /// With speakers, version 1 ends on a result that holds every word again.

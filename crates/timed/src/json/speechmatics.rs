@@ -1,6 +1,6 @@
 //! Speechmatics, in its first format (`words`) and its second (`results`).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
@@ -34,7 +34,10 @@ fn read_words(reply: &Value) -> Segments {
 }
 
 fn read_results(reply: &Value) -> Segments {
-    let mut channels: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    let mut channels: BTreeMap<_, Vec<Token>> = BTreeMap::new();
+    let is_unspaced = reply["metadata"]["language_pack_info"]["word_delimiter"] == "";
+    // The channels whose last mark attaches to the word that is to come.
+    let mut attaching = BTreeSet::new();
     for result in reply.list("results")?.iter().filter(|result| result["type"] != "speaker_change") {
         let best =
             result.first("alternatives").ok_or(ReplyError::Missing { holder: "a result", field: "alternatives" })?;
@@ -46,8 +49,18 @@ fn read_results(reply: &Value) -> Segments {
             speaker: Some(best.label("speaker")).filter(|speaker| speaker != "UU").unwrap_or_default(),
             ..Token::new(best.text(&["content"])?)
         };
-        let attaches = result["type"] == "punctuation" && result["attaches_to"] != "next";
-        push_word(channels.entry(result.label("channel")).or_default(), word, attaches);
+        let channel = result.label("channel");
+        let usual = if result["type"] == "punctuation" { "previous" } else { "none" };
+        let attaches_to = result["attaches_to"].as_str().unwrap_or(usual);
+        let joined = attaching.remove(&channel) || is_unspaced;
+        if matches!(attaches_to, "next" | "both") {
+            attaching.insert(channel.clone());
+        }
+        push_word(
+            channels.entry(channel).or_default(),
+            Token { joined, ..word },
+            matches!(attaches_to, "previous" | "both"),
+        );
     }
     Ok(uncut_channels(channels))
 }

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::fields::{Fields, each, phrase, word};
+use super::split_words::{Part, into_segments};
 use super::{ReplyError, Segments, Shape};
 use crate::locate::locate;
 use crate::segment::{Segment, Timeline, Token, cut_lines};
@@ -11,7 +12,7 @@ pub(super) const SHAPE: Shape = Shape { name: "Whisper or OpenAI JSON", fits, re
 pub(super) const WHISPERX: Shape =
     Shape { name: "WhisperX JSON", fits: |reply| reply.field("word_segments").is_some() && fits(reply), read };
 
-/// All that OpenAI's API sends when it sends no segments. With any other field, the object is a table's row.
+/// What OpenAI's API sends when it sends no segments. With any other field, the object may be a table's row.
 const API_FIELDS: [&str; 7] = ["text", "task", "language", "duration", "words", "usage", "logprobs"];
 
 fn fits(reply: &Value) -> bool {
@@ -24,6 +25,18 @@ fn fits(reply: &Value) -> bool {
     }
 }
 
+/// A `text` among fields of any names, as each server that copies OpenAI's adds its own. A second text makes it a row.
+pub(super) fn is_bare_text(reply: &Value) -> bool {
+    let is_other_text = |(name, value): (&String, &Value)| {
+        value.is_string()
+            && ["hyp", "pred", "ref", "asr", "output"].iter().any(|start| name.to_lowercase().starts_with(start))
+    };
+    let has_segments = reply.list("segments").is_ok_and(|segments| !segments.is_empty());
+    reply["text"].is_string()
+        && !has_segments
+        && reply.as_object().is_some_and(|fields| !fields.iter().any(is_other_text))
+}
+
 /// Times under other names would be lost without a word, so they make it another shape.
 fn is_in_seconds(segment: &Value) -> bool {
     segment.get("start").is_some() || segment.field("startTime").is_none()
@@ -34,14 +47,14 @@ fn read(reply: &Value) -> Segments {
     let words = words(reply)?;
     let text = reply["text"].as_str().unwrap_or_default();
     match (list.is_empty(), words.is_empty() || text.trim().is_empty()) {
-        (false, _) => segments(list, words),
+        (false, _) => segments(list, words, text),
         (true, true) => Ok(phrase(Segment::default(), text, words)),
         (true, false) => Ok(cut_lines(locate(text, words), "")),
     }
 }
 
-/// `loose_words` are those that the API lists beside the segments, not in them.
-pub(super) fn segments(list: &[Value], loose_words: Vec<Token>) -> Segments {
+/// `loose_words` are those that the API lists beside the segments, not in them. `whole` is the text of them all.
+pub(super) fn segments(list: &[Value], loose_words: Vec<Token>, whole: &str) -> Segments {
     let segments = each(list, |value| {
         let start = value.number("start")?;
         let end = value.number("end")?;
@@ -57,12 +70,14 @@ pub(super) fn segments(list: &[Value], loose_words: Vec<Token>) -> Segments {
             words[place].push(word);
         }
     }
-    let mut lines = Vec::new();
+    let mut parts = Vec::new();
     for ((segment, words), value) in segments.into_iter().zip(words).zip(list) {
         let only_words = value.field("text").is_none() && !words.is_empty();
-        lines.extend(phrase(segment, if only_words { "" } else { value.text(&["text"])? }, words));
+        parts.push(Part { segment, text: if only_words { "" } else { value.text(&["text"])? }.to_owned(), words });
     }
-    Ok(lines)
+    // whisper.cpp's server puts a line end after each segment, even inside a word.
+    let as_cut = String::from_iter(parts.iter().map(|part| part.text.as_str()));
+    Ok(into_segments(parts, as_cut.trim() == whole.replace('\n', "").trim()))
 }
 
 fn words(holder: &Value) -> Result<Vec<Token>, ReplyError> {

@@ -1,8 +1,10 @@
 //! whisper.cpp, whose full output lists tokens where others list words.
 
+use misheard_core::is_unspaced;
 use serde_json::Value;
 
-use super::fields::{Fields, each, phrase};
+use super::fields::{Fields, each};
+use super::split_words::{Part, into_segments};
 use super::{ReplyError, Segments, Shape};
 use crate::segment::{Segment, Token};
 
@@ -13,22 +15,19 @@ fn fits(reply: &Value) -> bool {
 }
 
 fn read(reply: &Value) -> Segments {
-    let segments = each(reply.list("transcription")?, |value| {
+    let parts = each(reply.list("transcription")?, |value| {
         let (start, end) = span(value)?;
         let segment = Segment { speaker: value.label("speaker"), start, end, ..Segment::default() };
-        Ok(phrase(segment, value.text(&["text"])?, words(value.list("tokens")?)?))
+        let text = value.text(&["text"])?;
+        Ok(Part { segment, text: text.to_owned(), words: words(value.list("tokens")?, text)? })
     });
-    Ok(segments?.concat())
+    Ok(into_segments(parts?, true))
 }
 
 /// Joins tokens into words, each as sure as its least sure token that is not punctuation.
-fn words(tokens: &[Value]) -> Result<Vec<Token>, ReplyError> {
+fn words(tokens: &[Value], whole: &str) -> Result<Vec<Token>, ReplyError> {
     let mut words: Vec<Token> = Vec::new();
-    for token in tokens {
-        let text = token.text(&["text"])?;
-        if text.starts_with("[_") || text.starts_with("<|") {
-            continue;
-        }
+    for (token, text) in spelt(tokens, whole)? {
         let (start, end) = span(token)?;
         let confidence = token.number("p")?;
         match words.last_mut() {
@@ -45,9 +44,25 @@ fn words(tokens: &[Value]) -> Result<Vec<Token>, ReplyError> {
     Ok(words)
 }
 
-/// Thai, Lao, Burmese, Khmer, kana and Han, where no space marks a word's start.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}')
+/// The spoken tokens with their texts. A run of half characters is its first token, with what `whole` has there.
+fn spelt<'a>(tokens: &'a [Value], whole: &'a str) -> Result<Vec<(&'a Value, &'a str)>, ReplyError> {
+    let is_broken = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
+    let mut spelt = Vec::new();
+    for token in tokens {
+        spelt.push((token, token.text(&["text"])?));
+    }
+    spelt.retain(|(_, text)| !text.starts_with("[_") && !text.starts_with("<|"));
+    spelt.dedup_by(|next, first| is_broken(next.1) && is_broken(first.1));
+    let mut rest = whole;
+    for at in 0..spelt.len() {
+        if is_broken(spelt[at].1) {
+            let after_first = rest.chars().next().map_or(0, char::len_utf8);
+            let end = spelt.get(at + 1).and_then(|(_, next)| rest[after_first..].find(next));
+            spelt[at].1 = &rest[..end.map_or(rest.len(), |end| after_first + end)];
+        }
+        rest = rest.strip_prefix(spelt[at].1).unwrap_or(rest);
+    }
+    Ok(spelt)
 }
 
 fn span(value: &Value) -> Result<(Option<f64>, Option<f64>), ReplyError> {

@@ -54,7 +54,7 @@ fn one_hypothesis_cut_otherwise_makes_all_whole() {
 fn timed_words_of_a_text_are_dropped_in_ignored_stretches() {
     let words = [json!({"text": "good", "start": 0, "end": 1}), json!({"text": "noise", "start": 3, "end": 3.5})];
     let mut hypothesis = Recordings::default();
-    hypothesis.add_text("x", from_segments(&json!([{"text": "good noise.", "words": words}])).unwrap()).unwrap();
+    hypothesis.add_text("x", from_segments(&json!([{"text": "good noise.", "words": words}]), "").unwrap()).unwrap();
     assert_eq!(rows(&against(STM, hypothesis).hypotheses[0]), ["call: good"]);
 }
 
@@ -67,5 +67,5 @@ fn names_must_match_unless_one_comes_from_a_lone_file() {
 #[test]
 fn a_recording_given_twice_is_refused() {
     let error = side(Srt, SRT).add_text("Call.wav", Default::default()).unwrap_err();
-    assert!(error.cause.contains("given twice"));
+    assert!(error.to_string().contains("given twice"));
 }

@@ -51,7 +51,7 @@ fn the_text_is_scored_even_where_the_words_differ() {
         ("你好，世界", vec!["你好", "世界"], vec!["你好", "世界"]),
     ] {
         let words: Vec<_> = words.iter().map(|word| json!({"text": word, "confidence": 0.5})).collect();
-        let transcript = from_segments(&json!([{"text": text, "words": words}])).unwrap();
+        let transcript = from_segments(&json!([{"text": text, "words": words}]), text).unwrap();
         assert_eq!(transcript.text, text);
         assert_eq!(transcript.words.iter().map(|word| &text[word.span.clone()]).collect::<Vec<_>>(), found);
     }
