@@ -1,0 +1,2 @@
+echo "$MISHEARD_ID" >> calls
+grep "\"$MISHEARD_ID\"" stored.jsonl
