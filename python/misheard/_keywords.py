@@ -17,6 +17,7 @@ class TextOptions(TypedDict, total=False):
     fillers: Literal["keep", "drop"] | None
     tags: Literal["keep", "drop"] | None
     hyphens: Literal["split", "join", "keep"] | None
+    fold_script: bool
     replace: Path | Mapping[str, str] | None
     words: Path | Mapping[str, str] | None
 

@@ -9,8 +9,8 @@ use crate::MAX_TEXT_BYTES;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A language tag is not BCP 47.
-    #[error("{0:?} is not a language tag; use one such as en, vi or pt-BR")]
+    /// A language is neither a BCP 47 tag nor a known name.
+    #[error("{0:?} is not a language tag or name; use one such as en, pt-BR or German")]
     Language(String),
     /// One row is past a limit, or lacks what the settings ask of it.
     #[error("row {id}: {cause}")]

@@ -39,7 +39,7 @@ pub use scored::{Alignment, Op, Scored, Side, Step, UnknownPair};
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit};
 pub use stats::Ledger;
 pub use summary::Summary;
-pub use text::{Normalize, check_language_count, is_unspaced};
+pub use text::{Normalize, check_language_count, is_unspaced, language_tag};
 pub use weights::Weights;
 
 /// What is stored leaves such values out.

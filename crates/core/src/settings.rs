@@ -91,6 +91,8 @@ pub struct TextSettings {
     pub spoken_punctuation: bool,
     /// Whether `none` ignores letter case.
     pub fold_case: bool,
+    /// Whether Traditional and Simplified Chinese, or Cyrillic and Latin Serbian, count as one.
+    pub fold_script: bool,
     /// Phrases and what to put in their place, applied after the normaliser.
     pub replacements: Vec<(String, String)>,
     /// Additions to the built-in word lists, and the words of the user's own kinds.

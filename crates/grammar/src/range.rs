@@ -35,7 +35,7 @@ impl NumberRange {
     }
 
     pub(crate) fn check(&self, language: &str) -> Result<(), &'static str> {
-        let primary = |tag: &str| tag.split(['-', '_']).next().map(str::to_ascii_lowercase);
+        let primary = |tag: &str| misheard_core::language_tag(tag).split('-').next().map(str::to_owned);
         if self.from > self.to {
             Err("starts above its end")
         } else if self.step == Some(0) {

@@ -27,7 +27,7 @@ pub(crate) struct Reader {
 impl Reader {
     pub(crate) fn new(language: &str, ignore_whitespace: bool) -> Result<Self, misheard_core::Error> {
         let normalize = |normalizer| {
-            Normalize::new(&TextSettings { normalizer, unit: Unit::Word, ..TextSettings::default() }, Some(language))
+            Normalize::with_digits(&TextSettings { normalizer, unit: Unit::Word, ..TextSettings::default() }, language)
         };
         Ok(Self { basic: normalize(Normalizer::Basic)?, standard: normalize(Normalizer::Standard)?, ignore_whitespace })
     }

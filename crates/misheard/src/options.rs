@@ -23,7 +23,7 @@ impl Options {
         self
     }
 
-    /// The language, as a BCP 47 tag such as `vi` or `pt-BR`.
+    /// The language, as a BCP 47 tag such as `vi` or `pt-BR`, or by its name.
     pub fn language(mut self, tag: &str) -> Self {
         self.settings.language = Some(tag.to_owned());
         self
@@ -32,6 +32,12 @@ impl Options {
     /// What is counted.
     pub fn unit(mut self, unit: Unit) -> Self {
         self.settings.text.unit = unit;
+        self
+    }
+
+    /// Whether Traditional and Simplified Chinese, or Cyrillic and Latin Serbian, count as one.
+    pub fn fold_script(mut self, fold: bool) -> Self {
+        self.settings.text.fold_script = fold;
         self
     }
 

@@ -110,8 +110,8 @@ fn two_meanings_stay_apart() {
 
 #[test]
 fn a_language_without_rules_says_so() {
-    let score = misheard::score(&["moja"], &["1"], &Options::default().language("sw")).unwrap();
-    assert!(score.signature().contains("lang:sw(general-rules)"), "{}", score.signature());
+    let score = misheard::score(&["ọ̀kan"], &["1"], &Options::default().language("yo")).unwrap();
+    assert!(score.signature().contains("lang:yo(general-rules)"), "{}", score.signature());
 }
 
 #[test]

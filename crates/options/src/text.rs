@@ -23,7 +23,7 @@ pub struct TextOptions {
     /// How text is evened out before it is compared
     #[arg(long, alias = "normalise", value_name = "LEVEL", default_value_t, value_parser = one_of::<Normalizer>())]
     pub normalize: Normalizer,
-    /// The language, as a BCP 47 tag [default: the row's `lang` column, else en]
+    /// The language, as a BCP 47 tag or by name [default: the row's `lang` column, else en]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
     /// What is counted; auto is char for languages written without spaces, else word
@@ -41,6 +41,9 @@ pub struct TextOptions {
     /// What basic and standard do with a hyphen inside a word
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Hyphens>())]
     pub hyphens: Hyphens,
+    /// Count Traditional and Simplified Chinese, or Cyrillic and Latin Serbian, as one
+    #[arg(long)]
+    pub fold_script: bool,
     /// Your own replacements: a table of from,to
     #[arg(long, value_name = "FILE")]
     pub replace: Option<List<(String, String)>>,
@@ -67,6 +70,7 @@ impl TextOptions {
             hyphens: self.hyphens,
             drop_fillers: self.fillers == Keep::Drop,
             drop_tags: self.tags == Keep::Drop,
+            fold_script: self.fold_script,
             replacements: self.replace.as_ref().map(replacements).transpose()?.unwrap_or_default(),
             word_kinds: self.words.as_ref().map(word_kinds).transpose()?.unwrap_or_default(),
             ..TextSettings::default()

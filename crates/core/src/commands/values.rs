@@ -30,7 +30,7 @@ impl<'a> Values<'a> {
                 // The unit that transcripts are counted in must not change which values agree.
                 let text = TextSettings { unit: Unit::Auto, count_spaces: false, ..self.settings.text.clone() };
                 crate::check_language_count(self.languages.len() + 1)?;
-                self.languages.push((tag.to_owned(), Normalize::new(&text, Some(tag))?));
+                self.languages.push((tag.to_owned(), Normalize::with_digits(&text, tag)?));
                 self.languages.len() - 1
             }
         };

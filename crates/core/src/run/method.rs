@@ -50,10 +50,10 @@ pub(super) struct UsedLanguage {
 impl Method {
     pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> Self {
         let used = |rules: &Arc<Rules>| UsedLanguage {
-            code: rules.language.code.clone(),
+            code: rules.language.label.clone(),
             unit: rules.unit,
             underscores_join: rules.language.underscores_join,
-            has_numbers: rules.language.numbers.is_some(),
+            has_numbers: rules.language.numbers.is_some() || rules.language.numerals.is_some(),
             has_word_lists: !rules.language.kinds.is_empty(),
             lacks_mark_names: settings.text.spoken_punctuation && Dictation::of(&rules.language).is_none(),
         };

@@ -32,7 +32,7 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
     let Settings { text, weights, .. } = settings;
     let language = |rules: &Arc<Rules>| {
         let general = text.normalizer == Normalizer::Standard && !rules.language.has_rules;
-        format!("{}{}", rules.language.code, if general { "(general-rules)" } else { "" })
+        format!("{}{}", rules.language.label, if general { "(general-rules)" } else { "" })
     };
     let switch = |on: bool, value: &str| on.then(|| value.to_owned());
     let parts = [
@@ -49,6 +49,7 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
         ("spoken-punctuation", hash([SPOKEN_PUNCTUATION].iter().filter(|_| text.spoken_punctuation))),
         ("punctuation", switch(settings.punctuation, "score")),
         ("glm", hash(settings.glm.iter())),
+        ("script", switch(text.fold_script, "fold")),
         ("compounds", switch(settings.compounds, "merge")),
         ("fragments", switch(settings.fragments, "match")),
         ("speakers", switch(settings.permute_speakers, if settings.collar.is_some() { "tcp" } else { "cp" })),

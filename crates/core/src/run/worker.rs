@@ -102,7 +102,7 @@ impl<'a> Languages<'a> {
         }
         let known = lock(&self.rules);
         let by_code: BTreeMap<_, _> =
-            known.values().map(|rules| (&rules[0].language.code, Arc::clone(&rules[0]))).collect();
+            known.values().map(|rules| (&rules[0].language.label, Arc::clone(&rules[0]))).collect();
         by_code.into_values().collect()
     }
 }

@@ -1,26 +1,23 @@
 //! What misheard knows of each language, read from `data/languages`.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 use icu_locale_core::LanguageIdentifier;
 use regex_lite::Regex;
 use serde::Deserialize;
 
+use super::joins::Joins;
+use super::letters::Letters;
 use super::numbers::{Numbers, NumbersFile};
+use super::numerals::Numerals;
 use super::readings::ReadingsFile;
 use super::written::Written;
+use super::{language_files, language_tag};
 use crate::{Error, Kind};
 
-macro_rules! files {
-    ($($code:literal)*) => { [$(($code, include_str!(concat!("../../data/languages/", $code, ".toml")))),*] };
-}
-
-const FILES: [(&str, &str); 13] = files!("ar" "da" "de" "en" "es" "fr" "gl" "it" "nl" "pcm" "pt" "tr" "vi");
 const UNSPACED: [&str; 11] = ["zh", "yue", "wuu", "nan", "hak", "ja", "th", "lo", "km", "my", "bo"];
-/// Three-letter codes that data sets use where BCP 47 has two letters.
-const ALIASES: &str = "ara=ar arb=ar aze=az bod=bo cmn=zh chi=zh zho=zh dan=da deu=de ger=de eng=en spa=es fra=fr fre=fr \
-    glg=gl ita=it jpn=ja khm=km lao=lo mya=my nld=nl dut=nl por=pt tha=th tur=tr vie=vi";
+const MAX_ENDING_LETTERS: usize = 3;
 
 const SPELLINGS: &str = include_str!("../../data/varcon-spellings.txt");
 static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> =
@@ -31,9 +28,8 @@ static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> =
 struct File {
     inherits: Option<String>,
     american_spelling: bool,
-    arabic_letters: bool,
     tone_placement: bool,
-    split_ligatures: bool,
+    silent_apostrophe: bool,
     underscores_join: bool,
     capitals_mark_names: Option<bool>,
     elisions: String,
@@ -41,16 +37,21 @@ struct File {
     negative_infixes: Vec<String>,
     kinds: HashMap<Kind, String>,
     date_phrases: Vec<String>,
+    date_endings: Vec<String>,
     capitalised: HashMap<String, Kind>,
     same: HashMap<String, String>,
     numbers: Option<NumbersFile>,
     written: Written,
     readings: ReadingsFile,
+    numerals: Option<Numerals>,
+    joins: Option<Joins>,
 }
 
 pub(crate) struct Language {
     /// The primary subtag, such as `pt` for `pt-BR`.
     pub code: String,
+    /// The code, with the region if that changes the rules.
+    pub label: String,
     pub id: LanguageIdentifier,
     /// False where only the general rules apply.
     pub has_rules: bool,
@@ -58,9 +59,10 @@ pub(crate) struct Language {
     pub sources: Vec<&'static str>,
     pub unspaced: bool,
     american_spelling: bool,
-    pub arabic_letters: bool,
+    pub letters: Letters,
     pub tone_placement: bool,
-    pub split_ligatures: bool,
+    /// Whether an apostrophe inside a word only sets off its ending.
+    pub silent_apostrophe: bool,
     pub underscores_join: bool,
     pub capitals_mark_names: bool,
     /// Words that lose their vowel to the next one, as the "l" of "l'eau".
@@ -77,51 +79,75 @@ pub(crate) struct Language {
     pub numbers: Option<Numbers>,
     pub(super) written: Written,
     pub(super) readings: ReadingsFile,
+    pub numerals: Option<Arc<Numerals>>,
+    pub joins: Option<Joins>,
 }
 
 impl Language {
     pub(crate) fn load(tag: &str) -> Result<Self, Error> {
-        let primary = tag.trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
-        let alias = ALIASES.split(' ').filter_map(|pair| pair.split_once('=')).find(|pair| pair.0 == primary);
-        let code = alias.map_or(primary.as_str(), |pair| pair.1);
-        let id = LanguageIdentifier::try_from_str(code).map_err(|_| Error::Language(tag.to_owned()))?;
+        Self::load_for(tag, false)
+    }
 
-        let own = read(code);
-        let has_rules = own.is_some();
-        let mut file = own.unwrap_or_default();
+    /// With `in_digits` every number becomes digits, even where scoring keeps or prefers the words.
+    pub(crate) fn load_for(tag: &str, in_digits: bool) -> Result<Self, Error> {
+        let full_tag = language_tag(tag);
+        let mut subtags = full_tag.split('-');
+        let code = subtags.next().unwrap_or_default();
+        let id = LanguageIdentifier::try_from_str(code).map_err(|_| Error::Language(tag.to_owned()))?;
+        // Swiss spelling is the one regional difference that needs rules of its own.
+        let is_swiss = code == "de" && subtags.any(|place| matches!(&*place.to_ascii_lowercase(), "ch" | "li"));
+        let label = if is_swiss { "de-CH" } else { code };
+
+        let letters = Letters::new(label);
+        let mut sources = language_files::sources(code);
+        let has_rules = !sources.is_empty();
+        let mut file: File = language_files::read(code, &letters);
         let mut lists = vec![std::mem::take(&mut file.kinds)];
-        let mut sources = Vec::from_iter(source(code).into_iter().chain(file.inherits.as_deref().and_then(source)));
-        if let Some(parent) = file.inherits.as_deref().and_then(read) {
-            file = parent;
+        if let Some(parent) = file.inherits.take() {
+            sources.extend(language_files::sources(&parent));
+            file = language_files::read(&parent, &letters);
             lists.insert(0, std::mem::take(&mut file.kinds));
         }
         sources.extend(file.american_spelling.then_some(SPELLINGS));
         let entries = lists.iter().flatten();
         let kinds =
             entries.flat_map(|(&kind, words)| words.split_whitespace().map(move |word| (word.to_owned(), kind)));
+        let mut kinds: HashMap<_, _> = kinds.collect();
+        add_other_forms(&mut kinds, &letters, &file.date_endings);
+        let numerals = file.numerals.map(|numerals| Arc::new(numerals.with_digits(in_digits)));
         Ok(Self {
             code: code.to_owned(),
+            label: label.to_owned(),
             id,
             has_rules,
             sources,
             unspaced: UNSPACED.contains(&code),
             american_spelling: file.american_spelling,
-            arabic_letters: file.arabic_letters,
             tone_placement: file.tone_placement,
-            split_ligatures: file.split_ligatures,
+            silent_apostrophe: file.silent_apostrophe,
             underscores_join: file.underscores_join,
             capitals_mark_names: file.capitals_mark_names.unwrap_or(true),
             elisions: file.elisions.split_whitespace().map(str::to_owned).collect(),
             negative_pattern: file.negative_pattern.map(|pattern| Regex::new(&pattern).expect("built-in pattern")),
             negative_infixes: file.negative_infixes,
-            kinds: kinds.collect(),
+            kinds,
             date_phrases: file.date_phrases,
             capitalised: file.capitalised,
             same: file.same,
             written: file.written,
             readings: file.readings,
-            numbers: file.numbers.map(|numbers| Numbers::new(numbers, code)),
+            numbers: file.numbers.map(|numbers| Numbers::new(numbers, numerals.clone())),
+            numerals,
+            joins: file.joins,
+            letters,
         })
+    }
+
+    /// Whether `around(0)` joins digits to the short ending of an ordinal, as in "5-го" or "5:e".
+    pub(super) fn links_ordinal(&self, around: impl Fn(isize) -> char) -> bool {
+        let ending = (1..).take_while(|&at| around(at).is_alphabetic()).take(MAX_ENDING_LETTERS + 1).count();
+        let is_link = self.numerals.as_ref().is_some_and(|numerals| numerals.ordinal_link == Some(around(0)));
+        is_link && (1..=MAX_ENDING_LETTERS).contains(&ending)
     }
 
     pub(crate) fn american_spelling(&self, word: &str) -> Option<&'static str> {
@@ -129,12 +155,17 @@ impl Language {
     }
 }
 
-fn source(code: &str) -> Option<&'static str> {
-    FILES.iter().find(|file| file.0 == code).map(|file| file.1)
-}
-
-fn read(code: &str) -> Option<File> {
-    Some(toml::from_str(source(code)?).expect("built-in language files are checked by the tests"))
+/// Lists each word as `standard` spells it too, and each date with its endings.
+fn add_other_forms(kinds: &mut HashMap<String, Kind>, letters: &Letters, date_endings: &[String]) {
+    let mut forms = Vec::new();
+    for (word, &kind) in kinds.iter().filter(|entry| !entry.0.is_ascii()) {
+        forms.push((letters.fold(word), kind));
+        forms
+            .extend(date_endings.iter().filter(|_| kind == Kind::Date).map(|ending| (format!("{word}{ending}"), kind)));
+    }
+    // In order, so that two words with one folded form always give it the same kind.
+    forms.sort_unstable();
+    forms.into_iter().for_each(|(word, kind)| _ = kinds.entry(word).or_insert(kind));
 }
 
 #[cfg(test)]
@@ -144,9 +175,9 @@ mod tests {
     /// A word in two lists would take its kind from the order of a hash map.
     #[test]
     fn every_file_loads_and_lists_each_word_once() {
-        for (code, _) in FILES {
+        for code in language_files::codes() {
             assert!(Language::load(code).unwrap().has_rules);
-            let lists = read(code).unwrap().kinds;
+            let lists = language_files::read::<File>(code, &Letters::new(code)).kinds;
             let mut words: Vec<&str> = lists.values().flat_map(|list| list.split_whitespace()).collect();
             words.sort_unstable();
             assert_eq!(words.windows(2).find(|pair| pair[0] == pair[1]), None, "{code}");

@@ -5,13 +5,19 @@ mod blanks;
 mod cache;
 mod context;
 mod dictation;
+mod joins;
 mod language;
+mod language_files;
+mod language_tags;
+mod letters;
 mod numbers;
+mod numerals;
 mod phrases;
 #[cfg(test)]
 mod properties;
 mod readings;
 mod rules;
+mod scripts;
 mod short_words;
 mod signs;
 mod standard;
@@ -19,6 +25,7 @@ mod tags;
 mod tokenizer;
 mod tokens;
 mod units;
+mod unspaced_kinds;
 mod vocabulary;
 mod whisper;
 mod written;
@@ -26,6 +33,7 @@ mod written;
 pub(crate) use blanks::spoken_text;
 pub(crate) use dictation::{Dictation, SPOKEN_PUNCTUATION};
 pub(crate) use language::Language;
+pub use language_tags::language_tag;
 pub(crate) use phrases::Phrases;
 pub(crate) use readings::{Agreement, Reader, Side, Traits};
 pub(crate) use rules::Rules;
@@ -62,8 +70,16 @@ pub struct Normalize {
 
 impl Normalize {
     pub fn new(settings: &TextSettings, language: Option<&str>) -> Result<Self, Error> {
-        let rules = Rules::new(settings, Language::load(language.unwrap_or(DEFAULT_LANGUAGE))?, &[]);
-        Ok(Self { tokenizer: Tokenizer::new(rules.into(), false), tokens: Tokens::default() })
+        Ok(Self::of(settings, Language::load(language.unwrap_or(DEFAULT_LANGUAGE))?))
+    }
+
+    /// For a reader of values: Russian "две" and Chinese 二十五, which scoring keeps as words, become digits too.
+    pub fn with_digits(settings: &TextSettings, language: &str) -> Result<Self, Error> {
+        Ok(Self::of(settings, Language::load_for(language, true)?))
+    }
+
+    fn of(settings: &TextSettings, language: Language) -> Self {
+        Self { tokenizer: Tokenizer::new(Rules::new(settings, language, &[]).into(), false), tokens: Tokens::default() }
     }
 
     /// The unit in use, with `auto` resolved.

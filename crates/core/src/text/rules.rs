@@ -1,9 +1,13 @@
 //! The settings and the language together: what one stretch of raw text becomes.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 
 use super::basic::{Splitter, case_marks, has_plain_form, is_currency, is_digit, lower_case};
 use super::readings::{Reader, Readings};
+use super::scripts::ScriptFold;
+use super::unspaced_kinds::UnspacedKinds;
 use super::{Language, Marks, Place, context, is_unspaced, standard};
 use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
 
@@ -18,6 +22,8 @@ pub(crate) struct Rules {
     protected: HashSet<String>,
     /// Only words have readings, and only under `standard`.
     readings: Option<Readings>,
+    script_fold: Option<ScriptFold>,
+    pub(super) unspaced_kinds: UnspacedKinds,
 }
 
 impl Rules {
@@ -29,7 +35,15 @@ impl Rules {
         };
         let has_readings = settings.normalizer == Normalizer::Standard && unit == Unit::Word;
         let readings = has_readings.then(|| Readings::new(&language));
-        let mut rules = Self { settings: settings.clone(), language, unit, protected: HashSet::default(), readings };
+        let mut rules = Self {
+            settings: settings.clone(),
+            unit,
+            protected: HashSet::default(),
+            script_fold: settings.fold_script.then(|| ScriptFold::of(&language.code)),
+            unspaced_kinds: UnspacedKinds::default(),
+            readings,
+            language,
+        };
         let built_in = settings.word_kinds.iter().filter_map(|(word, kind)| Some((word, kind.built_in()?)));
         for (word, kind) in built_in.filter(|entry| entry.1 != Kind::Reversal) {
             for word in rules.basic_words(word) {
@@ -60,6 +74,10 @@ impl Rules {
         Splitter { language: &self.language, hyphens: self.settings.hyphens, fold_width }
     }
 
+    pub(super) fn in_one_script<'a>(&self, word: &'a str) -> Cow<'a, str> {
+        self.script_fold.map_or(word.into(), |fold| fold.apply(word))
+    }
+
     fn basic_words(&self, text: &str) -> Vec<String> {
         self.splitter().split(text).1.into_iter().map(|word| word.0).collect()
     }
@@ -68,8 +86,9 @@ impl Rules {
     /// Returns the marks that `raw` leaves on the word before it, and on the text as a whole.
     pub(super) fn words(&self, raw: &str, mut emit: impl FnMut(&str, Place)) -> Marks {
         let mut emit = |word: &str, mut place: Place| {
-            self.describe(word, &mut place);
-            emit(word, place);
+            let word = self.without_inner_fillers(self.in_one_script(word));
+            self.describe(&word, &mut place);
+            emit(&word, place);
         };
         let whole = Place { end: raw.len() as u32, marks: Marks::HAS_LOWER_CASE, ..Place::default() };
         let standard = self.settings.normalizer == Normalizer::Standard;
@@ -99,6 +118,9 @@ impl Rules {
             if !standard || self.protected.contains(word) {
                 emit(word, place);
                 continue;
+            }
+            if self.language.silent_apostrophe && word.contains('\'') {
+                self.describe(word, &mut place);
             }
             let before_slash =
                 words[..at].last().filter(|last| raw.get(last.1.span().end..place.span().start) == Some("/"));
@@ -133,7 +155,8 @@ impl Rules {
     /// Adds what the word itself tells: its kind, and the rules that may start at it.
     pub(super) fn describe(&self, word: &str, place: &mut Place) {
         let numbers = self.language.numbers.as_ref();
-        let starts_number = numbers.is_some_and(|numbers| numbers.may_start(word));
+        let starts_number = numbers.is_some_and(|numbers| numbers.may_start(word))
+            || self.language.numerals.as_ref().is_some_and(|numerals| numerals.may_start(word));
         if starts_number && self.settings.normalizer == Normalizer::Standard {
             place.marks |= Marks::NUMERIC;
         }

@@ -1,13 +1,15 @@
 //! The part of `standard` that looks at one word at a time.
 
-use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
-
 use super::Language;
 use super::basic::{digit_value, is_digit};
+use super::letters::{restore_final_sigma, tone_on_last_vowel};
 
 /// The words that one word of `basic` stands for.
 pub(super) fn rewrite(word: &str, language: &Language) -> Vec<String> {
-    let word = if word.is_ascii() { word.to_owned() } else { even_letters(word, language) };
+    let mut word = if word.is_ascii() { word.to_owned() } else { even_letters(word, language) };
+    if language.silent_apostrophe {
+        word.retain(|c| c != '\'');
+    }
     let mut parts = Vec::new();
     let mut rest = word.as_str();
     while let Some((elided, after)) = rest.split_once('\'')
@@ -48,12 +50,8 @@ pub(super) fn respelled(word: &str, language: &Language) -> Option<String> {
 
 fn even_letters(word: &str, language: &Language) -> String {
     let mut even = String::with_capacity(word.len());
-    for c in word.chars() {
+    for c in language.letters.fold(word).chars() {
         match c {
-            '\u{064B}'..='\u{0652}' | '\u{0670}' | '\u{0640}' if language.arabic_letters => {}
-            'أ' | 'إ' | 'آ' | 'ٱ' if language.arabic_letters => even.push('ا'),
-            'œ' if language.split_ligatures => even.push_str("oe"),
-            'æ' if language.split_ligatures => even.push_str("ae"),
             '٫' => even.push('.'),
             '٬' => {}
             '٪' => even.push('%'),
@@ -61,17 +59,6 @@ fn even_letters(word: &str, language: &Language) -> String {
             _ => even.push(c),
         }
     }
+    restore_final_sigma(&mut even);
     if language.tone_placement { even.split('_').map(tone_on_last_vowel).collect::<Vec<_>>().join("_") } else { even }
-}
-
-/// Vietnamese writes the tone of a final "oa", "oe" or "uy" on either vowel.
-fn tone_on_last_vowel(syllable: &str) -> String {
-    let mut letters: Vec<char> = DecomposingNormalizer::new_nfd().normalize(syllable).chars().collect();
-    if let [.., first, tone, last] = &mut letters[..]
-        && matches!((*first, *last), ('o', 'a' | 'e') | ('u', 'y'))
-        && matches!(tone, '\u{300}' | '\u{301}' | '\u{303}' | '\u{309}' | '\u{323}')
-    {
-        std::mem::swap(tone, last);
-    }
-    ComposingNormalizer::new_nfc().normalize_iter(letters.into_iter()).collect()
 }

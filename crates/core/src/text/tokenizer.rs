@@ -8,7 +8,9 @@ use misheard_align::{Aligner, Op};
 
 use super::cache::WordCache;
 use super::units::Cutter;
-use super::{Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, numbers, spoken_text, whisper};
+use super::{
+    Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, joins, numbers, numerals, spoken_text, whisper,
+};
 use crate::{Kind, Normalizer, Unit};
 
 /// Past these the caches start afresh, so that memory does not grow with the set.
@@ -154,6 +156,7 @@ impl Tokenizer {
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
         let edits =
             settings.drop_tags || settings.drop_fillers || settings.spoken_punctuation || !self.replacements.is_empty();
+        let edits = edits || self.rules.language.joins.is_some();
         if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
             out.clear();
             self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);
@@ -182,7 +185,11 @@ impl Tokenizer {
             out.ids.retain(|_| places.next().is_some_and(|place| place.kind != Kind::Filler));
             out.places.retain(|place| place.kind != Kind::Filler);
         }
+        if normalizer == Normalizer::Standard {
+            joins::rewrite(&self.rules, &mut self.vocabulary, out);
+        }
         if out.marks.contains(Marks::NUMERIC) {
+            numerals::rewrite(&self.rules, &mut self.vocabulary, out, &mut self.scratch);
             numbers::rewrite(&self.rules.language, &mut self.vocabulary, out, &mut self.scratch);
         }
         if !self.replacements.is_empty() {
@@ -211,7 +218,7 @@ impl Tokenizer {
     fn whisper_words(&mut self, text: &str, out: &mut Tokens) {
         let english = self.rules.settings.normalizer == Normalizer::Whisper;
         let normalised = if english { whisper::english(text) } else { whisper::basic(text) };
-        out.ids.extend(whisper::words(&normalised).map(|word| self.vocabulary.id(word)));
+        out.ids.extend(whisper::words(&normalised).map(|word| self.vocabulary.id(&self.rules.in_one_script(word))));
         out.places.resize(out.ids.len(), Place::default());
         out.marks = Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD;
         if self.placed {

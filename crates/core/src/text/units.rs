@@ -81,6 +81,8 @@ impl Cutter {
             }
             if placed && place.marks.contains(Marks::UNSPACED) {
                 out.places.extend(out.ids[first..].iter().map(|&unit| own_place(vocabulary.text(unit), place, rules)));
+                let units = out.ids[first..].iter().map(|&unit| vocabulary.text(unit));
+                rules.mark_inner_kinds(vocabulary.text(word), units.zip(&mut out.places[first..]));
             } else if placed {
                 out.places.resize(out.ids.len(), place);
             }
@@ -145,6 +147,7 @@ impl Cutter {
                 self.text.push_str(vocabulary.text(word));
                 at += 1;
             }
+            let first = out.len();
             let mut start = 0;
             for end in segmenter.segment_str(&self.text).skip(1) {
                 let unit = &self.text[start..end];
@@ -152,6 +155,8 @@ impl Cutter {
                 out.push(vocabulary.id(unit), own_place(unit, place, rules));
                 start = end;
             }
+            let units = out.ids[first..].iter().map(|&unit| vocabulary.text(unit));
+            rules.mark_inner_kinds(&self.text, units.zip(&mut out.places[first..]));
         }
     }
 }

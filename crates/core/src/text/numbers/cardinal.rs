@@ -1,12 +1,12 @@
-//! Whole numbers in words: by a language's own table, or by `text2num`.
+//! Whole numbers in words: by a language's own table, or by its spell-out rules.
+
+use std::sync::Arc;
 
 use foldhash::HashMap;
-use text2num::LangInterpreter;
-use text2num::digit_string::DigitString;
-use text2num::lang::MorphologicalMarker;
 
 use super::NumbersFile;
 use super::phrase::Words;
+use crate::text::numerals::Numerals;
 
 /// More words than any number below 10^18 needs.
 const LONGEST_NUMBER: usize = 40;
@@ -32,15 +32,13 @@ pub(super) enum Part {
 
 pub(super) enum Cardinals {
     Table(HashMap<String, (Part, String)>),
-    Library(text2num::Language),
+    Rules(Arc<Numerals>),
 }
 
 impl Cardinals {
-    pub(super) fn new(file: &NumbersFile, code: &str) -> Self {
-        if file.cardinals.is_empty()
-            && let Some(library) = text2num::get_interpreter_for(code)
-        {
-            return Self::Library(library);
+    pub(super) fn new(file: &NumbersFile, numerals: Option<Arc<Numerals>>) -> Self {
+        if let Some(numerals) = numerals {
+            return Self::Rules(numerals);
         }
         let mut table = HashMap::default();
         let mut add = |word: &str, part: Part, suffix: &str| table.insert(word.to_owned(), (part, suffix.to_owned()));
@@ -70,12 +68,21 @@ impl Cardinals {
     pub(super) fn knows(&self, word: &str) -> bool {
         match self {
             Self::Table(table) => table.get(word).is_some_and(|entry| !matches!(entry.0, Part::Joiner | Part::Tail(_))),
-            Self::Library(library) => word.len() < 200 && library.apply(word, &mut DigitString::new()).is_ok(),
+            Self::Rules(numerals) => numerals.is_number_word(word),
         }
     }
 
     pub(super) fn has_part(&self, word: &str) -> bool {
-        matches!(self, Self::Table(table) if table.contains_key(word))
+        match self {
+            Self::Table(table) => table.contains_key(word),
+            Self::Rules(numerals) => numerals.may_belong(word),
+        }
+    }
+
+    /// The digits of `word`, if it stays a word when it is all of its number.
+    pub(super) fn digits_of_kept_word(&self, word: &str) -> Option<String> {
+        let Self::Rules(numerals) = self else { return None };
+        numerals.digits_of_kept_word(word)
     }
 
     /// The longest number that `words` start with. With `small` it stops short of any scale word.
@@ -85,35 +92,13 @@ impl Cardinals {
         let usable = all.take_while(|&word| !(small && file.scales.contains_key(word)));
         match self {
             Self::Table(table) => read_by_table(table, file, usable),
-            Self::Library(library) => read_by_library(library, file, usable),
+            Self::Rules(numerals) => numerals.cardinal(usable).map(|spelt| Cardinal {
+                length: spelt.length,
+                digits: spelt.value.to_string(),
+                suffix: String::new(),
+            }),
         }
     }
-}
-
-fn read_by_library<'a>(
-    library: &text2num::Language,
-    file: &NumbersFile,
-    words: impl Iterator<Item = &'a str>,
-) -> Option<Cardinal> {
-    let mut digits = DigitString::new();
-    let mut best = None;
-    for (at, word) in words.take_while(|word| word.len() < 200).enumerate() {
-        match library.apply(word, &mut digits) {
-            Ok(()) => {}
-            Err(text2num::error::Error::Incomplete) if at > 0 => continue,
-            Err(_) => break,
-        }
-        let suffix = match digits.marker {
-            MorphologicalMarker::Ordinal(marker) => file.same_suffix.get(marker).map_or(marker, String::as_str),
-            MorphologicalMarker::Fraction(_) => break,
-            MorphologicalMarker::None => "",
-        };
-        best = Some(Cardinal { length: at + 1, digits: digits.to_string(), suffix: suffix.to_owned() });
-        if digits.is_null() {
-            break;
-        }
-    }
-    best
 }
 
 fn read_by_table<'a>(

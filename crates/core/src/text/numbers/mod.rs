@@ -6,9 +6,12 @@ mod phrase;
 mod queries;
 mod written;
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
+use super::numerals::Numerals;
 use super::{Language, Marks, Place, Tokens, Vocabulary};
 use crate::Kind;
 use cardinal::Cardinals;
@@ -47,7 +50,7 @@ pub(super) struct NumbersFile {
     same_suffix: HashMap<String, String>,
 
     /// Words that count up from their key; `/` separates words of one value.
-    /// Without them `text2num` reads the language.
+    /// Only for a language without `[numerals]`.
     cardinals: HashMap<String, String>,
     multipliers: HashMap<String, u64>,
     /// Ordinals and decades, by the suffix they take in digits.
@@ -96,7 +99,7 @@ impl Numbers {
         self.file.decimal_sign
     }
 
-    pub(super) fn new(file: NumbersFile, code: &str) -> Self {
+    pub(super) fn new(file: NumbersFile, numerals: Option<Arc<Numerals>>) -> Self {
         let mut unit_names: HashMap<String, Vec<(String, usize)>> = HashMap::default();
         let mut openers: HashSet<String> = file.minus.iter().chain(&file.one_before_scale).cloned().collect();
         if file.bare_point {
@@ -109,7 +112,7 @@ impl Numbers {
             }
             openers.extend(unit.names.iter().filter(|name| written::is_symbol(name)).chain(&unit.before).cloned());
         }
-        Self { cardinals: Cardinals::new(&file, code), file, unit_names, openers }
+        Self { cardinals: Cardinals::new(&file, numerals), file, unit_names, openers }
     }
 
     pub(super) fn may_start(&self, word: &str) -> bool {
@@ -120,7 +123,14 @@ impl Numbers {
 
     pub(super) fn may_belong(&self, word: &str) -> bool {
         let mut links = self.file.point.iter().chain(&self.file.joiners).chain(&self.file.clock.half_days);
-        self.may_start(word) || self.unit_names.contains_key(word) || links.any(|link| link == word)
+        self.may_start(word)
+            || self.unit_names.contains_key(word)
+            || links.any(|link| link == word)
+            || self.cardinals.has_part(word)
+    }
+
+    pub(super) fn is_point(&self, word: &str) -> bool {
+        self.file.point.iter().any(|point| point == word)
     }
 
     pub(super) fn is_number_word(&self, word: &str) -> bool {

@@ -100,7 +100,11 @@ impl Numbers {
         if let Some(time) = figure.count().filter(|_| may_be_hour).and_then(|hour| self.spoken_time(words, at, hour)) {
             return Some(time);
         }
-        if spelled && length == 1 && file.not_alone.iter().any(|word| word == opener) {
+        let stays = || {
+            file.not_alone.iter().any(|word| word == opener)
+                || (!negative && self.digits_of_kept_word(opener).is_some())
+        };
+        if spelled && length == 1 && stays() {
             return None;
         }
         Some(Phrase { length: at, text: figure.text(file.decimal_sign) + &suffix, kind: Kind::Number })

@@ -13,6 +13,11 @@ impl Numbers {
             && !tokens.places[at - 1].marks.contains(Marks::PAUSE)
     }
 
+    /// The digits of an inflected number word, which alone stays a word. An article has none.
+    pub(in crate::text) fn digits_of_kept_word(&self, word: &str) -> Option<String> {
+        self.cardinals.digits_of_kept_word(word).filter(|_| self.file.not_alone.iter().all(|article| article != word))
+    }
+
     /// The names of each unit: singular, plural, then symbols.
     pub(in crate::text) fn units(&self) -> impl Iterator<Item = &[String]> {
         self.file.units.iter().map(|unit| &unit.names[..])

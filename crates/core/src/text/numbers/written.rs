@@ -4,9 +4,6 @@ use super::Numbers;
 use super::figure::{Figure, all_digits};
 use crate::text::basic::is_currency;
 
-/// Longer than any number that a language writes as one word.
-const LONGEST_COMPOUND: usize = 64;
-
 pub(super) fn is_symbol(name: &str) -> bool {
     name.ends_with(|c| is_currency(c) || c == '%')
 }
@@ -41,7 +38,7 @@ impl Numbers {
         }
     }
 
-    /// The words that "$5k", "3pm" or Turkish "onbeş" are made of. A unit goes after its number.
+    /// The words that "$5k" or "3pm" are made of. A unit goes after its number.
     pub(in crate::text) fn split(&self, word: &str) -> Option<Vec<String>> {
         let Some((before, figure, after)) = around_figure(word) else { return self.split_compound(word) };
         let file = &self.file;
@@ -74,20 +71,9 @@ impl Numbers {
         minutes.map(|minutes| vec![format!("{signed}:{minutes}")])
     }
 
+    /// Vietnamese "hai_mươi", where underscores join syllables into words.
     fn split_compound(&self, word: &str) -> Option<Vec<String>> {
-        let glued = self.file.ordinal_dot && !self.file.cardinals.is_empty();
-        if word.len() > LONGEST_COMPOUND || !(glued || word.contains('_')) {
-            return None;
-        }
-        let mut parts = Vec::new();
-        let mut rest = word;
-        while !rest.is_empty() {
-            let end = (1..=rest.len())
-                .rev()
-                .find(|&end| rest.get(..end).is_some_and(|part| self.cardinals.has_part(part)))?;
-            parts.push(rest[..end].to_owned());
-            rest = rest[end..].trim_start_matches('_');
-        }
-        (parts.len() > 1).then_some(parts)
+        let is_number = word.contains('_') && word.split('_').all(|part| self.cardinals.has_part(part));
+        is_number.then(|| word.split('_').map(str::to_owned).collect())
     }
 }

@@ -9,6 +9,7 @@ mod amounts;
 mod calendar;
 mod cursor;
 mod digits;
+mod inflections;
 mod letters;
 mod marks;
 mod roman;
@@ -100,6 +101,9 @@ impl<'a> Reader<'a> {
         if cursor::is_figure(word) {
             return traits | Traits::FIGURE | Traits::DATE;
         }
+        if self.digits_of_kept_word(word).is_some() {
+            traits |= Traits::LINK | Traits::ALONE;
+        }
         if letters::is_letter(word) {
             traits |= Traits::LETTER | Traits::LINK;
             // "A" and "I" are words, unless another letter stands beside them.
@@ -140,6 +144,7 @@ impl<'a> Reader<'a> {
         if others.intersects(Traits::FIGURE | Traits::LINK) {
             if own.contains(Traits::FIGURE) && written.is_written() {
                 self.figure(written, said, found);
+                self.inflected(written, said, found);
                 self.fraction(written, said, found);
                 self.amount(written, said, found);
                 self.clock_time(written, said, found);

@@ -42,6 +42,7 @@ impl Reader<'_> {
         let the = usize::from(said.is_in(&self.file.the));
         let number = said.ahead(the);
         let value = if the == 0 { number.count() } else { None }.or_else(|| number.ordinal());
+        let value = value.or_else(|| self.value_of_kept_word(number));
         let Some(numeral) = value.filter(|value| (1..3000).contains(value)).map(numeral) else { return };
         let Some(ending) = word.strip_prefix(&numeral).filter(|_| self.is_numeral(written, &numeral)) else { return };
         let own_ending = number.word().trim_start_matches(|c: char| c.is_ascii_digit());
