@@ -25,7 +25,7 @@ pub(super) fn digit_value(c: char) -> u8 {
 }
 
 pub(super) fn is_currency(c: char) -> bool {
-    category(c) == GeneralCategory::CurrencySymbol
+    if c.is_ascii() { c == '$' } else { category(c) == GeneralCategory::CurrencySymbol }
 }
 
 fn is_word_part(c: char) -> bool {

@@ -14,6 +14,9 @@ pub(super) fn all_digits(text: &str) -> bool {
 impl Figure {
     /// Reads "12", "-3.5" or ".5". A full stop is a decimal sign in any language.
     pub(super) fn parse(word: &str, decimal_sign: char) -> Option<Self> {
+        if word.as_bytes().first()?.is_ascii_alphabetic() {
+            return None;
+        }
         let unsigned = word.strip_prefix('-').unwrap_or(word);
         let (whole, fraction) = match unsigned.split_once(['.', decimal_sign]) {
             Some((whole, fraction)) if all_digits(fraction) => (if whole.is_empty() { "0" } else { whole }, fraction),

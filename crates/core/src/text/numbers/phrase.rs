@@ -37,9 +37,14 @@ impl<'a> Words<'a> {
 
     /// The length of the first of `phrases` that stands at `at`.
     fn one_of(&self, at: usize, phrases: &[String]) -> Option<usize> {
-        let stands = |phrase: &&String| phrase.split(' ').zip(at..).all(|(word, at)| self.get(at) == Some(word));
-        self.get(at)?;
-        phrases.iter().find(stands).map(|phrase| phrase.split(' ').count())
+        let first = self.get(at)?;
+        phrases.iter().find_map(|phrase| match phrase.strip_prefix(first)? {
+            "" => Some(1),
+            rest => {
+                let mut words = rest.strip_prefix(' ')?.split(' ');
+                words.try_fold(1, |length, word| (self.get(at + length) == Some(word)).then_some(length + 1))
+            }
+        })
     }
 }
 
@@ -62,17 +67,18 @@ impl Numbers {
     pub(super) fn phrase(&self, words: Words<'_>, after_number: bool) -> Option<Phrase> {
         let file = &self.file;
         let first = words.get(0)?;
+        // Most of the words that come here are the article "a", with no number after it.
+        let is_followed = words.places.get(1).is_some_and(|next| next.marks.contains(Marks::NUMERIC));
+        if !is_followed && file.one_before_scale.iter().any(|one| one == first) && !self.cardinals.knows(first) {
+            return None;
+        }
         if let Some(time) = self.written_time(words).or_else(|| self.dotted_ordinal(words)) {
             return Some(time);
         }
         let negative = !after_number && file.minus.iter().any(|minus| minus == first);
         let mut at = usize::from(negative);
         let opener = words.get(at)?;
-        let stands_before = |unit: &&UnitNames| {
-            unit.before.as_deref() == Some(opener)
-                || (is_symbol(opener) && unit.names.iter().any(|name| name == opener))
-        };
-        let mut unit = file.units.iter().find(stands_before);
+        let mut unit = self.unit_before(opener);
         at += usize::from(unit.is_some());
 
         let bare_decimal = || self.bare_decimal(words.skip(at)).filter(|_| !after_number);
@@ -90,7 +96,7 @@ impl Numbers {
             }
         }
         if let Some(unit) = unit {
-            if unit.cents.is_some() || !file.money_scales.is_empty() {
+            if !spelled && !file.money_scales.is_empty() {
                 at = self.after_sum(words, at, &mut figure, unit);
             }
             return Some(self.amount(words, at, figure, unit));
@@ -255,6 +261,14 @@ impl Numbers {
         at
     }
 
+    fn unit_before(&self, word: &str) -> Option<&UnitNames> {
+        let is_symbol = is_symbol(word);
+        let stands_before = |unit: &&UnitNames| {
+            unit.before.as_deref() == Some(word) || (is_symbol && unit.names.iter().any(|name| name == word))
+        };
+        self.file.units.iter().find(stands_before)
+    }
+
     fn unit(&self, words: Words<'_>, at: usize) -> Option<(usize, &UnitNames)> {
         let names = self.unit_names.get(words.get(at)?)?;
         names
@@ -270,7 +284,9 @@ impl Numbers {
         mut unit: &'a UnitNames,
     ) -> Phrase {
         let file = &self.file;
-        if let Some(cents) = file.units.iter().find(|other| unit.cents.as_ref() == Some(&other.names[1])) {
+        if let Some(cents) =
+            unit.cents.as_ref().and_then(|name| file.units.iter().find(|other| other.names[1] == *name))
+        {
             let joiner = words.one_of(length, &file.cents_joiners).or_else(|| words.one_of(length, &file.joiners));
             let at = length + joiner.unwrap_or(0);
             if figure.fraction.is_empty()
