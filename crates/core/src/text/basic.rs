@@ -172,6 +172,7 @@ impl Splitter<'_> {
         let closes_quotation = quoted && !signs::is_apostrophe(after);
         // A quotation may open after a prefix of one letter, and its word is then longer than an abbreviation's end.
         let quotes_word = || word.chars().count() == 1 && signs::is_hebrew_letter(around(2));
+        let is_measure = || self.language.written.primes && !inside && signs::is_measure(word);
         let ends_word = open && !inside && after != c && !before_number;
         match c {
             _ if signs::is_apostrophe(c) && inside => Action::Keep('\''),
@@ -181,6 +182,8 @@ impl Splitter<'_> {
             {
                 Action::Keep('\'')
             }
+            '\'' | '’' if is_measure() => Action::Sign('′'),
+            '"' | '”' if is_measure() => Action::Sign('″'),
             // Hebrew abbreviations have this mark before their last letter.
             '"' | '״' | '”' if signs::is_hebrew_letter(before) && signs::is_hebrew_letter(after) && !quotes_word() => {
                 Action::Keep('"')

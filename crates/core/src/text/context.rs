@@ -4,6 +4,9 @@ use super::signs::is_apostrophe;
 use super::{Language, Marks, Place, Rules, Tokens, Vocabulary};
 use crate::{Kind, Normalizer};
 
+/// How far back the start of a quotation is looked for.
+const MAX_QUOTATION_CHARS: usize = 1000;
+
 fn is_in_capitals(place: Place) -> bool {
     place.marks & (Marks::CAPITAL | Marks::HAS_LOWER_CASE) == Marks::CAPITAL
 }
@@ -21,7 +24,7 @@ pub(super) fn is_also_unit(word: &str, language: &Language) -> bool {
 pub(super) fn matters(raw: &str, word: &str, place: Place, rules: &Rules) -> bool {
     let language = &rules.language;
     let written = &language.written;
-    if raw == ">" {
+    if raw == ">" || (matches!(word, "′" | "″") && !raw.contains(word)) {
         return true;
     }
     if rules.settings.normalizer != Normalizer::Standard || word.len() > "n't".len() {
@@ -33,6 +36,19 @@ pub(super) fn matters(raw: &str, word: &str, place: Place, rules: &Rules) -> boo
     is_clitic
         || (is_in_capitals(place) && (is_listed(&written.acronyms) || is_filler(word, language)))
         || is_also_unit(word, language)
+}
+
+/// Whether the last quotation mark of its kind in `before` opened a quotation.
+fn is_in_quotation(before: &str, single: bool) -> bool {
+    let marks = if single { ['\'', '‘', '’'] } else { ['"', '“', '”'] };
+    let near = before.char_indices().rev().take(MAX_QUOTATION_CHARS).filter(|found| marks.contains(&found.1));
+    let sides = near.map(|(at, mark)| {
+        let opens = !before[..at].ends_with(|c: char| !c.is_whitespace() && !"([:—".contains(c));
+        let touches_next = before[at + mark.len_utf8()..].starts_with(char::is_alphanumeric);
+        (opens, touches_next)
+    });
+    // An apostrophe inside a word is neither.
+    sides.into_iter().find(|&(opens, touches_next)| opens || !touches_next).is_some_and(|(opens, _)| opens)
 }
 
 struct Settler<'a> {
@@ -81,6 +97,13 @@ impl Settler<'_> {
                 (before.is_empty() || before.ends_with('\n')) && next.is_none_or(|it| it.kind != Kind::Number);
             self.out.marks |= Marks::CHANGED_BY_BASIC;
             is_dropped
+        } else if matches!(raw, "'" | "’" | "\"" | "”") {
+            self.out.marks |= Marks::CHANGED_BY_BASIC;
+            let closes = is_in_quotation(&self.text[..place.span().start], word == "'");
+            if let Some(last) = self.out.places.last_mut().filter(|_| closes) {
+                last.marks |= place.marks & Marks::FOLLOWING | Marks::PAUSE;
+            }
+            closes
         } else if written.clitics.contains(&word) {
             self.join_clitic(&word, place)
         } else if written.acronyms.contains(&word) {
@@ -121,7 +144,7 @@ impl Settler<'_> {
         let joined = [raw, apostrophe, clitic].concat();
         let is_negation = || self.rules.language.kinds.get(&joined.to_lowercase()) == Some(&Kind::Negation);
         let fits = raw.ends_with(char::is_alphanumeric) && (!clitic.ends_with('t') || is_negation());
-        // A host that has taken one clitic takes no more, or a run of them would be read again and again.
+        // A host takes one clitic, or a run of them would be read again and again.
         if is_quoted
             || !fits
             || raw.contains(char::is_whitespace)

@@ -32,6 +32,12 @@ pub(super) fn takes_minus(word: &str) -> bool {
     is_cell_marker || SIGNED_IN_CAPITALS.contains(&word) || SIGNED.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
+/// Whether `word` could be a length in feet or inches. In 5'10" the first mark tells that already.
+pub(super) fn is_measure(word: &str) -> bool {
+    let whole = word.split(['.', '/']).next().unwrap_or_default();
+    (1..=2).contains(&whole.len()) && word.bytes().all(|byte| byte.is_ascii_digit() || b"./".contains(&byte))
+}
+
 /// Whether the apostrophe `mark` after `word` is part of its spelling, and no closing quotation mark.
 pub(super) fn ends_with_apostrophe(word: &str, mark: char, language: &Language) -> bool {
     if word.ends_with(is_hebrew_letter) {
@@ -90,7 +96,7 @@ pub(super) fn sign(around: &impl Fn(isize) -> char, has_tag: bool) -> Option<cha
         '~' | '∼' | '～' => (!before.is_alphanumeric() && before != '%' && starts_number(1)).then_some('≈'),
         '-' | '–' | '−' if before == '(' && after == ')' => Some(MINUS),
         '−' if before == ' ' && after == ' ' => Some(MINUS),
-        '′' | '″' if is_digit(before) && !is_digit(after) => Some(c),
+        '′' | '″' if (is_digit(before) && !is_digit(after)) || (before == ' ' && after == ' ') => Some(c),
         '⩽' | '≦' => Some('≤'),
         '⩾' | '≧' => Some('≥'),
         '♀' | '♂' => Some(c),

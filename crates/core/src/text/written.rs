@@ -12,6 +12,8 @@ use super::basic::is_currency;
 pub(super) struct Written {
     /// Signs that are words of their own, also where they touch another.
     signs: String,
+    /// Whether a quotation mark after a figure stands for feet or inches.
+    pub primes: bool,
     /// Whether "B12" is two words.
     split_codes: bool,
     /// The letters that stay with a figure, as in "21st".

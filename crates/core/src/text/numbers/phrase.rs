@@ -222,7 +222,12 @@ impl Numbers {
 
     fn decimals(&self, words: Words<'_>, number: &mut Number) {
         if let Some(length) = words.one_of(number.length, &self.file.half) {
-            number.figure.fraction.push('5');
+            // "A million and a half" has half a million more.
+            let zeros = number.length.checked_sub(1).and_then(|last| self.file.scales.get(words.get(last)?));
+            match zeros.and_then(|&zeros| number.figure.count()?.checked_add(10u64.pow(zeros) / 2)) {
+                Some(sum) => number.figure.whole = sum.to_string(),
+                None => number.figure.fraction.push('5'),
+            }
             number.length += length;
         } else if let Some(point) = words.one_of(number.length, &self.file.point) {
             let mut at = number.length + point;

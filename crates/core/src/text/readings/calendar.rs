@@ -114,6 +114,13 @@ impl Reader<'_> {
         let is_zero = |at: Cursor<'_>| at.is_in(numbers.zero_words()) || at.word() == "0";
         let zero = usize::from(typed_hour.starts_with('0') && is_zero(said));
         let number = said.ahead(zero);
+        // "17:30" is also "five thirty pm".
+        if let Some(afternoon) = numbers.half_days().get(1).filter(|_| hour > 12 && said.count() == Some(hour - 12)) {
+            let length = 1 + usize::from(minutes > 0);
+            if said.ahead(length).word() == afternoon && (minutes == 0 || said.ahead(1).count() == Some(minutes)) {
+                found.add(2, length + 1);
+            }
+        }
         if minutes == 0 {
             let own = 1 + usize::from(written.ahead(1).is_in(numbers.hour_words()));
             if number.count() == Some(hour) || (number.count() == Some(hour * 100) && !number.is_written()) {

@@ -170,6 +170,7 @@ impl Reader<'_> {
         }
         // "One fifty million" has its pair before the scale, and "twenty, five" is no 205.
         let is_scaled = (front.len() == 1 || !left.is_figure()) && front.len() + right_digits % 3 == 3;
+        let is_scaled = is_scaled || front == "0";
         let is_tens = left_digits == 2 && left.word().ends_with('0') && right_digits == 1 && right.word() != "0";
         (left_digits <= 2 || self.is_paired(left))
             && (right_digits <= 2 || is_scaled || self.is_paired(right))
@@ -228,7 +229,11 @@ impl Reader<'_> {
             } else if !word.is_written() {
                 (self.is_paired(word) && (is_half || after_zero)) || word.word().starts_with('0')
             } else if facing.is_written() {
-                in_long_string(word) && in_long_string(facing)
+                // Some recognisers write the year "twenty twenty one" as "20 21".
+                let is_year =
+                    is_half && matches!(facing.word(), "19" | "20") && is_bare(facing) && facing.ahead(1).gap() == " ";
+                (is_year && is_bare(word) && is_bare(facing.ahead(1)))
+                    || (in_long_string(word) && in_long_string(facing))
             } else {
                 (in_long_string(word) && facing.word().len() <= 4) || (is_half && self.is_paired(facing))
             };

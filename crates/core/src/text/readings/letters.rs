@@ -46,7 +46,13 @@ impl Reader<'_> {
         let in_address = written.touches_neighbour() && !word.contains(char::is_numeric);
         let is_dotted = pieces().take(length - 1).all(|piece| piece.ahead(1).gap() == ".");
         let is_code = word.contains(char::is_numeric);
-        if in_address || is_dotted || is_code || (self.may_be_acronym(written) && are_letters(said, length)) {
+        let is_compound = length == 2 && self.is_compound(word, first);
+        if in_address
+            || is_dotted
+            || is_code
+            || is_compound
+            || (self.may_be_acronym(written) && are_letters(said, length))
+        {
             found.add(1, length);
         }
     }

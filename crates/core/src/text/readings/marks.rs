@@ -31,7 +31,7 @@ impl Reader<'_> {
 
         let is_alone = marks.chars().all(|mark| plain(mark) == first);
         let is_dated = |at| self.kind(at) == Some(Kind::Date) || self.file.months.iter().any(|names| at.is_in(names));
-        let joins_figures = written.is_figure() && before.is_written();
+        let joins_figures = written.is_written() && before.is_written();
         // A full stop and a space end a sentence.
         if is_alone && joins_figures && (gap == marks || matches!(first, '-' | '/')) {
             offer(self.file.between_figures.get(&first).map(|names| &names[..]));

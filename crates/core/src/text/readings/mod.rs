@@ -116,16 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds the agreements that start at these points of the reference and the hypothesis.
-    #[inline]
     pub(crate) fn agreements(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
-        // Every rule needs a marked word at its start, but that for addresses.
-        if ((traits[0] | traits[1]) - Traits::KNOWN).is_empty() && !starts.iter().any(|at| at.touches_neighbour()) {
-            return;
-        }
-        self.try_rules(starts, traits, agreements);
-    }
-
-    fn try_rules(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
         let [reference, hypothesis] = starts;
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {
             let found = &mut Found { agreements, swapped: false };
@@ -168,5 +159,6 @@ impl<'a> Reader<'a> {
             self.mark(written, said, found);
         }
         self.spelled_out(written, said, found);
+        self.parted_clitic(written, said, found);
     }
 }

@@ -97,6 +97,7 @@ pub(in crate::text) struct ReadingsFile {
     /// Verbs that make "I" the pronoun.
     pub(super) after_pronoun: WordSet,
 
+    pub(super) compounds: Compounds,
     pub(super) contractions: Contractions,
     /// Parts of words with a second spelling.
     pub(super) variants: Vec<(String, String)>,
@@ -125,6 +126,7 @@ impl ReadingsFile {
                 }
             }
         }
+        examples.extend(self.compounds.words.0.iter().map(|word| [word.replace('-', ""), word.replace('-', " ")]));
         examples
     }
 }
@@ -137,6 +139,16 @@ pub(super) struct Clock {
     pub minutes: Phrases,
     pub quarter: Phrases,
     pub half: Phrases,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Compounds {
+    /// Each has a hyphen where it may be parted. Its plural may be parted too.
+    words: WordSet,
+    pub prefixes: WordSet,
+    /// The starts of words that mean something else with their prefix apart.
+    pub other_words: Phrases,
 }
 
 #[derive(Default, Deserialize)]
@@ -177,6 +189,8 @@ pub(in crate::text) struct Readings {
     entries: Vec<Entry>,
     /// By the first word of a canonical phrase.
     index: HashMap<String, Vec<usize>>,
+    /// By closed compound: where it may be parted.
+    compounds: HashMap<String, usize>,
 }
 
 fn first_word(phrase: &str) -> &str {
@@ -234,6 +248,13 @@ impl Readings {
         for phrases in file.marks.values() {
             readings.mark(phrases.iter(), Traits::LINK | Traits::MARK_NAME | Traits::ALONE);
         }
+        readings.mark(file.compounds.prefixes.0.iter().chain(&language.written.clitics), Traits::ALONE);
+        for (first, second) in file.compounds.words.0.iter().filter_map(|word| word.split_once('-')) {
+            for closed in [[first, second].concat(), [first, second, "s"].concat()] {
+                readings.mark([&closed], Traits::ALONE);
+                readings.compounds.insert(closed, first.len());
+            }
+        }
         let Contractions { hosts, verbs, .. } = &file.contractions;
         let contractions = hosts.0.iter().flat_map(|host| verbs.keys().map(move |clitic| format!("{host}'{clitic}")));
         readings.mark(&Vec::from_iter(contractions), Traits::ALONE);
@@ -273,6 +294,10 @@ impl Readings {
             entries.extend(Some(self.entries.len()).filter(|own| entries.last() != Some(own)));
         }
         self.entries.push(Entry { position, spellings, canonical, readings });
+    }
+
+    pub(super) fn is_compound(&self, word: &str, parted_at: usize) -> bool {
+        self.compounds.get(word) == Some(&parted_at)
     }
 
     /// The entries with a canonical phrase that starts with `word`.

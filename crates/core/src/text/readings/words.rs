@@ -2,9 +2,13 @@
 
 use super::cursor::Cursor;
 use super::{Found, Reader};
+use crate::text::Marks;
+use crate::text::signs::is_apostrophe;
 
 /// A shorter word with a listed part, such as "prise", may be another word.
 const MIN_VARIANT_BYTES: usize = 8;
+/// With a shorter stem, a prefix may be the start of any word, as in "re ad".
+const MIN_STEM_BYTES: usize = 4;
 /// The most tokens that a number is parted into by commas.
 const MAX_PARTED: usize = 12;
 
@@ -69,6 +73,33 @@ impl Reader<'_> {
         if (verb == perfect && self.is_participle(next)) || (verb == other && !table.perfect.has(next)) {
             found.add(1, 2);
         }
+    }
+
+    /// "Don't" as "don t" or "don ' t", which tools that strip punctuation leave.
+    pub(super) fn parted_clitic(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
+        let clitic = said.ahead(1);
+        if clitic.word().len() > 2
+            || !clitic.is_in(&self.language.written.clitics)
+            || written.back(1).shares_raw_with_next()
+        {
+            return;
+        }
+        let is_letter = clitic.is_cased() && clitic.has(Marks::CAPITAL);
+        if let Some((host, ending)) = written.raw().split_once(is_apostrophe)
+            && host.eq_ignore_ascii_case(said.raw())
+            && ending.eq_ignore_ascii_case(clitic.word())
+            && !is_letter
+        {
+            found.add(1 + usize::from(written.shares_raw_with_next()), 2);
+        }
+    }
+
+    /// Whether `word` is as right in two parts as in one: "healthcare", "preclinical".
+    pub(super) fn is_compound(&self, word: &str, first: &str) -> bool {
+        let table = &self.file.compounds;
+        let has_prefix = table.prefixes.has(first) && word.len() >= first.len() + MIN_STEM_BYTES;
+        let is_another_word = || table.other_words.iter().any(|start| word.starts_with(start));
+        self.readings.is_compound(word, first.len()) || (has_prefix && !is_another_word())
     }
 
     pub(super) fn has_variant(&self, word: &str) -> bool {
