@@ -85,17 +85,25 @@ fn every_character_is_the_same_when_normalised_twice() {
     assert!(wrong.is_empty(), "{} {wrong:#?}", wrong.len());
 }
 
+const RULED_WORDS: &str = "one two five nineteen twenty hundred thousand million lakh and a oh point double minus \
+    dollars cents percent mg pm o'clock april ninth the of to half quarter dot OK MR Dr it 's n't b II type per colour \
+    B12 R&D Rh- < 5 05 20 407 3.5 $5 $3.50 5% 3:05 1/2 5-10 mg/kg x.com";
+
 /// Words that rules look for, some with a comma.
-const RULED: &str = "((one|two|five|nineteen|twenty|hundred|thousand|million|lakh|and|a|oh|point|double|minus|dollars|\
-    cents|percent|mg|pm|o'clock|april|ninth|the|of|to|half|quarter|dot|OK|MR|Dr|it|'s|n't|b|II|type|per|colour|\
-    B12|R&D|Rh-|<|5|05|20|407|3\\.5|\\$5|\\$3\\.50|5%|3:05|1/2|5-10|mg/kg|x\\.com)( | | | |, )){0,10}";
+fn ruled_text() -> impl Strategy<Value = String> {
+    let word = (prop::sample::select(Vec::from_iter(RULED_WORDS.split(' '))), prop::bool::weighted(0.2));
+    let text = |words: Vec<(&str, bool)>| {
+        words.iter().flat_map(|&(word, comma)| [word, if comma { ", " } else { " " }]).collect()
+    };
+    prop::collection::vec(word, 0..10).prop_map(text)
+}
 
 proptest! {
     // Each case is many texts, since a normaliser takes longer to make than to use.
-#![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::seeded(10) })]
+#![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::seeded(5) })]
 
     #[test]
-    fn readings_only_take_errors_away(pairs in prop::collection::vec((RULED, RULED), 200)) {
+    fn readings_only_take_errors_away(pairs in prop::collection::vec((ruled_text(), ruled_text()), 300)) {
         let mut standard = normalizer("en", Normalizer::Standard);
         let mut with_readings = Counter::new(&Settings::default()).unwrap();
         let mut settings = Settings::default();
@@ -112,7 +120,7 @@ proptest! {
     }
 
     #[test]
-    fn ruled_text_is_the_same_when_normalised_twice(texts in prop::collection::vec(RULED, 300)) {
+    fn ruled_text_is_the_same_when_normalised_twice(texts in prop::collection::vec(ruled_text(), 600)) {
         let mut standard = normalizer("en", Normalizer::Standard);
         let changed = texts.iter().filter_map(|text| {
 let once = standard(text);

@@ -155,6 +155,9 @@ impl Numbers {
             number.length = self.scale(words, number.length, &mut number.figure);
             if number.length > before_scale {
                 self.add_lower_scales(words, &mut number);
+                if number.figure.fraction.is_empty() {
+                    self.decimals(words, &mut number);
+                }
             }
         }
         Some(number)
