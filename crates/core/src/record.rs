@@ -9,7 +9,8 @@ use crate::{Kind, is_default};
 /// The most bytes in one transcript: about ten million words.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
 
-/// One side of a row. All spans are byte ranges of `text`, in order and without overlap.
+/// What was said, by whom and when: a reference, or any system's output.
+/// All spans are byte ranges of `text`, in order and without overlap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Transcript {
     /// The text as typed, with every alternative in it.
@@ -65,6 +66,9 @@ pub struct Line {
     /// Empty if unknown.
     #[serde(default, skip_serializing_if = "is_default")]
     pub speaker: String,
+    /// Of the recording, from 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub channel: Option<u8>,
     /// From 0 to 1. Without it a line has the mean confidence of its words.
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: Option<f64>,

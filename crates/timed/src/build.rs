@@ -60,7 +60,7 @@ impl Builder {
         let span = self.out.text.len() - self.out.text[before..].trim_start().len()..self.out.text.len();
         if !span.is_empty() && self.out.lines.len() == lines_before {
             let Segment { start, end, speaker, confidence, .. } = segment;
-            self.out.lines.push(Line { span, start, end, speaker, confidence });
+            self.out.lines.push(Line { span, start, end, speaker, channel: None, confidence });
         }
     }
 

@@ -1,6 +1,6 @@
 //! What every reader produces: segments of words, kept apart until the rows are known.
 
-use misheard_core::{Kind, Transcript};
+use misheard_core::{Kind, Transcript, ends_sentence};
 
 use crate::{Markup, MarkupError, parse_markup};
 
@@ -8,7 +8,6 @@ use crate::{Markup, MarkupError, parse_markup};
 const PAUSE: f64 = 0.5;
 /// Slack for times that were decimals, so that 0.7 − 0.2 is a pause.
 const ROUNDING: f64 = 1e-6;
-const TITLES: [&str; 6] = ["mr", "mrs", "ms", "dr", "prof", "st"];
 
 /// A word, or the text between two words.
 #[derive(Clone, Debug, Default)]
@@ -41,14 +40,6 @@ impl Token {
     pub fn midpoint(&self) -> Option<f64> {
         let start = self.start?;
         Some(start + (self.end.unwrap_or(start) - start) / 2.0)
-    }
-}
-
-pub(crate) fn ends_sentence(word: &str) -> bool {
-    let word = word.trim_end_matches(['"', '\'', '”', '’', '»', ')', '」']);
-    match word.strip_suffix('.') {
-        Some(stem) => !TITLES.iter().any(|title| stem.eq_ignore_ascii_case(title)),
-        None => word.ends_with(['?', '!', '…', '。', '？', '！', '؟', '।']),
     }
 }
 

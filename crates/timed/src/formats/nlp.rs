@@ -1,12 +1,12 @@
 //! Rev's `.nlp`: one token a line, in columns parted by `|`, with entity tags and spoken forms beside it.
 
-use misheard_core::Kind;
+use misheard_core::{Kind, ends_sentence};
 use serde_json::Value;
 
 use super::{NotSeconds, lines, seconds};
 use crate::error::{Quoted, quote};
 use crate::recordings::{Content, Cut, Parsed};
-use crate::segment::{Item, Token, cut_lines, ends_sentence};
+use crate::segment::{Item, Token, cut_lines};
 use crate::{ParseError, Sidecars};
 
 const COLUMNS: [&str; 7] = ["token", "speaker", "ts", "endTs", "punctuation", "tags", "wer_tags"];
