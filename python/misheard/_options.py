@@ -98,18 +98,6 @@ def warn_if_misleading(options: Mapping[str, Any], *, is_plain_rate: bool) -> No
             warnings.warn(message, _native.MisheardWarning, stacklevel=3)
 
 
-def as_settings(options: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """Names and values as the command's own parser reads them. A list repeats its name."""
-
-    def written(value: Any) -> str:
-        if isinstance(value, bool):
-            return str(value).lower()
-        return os.fsdecode(value) if isinstance(value, os.PathLike) else str(value)
-
-    listed = {name: value if isinstance(value, list | tuple) else [value] for name, value in options.items()}
-    return [(name, written(value)) for name, values in listed.items() for value in values if value is not None]
-
-
 def positive(name: str, value: Any) -> int | None:
     if value is None:
         return None

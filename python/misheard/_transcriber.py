@@ -8,14 +8,9 @@ from typing import Any, Unpack
 from . import _native
 from ._audio import Clip, clip_of
 from ._columns import as_list
-from ._options import as_settings, check_names, entries, positive
+from ._options import check_names, entries, positive
 from ._run import warn_caller
 from .types import Audio, Path, TranscribeOptions, Transcript
-
-_LOSSES = {
-    "token_limit": "speech was lost to max_new_tokens=",
-    "loop": "a stretch on which the model only repeated itself was left out",
-}
 
 
 class Transcriber:
@@ -27,12 +22,10 @@ class Transcriber:
 
     def __init__(self, model: Path | None = None, **options: Unpack[TranscribeOptions]) -> None:
         check_names(options, TranscribeOptions)
-        engine: dict[str, Any] = {"model": model, **options}
-        self._terms = list(entries("terms", engine.pop("terms", None)))
-        self._threads = positive("threads", engine.pop("threads", None))
-        self._channel = positive("channel", engine.pop("channel", None))
-        self._allow_damaged = engine.pop("allow_damaged", False)
-        self._settings = as_settings(engine)
+        keywords: dict[str, Any] = {"model": model, **options}
+        self._terms = list(entries("terms", keywords.pop("terms", None)))
+        self._threads = positive("threads", keywords.pop("threads", None))
+        self._settings = {name: value for name, value in keywords.items() if value is not None}
         _native.check_recognizer(self._settings)
         self._loaded: tuple[bool, _native.Recognizer] | None = None
 
@@ -40,7 +33,7 @@ class Transcriber:
     def settings(self) -> dict[str, Any]:
         """What decides the words, with the model's revision. It loads the model."""
         recognizer = self._loaded[1] if self._loaded else self._recognizer(bool(self._terms))
-        own = {"terms": self._terms or None, "channel": self._channel}
+        own = {"terms": self._terms or None, "channel": self._settings.get("channel")}
         return {**json.loads(recognizer.settings), **own}
 
     def transcribe(self, audio: Audio) -> Transcript:
@@ -48,7 +41,7 @@ class Transcriber:
 
         A mapping may hold `path` or `bytes` instead, and add `offset`, `duration`, `lang` and `terms`.
         """
-        results, warnings = self._hear([clip_of(audio, "audio")])
+        results, warnings = self._run([clip_of(audio, "audio")])
         warn_caller(warnings)
         return raise_any(results)[0]
 
@@ -57,7 +50,7 @@ class Transcriber:
         if isinstance(recordings, str | bytes | os.PathLike | Mapping):
             raise TypeError("recordings must be a list or column; transcribe takes a single one")
         listed = as_list(recordings, "recordings")
-        results, warnings = self._hear([clip_of(audio, f"recordings[{at}]") for at, audio in enumerate(listed)])
+        results, warnings = self._run([clip_of(audio, f"recordings[{at}]") for at, audio in enumerate(listed)])
         warn_caller(warnings)
         return raise_any(results)
 
@@ -68,7 +61,7 @@ class Transcriber:
             loaded = self._loaded = has_terms, _native.Recognizer(self._settings, has_terms, self._threads)
         return loaded[1]
 
-    def _hear(
+    def _run(
         self, clips: list[Clip], expects_terms: bool = False, checks_files: bool = True
     ) -> tuple[list[Transcript | ValueError], list[str]]:
         """Each clip's transcript or why it has none, and the warnings."""
@@ -80,25 +73,19 @@ class Transcriber:
         recognizer = self._recognizer(expects_terms or bool(self._terms) or any(clip.terms for clip in clips))
         results: list[Transcript | ValueError] = []
         warnings = []
-        for clip, (is_heard, text) in zip(clips, recognizer.transcribe(clips, self._channel), strict=True):
-            if not is_heard:
-                results.append(ValueError(_native.with_keywords(text)))
-                continue
-            transcript: Transcript = json.loads(text)
-            damage = transcript["source"].get("damage")
-            if damage and not self._allow_damaged:
-                results.append(ValueError(f"{clip.name}: {damage}; allow_damaged=True transcribes the rest"))
-                continue
-            losses = [damage, *(_LOSSES.get(cut["why"]) for cut in transcript["cut"])]
-            warnings += [f"{clip.name}: {loss}" for loss in dict.fromkeys(losses) if loss]
-            results.append(transcript)
+        for transcript, remarks in recognizer.transcribe(clips):
+            if transcript is None:
+                results.append(ValueError(*remarks))
+            else:
+                results.append(json.loads(transcript))
+                warnings += remarks
         return results, warnings
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_loaded": None}
 
     def __repr__(self) -> str:
-        return f"<Transcriber {' '.join(f'{name}={value}' for name, value in self._settings)}>"
+        return f"<Transcriber {' '.join(f'{name}={value}' for name, value in self._settings.items())}>"
 
 
 def raise_any(results: list[Transcript | ValueError]) -> list[Transcript]:

@@ -110,7 +110,7 @@ class Transcriber:
 
         # The column decides the number of beams, so that a row's words do not depend on the others in its batch.
         readable = [clip for clip in clips if isinstance(clip, Clip)]
-        heard, warnings = self._transcriber._hear(readable, expects_terms="terms" in usual, checks_files=self._raises)
+        heard, warnings = self._transcriber._run(readable, expects_terms="terms" in usual, checks_files=self._raises)
         warn_caller(warnings)
         in_turn = iter(heard)
         results: list[Transcript | ValueError] = [next(in_turn) if isinstance(it, Clip) else it for it in clips]

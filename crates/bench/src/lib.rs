@@ -1,24 +1,28 @@
 //! Runs systems under conditions, and finds the stage that is to blame.
 //!
-//! `hear` fills a journal with what each system made of each recording; `judge` reads only that journal and the
-//! references. So a run resumes, splits into shards, and is scored again without a model, a key or the audio.
+//! `run` fills a journal with what each system made of each recording; `evaluate` reads only that journal and the
+//! references. So a bench resumes, splits into shards, and is scored again without a model, a key or the audio.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod error;
+mod evaluate;
 mod folder;
-mod hear;
-mod hearing;
-mod judge;
 mod plan;
+mod recognition;
+mod run;
+mod scoring;
 mod set;
 pub mod sound;
-mod systems;
 
+pub use error::Error;
+use error::Result;
+pub use evaluate::Evaluator;
 pub use folder::{Folder, REPORT, SUMMARY};
-pub use hear::{Hearer, Progress};
-pub use judge::Judge;
 pub use plan::Plan;
-pub use set::{Scoring, Set};
+pub use run::{Progress, Runner};
+pub use scoring::Scoring;
+pub use set::Set;
 
 fn digest(content: &impl serde::Serialize) -> String {
     blake3::hash(&serde_json::to_vec(content).expect("every key is a string")).to_hex()[..32].to_owned()

@@ -2,26 +2,13 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
-use misheard_core::commands::{Label, Rules};
-use misheard_core::summary::Frozen;
+use misheard_core::commands::Label;
 use misheard_core::{Row, Rows};
 use misheard_correct::Layer;
-use misheard_formats::{
-    Clip, CommandOptions, Contents, Input, InputOptions, InputReport, Training, read_clips, read_labels,
-};
-use misheard_grammar::Grammar;
+use misheard_formats::{Clip, Contents, Input, InputOptions, InputReport, lacks_column, read_clips, read_labels};
 
 use crate::plan::{Kind, Plan, SetFile};
-
-/// The plan's scoring keys, as `score` and `commands` read them.
-pub struct Scoring {
-    pub rules: Rules,
-    pub reading: CommandOptions,
-    pub training: Training,
-    pub grammar: Option<Grammar>,
-    pub frozen: Option<Frozen>,
-}
+use crate::{Error, Result, Scoring};
 
 pub struct Item {
     pub clip: Clip,
@@ -45,18 +32,20 @@ impl Set {
         let mut ids = HashMap::new();
         for file in &plan.sets {
             let before = set.items.len();
-            set.add(file, scoring)
-                .map_err(|error| plan.fault_of_column(&error.to_string()).unwrap_or_else(|| file.place.fault(error)))?;
+            set.add(file, scoring).map_err(|error| match key_of_missing_column(file, scoring) {
+                Some(key) => plan.error_at(key, error),
+                None => file.location.error(error),
+            })?;
             for Item { clip, .. } in &set.items[before..] {
                 if let Some(other) = ids.insert(clip.id.clone(), file.path.display()) {
-                    return Err(file.place.fault(clip.fault(format!("the id {:?} is in {other} too", clip.id))));
+                    return Err(file.location.error(clip.error(format!("the id {:?} is in {other} too", clip.id))));
                 }
             }
         }
         let mut rows = Vec::from_iter(set.items.iter().map(|item| item.row.clone()));
         if let Some(seen) = scoring.training.mark_rows(&mut rows, true, &scoring.rules.settings)? {
             set.items.iter_mut().zip(rows).for_each(|(item, row)| item.row = row);
-            set.remark(InputReport { notes: seen.notes, warnings: seen.warnings, ..InputReport::default() });
+            set.add_report(InputReport { notes: seen.notes, warnings: seen.warnings, ..InputReport::default() });
         }
         set.check(plan, scoring)?;
         Ok(set)
@@ -70,7 +59,7 @@ impl Set {
         self.items.iter().any(|item| item.label.is_some())
     }
 
-    fn remark(&mut self, report: InputReport) {
+    fn add_report(&mut self, report: InputReport) {
         self.notes.extend(report.notes);
         self.warnings.extend(report.warnings);
     }
@@ -88,10 +77,11 @@ impl Set {
                 known.insert(id.clone(), (row, false, Some(Label { id: id.clone(), ..Label::default() })));
             }
         } else if file.path.is_dir() {
-            anyhow::bail!("a set is a manifest that gives each recording's text or intent, and this is a folder");
+            let cause = "a set is a manifest that gives each recording's text or intent, and this is a folder";
+            return Err(Error::file(&file.path, cause));
         } else if Contents::are_labels(&file.path, options) {
             let (labels, report) = read_labels(&file.path, &scoring.reading)?;
-            self.remark(report);
+            self.add_report(report);
             for label in labels.labels {
                 let mut row = Row { id: label.id.clone(), facts: label.facts.clone(), ..Row::default() };
                 row.reference.set(label.text.as_deref().unwrap_or_default());
@@ -103,12 +93,11 @@ impl Set {
             while input.next_row(&mut row)? {
                 known.insert(row.id.clone(), (row.clone(), true, None));
             }
-            self.remark(input.finish()?);
+            self.add_report(input.finish()?);
         }
         for clip in clips {
             let found = known.remove(&clip.id);
-            let (mut row, has_text, label) =
-                found.ok_or_else(|| anyhow::anyhow!(clip.fault("the row has no reference")))?;
+            let (mut row, has_text, label) = found.ok_or_else(|| clip.error("the row has no reference"))?;
             let name = file.path.parent().and_then(|folder| clip.path.strip_prefix(folder).ok()).unwrap_or(&clip.path);
             let span = (clip.offset > 0.0 || clip.duration.is_some()).then(|| {
                 format!(
@@ -122,7 +111,7 @@ impl Set {
             let written = format!("{}{}", name.display(), span.unwrap_or_default());
             self.items.push(Item { clip, written, row, has_text, label });
         }
-        known.keys().min().map_or(Ok(()), |id| anyhow::bail!("{}: {id:?} has no audio", file.path.display()))
+        known.keys().min().map_or(Ok(()), |id| Err(Error::file(&file.path, format!("{id:?} has no audio"))))
     }
 
     /// Refuses what the plan asks for and this set cannot give.
@@ -130,11 +119,11 @@ impl Set {
         let has_commands =
             self.items.iter().any(|item| item.label.as_ref().is_some_and(|label| label.intent.is_some()));
         if let Some(file) = plan.sets.iter().find(|file| file.has_no_commands && !has_commands) {
-            return Err(file.place.fault("`non_commands` goes with a set of commands, and no row has an intent"));
+            return Err(file.location.error("`non_commands` goes with a set of commands, and no row has an intent"));
         } else if scoring.grammar.is_some() && !self.has_labels() {
-            return Err(plan.fault_at("grammar", "a grammar needs a set with an `intent` column"));
-        } else if let Some(place) = plan.sweep.place.as_ref().filter(|_| !self.has_text()) {
-            return Err(place.fault("a sweep counts deletions and insertions, and the set has no transcripts"));
+            return Err(plan.error_at("grammar", "a grammar needs a set with an `intent` column"));
+        } else if let Some(location) = plan.sweep.location.as_ref().filter(|_| !self.has_text()) {
+            return Err(location.error("a sweep counts deletions and insertions, and the set has no transcripts"));
         }
         let has_terms =
             !scoring.rules.settings.terms.is_empty() || self.items.iter().any(|item| !item.clip.terms.is_empty());
@@ -144,12 +133,26 @@ impl Set {
             let gives_only_words = matches!(system.kind, Kind::Local(_) | Kind::Server(_));
             if wants_terms && !has_terms {
                 return Err(system
-                    .place
-                    .fault("this system needs terms; give the plan `terms`, or the set that column"));
+                    .location
+                    .error("this system needs terms; give the plan `terms`, or the set that column"));
             } else if gives_only_words && self.has_labels() && scoring.grammar.is_none() {
-                return Err(system.place.fault("the set has intents and this system gives words; add a `grammar`"));
+                return Err(system.location.error("the set has intents and this system gives words; add a `grammar`"));
             }
         }
         Ok(())
     }
+}
+
+/// The first key of the plan that names a column which `file` lacks.
+fn key_of_missing_column(file: &SetFile, scoring: &Scoring) -> Option<&'static str> {
+    let input = &scoring.reading.input;
+    let named = [
+        ("id_column", input.id_column.as_slice()),
+        ("ref_column", &input.ref_columns),
+        ("speaker_column", input.speaker_column.as_slice()),
+        ("slot_column", &scoring.reading.slot_columns),
+        ("by", &input.columns),
+    ];
+    let is_missing = |name: &String| !file.has_no_commands && lacks_column(&file.path, name, input);
+    named.into_iter().find(|(_, names)| names.iter().any(is_missing)).map(|(key, _)| key)
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::path::Path;
 
 use misheard_audio::{Audio, RATE, Selection};
-use misheard_bench::sound::{Activity, Colour, Effects, Ingredients, Mix, Sound, generated, speech_power};
+use misheard_bench::sound::{Activity, Additions, Colour, Effects, Mix, Sound, generated, speech_power};
 use realfft::RealFftPlanner;
 
 fn speech(name: &str) -> Vec<f32> {
@@ -19,7 +19,7 @@ fn tone(hertz: f64) -> Vec<f32> {
 }
 
 fn apply(effects: Effects, clean: &[f32], sound: &[f32]) -> Vec<f32> {
-    effects.apply(clean, Ingredients { noise: sound, voice: sound }, 1, "row").unwrap().0
+    effects.apply(clean, Additions { noise: sound, voice: sound }, 1, "row").unwrap().0
 }
 
 fn mix(snr: f64) -> Option<Mix> {
@@ -89,8 +89,7 @@ fn each_colour_has_its_slope() {
 fn a_second_voice_lies_the_stated_decibels_under_the_first() {
     let clean = speech("garden");
     let effects = Effects { voice: mix(6.0), ..Effects::default() };
-    let (mixed, activity) =
-        effects.apply(&clean, Ingredients { voice: &speech("train"), noise: &[] }, 1, "row").unwrap();
+    let (mixed, activity) = effects.apply(&clean, Additions { voice: &speech("train"), noise: &[] }, 1, "row").unwrap();
     assert_near(decibels(speech_power(&clean), speech_power(&less(&mixed, &clean))), 6.0, 0.05);
     assert!(activity.silence.is_empty());
 }
@@ -110,11 +109,11 @@ fn the_telephone_passes_its_band_and_no_other() {
 fn an_echo_falls_sixty_decibels_in_the_stated_time() {
     let click = [vec![0.9], vec![0.0; RATE]].concat();
     for seconds in [0.3, 1.0] {
-        let heard = apply(Effects { echo: Some(seconds), ..Effects::default() }, &click, &[]);
+        let hypothesis = apply(Effects { echo: Some(seconds), ..Effects::default() }, &click, &[]);
         // Schroeder's method: the energy still to come falls from −5 to −25 dB in a third of the time.
-        let energy = |from: usize| power(&heard[from..]) * (heard.len() - from) as f64;
+        let energy = |from: usize| power(&hypothesis[from..]) * (hypothesis.len() - from) as f64;
         let reaches =
-            |level: f64| (1..heard.len()).step_by(8).find(|&at| decibels(energy(at), energy(1)) < level).unwrap();
+            |level: f64| (1..hypothesis.len()).step_by(8).find(|&at| decibels(energy(at), energy(1)) < level).unwrap();
         assert_near(3.0 * (reaches(-25.0) - reaches(-5.0)) as f64 / RATE as f64, seconds, 0.1 * seconds);
         assert_near(decibels(energy(0), 0.81), 0.0, 0.1);
     }
@@ -141,7 +140,7 @@ fn gain_changes_the_level_and_clipping_flattens_the_peaks() {
 fn added_silence_moves_the_speech_and_is_known_as_silence() {
     let clean = speech("garden");
     let effects = Effects { silence: Some(3.0), ..Effects::default() };
-    let (padded, activity) = effects.apply(&clean, Ingredients::default(), 1, "row").unwrap();
+    let (padded, activity) = effects.apply(&clean, Additions::default(), 1, "row").unwrap();
     assert_eq!(padded.len(), clean.len() + 6 * RATE);
     assert!(power(&padded[..3 * RATE]) == 0.0 && power(&less(&padded[3 * RATE..], &clean)) < 1e-9);
     assert!(activity.is_silent([0.0, 3.0]) && !activity.is_silent([3.5, 4.5]));
@@ -164,7 +163,7 @@ fn the_seed_and_the_id_decide_every_sample() {
     let clean = speech("garden");
     let noise = generated(Colour::Pink, 1);
     let effects = Effects { noise: mix(10.0), echo: Some(0.4), ..Effects::default() };
-    let made = |seed, id| effects.apply(&clean, Ingredients { noise: &noise, voice: &[] }, seed, id).unwrap().0;
+    let made = |seed, id| effects.apply(&clean, Additions { noise: &noise, voice: &[] }, seed, id).unwrap().0;
     assert!(made(1, "a") == made(1, "a") && made(1, "a") != made(2, "a") && made(1, "a") != made(1, "b"));
     assert!(noise == generated(Colour::Pink, 1) && noise != generated(Colour::Pink, 2));
 }

@@ -1,199 +1,27 @@
 //! `misheard correct`.
 
-use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
-use misheard_core::summary::SCHEMA;
-use misheard_core::{Normalize, TextSettings, check_language_count};
-use misheard_correct::{Corrected, Corrector, Layer, Suggester, mend_segments};
-use misheard_formats::{Format, InputOptions, Lines, StoredRow};
-use rayon::prelude::*;
-use serde_json::{Map, Value, json};
+use misheard_jobs::correct::{self, Counts, Options, Request};
 
+use crate::terminal::Terminal;
 use crate::{Status, output};
-use misheard_engine::{ContextOptions, thread_count, thread_pool};
-use misheard_options::one_of;
 
-/// Mend misheard words from a list of terms, a script or their context, and list every change
+/// Correct misheard words from a list of terms, a script or their context, and list every change
 #[derive(Args)]
 #[command(after_help = "Example:\n  misheard correct transcripts.jsonl --terms names.txt -o corrected.jsonl")]
-pub(crate) struct CorrectOptions {
-    /// A file or folder of transcripts, or - for standard input
-    transcripts: PathBuf,
-    /// Names and terms, one a line; a `terms` column adds those of each row
-    #[arg(long, value_name = "FILE")]
-    terms: Option<PathBuf>,
-    /// The text of the speech or slides; it is followed through the rows in their order
-    #[arg(long, value_name = "FILE")]
-    script: Option<PathBuf>,
+pub(crate) struct CorrectArguments {
     #[command(flatten)]
-    context: ContextOptions,
-    /// The language, as a BCP 47 tag [default: the row's `lang` or `heard_language` column, else en]
-    #[arg(long, value_name = "TAG")]
-    lang: Option<String>,
-    /// Write the rows to this file, as JSON Lines
-    #[arg(short, long, alias = "out", value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The transcripts' format, where they do not tell
-    #[arg(long, alias = "hyp-format", value_name = "F", value_parser = one_of::<Format>(), help_heading = "Input")]
-    format: Option<Format>,
-    /// The column that names each row
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
-    id_column: Option<String>,
-    /// The column to correct
-    #[arg(long, value_name = "NAME", help_heading = "Input")]
-    hyp_column: Option<String>,
+    options: Options,
 }
 
-/// What the layers know, for all rows.
-struct Layers {
-    terms: Vec<String>,
-    script: String,
-    language: Option<String>,
-    context: Option<Arc<dyn Suggester>>,
-}
-
-impl CorrectOptions {
-    fn layers(&self) -> Result<Layers> {
-        // The scorer's check of the tag.
-        Normalize::new(&TextSettings::default(), self.lang.as_deref())?;
-        let terms = self.terms.as_deref().map(misheard_formats::read_terms).transpose()?.unwrap_or_default();
-        let script = self.script.as_deref().map(|path| Lines::open(path)?.whole()).transpose()?.unwrap_or_default();
-        for (path, is_empty) in [(&self.terms, terms.is_empty()), (&self.script, script.trim().is_empty())] {
-            if let Some(path) = path.as_ref().filter(|_| is_empty) {
-                bail!("{}: the file is empty", path.display());
-            }
-        }
-        Ok(Layers { terms, script, language: self.lang.clone(), context: self.context.load(output::downloads())? })
-    }
-}
-
-impl Layers {
-    fn language_of<'a>(&'a self, row: &'a StoredRow) -> Option<&'a str> {
-        let own = Some(row.facts.language.as_str()).filter(|tag| !tag.is_empty());
-        self.language.as_deref().or(own).or_else(|| row.fields.get("heard_language")?.as_str())
-    }
-
-    fn has_context_for(&self, row: &StoredRow) -> bool {
-        self.language_of(row).is_none_or(misheard_context::applies_to)
-    }
-
-    fn correct(&self, rows: &[StoredRow]) -> Vec<Corrected> {
-        let mut correctors = HashMap::new();
-        let corrected = rows.iter().map(|row| {
-            let Some(transcript) = &row.transcript else { return Corrected::default() };
-            let language = self.language_of(row);
-            let context = || self.context.clone().filter(|_| self.has_context_for(row));
-            let corrector = correctors
-                .entry(language)
-                .or_insert_with(|| Corrector::new(&self.terms, &self.script, language, context()));
-            corrector.set_row_terms(&row.facts.terms);
-            corrector.correct_transcript(transcript)
-        });
-        corrected.collect()
-    }
-}
-
-pub(crate) fn run(options: &CorrectOptions, threads: Option<usize>, json: bool) -> Result<Status> {
-    let inputs =
-        Vec::from_iter([&options.transcripts].into_iter().chain(&options.terms).chain(&options.script).cloned());
-    if inputs.iter().filter(|path| *path == Path::new("-")).count() > 1 {
-        bail!("only one file can be standard input");
-    }
-    let file = options.output.as_deref().filter(|path| *path != Path::new("-"));
-    file.map(|path| misheard_store::refuse_to_overwrite(path, &inputs)).transpose()?;
-    let layers = options.layers()?;
-    let input = InputOptions {
-        format: options.format,
-        id_column: options.id_column.clone(),
-        hyp_columns: Vec::from_iter(options.hyp_column.clone()),
-        keep_fields: true,
-        ..InputOptions::default()
-    };
-    let (rows, mut report) = misheard_formats::read_transcripts(&options.transcripts, &input)?;
-    let has_terms = !layers.terms.is_empty() || rows.iter().any(|row| !row.facts.terms.is_empty());
-    if !has_terms && layers.script.is_empty() && layers.context.is_none() {
-        bail!("there is nothing to correct by; give --terms, --script or --context, or a `terms` column");
-    }
-
-    check_language_count(HashSet::<_>::from_iter(rows.iter().map(|row| layers.language_of(row))).len())?;
-    if let Some(path) = file.filter(|path| is_other_format(path)) {
-        report.warnings.push(format!("{}: this gets JSON Lines, whatever its ending says", path.display()));
-    }
-    if let count @ 1.. = rows.iter().filter(|row| layers.context.is_some() && !layers.has_context_for(row)).count() {
-        report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
-    }
-
-    let pool = thread_pool(thread_count(threads))?;
-    // The place in a script passes from each row to the next.
-    let shares = if layers.script.is_empty() { 2 * pool.current_num_threads() } else { 1 };
-    let shares = rows.par_chunks(rows.len().div_ceil(shares).max(1));
-    let corrected: Vec<_> = pool.install(|| shares.flat_map_iter(|rows| layers.correct(rows)).collect());
-
-    let count = |layer| corrected.iter().flat_map(|row| &row.corrections).filter(|made| made.layer == layer).count();
-    let [terms, script, context] = [Layer::Terms, Layer::Script, Layer::Context].map(count);
-    let total = rows.len();
-    let changed = corrected.iter().filter(|row| !row.corrections.is_empty()).count();
-    let mut stale = Vec::new();
-    let rows =
-        Vec::from_iter(rows.into_iter().zip(&corrected).map(|(row, corrected)| to_json(row, corrected, &mut stale)));
-    if let Some(first) = stale.first() {
-        let count = stale.len();
-        report.warnings.push(format!(
-            "segments that do not spell their row's text are left as they are: {count}, first in {first}"
-        ));
-    }
-    output::remarks(&report.notes, &report.warnings);
-
-    let lines = || String::from_iter(rows.iter().map(|row| format!("{row}\n")));
-    match file {
-        Some(path) => misheard_store::write_atomically(path, lines().as_bytes())?,
-        None if !json => output::print(&lines())?,
-        None => {}
-    }
-    if json {
-        let corrections = json!({ "terms": terms, "script": script, "context": context });
-        let mut document =
-            json!({ "schema": SCHEMA, "rows": total, "changed_rows": changed, "corrections": corrections });
-        if file.is_none() {
-            document["transcripts"] = rows.into();
-        }
-        output::print_json(serde_json::to_string_pretty(&document))?;
-    }
+pub(crate) fn run(arguments: CorrectArguments, threads: Option<usize>, json: bool) -> Result<Status> {
+    let outcome = correct::run(&Request { options: arguments.options, threads }, &Terminal::default())?;
+    output::result(&outcome, json, || output::rows(outcome.transcripts.as_deref()))?;
+    let Counts { terms, script, context } = outcome.corrections;
     output::note(&format!(
-        "rows changed: {changed} of {total}; corrections by terms: {terms}, script: {script}, context: {context}"
+        "rows changed: {} of {}; corrections by terms: {terms}, script: {script}, context: {context}",
+        outcome.changed_rows, outcome.rows
     ));
     Ok(Status::Done)
-}
-
-fn is_other_format(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    ending == "txt" || ending.parse().is_ok_and(|format| !matches!(format, Format::Jsonl | Format::Json))
-}
-
-/// Adds the row's id to `stale` if it has segments that could not be mended.
-fn to_json(row: StoredRow, corrected: &Corrected, stale: &mut Vec<String>) -> Value {
-    let StoredRow { id, transcript, mut fields, .. } = row;
-    if let Some((transcript, segments)) =
-        transcript.as_ref().zip(fields.get_mut("segments").and_then(Value::as_array_mut))
-        && !corrected.corrections.is_empty()
-        && !mend_segments(segments, &transcript.text, corrected)
-    {
-        stale.push(id.clone());
-    }
-    let mut object = Map::new();
-    object.insert("id".into(), id.into());
-    object.insert("text".into(), json!(transcript.map(|_| &corrected.text)));
-    object.insert("corrections".into(), json!(corrected.corrections));
-    for (mut name, value) in fields {
-        // A manifest's `text` is its reference, and an earlier run's `corrections` are still needed to undo it.
-        while object.contains_key(&name) {
-            name.insert_str(0, "input_");
-        }
-        object.insert(name, value);
-    }
-    object.into()
 }

@@ -2,18 +2,24 @@
 #![doc(hidden)]
 
 mod audit;
+#[cfg(feature = "bench")]
 mod bench;
 mod commands;
 mod compare;
 mod completions;
+#[cfg(feature = "transcribe")]
 mod correct;
 mod freeze;
 mod merge;
+#[cfg(not(all(feature = "bench", feature = "serve")))]
+mod missing;
 mod normalize;
 mod output;
 mod score;
+#[cfg(feature = "serve")]
 mod serve;
 mod terminal;
+#[cfg(feature = "transcribe")]
 mod transcribe;
 
 use std::ffi::OsString;
@@ -46,11 +52,23 @@ enum Command {
     Commands(Box<commands::CommandsArguments>),
     Freeze(freeze::FreezeArguments),
     Audit(Box<audit::AuditArguments>),
-    Transcribe(Box<transcribe::TranscribeOptions>),
-    Serve(Box<serve::ServeOptions>),
-    Correct(Box<correct::CorrectOptions>),
-    Bench(bench::BenchOptions),
-    Merge(merge::MergeOptions),
+    #[cfg(feature = "transcribe")]
+    Transcribe(Box<transcribe::TranscribeArguments>),
+    #[cfg(not(feature = "transcribe"))]
+    Transcribe(missing::Missing),
+    #[cfg(feature = "serve")]
+    Serve(Box<serve::ServeArguments>),
+    #[cfg(not(feature = "serve"))]
+    Serve(missing::Missing),
+    #[cfg(feature = "transcribe")]
+    Correct(Box<correct::CorrectArguments>),
+    #[cfg(not(feature = "transcribe"))]
+    Correct(missing::Missing),
+    #[cfg(feature = "bench")]
+    Bench(Box<bench::BenchArguments>),
+    #[cfg(not(feature = "bench"))]
+    Bench(missing::Missing),
+    Merge(merge::MergeArguments),
     Completions(completions::CompletionsArguments),
 }
 
@@ -73,10 +91,22 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Commands(options) => commands::run(*options, threads, json),
         Command::Freeze(options) => freeze::run(options, json),
         Command::Audit(options) => audit::run(*options, json),
-        Command::Transcribe(options) => transcribe::run(&options, threads, json),
-        Command::Serve(options) => serve::run(&options, threads, json),
-        Command::Bench(options) => bench::run(&options, threads, json),
-        Command::Correct(options) => correct::run(&options, threads, json),
+        #[cfg(feature = "transcribe")]
+        Command::Transcribe(options) => transcribe::run(*options, threads, json),
+        #[cfg(not(feature = "transcribe"))]
+        Command::Transcribe(_) => Err(missing::feature("`misheard transcribe`", "transcribe")),
+        #[cfg(feature = "serve")]
+        Command::Serve(options) => serve::run(*options, threads, json),
+        #[cfg(not(feature = "serve"))]
+        Command::Serve(_) => Err(missing::feature("`misheard serve`", "serve")),
+        #[cfg(feature = "bench")]
+        Command::Bench(options) => bench::run(*options, threads, json),
+        #[cfg(not(feature = "bench"))]
+        Command::Bench(_) => Err(missing::feature("`misheard bench`", "bench")),
+        #[cfg(feature = "transcribe")]
+        Command::Correct(options) => correct::run(*options, threads, json),
+        #[cfg(not(feature = "transcribe"))]
+        Command::Correct(_) => Err(missing::feature("`misheard correct`", "transcribe")),
         Command::Merge(options) => merge::run(&options, threads, json),
         Command::Completions(options) => completions::run(&options, json),
     };

@@ -1,13 +1,10 @@
 //! Results to standard output, and everything else to standard error.
 
 use std::io::{self, ErrorKind, Write};
-use std::sync::{Arc, Mutex};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, anyhow};
-use indicatif::{ProgressBar, ProgressStyle};
 use misheard_core::Summary;
-use misheard_engine::Downloads;
 use serde::Serialize;
 
 use crate::Status;
@@ -32,6 +29,11 @@ pub(crate) fn print_json(json: serde_json::Result<String>) -> Result<()> {
 /// Prints a job's result, as JSON or as `text` gives it.
 pub(crate) fn result(result: &impl Serialize, json: bool, text: impl FnOnce() -> String) -> Result<()> {
     if json { print_json(serde_json::to_string_pretty(result)) } else { print(&text()) }
+}
+
+/// As JSON Lines, where a result has rows that no file took.
+pub(crate) fn rows(rows: Option<&[serde_json::Value]>) -> String {
+    misheard_jobs::json_lines(rows.unwrap_or_default())
 }
 
 pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
@@ -69,30 +71,4 @@ fn say(label: &str, colour: AnsiColor, text: &str) {
     let text = text.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}");
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}");
-}
-
-/// A bar for each large file, and a note where no bar can be drawn.
-pub(crate) fn downloads() -> Downloads {
-    let current = Mutex::new(None::<ProgressBar>);
-    Arc::new(move |file, done, size| {
-        let Some(mut current) = current.lock().ok().filter(|_| size >= 10_000_000) else { return };
-        let bar = current.take().filter(|bar| bar.message() == file).unwrap_or_else(|| {
-            note(&format!("fetching {file} ({} MB) into the Hugging Face cache, once", size / 1_000_000));
-            let style = ProgressStyle::with_template("{bar:40} {bytes} of {total_bytes}, {eta} left");
-            ProgressBar::new(size).with_message(file.to_owned()).with_style(style.expect("the template is valid"))
-        });
-        if done < size {
-            bar.set_position(done)
-        } else {
-            bar.finish_and_clear()
-        }
-        *current = Some(bar);
-    })
-}
-
-/// The terms in `path`, with a warning if it holds none.
-pub(crate) fn terms(path: Option<&std::path::Path>) -> Result<Vec<String>> {
-    let terms = path.map(misheard_formats::read_terms).transpose()?.unwrap_or_default();
-    misheard_options::no_terms(path, &terms).inspect(|text| warning(text));
-    Ok(terms)
 }

@@ -29,8 +29,8 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    /// `places` is the longest input that the model will be given.
-    pub fn read(checkpoint: &Checkpoint, places: usize) -> Result<Self, Error> {
+    /// `positions` is the longest input that the model will be given.
+    pub fn read(checkpoint: &Checkpoint, positions: usize) -> Result<Self, Error> {
         let config: Self = checkpoint.json(CONFIG)?;
         let differs = |value: &Option<String>, usual: &str| value.as_deref().is_some_and(|value| value != usual);
         let cause = if config.num_attention_heads == 0 || !config.hidden_size.is_multiple_of(config.num_attention_heads)
@@ -38,8 +38,8 @@ impl Config {
             "the number of attention heads does not divide the model's width".to_owned()
         } else if config.num_hidden_layers == 0 {
             "the model has no layers".to_owned()
-        } else if config.max_position_embeddings < places {
-            format!("the model reads {} tokens at once, and {places} are needed", config.max_position_embeddings)
+        } else if config.max_position_embeddings < positions {
+            format!("the model reads {} tokens at once, and {positions} are needed", config.max_position_embeddings)
         } else if differs(&config.hidden_act, "gelu") {
             "only the activation gelu is supported".to_owned()
         } else if differs(&config.position_embedding_type, "absolute") {

@@ -1,25 +1,25 @@
-//! Mends English words that fit the sound but not the sentence, by asking a masked language model.
+//! Corrects English words that fit the sound but not the sentence, by asking a masked language model.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
 mod config;
 mod homophones;
-mod judge;
 mod model;
 mod passage;
+mod rescoring;
 mod vocabulary;
 mod writing;
 
-use misheard_correct::{Change, Heard, Suggester};
+use misheard_correct::{Change, HypothesisWord, Suggester};
 use misheard_kernels::Kernels;
 use misheard_models::{Checkpoint, Downloads, Error};
 
-use crate::judge::Judge;
 use crate::model::Model;
+use crate::rescoring::Rescorer;
 use crate::vocabulary::Vocabulary;
 
 /// It restores nearly as many words as BERT with half the layers, and is uncased, as many transcripts are.
-pub const USUAL_MODEL: &str = "distilbert/distilbert-base-uncased";
+pub const DEFAULT_MODEL: &str = "distilbert/distilbert-base-uncased";
 
 pub struct Context {
     model: Model,
@@ -41,8 +41,8 @@ impl Context {
 }
 
 impl Suggester for Context {
-    fn suggest(&self, words: &[Heard]) -> Vec<Change> {
-        Judge::new(&self.model, &self.vocabulary, words).changes()
+    fn suggest(&self, words: &[HypothesisWord]) -> Vec<Change> {
+        Rescorer::new(&self.model, &self.vocabulary, words).changes()
     }
 }
 
@@ -51,6 +51,6 @@ impl Suggester for Context {
 pub fn applies_to(language_tag: &str) -> bool {
     let tag = language_tag.to_ascii_lowercase();
     let mut parts = tag.split(['-', '_']);
-    let is_place_or_script = |part: &str| part.len() == 2 || part == "latn" || part.parse::<u16>().is_ok();
-    matches!(parts.next(), Some("en" | "eng" | "english")) && parts.all(is_place_or_script)
+    let is_region_or_script = |part: &str| part.len() == 2 || part == "latn" || part.parse::<u16>().is_ok();
+    matches!(parts.next(), Some("en" | "eng" | "english")) && parts.all(is_region_or_script)
 }

@@ -1,4 +1,4 @@
-//! The forward pass of BERT and DistilBERT, as far as the probability of each token at chosen places.
+//! The forward pass of BERT and DistilBERT, as far as the probability of each token at chosen positions.
 
 use misheard_kernels::{Kernels, Matrix, Role, View};
 use misheard_models::{Checkpoint, Error, FeedForward, Norm, Scratch, Weights, self_attention};
@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::config::Config;
 
 /// The longest input.
-pub(crate) const PLACES: usize = 128;
+pub(crate) const MAX_POSITIONS: usize = 128;
 /// A few of BERT's activations are far larger than the rest, which eight bits to a row would round away.
 const ROLE: Role = Role::Fine;
 const USUAL_EPSILON: f32 = 1e-12;
@@ -35,7 +35,7 @@ struct Layer {
 
 impl Model {
     pub fn load(checkpoint: &Checkpoint, kernels: Kernels) -> Result<Self, Error> {
-        let config = Config::read(checkpoint, PLACES)?;
+        let config = Config::read(checkpoint, MAX_POSITIONS)?;
         let names = config.names();
         let width = config.hidden_size;
         let weights = Weights::open(checkpoint, names.prefix, kernels)?;
@@ -75,7 +75,7 @@ impl Model {
         self.words.outputs()
     }
 
-    /// For each of `wanted`, which is not empty, the log-probability of every token at that place of `tokens`.
+    /// For each of `wanted`, which is not empty, the log-probability of every token at that position of `tokens`.
     pub fn predict(&self, tokens: &[u32], wanted: &[usize]) -> Vec<Vec<f32>> {
         let width = self.words.inputs();
         let mut scratch = Scratch::default();
@@ -89,7 +89,7 @@ impl Model {
         for (index, layer) in self.layers.iter().enumerate() {
             scratch.project(&layer.query_key_value, &stream, &mut product);
             self_attention(self.kernels, View::new(&product, 3 * width), self.heads, &[], &mut attended);
-            // After the last attention no place depends on another.
+            // After the last attention no position depends on another.
             if index + 1 == self.layers.len() {
                 let keep =
                     |rows: &[f32]| wanted.iter().flat_map(|&at| View::new(rows, width).row(at)).copied().collect();
@@ -117,7 +117,7 @@ fn positions(weights: &Weights, config: &Config) -> Result<Vec<f32>, Error> {
     const SEGMENTS: &str = "embeddings.token_type_embeddings.weight";
     let width = config.hidden_size;
     let stored = weights.values("embeddings.position_embeddings.weight", &[config.max_position_embeddings, width])?;
-    let mut positions = stored[..PLACES * width].to_vec();
+    let mut positions = stored[..MAX_POSITIONS * width].to_vec();
     if weights.has(SEGMENTS) {
         let segments = weights.values(SEGMENTS, &[config.type_vocab_size.unwrap_or(2), width])?;
         positions.chunks_exact_mut(width).for_each(|row| weights.kernels.add(row, &segments[..width]));
@@ -139,11 +139,11 @@ mod tests {
     fn distance(name: &str, key: &str, path: Path) -> f32 {
         let references = std::fs::read(format!("{DATA}/transformers.json")).unwrap();
         let reference = serde_json::from_slice::<Value>(&references).unwrap()[key].take();
-        let (tokens, places, compared, expected): (Vec<u32>, Vec<usize>, Vec<usize>, Vec<Vec<f32>>) =
+        let (tokens, positions, compared, expected): (Vec<u32>, Vec<usize>, Vec<usize>, Vec<Vec<f32>>) =
             serde_json::from_value(["tokens", "places", "compared", "expected"].map(|at| reference[at].clone()).into())
                 .unwrap();
         let model = Model::load(&Checkpoint::find(name, &KINDS, None).unwrap(), Kernels::new(path).unwrap()).unwrap();
-        let predicted = model.predict(&tokens, &places);
+        let predicted = model.predict(&tokens, &positions);
         assert_eq!(predicted.len(), expected.len());
         let distances = predicted.iter().zip(&expected).flat_map(|(predicted, expected)| {
             compared.iter().zip(expected).map(|(&token, expected)| (predicted[token] - expected).abs())
@@ -163,7 +163,7 @@ mod tests {
 
     #[test]
     fn the_usual_model_gives_the_probabilities_of_transformers() {
-        assert!(distance(crate::USUAL_MODEL, "usual", Path::F32) < 0.005);
-        assert!(distance(crate::USUAL_MODEL, "usual", Path::Auto) < 0.5);
+        assert!(distance(crate::DEFAULT_MODEL, "usual", Path::F32) < 0.005);
+        assert!(distance(crate::DEFAULT_MODEL, "usual", Path::Auto) < 0.5);
     }
 }

@@ -1,10 +1,10 @@
-//! A line as tokens, and how well the model thinks a word fits a place in it.
+//! A line as tokens, and how well the model thinks a word fits a position in it.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::model::{Model, PLACES};
+use crate::model::{MAX_POSITIONS, Model};
 use crate::vocabulary::{MAX_TOKENS_IN_WORD, Vocabulary};
 use crate::writing::Line;
 
@@ -13,7 +13,7 @@ const REACH: usize = 16;
 /// The tokens skimmed at a time, besides the reach.
 const STRETCH: usize = 80;
 // With room for the marks of start and end, and for an ending.
-const _: () = assert!(STRETCH + MAX_TOKENS_IN_WORD + 2 * REACH + 4 <= PLACES);
+const _: () = assert!(STRETCH + MAX_TOKENS_IN_WORD + 2 * REACH + 4 <= MAX_POSITIONS);
 
 /// How to read a line that has no final stop.
 #[derive(Clone, Copy)]
@@ -45,13 +45,7 @@ impl<'a> Passage<'a> {
             spans.push(add(&line.for_model(word.letters)));
             add(word.after);
         }
-        Self {
-            model,
-            vocabulary,
-            tokens,
-            spans,
-            has_final_stop: line.words.last().is_some_and(|last| last.ends_sentence()),
-        }
+        Self { model, vocabulary, tokens, spans, has_final_stop: line.words.last().is_some_and(|last| last.has_stop()) }
     }
 
     pub fn tokens(&self, word: usize) -> &[u32] {
@@ -60,12 +54,12 @@ impl<'a> Passage<'a> {
 
     pub fn replace(&mut self, word: usize, tokens: &[u32]) {
         let old = self.tokens.splice(self.spans[word].clone(), tokens.iter().copied()).count();
-        let moved = |place: usize| place + tokens.len() - old;
+        let moved = |position: usize| position + tokens.len() - old;
         self.spans[word].end = moved(self.spans[word].end);
         self.spans[word + 1..].iter_mut().for_each(|span| *span = moved(span.start)..moved(span.end));
     }
 
-    /// Whether one is read when the other is judged.
+    /// Whether one is read when the other is scored.
     pub fn are_near(&self, one: usize, other: usize) -> bool {
         self.spans[one.max(other)].start < self.spans[one.min(other)].end + REACH
     }
@@ -83,8 +77,8 @@ impl<'a> Passage<'a> {
         let watched = stretches.flat_map_iter(|words| {
             let span = start(words[0])..self.spans[words[words.len() - 1]].end;
             let (input, first) = self.framed(span.clone(), &self.tokens[span.clone()], Ending::Finished);
-            let places: Vec<_> = words.iter().map(|&word| first + start(word) - span.start).collect();
-            words.iter().zip(self.model.predict(&input, &places)).map(|(&word, row)| watch(word, &row))
+            let positions: Vec<_> = words.iter().map(|&word| first + start(word) - span.start).collect();
+            words.iter().zip(self.model.predict(&input, &positions)).map(|(&word, row)| watch(word, &row))
         });
         watched.collect()
     }
@@ -116,11 +110,11 @@ impl<'a> Passage<'a> {
     pub fn fit_of_neighbours(&self, word: usize, reading: &[u32], ending: Ending) -> f32 {
         let (input, first) = self.framed(self.spans[word].clone(), reading, ending);
         let mask = self.vocabulary.mask;
-        let is_text = |&place: &usize| (1..input.len() - 1).contains(&place) && input[place] != mask;
-        let fit = |place: usize| {
+        let is_text = |&position: &usize| (1..input.len() - 1).contains(&position) && input[position] != mask;
+        let fit = |position: usize| {
             let mut shown = input.clone();
-            shown[place] = mask;
-            self.model.predict(&shown, &[place])[0][input[place] as usize]
+            shown[position] = mask;
+            self.model.predict(&shown, &[position])[0][input[position] as usize]
         };
         [first - 1, first + reading.len()].into_iter().filter(is_text).map(fit).sum()
     }
@@ -130,7 +124,7 @@ impl<'a> Passage<'a> {
         let Vocabulary { start, end, mask, full_stop, .. } = *self.vocabulary;
         let before = &self.tokens[span.start.saturating_sub(REACH)..span.start];
         let after = &self.tokens[span.end..self.tokens.len().min(span.end + REACH)];
-        // The model was trained on whole sentences, and takes the last place for a stop whatever stands there.
+        // The model was trained on whole sentences, and takes the last position for a stop whatever stands there.
         let stop: &[u32] = match ending {
             _ if self.has_final_stop && span.end + REACH >= self.tokens.len() => &[],
             Ending::Finished => &[full_stop],

@@ -26,9 +26,9 @@ impl Vocabulary {
                 "it has no tokenizer.json; copy that of the model it was tuned from",
             ));
         }
-        let fault = |cause: tokenizers::Error| checkpoint.error_in(TOKENIZER, cause);
-        let mut tokenizer = Tokenizer::from_file(checkpoint.folder.join(TOKENIZER)).map_err(fault)?;
-        tokenizer.with_padding(None).with_truncation(None).map_err(fault)?;
+        let broken = |cause: tokenizers::Error| checkpoint.error_in(TOKENIZER, cause);
+        let mut tokenizer = Tokenizer::from_file(checkpoint.folder.join(TOKENIZER)).map_err(broken)?;
+        tokenizer.with_padding(None).with_truncation(None).map_err(broken)?;
         // A transcript that says [MASK] means those letters.
         tokenizer.set_encode_special_tokens(true);
         if tokenizer.get_vocab(true).into_values().any(|token| token as usize >= size) {

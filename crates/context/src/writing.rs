@@ -1,6 +1,7 @@
 //! What a line's capitals and punctuation say, and how a new word takes them on.
 
-use misheard_correct::Heard;
+use misheard_core::ends_sentence;
+use misheard_correct::HypothesisWord;
 
 use crate::homophones::{self, Homophone};
 
@@ -28,7 +29,12 @@ impl<'a> Written<'a> {
         self.letters.chars().filter(|c| c.is_uppercase()).count() > 1 && !self.letters.contains(char::is_lowercase)
     }
 
-    pub fn ends_sentence(self) -> bool {
+    fn ends_sentence(self) -> bool {
+        ends_sentence(&[self.before, self.letters, self.after].concat())
+    }
+
+    /// Also that of a title, as the model reads any full stop.
+    pub fn has_stop(self) -> bool {
         self.before.contains(STOPS) && self.letters.is_empty() || self.after.contains(STOPS)
     }
 
@@ -61,14 +67,14 @@ pub(crate) struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    pub fn new(heard: &[Heard<'a>]) -> Self {
-        let has = |test: fn(char) -> bool| heard.iter().any(|word| word.text.contains(test));
+    pub fn new(hypothesis: &[HypothesisWord<'a>]) -> Self {
+        let has = |test: fn(char) -> bool| hypothesis.iter().any(|word| word.text.contains(test));
         let case = match (has(char::is_uppercase), has(char::is_lowercase)) {
             (false, _) => Case::Lower,
             (true, false) => Case::Upper,
             (true, true) => Case::Mixed,
         };
-        let words = heard.iter().map(|word| Written::new(word.text)).collect();
+        let words = hypothesis.iter().map(|word| Written::new(word.text)).collect();
         Self { words, case, has_curly_apostrophes: has(|c| c == '’') }
     }
 
@@ -124,7 +130,7 @@ mod tests {
     use super::*;
 
     fn line(text: &str) -> Line<'_> {
-        Line::new(&text.split(' ').map(|text| Heard { text, confidence: None }).collect::<Vec<_>>())
+        Line::new(&text.split(' ').map(|text| HypothesisWord { text, confidence: None }).collect::<Vec<_>>())
     }
 
     fn open_to_change(text: &str) -> Vec<&str> {

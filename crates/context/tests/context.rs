@@ -3,24 +3,24 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use misheard_context::{Context, USUAL_MODEL, applies_to};
-use misheard_correct::{Change, Heard, Layer, Suggester};
+use misheard_context::{Context, DEFAULT_MODEL, applies_to};
+use misheard_correct::{Change, HypothesisWord, Layer, Suggester};
 use misheard_kernels::{Kernels, Path};
 use tempfile::TempDir;
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data");
 
-static USUAL: LazyLock<Context> = LazyLock::new(|| load(USUAL_MODEL).unwrap());
+static USUAL: LazyLock<Context> = LazyLock::new(|| load(DEFAULT_MODEL).unwrap());
 
 fn load(name: &str) -> Result<Context, String> {
     Context::load(name, Kernels::new(Path::Auto).unwrap(), None).map_err(|error| error.to_string())
 }
 
 fn changes(context: &Context, text: &str) -> Vec<Change> {
-    context.suggest(&text.split(' ').map(|text| Heard { text, confidence: None }).collect::<Vec<_>>())
+    context.suggest(&text.split(' ').map(|text| HypothesisWord { text, confidence: None }).collect::<Vec<_>>())
 }
 
-fn mended(text: &str) -> String {
+fn corrected(text: &str) -> String {
     let mut words: Vec<_> = text.split(' ').map(str::to_owned).collect();
     for change in changes(&USUAL, text) {
         words[change.words.start] = change.to;
@@ -41,7 +41,7 @@ fn a_change_says_where_and_why() {
 
 #[test]
 fn slips_are_mended_in_the_way_the_line_is_written() {
-    for (heard, said) in [
+    for (hypothesis, reference) in [
         ("Their is nothing left to eat.", "There is nothing left to eat."),
         ("She asked, \"What are you doing hear?\"", "She asked, \"What are you doing here?\""),
         ("I DO NOT NO WHAT HE WANTS", "I DO NOT KNOW WHAT HE WANTS"),
@@ -49,8 +49,8 @@ fn slips_are_mended_in_the_way_the_line_is_written() {
         ("The dog wagged it’s tail at me.", "The dog wagged its tail at me."),
         ("I don’t think your going to like it.", "I don’t think you’re going to like it."),
     ] {
-        assert_eq!(mended(heard), said);
-        assert_eq!(mended(said), said);
+        assert_eq!(corrected(hypothesis), reference);
+        assert_eq!(corrected(reference), reference);
     }
 }
 
@@ -62,17 +62,18 @@ fn names_spellings_and_unfinished_lines_stay() {
         "it was very kind of you and i would like to",
         "Two.",
     ] {
-        assert_eq!(mended(text), text);
+        assert_eq!(corrected(text), text);
     }
 }
 
 #[test]
 fn a_long_text_is_mended_all_through() {
     let between = ["afterwards everybody went outside because the afternoon was warm"; 25].join(" ");
-    let heard = ["i do not no what he wants", "we waited for an our and a half", "and we walked threw the forest"];
-    let said = ["i do not know what he wants", "we waited for an hour and a half", "and we walked through the forest"];
+    let hypothesis = ["i do not no what he wants", "we waited for an our and a half", "and we walked threw the forest"];
+    let reference =
+        ["i do not know what he wants", "we waited for an hour and a half", "and we walked through the forest"];
     let text = |parts: [&str; 3]| parts.join(&format!(" {between} "));
-    assert_eq!(mended(&text(heard)), text(said));
+    assert_eq!(corrected(&text(hypothesis)), text(reference));
 }
 
 #[test]
@@ -83,7 +84,8 @@ fn any_text_gives_changes_in_order_and_in_range() {
     for kind in ["bert", "distilbert"] {
         let context = load(&format!("{DATA}/{kind}")).unwrap();
         for count in [0, 1, 2, 5, 700] {
-            let words: Vec<_> = odd.iter().cycle().take(count).map(|text| Heard { text, confidence: None }).collect();
+            let words: Vec<_> =
+                odd.iter().cycle().take(count).map(|text| HypothesisWord { text, confidence: None }).collect();
             let changes = context.suggest(&words);
             assert!(changes.is_sorted_by(|one, next| one.words.end <= next.words.start));
             assert!(changes.iter().all(|change| change.words.len() == 1 && change.words.end <= count));

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use misheard_align::Aligner;
-use misheard_context::{Context, USUAL_MODEL};
-use misheard_correct::{Heard, Suggester};
+use misheard_context::{Context, DEFAULT_MODEL};
+use misheard_correct::{HypothesisWord, Suggester};
 use misheard_kernels::{Kernels, Path};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -30,12 +30,14 @@ fn librispeech(file: &str) -> BTreeMap<String, Words> {
     rows.map(|mut words| (words.next().unwrap(), words.collect())).collect()
 }
 
-fn mended(context: &Context, words: &Words) -> Words {
-    let mut mended = words.clone();
-    for change in context.suggest(&words.iter().map(|text| Heard { text, confidence: None }).collect::<Vec<_>>()) {
-        mended[change.words.start] = change.to;
+fn corrected(context: &Context, words: &Words) -> Words {
+    let mut corrected = words.clone();
+    for change in
+        context.suggest(&words.iter().map(|text| HypothesisWord { text, confidence: None }).collect::<Vec<_>>())
+    {
+        corrected[change.words.start] = change.to;
     }
-    mended
+    corrected
 }
 
 fn errors(reference: &Words, hypothesis: &Words) -> usize {
@@ -58,9 +60,9 @@ fn swapped(words: &Words, seed: usize) -> Option<(Words, usize)> {
 fn measure_row(context: &Context, number: usize, reference: &Words, baseline: &Words) -> Vec<(&'static str, usize)> {
     let differences =
         |one: &Words, other: &Words| (0..one.len()).filter(|&at| one[at] != other[at]).collect::<Vec<_>>();
-    let untouched = mended(context, reference);
+    let untouched = corrected(context, reference);
     let mut counts = vec![("words", reference.len()), ("changed", differences(reference, &untouched).len())];
-    let better = if baseline == reference { untouched } else { mended(context, baseline) };
+    let better = if baseline == reference { untouched } else { corrected(context, baseline) };
     for at in differences(baseline, &better) {
         let mut alone = baseline.clone();
         alone[at].clone_from(&better[at]);
@@ -68,7 +70,7 @@ fn measure_row(context: &Context, number: usize, reference: &Words, baseline: &W
         counts.push((["fixed", "still wrong", "broken"][(outcome as isize + 1) as usize], 1));
     }
     if let Some((words, at)) = swapped(reference, number).filter(|_| number.is_multiple_of(SWAP_EVERY)) {
-        let restored = mended(context, &words);
+        let restored = corrected(context, &words);
         let besides = differences(reference, &restored).iter().filter(|&&other| other != at).count();
         counts.extend([("swapped", 1), ("restored", usize::from(restored[at] == reference[at])), ("besides", besides)]);
     }
@@ -79,7 +81,7 @@ fn measure_row(context: &Context, number: usize, reference: &Words, baseline: &W
 #[ignore = "needs MISHEARD_CORPORA"]
 fn it_restores_swaps_and_leaves_the_corpora_alone() {
     let every = std::env::var("MISHEARD_CONTEXT_EVERY").map_or(6, |every| every.parse().unwrap());
-    let model = std::env::var("MISHEARD_CONTEXT_MODEL").unwrap_or(USUAL_MODEL.to_owned());
+    let model = std::env::var("MISHEARD_CONTEXT_MODEL").unwrap_or(DEFAULT_MODEL.to_owned());
     let context = Context::load(&model, Kernels::new(Path::Auto).unwrap(), None).unwrap();
     let references = librispeech("reference");
     let baseline = librispeech("baseline");

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A word as a recogniser wrote it, with its capitals and punctuation.
 #[derive(Clone, Copy, Debug)]
-pub struct Heard<'a> {
+pub struct HypothesisWord<'a> {
     pub text: &'a str,
     pub confidence: Option<f64>,
 }
@@ -32,5 +32,5 @@ pub struct Change {
 /// A layer that needs nothing but the line itself.
 pub trait Suggester: Send + Sync {
     /// In order, and without overlaps.
-    fn suggest(&self, words: &[Heard]) -> Vec<Change>;
+    fn suggest(&self, words: &[HypothesisWord]) -> Vec<Change>;
 }

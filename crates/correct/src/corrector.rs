@@ -6,9 +6,9 @@ use crate::language::Language;
 use crate::script::Script;
 use crate::terms::Terms;
 use crate::word::Word;
-use crate::{Change, Heard, Suggester};
+use crate::{Change, HypothesisWord, Suggester};
 
-/// Corrects one speaker's lines. It keeps its place in the script from one to the next.
+/// Corrects one speaker's lines. It keeps its position in the script from one to the next.
 pub struct Corrector {
     language: &'static Language,
     /// For all lines, and for the current row.
@@ -31,7 +31,7 @@ impl Corrector {
     }
 
     /// Call it once for each line, in order. The changes are in order and do not overlap.
-    pub fn correct(&mut self, words: &[Heard]) -> Vec<Change> {
+    pub fn correct(&mut self, words: &[HypothesisWord]) -> Vec<Change> {
         let line = Vec::from_iter(words.iter().map(|word| Word::new(word.text, word.confidence, self.language)));
         // A word that one layer changes or vouches for is closed to those after it.
         let mut settled = vec![false; line.len()];

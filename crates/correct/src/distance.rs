@@ -18,7 +18,7 @@ impl Form {
         other.sounds.iter().for_each(|&sound| sound::push(&mut self.sounds, sound));
     }
 
-    /// In edits. One that is hard to hear counts as a part of one.
+    /// In edits. One that is hard to tell by ear counts as a part of one.
     pub fn sound_distance(&self, other: &Self) -> f32 {
         let lose = |sounds: &[char], at: usize| if matches!(group(sounds[at]), Some(0 | 9 | 10)) { 6 } else { 10 };
         let swap = |a, b| match (group(a), group(b)) {

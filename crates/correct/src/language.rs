@@ -44,19 +44,19 @@ impl Language {
     pub fn of(tag: Option<&str>) -> &'static Self {
         static LOADED: [OnceLock<Language>; KNOWN.len() + 1] = [const { OnceLock::new() }; KNOWN.len() + 1];
         let primary = tag.unwrap_or("en").trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
-        let place = KNOWN.iter().position(|known| known.0.split(' ').any(|tag| tag == primary));
-        LOADED[place.unwrap_or(KNOWN.len())].get_or_init(|| {
-            let (_, list, rules) = place.map_or(("", "", ""), |place| KNOWN[place]);
+        let position = KNOWN.iter().position(|known| known.0.split(' ').any(|tag| tag == primary));
+        LOADED[position.unwrap_or(KNOWN.len())].get_or_init(|| {
+            let (_, list, rules) = position.map_or(("", "", ""), |position| KNOWN[position]);
             let mut frequencies = HashMap::default();
             let mut rarest = 0.0;
             for mut fields in list.lines().map(|line| line.split(' ')) {
                 rarest = fields.next().and_then(|zipf| zipf.parse().ok()).expect("each line starts with a number");
                 frequencies.extend(fields.map(|word| (word, rarest)));
             }
-            for (spoken, written) in SPELT_OUT.into_iter().filter(|_| place == Some(0)) {
+            for (spoken, written) in SPELT_OUT.into_iter().filter(|_| position == Some(0)) {
                 frequencies.insert(spoken, frequencies[written]);
             }
-            Self { is_english: place == Some(0), rules: Rules::new(rules), frequencies, rarest }
+            Self { is_english: position == Some(0), rules: Rules::new(rules), frequencies, rarest }
         })
     }
 

@@ -14,8 +14,8 @@ mod terms;
 mod text;
 mod word;
 
-pub use change::{Change, Heard, Layer, Suggester};
+pub use change::{Change, HypothesisWord, Layer, Suggester};
 pub use corrector::Corrector;
 pub use language::{is_common, is_rare};
-pub use segments::mend_segments;
+pub use segments::correct_segments;
 pub use text::{Corrected, Correction};

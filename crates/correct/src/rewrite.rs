@@ -1,4 +1,4 @@
-//! Writes the wanted words in the place of the heard ones, with the capitals and punctuation of that place.
+//! Writes the wanted words in the place of the recognised ones, with the capitals and punctuation of that place.
 
 use crate::word::Word;
 
@@ -58,10 +58,10 @@ impl Case {
     }
 }
 
-/// Neither `heard` nor `wanted` may be empty.
-pub(crate) fn rewrite(heard: &[Word], case: Case, wanted: &[Word], capitals: Capitals) -> String {
-    let first = &heard[0];
-    let last = &heard[heard.len() - 1];
+/// Neither `hypothesis` nor `wanted` may be empty.
+pub(crate) fn rewrite(hypothesis: &[Word], case: Case, wanted: &[Word], capitals: Capitals) -> String {
+    let first = &hypothesis[0];
+    let last = &hypothesis[hypothesis.len() - 1];
     let written = wanted.iter().enumerate().map(|(at, word)| {
         let from = if at == 0 { word.lead().len() } else { 0 };
         // The signs of "C++" and "C#" are spelling; other marks after the last word are the sentence's.
@@ -74,7 +74,7 @@ pub(crate) fn rewrite(heard: &[Word], case: Case, wanted: &[Word], capitals: Cap
     let mut text = Vec::from_iter(written).join(" ");
     if capitals == Capitals::Everywhere && case == Case::Mixed {
         // Where only the spaces were wrong, the recogniser knows the capitals best: "JP Morgan" is "JPMorgan".
-        let joined = String::from_iter(heard.iter().map(Word::core));
+        let joined = String::from_iter(hypothesis.iter().map(Word::core));
         if joined.to_lowercase() == text.to_lowercase() {
             text = with_capital(&joined);
         }

@@ -1,10 +1,12 @@
 //! Brings a row's `segments` and their `words` into line with its corrected text.
 //!
-//! The three may differ in spacing and punctuation, so places are counted in letters.
+//! They are edited as JSON, since a row may come from any recogniser, and its other fields must stay.
+//! The three may differ in spacing and punctuation, so positions are counted in letters.
 
 use std::ops::Range;
 
-use serde_json::Value;
+use misheard_transcript::{Timing, Transcript, retime, row};
+use serde_json::{Value, json};
 
 use crate::Corrected;
 use crate::word::is_letter;
@@ -28,9 +30,23 @@ fn text_of(item: &Value) -> &str {
     item[text_key(item)].as_str().unwrap_or_default()
 }
 
+impl Corrected {
+    /// The corrected text, with the lines, speakers and times of the `original`.
+    pub fn transcript(&self, original: &Transcript) -> Transcript {
+        if self.corrections.is_empty() {
+            return original.clone();
+        }
+        let mut segments = Vec::from_iter(row::segments(original).iter().map(|segment| json!(segment)));
+        if !correct_segments(&mut segments, &original.text, self) {
+            segments.clear();
+        }
+        row::from_segments(self.text.clone(), &segments)
+    }
+}
+
 /// Makes the changes in a list of segments that spell the text as it was. Returns false, with nothing changed, if
-/// they spell another. New words share the time of those they replace, and have the least of their confidences.
-pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Corrected) -> bool {
+/// they spell another.
+pub fn correct_segments(segments: &mut [Value], original: &str, corrected: &Corrected) -> bool {
     let is_spelt = |text: &str, items: &[Value]| letters(text).eq(items.iter().flat_map(|item| letters(text_of(item))));
     if !is_spelt(original, segments) {
         return false;
@@ -70,9 +86,9 @@ pub fn mend_segments(segments: &mut [Value], original: &str, corrected: &Correct
 impl Edit<'_> {
     /// `offset` is the number of letters before `text`. An edit that began before it only takes letters away.
     fn apply(&self, text: &str, offset: usize) -> String {
-        let places = Vec::from_iter(text.match_indices(is_letter).map(|(at, letter)| at..at + letter.len()));
-        let own = self.letters.start.saturating_sub(offset)..places.len().min(self.letters.end - offset);
-        let Some((first, last)) = places.get(own).and_then(|own| own.first().zip(own.last())) else {
+        let positions = Vec::from_iter(text.match_indices(is_letter).map(|(at, letter)| at..at + letter.len()));
+        let own = self.letters.start.saturating_sub(offset)..positions.len().min(self.letters.end - offset);
+        let Some((first, last)) = positions.get(own).and_then(|own| own.first().zip(own.last())) else {
             return text.to_owned();
         };
         // The marks around the letters are already there.
@@ -98,42 +114,39 @@ impl Edit<'_> {
         let Some(touched) = touched else { return };
         let old = &words[touched.clone()];
         let text = self.apply(&Vec::from_iter(old.iter().map(text_of)).join(" "), first_offset);
-        let new = share_out(old, &text);
+        let new = replace_words(old, &text);
         words.splice(touched, new);
     }
 }
 
 /// The words of `text`, with the fields of the `old` ones.
-fn share_out(old: &[Value], text: &str) -> Vec<Value> {
-    let parts = Vec::from_iter(text.split_whitespace());
-    let time = old[0]["start"].as_f64().zip(old[old.len() - 1]["end"].as_f64());
-    let total = parts.iter().map(|part| part.chars().count()).sum::<usize>() as f64;
-    let mut passed = 0.0;
+fn replace_words(old: &[Value], text: &str) -> Vec<Value> {
+    let new = Vec::from_iter(text.split_whitespace());
+    let key = confidence_key(old);
+    let timings = Vec::from_iter(old.iter().map(|word| {
+        let [start, end, confidence] = ["start", "end", key].map(|key| word[key].as_f64());
+        Timing { start, end, confidence }
+    }));
     // OpenAI's Whisper keeps the space before each word.
     let space = if text.starts_with(' ') { " " } else { "" };
-    let words = parts.iter().enumerate().map(|(at, part)| {
-        let is_one_for_one = old.len() == parts.len();
-        let mut word = old[if is_one_for_one { at } else { 0 }].clone();
-        let key = text_key(&word);
-        word[key] = format!("{space}{part}").into();
+    let words = new.iter().zip(retime(&timings, &new)).enumerate().map(|(at, (text, timing))| {
+        let mut word = old[if old.len() == new.len() { at } else { 0 }].clone();
+        let text_key = text_key(&word);
+        word[text_key] = format!("{space}{text}").into();
         if at > 0 {
             word.as_object_mut().and_then(|fields| fields.shift_remove("joined"));
         }
-        if is_one_for_one {
-            return word;
-        }
-        for key in ["confidence", "probability", "score"] {
-            if let Some(least) = old.iter().filter_map(|word| word[key].as_f64()).reduce(f64::min) {
-                word[key] = least.into();
+        for (key, value) in [("start", timing.start), ("end", timing.end), (key, timing.confidence)] {
+            if value.is_some() && value != word[key].as_f64() {
+                word[key] = value.into();
             }
-        }
-        if let Some((start, end)) = time {
-            let moment = |passed: f64| ((start + (end - start) * passed / total) * 1000.0).round() / 1000.0;
-            word["start"] = moment(passed).into();
-            passed += part.chars().count() as f64;
-            word["end"] = moment(passed).into();
         }
         word
     });
     words.collect()
+}
+
+fn confidence_key(words: &[Value]) -> &'static str {
+    let is_used = |key: &&str| words.iter().any(|word| word[key].is_number());
+    ["confidence", "probability", "score"].into_iter().find(is_used).unwrap_or("confidence")
 }

@@ -86,7 +86,7 @@ impl Rules {
     }
 }
 
-/// A doubled sound is heard once, within a word or across two.
+/// A doubled sound is recognised once, within a word or across two.
 pub(crate) fn push(sounds: &mut Vec<char>, sound: char) {
     if sounds.last() != Some(&sound) {
         sounds.push(sound);

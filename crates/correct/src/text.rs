@@ -5,7 +5,7 @@ use std::ops::Range;
 use misheard_core::Transcript;
 use serde::{Deserialize, Serialize};
 
-use crate::{Corrector, Heard, Layer};
+use crate::{Corrector, HypothesisWord, Layer};
 
 /// A change that was made. Putting `from` in the place of `start..end`, last change first, gives the text back.
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -48,15 +48,15 @@ impl Corrector {
         let mut copied = 0;
         let mut length = 0;
         for line in spans.chunk_by(|a, b| line_of(a) == line_of(b) && !text[a.end..b.start].contains('\n')) {
-            let heard = line.iter().map(|span| {
+            let hypothesis = line.iter().map(|span| {
                 let from = transcript.words.partition_point(|word| word.span.end <= span.start);
                 let within = transcript.words[from..].iter().take_while(|word| word.span.start < span.end);
-                Heard {
+                HypothesisWord {
                     text: &text[span.clone()],
                     confidence: within.filter_map(|word| word.confidence).reduce(f64::min),
                 }
             });
-            for change in self.correct(&Vec::from_iter(heard)) {
+            for change in self.correct(&Vec::from_iter(hypothesis)) {
                 let span = line[change.words.start].start..line[change.words.end - 1].end;
                 let kept = &text[copied..span.start];
                 corrected.text.extend([kept, &change.to]);

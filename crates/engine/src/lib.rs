@@ -1,13 +1,45 @@
-//! The settings of the recogniser, and loading it. They are declared once, as flags; a plan's tables and Python's
-//! keywords are read as the same flags.
+//! The options of local models, and loading one. Which family it is of is told by its `config.json`.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod context;
+mod engine;
+mod family;
 mod options;
-mod parse;
 
+pub use context::{ContextOptions, load_context};
+pub use engine::{Engine, Loading};
+pub use family::{FAMILIES, Family, Loaded, Search};
+use misheard_kernels::{Kernels, Path};
 pub use misheard_models::Downloads;
-pub use options::{
-    ContextOptions, Engine, EngineOptions, LIVE_MODEL, USUAL_MODEL, load_context, thread_count, thread_pool,
-};
-pub use parse::{BadSetting, from_settings, one_of, setting_names, within};
+pub use options::{DEFAULT_MODEL, EngineOptions, LIVE_MODEL};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Model(#[from] misheard_models::Error),
+    #[error(transparent)]
+    VoiceModel(#[from] misheard_audio::Error),
+    #[error(transparent)]
+    Request(#[from] misheard_speech::Error),
+    #[error("this processor cannot run the {wanted} kernels; it has {}", available.join(", "))]
+    Kernels { wanted: Path, available: Vec<String> },
+    #[error(transparent)]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}
+
+/// All cores unless `given`.
+pub fn thread_count(given: Option<usize>) -> usize {
+    given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(threads).build()?)
+}
+
+fn kernels(wanted: Path) -> Result<Kernels, Error> {
+    Kernels::new(wanted).ok_or_else(|| {
+        let available = Kernels::available().iter().map(|kernels| kernels.path().to_string()).collect();
+        Error::Kernels { wanted, available }
+    })
+}

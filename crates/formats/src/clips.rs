@@ -60,9 +60,20 @@ pub struct Clip {
 
 impl Clip {
     /// An error about this clip, which names its row if it has one.
-    pub fn fault(&self, cause: impl std::fmt::Display) -> String {
-        self.origin.as_ref().map_or(cause.to_string(), |(path, line)| Error::at(path, *line, &cause).to_string())
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        match &self.origin {
+            Some((path, line)) => Error::at(path, *line, cause),
+            None => Error::Mismatch(cause.to_string()),
+        }
     }
+}
+
+/// Whether `manifest` is a table, and neither it nor the table of further columns has the column `name`.
+pub fn lacks_column(manifest: &Path, name: &str, options: &InputOptions) -> bool {
+    let lacks = |path: &Path| {
+        open_table(path, &Known::transcripts(options)).is_ok_and(|table| names::wanted(table.columns(), name).is_none())
+    };
+    lacks(manifest) && options.meta.as_deref().is_none_or(lacks)
 }
 
 /// In the order given, with warnings. Ids are unique.
@@ -189,7 +200,7 @@ fn select(clip: &mut Clip, [start, end]: &[Value; 2]) -> Result<(), Error> {
         let start = text(start);
         let end = text(end);
         let cause = format!("the row runs from {start:.40} to {end:.40}; give seconds, with the end after the start");
-        return Err(Error::Mismatch(clip.fault(cause)));
+        return Err(clip.error(cause));
     };
     // Rounded, as the difference of two decimals is seldom exact.
     clip.offset = first;

@@ -26,8 +26,10 @@ mod terms;
 mod training;
 mod transcripts;
 
-pub use clips::{Clip, read_clips};
-pub use commands::{CommandOptions, Response, TableInput, Understand, read_commands, read_labels, read_responses};
+pub use clips::{Clip, lacks_column, read_clips};
+pub use commands::{
+    CommandOptions, Response, TableInput, TurnError, Understand, read_commands, read_labels, read_responses,
+};
 pub use contents::{Contents, Digests, Part, digest_of_all};
 pub use error::{Error, Tally};
 pub use format::{Format, is_stdin, label};

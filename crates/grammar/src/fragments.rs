@@ -122,7 +122,7 @@ impl<'a> Builder<'a> {
     }
 
     fn source(&mut self, text: &str, scope: Scope<'a>, next: usize) -> Result<usize, Error> {
-        self.build(&Template::parse(text).map_err(|cause| Error::at(scope.line, cause))?, scope, next)
+        self.build(&Template::parse(text).map_err(|cause| Error::at(scope.line, cause.to_string()))?, scope, next)
     }
 
     /// The state from which `template` leads to `next`.
@@ -206,7 +206,7 @@ impl<'a> Builder<'a> {
         let start = match (&list.values, &list.range, list.wildcard) {
             (None, None, true) => self.step(Fragment::Action(Action::Wildcard { line: scope.line }), as_spelt),
             (None, Some(range), false) => {
-                range.check(self.language).map_err(|fault| Error::at(line, format!("the range {name} {fault}")))?;
+                range.check(self.language).map_err(|error| Error::at(line, format!("the range {name} {error}")))?;
                 self.step(Fragment::Action(Action::Number(range.clone().into())), as_spelt)
             }
             (Some(values), None, false) => {

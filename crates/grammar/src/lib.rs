@@ -1,13 +1,13 @@
 //! Intents and slots from text, by a grammar in Home Assistant's hassil YAML. Nothing here touches a file.
 //!
 //! The templates become a graph of word fragments (`fragments`), and that a graph of normalised words (`graph`).
-//! A transcript becomes a small graph of its readings (`heard`). `search` walks the two together: first for an exact
+//! A transcript becomes a small graph of its readings (`hypothesis`). `search` walks the two together: first for an exact
 //! match, then with the repairs that `repairs` allows.
 
 mod file;
 mod fragments;
 mod graph;
-mod heard;
+mod hypothesis;
 mod matcher;
 mod range;
 mod repairs;

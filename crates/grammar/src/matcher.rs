@@ -3,7 +3,7 @@
 use misheard_core::commands::{Prediction, Slot};
 
 use crate::graph::Graph;
-use crate::heard::Heard;
+use crate::hypothesis::Hypothesis;
 use crate::search::{Found, Search};
 use crate::words::Reader;
 use crate::{Error, repairs};
@@ -55,14 +55,14 @@ impl<'a> Matcher<'a> {
         if text.len() > MAX_TEXT_BYTES {
             return Err(Error::new(format!("the text is longer than the limit of {} KiB", MAX_TEXT_BYTES >> 10)));
         }
-        let mut heard = Heard::new(text, self.graph, &mut self.reader);
-        if heard.spans.is_empty() {
+        let mut hypothesis = Hypothesis::new(text, self.graph, &mut self.reader);
+        if hypothesis.spans.is_empty() {
             return Ok(None);
         }
-        let mut found = self.readings(&heard, false)?;
+        let mut found = self.readings(&hypothesis, false)?;
         if found.is_empty() {
-            heard.add_repairs(self.graph);
-            found = self.readings(&heard, true)?;
+            hypothesis.add_repairs(self.graph);
+            found = self.readings(&hypothesis, true)?;
         }
         let mut found = found.into_iter();
         let Some((intent, best)) = found.next() else { return Ok(None) };
@@ -75,11 +75,11 @@ impl<'a> Matcher<'a> {
     }
 
     /// Best first. Blocks are in the order of their intents' names, which settles a tie.
-    fn readings(&self, heard: &Heard<'_>, repair: bool) -> Result<Vec<(&'a str, Found)>, Error> {
-        let mut search = Search::new(self.graph, heard, repair);
+    fn readings(&self, hypothesis: &Hypothesis<'_>, repair: bool) -> Result<Vec<(&'a str, Found)>, Error> {
+        let mut search = Search::new(self.graph, hypothesis, repair);
         let mut readings = Vec::new();
         for block in &self.graph.blocks {
-            if !block.keywords.is_empty() && !block.keywords.iter().any(|keyword| heard.has(keyword)) {
+            if !block.keywords.is_empty() && !block.keywords.iter().any(|keyword| hypothesis.has(keyword)) {
                 continue;
             }
             for mut found in search.from(block.start)? {

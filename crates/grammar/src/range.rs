@@ -26,6 +26,21 @@ pub(crate) struct NumberRange {
     _type: Unused,
 }
 
+/// Each message goes on from "the range NAME".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum RangeError {
+    #[error("starts above its end")]
+    Reversed,
+    #[error("has a step of 0")]
+    ZeroStep,
+    #[error("has a `multiplier` that is no number")]
+    Multiplier,
+    #[error("allows neither `digits` nor `words`")]
+    NoForm,
+    #[error("has a `words_language` other than the grammar's, which is not supported")]
+    Language,
+}
+
 impl NumberRange {
     /// Reads the `1..100` or `0..100,5` of an inline range.
     pub(crate) fn inline(text: &str) -> Option<Self> {
@@ -34,18 +49,18 @@ impl NumberRange {
         Some(Self { from: from.parse().ok()?, to: to.parse().ok()?, step: Some(step.parse().ok()?), ..Self::default() })
     }
 
-    pub(crate) fn check(&self, language: &str) -> Result<(), &'static str> {
+    pub(crate) fn check(&self, language: &str) -> Result<(), RangeError> {
         let primary = |tag: &str| misheard_core::language_tag(tag).split('-').next().map(str::to_owned);
         if self.from > self.to {
-            Err("starts above its end")
+            Err(RangeError::Reversed)
         } else if self.step == Some(0) {
-            Err("has a step of 0")
+            Err(RangeError::ZeroStep)
         } else if self.multiplier.is_some_and(|multiplier| !multiplier.is_finite()) {
-            Err("has a `multiplier` that is no number")
+            Err(RangeError::Multiplier)
         } else if self.digits == Some(false) && self.words == Some(false) {
-            Err("allows neither `digits` nor `words`")
+            Err(RangeError::NoForm)
         } else if self.words_language.as_deref().is_some_and(|tag| primary(tag) != primary(language)) {
-            Err("has a `words_language` other than the grammar's, which is not supported")
+            Err(RangeError::Language)
         } else {
             Ok(())
         }

@@ -29,8 +29,8 @@ pub(crate) const OTHER_ARTICLE: Cost = 25;
 /// "Roasted" for "roast": the end of a word is its weakest sound. The price is too high for a command of one or two
 /// words, as "landed" is no order to land.
 const OTHER_ENDING: Cost = 70;
-const SHORTEST_STEM: usize = 4;
-const LONGEST_ENDING: usize = 2;
+const MIN_STEM: usize = 4;
+const MAX_ENDING: usize = 2;
 
 pub(crate) fn is_article(word: &str) -> bool {
     matches!(word, "a" | "an" | "the")
@@ -41,7 +41,7 @@ pub(crate) fn is_exact(kind: Kind) -> bool {
     kind.is_critical()
 }
 
-/// Leaving out a word that was heard. One that the grammar uses, or that may be a number's unit, means something.
+/// Leaving out a word that was recognised. One that the grammar uses, or that may be a number's unit, means something.
 pub(crate) fn stray(kind: Kind, known: bool, after_number: bool) -> Option<Cost> {
     match kind {
         Kind::Filler => Some(10),
@@ -53,7 +53,7 @@ pub(crate) fn stray(kind: Kind, known: bool, after_number: bool) -> Option<Cost>
     }
 }
 
-/// Supplying a word that was not heard. With a stray word in its place, it costs as much as a stray content word.
+/// Supplying a word that was not recognised. With a stray word in its place, it costs as much as a stray content word.
 pub(crate) fn missing(kind: Kind, role: Role) -> Option<Cost> {
     match (kind, role) {
         (_, Role::Value) => None,
@@ -68,26 +68,26 @@ pub(crate) fn letters(word: &str) -> Vec<char> {
 }
 
 /// Taking one spelling for another, and whether they are close enough for a slot's value.
-pub(crate) fn misspelt(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
-    let stem = heard.iter().zip(known).take_while(|(a, b)| a == b).count();
-    let has_other_ending = stem >= SHORTEST_STEM && heard.len().max(known.len()) - stem <= LONGEST_ENDING;
-    few_edits(heard, known).or(has_other_ending.then_some((OTHER_ENDING, true)))
+pub(crate) fn misspelt(hypothesis: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
+    let stem = hypothesis.iter().zip(known).take_while(|(a, b)| a == b).count();
+    let has_other_ending = stem >= MIN_STEM && hypothesis.len().max(known.len()) - stem <= MAX_ENDING;
+    few_edits(hypothesis, known).or(has_other_ending.then_some((OTHER_ENDING, true)))
 }
 
 /// Opposites tend to differ at the start (ascend, descend; minimum, maximum) or by an affix (lock, unlock), so a
 /// second edit is allowed only in a long word that keeps its start and nearly its length.
-fn few_edits(heard: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
-    let shorter = heard.len().min(known.len());
-    let longer = heard.len().max(known.len());
+fn few_edits(hypothesis: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> {
+    let shorter = hypothesis.len().min(known.len());
+    let longer = hypothesis.len().max(known.len());
     if longer < 3 || longer - shorter > 1 {
         return None;
     }
-    let most_edits = if longer >= 7 && heard[..2] == known[..2] { 2 } else { 1 };
-    let edits = strsim::generic_levenshtein(heard, known);
+    let max_edits = if longer >= 7 && hypothesis[..2] == known[..2] { 2 } else { 1 };
+    let edits = strsim::generic_levenshtein(hypothesis, known);
     // A rhyme, such as "hand" for "land", is mostly a word in its own right.
-    let same_start = heard[0] == known[0];
+    let same_start = hypothesis[0] == known[0];
     let price = if same_start { 100 } else { 175 };
-    (edits <= most_edits).then(|| ((price * edits).div_ceil(longer) as Cost, same_start))
+    (edits <= max_edits).then(|| ((price * edits).div_ceil(longer) as Cost, same_start))
 }
 
 /// The confidence of a repaired reading, or `None` if it is not worth returning.

@@ -11,7 +11,7 @@ use foldhash::fast::FixedState;
 use crate::Error;
 use crate::fragments::{Action, Role};
 use crate::graph::{Graph, Step};
-use crate::heard::{Heard, Lattice, Token};
+use crate::hypothesis::{Hypothesis, Lattice, Token};
 use crate::repairs::{self, Cost};
 
 const MAX_STEPS: usize = 10_000_000;
@@ -52,9 +52,9 @@ enum Event<'a> {
 
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
-    heard: &'a Heard<'a>,
+    hypothesis: &'a Hypothesis<'a>,
     lattice: Lattice,
-    most_cost: Cost,
+    max_cost: Cost,
     open: BTreeMap<(usize, usize), [Option<Path>; 2]>,
     /// Each with the event before it.
     events: Vec<(Event<'a>, Option<usize>)>,
@@ -62,10 +62,10 @@ pub(crate) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(graph: &'a Graph, heard: &'a Heard<'a>, repair: bool) -> Self {
-        let lattice = heard.lattice(graph, repair);
-        let most_cost = if repair { repairs::MAX_COST } else { 0 };
-        Self { graph, heard, lattice, most_cost, open: BTreeMap::new(), events: Vec::new(), steps: 0 }
+    pub(crate) fn new(graph: &'a Graph, hypothesis: &'a Hypothesis<'a>, repair: bool) -> Self {
+        let lattice = hypothesis.lattice(graph, repair);
+        let max_cost = if repair { repairs::MAX_COST } else { 0 };
+        Self { graph, hypothesis, lattice, max_cost, open: BTreeMap::new(), events: Vec::new(), steps: 0 }
     }
 
     /// Up to two readings of the whole text from the state `start`.
@@ -142,7 +142,7 @@ impl<'a> Search<'a> {
         path.rank.wildcards += 1;
         for to in from + 1..self.lattice.boundaries.len() {
             let mut path = self.note(path, Event::Wildcard { from, to });
-            path.rank.wildcard_letters += self.heard.slice(from..to).len();
+            path.rank.wildcard_letters += self.hypothesis.slice(from..to).len();
             self.offer(self.lattice.boundaries[to], next, path);
         }
     }
@@ -170,7 +170,7 @@ impl<'a> Search<'a> {
 
     fn offer(&mut self, node: usize, state: usize, path: Path) {
         self.steps += 1;
-        if path.rank.cost > self.most_cost {
+        if path.rank.cost > self.max_cost {
             return;
         }
         let [best, rival] = self.open.entry((node, state)).or_default();
@@ -195,7 +195,7 @@ impl<'a> Search<'a> {
                 Event::Open => starts.push(text.len()),
                 Event::Text(more) => text += more,
                 Event::Number(number) => text += number,
-                &Event::Wildcard { from, to } => text += self.heard.slice(from..to),
+                &Event::Wildcard { from, to } => text += self.hypothesis.slice(from..to),
                 &Event::Close { slot, out } => {
                     let spelt = text[starts.pop().unwrap_or(0)..].split_whitespace().collect::<Vec<_>>().join(" ");
                     slots.retain(|filled| Some(filled.0.as_str()) != slot);

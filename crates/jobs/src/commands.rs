@@ -58,7 +58,7 @@ fn understand(
 ) -> Result<(TestSet, InputReport), Error> {
     let mut matcher = grammar.matcher();
     let mut predict = |text: &str| {
-        let understood = matcher.understand(text).map_err(|error| error.cause)?;
+        let understood = matcher.understand(text)?;
         Ok(understood.map(Prediction::from).unwrap_or_default())
     };
     let (mut set, report) = read_commands(tables, options, Some(&mut predict))?;

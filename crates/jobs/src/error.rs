@@ -19,4 +19,31 @@ pub enum Error {
     Incomparable(#[from] Box<crate::compare::Incomparable>),
     #[error(transparent)]
     Parts(#[from] crate::merge::PartsError),
+    /// [`Sink::output`](crate::Sink::output) failed.
+    #[error("cannot write to standard output: {0}")]
+    Output(std::io::Error),
+    #[cfg(feature = "transcribe")]
+    #[error(transparent)]
+    Engine(#[from] misheard_engine::Error),
+    #[cfg(feature = "transcribe")]
+    #[error(transparent)]
+    System(#[from] misheard_systems::Error),
+    #[cfg(feature = "transcribe")]
+    #[error(transparent)]
+    Destination(#[from] crate::transcribe::DestinationError),
+    #[cfg(feature = "transcribe")]
+    #[error(transparent)]
+    Correct(#[from] crate::correct::RequestError),
+    #[cfg(feature = "bench")]
+    #[error(transparent)]
+    Bench(#[from] misheard_bench::Error),
+    #[cfg(feature = "serve")]
+    #[error(transparent)]
+    Serve(#[from] crate::serve::ServeError),
+}
+
+impl Error {
+    pub(crate) fn file(path: &std::path::Path, cause: impl std::fmt::Display) -> Self {
+        misheard_formats::Error::file(&path.display().to_string(), cause).into()
+    }
 }

@@ -7,14 +7,27 @@
 #![allow(missing_docs)]
 
 pub mod audit;
+#[cfg(feature = "bench")]
+pub mod bench;
 pub mod commands;
 pub mod compare;
+#[cfg(feature = "transcribe")]
+pub mod correct;
 mod error;
 pub mod freeze;
 pub mod merge;
 pub mod normalize;
 pub mod score;
+#[cfg(feature = "serve")]
+pub mod serve;
 mod sink;
+#[cfg(feature = "transcribe")]
+pub mod transcribe;
 
 pub use error::Error;
 pub use sink::{Progress, Quiet, Sink};
+
+/// Each of `rows` on a line.
+pub fn json_lines(rows: &[serde_json::Value]) -> String {
+    rows.iter().map(|row| format!("{row}\n")).collect()
+}

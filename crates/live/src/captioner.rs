@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
 
-use misheard_correct::{Corrector, Heard};
+use misheard_correct::{Corrector, HypothesisWord};
 use misheard_speech::{Line, Request, Stream, Update, follow};
 
 use crate::Settings;
@@ -43,13 +43,13 @@ fn transcribe(session: &Session, writer: &AudioWriter, settings: &Settings, audi
         outcome = record(session, &mut corrector, writer, update);
         if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let mut stream = Stream::new(&*settings.recognizer, &settings.voice, request);
+    let mut stream = Stream::new(&*settings.recognizer, &settings.voice, request).map_err(ApiError::internal)?;
     let followed = follow(&mut stream, audio, false, tell);
     outcome.and(followed.map_err(ApiError::internal))
 }
 
-fn words_of(line: &Line) -> Vec<Heard<'_>> {
-    line.words.iter().map(|word| Heard { text: &word.text, confidence: Some(word.confidence) }).collect()
+fn words_of(line: &Line) -> Vec<HypothesisWord<'_>> {
+    line.words.iter().map(|word| HypothesisWord { text: &word.text, confidence: Some(word.confidence) }).collect()
 }
 
 fn record(session: &Session, corrector: &mut Corrector, writer: &AudioWriter, update: Update) -> Result<()> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use misheard_correct::{Change, Layer};
 use misheard_speech::Word;
+use misheard_transcript::{Timing, retime};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -160,15 +161,16 @@ fn replace(caption: &Caption, positions: Range<usize>, to: &str, layer: Author, 
     if fresh.is_empty() && (!gone.is_empty() || old.is_empty()) {
         fresh.push("");
     }
-    let start = gone
-        .first()
-        .map_or(old[..head].last().map_or(removed[0].word.start, |cell| cell.word.end), |cell| cell.word.start);
-    let share = gone.last().map_or(0.0, |cell| cell.word.end - start) / fresh.len().max(1) as f64;
-    let confidence = removed.iter().map(|cell| cell.word.confidence).sum::<f64>() / removed.len() as f64;
-    let written = fresh.iter().enumerate().map(|(index, text)| {
-        let start = start + share * index as f64;
+    let timing =
+        |word: &Word| Timing { start: Some(word.start), end: Some(word.end), confidence: Some(word.confidence) };
+    // Words that are only added take no time.
+    let moment = old[..head].last().map_or(removed[0].word.start, |cell| cell.word.end);
+    let timings = retime(&Vec::from_iter(gone.iter().map(|cell| timing(&cell.word))), &fresh);
+    let written = fresh.iter().zip(timings).enumerate().map(|(index, (text, timing))| {
+        let [start, end] = [timing.start, timing.end].map(|time| time.unwrap_or(moment));
+        let confidence = timing.confidence.unwrap_or(removed[0].word.confidence);
         let joined = index == 0 && gone.first().is_some_and(|cell| cell.word.joined);
-        let word = Word { text: (*text).to_owned(), start, end: start + share, confidence, joined };
+        let word = Word { text: (*text).to_owned(), start, end, confidence, joined };
         Cell { origin: (None, 0), word, changed: Some(layer), confirmed: false }
     });
     let kept = |cells: &[&Cell]| cells.iter().copied().cloned().collect::<Vec<_>>();

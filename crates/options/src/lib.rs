@@ -20,7 +20,7 @@ pub use list::{List, no_terms};
 pub use reading::{PairingOptions, ReferenceOptions, TrainingOptions};
 pub use scoring::{AlignmentOptions, AnalysisOptions, Missing, PlanOptions, ScoringOptions, crossed};
 pub use text::TextOptions;
-pub use values::{Confidence, Rate, ValueError, Weight, one_of};
+pub use values::{Bounded, Confidence, Rate, ValueError, Weight, from_text, one_of};
 
 /// Why options that are each well formed cannot be used.
 #[derive(Debug, thiserror::Error)]

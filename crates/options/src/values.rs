@@ -46,8 +46,34 @@ where
 }
 
 /// Reads a value from its text. [`crate::from_keys`] offers a number as text too.
-fn from_text<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
+pub fn from_text<'de, T: FromStr<Err: Display>, D: Deserializer<'de>>(input: D) -> Result<T, D::Error> {
     String::deserialize(input)?.parse().map_err(de::Error::custom)
+}
+
+/// A number from `MIN` to `MAX`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounded<T, const MIN: i32, const MAX: i32>(pub T);
+
+impl<T: Copy + FromStr + Into<f64>, const MIN: i32, const MAX: i32> FromStr for Bounded<T, MIN, MAX> {
+    type Err = ValueError;
+
+    fn from_str(text: &str) -> Result<Self, ValueError> {
+        let [min, max] = [MIN, MAX].map(f64::from);
+        let number = text.parse().ok().filter(|&number: &T| (min..=max).contains(&number.into()));
+        number.map(Self).ok_or(ValueError::Range { min, max })
+    }
+}
+
+impl<T: Display, const MIN: i32, const MAX: i32> Display for Bounded<T, MIN, MAX> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.fmt(out)
+    }
+}
+
+impl<'de, T: Copy + FromStr + Into<f64>, const MIN: i32, const MAX: i32> Deserialize<'de> for Bounded<T, MIN, MAX> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        from_text(input)
+    }
 }
 
 /// "0.12" or "12%". A bare "12" could be either, and is refused.

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::LazyLock;
 
-use misheard_engine::EngineOptions;
+use misheard_jobs::transcribe::TranscriberOptions;
 use misheard_options::{JudgingOptions, Key, ScoringOptions, keys};
 use pyo3::exceptions::{PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
@@ -14,8 +14,8 @@ pyo3::create_exception!(misheard, MisheardWarning, PyUserWarning, "Something may
 
 /// The flags that the libraries' messages name as remedies, and that are keywords here.
 static KEYWORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let declared = [keys::<ScoringOptions>(), keys::<JudgingOptions>(), keys::<EngineOptions>()];
-    let names = declared.iter().flatten().map(Key::name).chain(["allow_damaged"]);
+    let declared = [keys::<ScoringOptions>(), keys::<JudgingOptions>(), keys::<TranscriberOptions>()];
+    let names = declared.iter().flatten().map(Key::name);
     names.map(|name| name.replace('_', "-")).collect()
 });
 

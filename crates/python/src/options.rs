@@ -36,21 +36,27 @@ impl Options {
 
 /// A keyword that is `None` keeps its default.
 pub(crate) fn from_keywords<T: Args + DeserializeOwned>(keywords: &Bound<'_, PyDict>) -> PyResult<T> {
-    let refusal = |name: &str, cause: &str| {
-        let given = keywords.as_any().get_item(name).and_then(|value| value.repr());
-        format!("{name} cannot be {:.60}: {cause}", given.map(|text| text.to_string()).unwrap_or_default())
-    };
+    from_keys(&as_keys(keywords)?).map_err(|KeyError { key, problem, .. }| match problem {
+        Problem::Unknown(_) => PyTypeError::new_err(format!("there is no option {key:?}")),
+        Problem::Type(cause) => PyTypeError::new_err(refusal(keywords, &key, &cause)),
+        Problem::Value(cause) => PyValueError::new_err(refusal(keywords, &key, &cause)),
+    })
+}
+
+pub(crate) fn as_keys(keywords: &Bound<'_, PyDict>) -> PyResult<Map<String, Value>> {
     let mut keys = Map::new();
     for (name, value) in keywords {
         let name: String = name.extract()?;
-        let value = json(&value, 0).ok_or_else(|| PyTypeError::new_err(refusal(&name, "no option takes this type")))?;
+        let no_such_type = || PyTypeError::new_err(refusal(keywords, &name, "no option takes this type"));
+        let value = json(&value, 0).ok_or_else(no_such_type)?;
         keys.insert(name, value);
     }
-    from_keys(&keys).map_err(|KeyError { key, problem, .. }| match problem {
-        Problem::Unknown(_) => PyTypeError::new_err(format!("there is no option {key:?}")),
-        Problem::Type(cause) => PyTypeError::new_err(refusal(&key, &cause)),
-        Problem::Value(cause) => PyValueError::new_err(refusal(&key, &cause)),
-    })
+    Ok(keys)
+}
+
+fn refusal(keywords: &Bound<'_, PyDict>, name: &str, cause: &str) -> String {
+    let given = keywords.as_any().get_item(name).and_then(|value| value.repr());
+    format!("{name} cannot be {:.60}: {cause}", given.map(|text| text.to_string()).unwrap_or_default())
 }
 
 fn json(value: &Bound<'_, PyAny>, depth: usize) -> Option<Value> {

@@ -1,22 +1,22 @@
-//! A loaded model, and the pipeline of `misheard transcribe` around it.
+//! The model of `misheard transcribe`, kept loaded.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use misheard_audio::{Audio, Selection};
 use misheard_core::MAX_THREADS;
-use misheard_engine::{Engine, EngineOptions, USUAL_MODEL, from_settings, thread_count};
-use misheard_speech::{Heard, Job, Pipeline, Recognizer as _, Request};
+use misheard_engine::{DEFAULT_MODEL, Loading, thread_count};
+use misheard_jobs::transcribe::{Event, Failure, Transcriber, TranscriberOptions, losses};
+use misheard_options::from_keys;
+use misheard_systems::{Input, Source};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
 
-use crate::errors::{bad_value, detached};
+use crate::errors::{bad_value, detached, with_keywords};
+use crate::options::as_keys;
 
 #[derive(FromPyObject)]
-enum Source {
+enum Audio {
     Encoded(PyBackedBytes),
     File(PathBuf),
 }
@@ -25,7 +25,7 @@ enum Source {
 #[derive(FromPyObject)]
 struct Clip {
     name: String,
-    source: Source,
+    source: Audio,
     offset: f64,
     duration: Option<f64>,
     lang: Option<String>,
@@ -33,97 +33,73 @@ struct Clip {
 }
 
 impl Clip {
-    fn open(&self, channel: Option<usize>) -> Result<Audio, misheard_audio::Error> {
-        let selection = Selection { offset: self.offset, duration: self.duration, channel };
-        match &self.source {
-            Source::File(path) => Audio::open(path, selection),
-            Source::Encoded(bytes) => Audio::part_of_bytes(&self.name, bytes.to_vec(), selection),
-        }
+    fn input(&self, transcriber: &Transcriber) -> Input {
+        let source = match &self.source {
+            Audio::File(path) => Source::File(path.clone()),
+            Audio::Encoded(bytes) => Source::Bytes { name: self.name.clone(), bytes: bytes[..].into() },
+        };
+        let clip = misheard_formats::Clip {
+            offset: self.offset,
+            duration: self.duration,
+            language: self.lang.clone(),
+            terms: self.terms.clone(),
+            ..Default::default()
+        };
+        transcriber.input(&clip, source)
     }
 }
 
-/// Hears nothing more once Python has a signal to raise, so that Ctrl-C need not wait for a long recording.
-struct Interruptible<'a> {
-    engine: &'a Engine,
-    is_stopped: AtomicBool,
-}
-
-impl misheard_speech::Recognizer for Interruptible<'_> {
-    fn recognize(&self, samples: &[f32], request: &Request) -> Result<Heard, String> {
-        if self.is_stopped.load(Relaxed) {
-            Err("interrupted".into())
-        } else {
-            self.engine.whisper.recognize(samples, request)
-        }
-    }
-
-    fn check(&self, request: &Request) -> Result<(), String> {
-        self.engine.whisper.check(request)
-    }
-}
-
-fn engine_options(settings: &[(String, String)]) -> PyResult<EngineOptions> {
-    from_settings(settings).map_err(|bad| bad_value(bad.cause))
+fn options(keywords: &Bound<'_, PyDict>) -> PyResult<TranscriberOptions> {
+    from_keys(&as_keys(keywords)?).map_err(bad_value)
 }
 
 /// Refuses bad settings without loading a model.
 #[pyfunction]
-pub(crate) fn check_recognizer(settings: Vec<(String, String)>) -> PyResult<()> {
-    engine_options(&settings).map(drop)
+pub(crate) fn check_recognizer(keywords: &Bound<'_, PyDict>) -> PyResult<()> {
+    options(keywords).map(drop)
 }
 
 #[pyclass(frozen, module = "misheard._native")]
-pub(crate) struct Recognizer {
-    options: EngineOptions,
-    engine: Engine,
-    threads: usize,
-}
+pub(crate) struct Recognizer(Transcriber);
 
 #[pymethods]
 impl Recognizer {
     #[new]
-    fn new(py: Python<'_>, settings: Vec<(String, String)>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
-        detached(py, || {
-            let options = engine_options(&settings)?;
-            let threads = thread_count(threads).min(MAX_THREADS);
-            let engine = options.load(USUAL_MODEL, has_terms, threads, Arc::new(|_, _, _| ())).map_err(bad_value)?;
-            engine.whisper.check(&options.request(None, Vec::new())).map_err(bad_value)?;
-            Ok(Self { options, engine, threads })
-        })
+    fn new(keywords: &Bound<'_, PyDict>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
+        let options = options(keywords)?;
+        let threads = thread_count(threads).min(MAX_THREADS);
+        let loading = Loading { default_model: DEFAULT_MODEL, has_terms, threads, downloads: &|_, _, _| {} };
+        detached(keywords.py(), || Transcriber::load(options, loading).map(Self).map_err(bad_value))
     }
 
     /// Everything that decides the words, as JSON.
     #[getter]
     fn settings(&self) -> String {
-        self.engine.settings.to_string()
+        self.0.settings().to_string()
     }
 
-    /// For each clip, true and its transcript as JSON, or false and why it has none.
-    fn transcribe(&self, py: Python<'_>, clips: Vec<Clip>, channel: Option<usize>) -> PyResult<Vec<(bool, String)>> {
+    /// For each clip, its transcript as JSON and the warnings about it; or `None` and why it has none.
+    fn transcribe(&self, py: Python<'_>, clips: Vec<Clip>) -> PyResult<Vec<(Option<String>, Vec<String>)>> {
         detached(py, || {
-            let recognizer = Interruptible { engine: &self.engine, is_stopped: AtomicBool::new(false) };
-            let signal = RefCell::new(Ok(()));
-            let progress = |_| {
-                if let Err(raised) = Python::attach(|py| py.check_signals()) {
-                    recognizer.is_stopped.store(true, Relaxed);
-                    *signal.borrow_mut() = Err(raised);
-                }
-            };
-            let job = |clip: &Clip| Job {
-                audio: clip.open(channel),
-                request: self.options.request(clip.lang.as_ref(), clip.terms.clone()),
-                offset: clip.offset,
-            };
-            let voice = &self.engine.voice;
-            let threads = self.threads;
             let mut results = Vec::new();
-            let pipeline = Pipeline { recognizer: &recognizer, voice, threads, progress: &progress };
-            let _ = pipeline.run(clips.iter().map(job), |result| {
-                let json = result.map(|transcript| serde_json::to_string(&transcript).expect("transcripts serialise"));
-                results.push((json.is_ok(), json.unwrap_or_else(|error| error.to_string())));
-                if signal.borrow().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            let flow = self.0.transcribe(&mut clips.iter().map(|clip| clip.input(&self.0)), |event| {
+                if let Event::Done(result) = event {
+                    let name = &clips[results.len()].name;
+                    results.push(match *result {
+                        Ok(transcription) => {
+                            let warnings = losses(&transcription).map(|loss| with_keywords(&format!("{name}: {loss}")));
+                            (serde_json::to_string(&transcription).ok(), warnings.collect())
+                        }
+                        Err(Failure::System(cause)) => (None, vec![with_keywords(&cause)]),
+                        Err(Failure::Damaged(damage)) => {
+                            (None, vec![format!("{name}: {damage}; allow_damaged=True transcribes the rest")])
+                        }
+                    });
+                }
+                // So that Ctrl-C need not wait for a long recording.
+                Python::attach(|py| py.check_signals()).map_or_else(ControlFlow::Break, ControlFlow::Continue)
             });
-            signal.into_inner().map(|()| results)
+            flow.break_value().map_or(Ok(results), Err)
         })
     }
 }

@@ -2,184 +2,201 @@
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
-use std::sync::{Mutex, mpsc};
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, SendError, Sender};
 
-use misheard_audio::{Audio, AudioFacts, Error};
+use misheard_audio::{Audio, AudioFacts};
 
-use crate::gate::{FRAME_SECONDS, Frame, Gate};
-use crate::hear::{Outcome, hear};
+use crate::chunk::take_chunk;
+use crate::gate::{Frame, Gate};
 use crate::lines::into_lines;
-use crate::transcript::put_in_order;
-use crate::window::{stretches, take_window};
-use crate::{Cut, Recognizer, Request, Transcript, VoiceSettings, Why, join_words};
+use crate::transcription::Collector;
+use crate::{Chunk, Error, Hypothesis, Prefix, Recognizer, Request, Transcription, Utterance, VoiceSettings};
 
-/// Each window being heard costs memory; beyond this many, threads share windows.
-const MAX_WINDOWS: usize = 8;
+/// Each batch at work costs memory; beyond this many, threads share batches.
+const MAX_WORKERS: usize = 8;
+/// How far to read in search of work for all threads.
+const MAX_LOOKAHEAD: usize = 100;
 
 pub struct Job {
-    pub audio: Result<Audio, Error>,
+    pub audio: Result<Audio, misheard_audio::Error>,
     pub request: Request,
     /// Where the audio starts in its file, in seconds.
     pub offset: f64,
+}
+
+pub enum Progress {
+    /// So many more seconds of audio are done.
+    Seconds(f64),
+    /// The result of the next job.
+    Done(Box<Result<Transcription, Error>>),
 }
 
 pub struct Pipeline<'a> {
     pub recognizer: &'a dyn Recognizer,
     pub voice: &'a VoiceSettings,
     pub threads: usize,
-    /// Is told of each further stretch of audio that is done, in seconds.
-    pub progress: &'a dyn Fn(f64),
 }
 
+/// A part of a job, with its number among those of all jobs.
+type Numbered<T> = (usize, Piece<T>);
+
 enum Piece<T> {
-    Window(T),
+    Chunk(T),
+    /// With the job's offset.
     End(Result<(AudioFacts, f64), Error>),
 }
 
-struct Window {
+struct Waiting {
     name: String,
     frames: Vec<Frame>,
     request: Request,
 }
 
-type HeardWindow = (Vec<(f64, f64)>, Result<Outcome, Error>);
+struct Recognized {
+    spans: Vec<(f64, f64)>,
+    result: Result<Hypothesis, Error>,
+}
 
 impl Pipeline<'_> {
-    /// Gives `done` each job's result in turn, until it breaks off.
+    pub fn transcribe(&self, job: Job) -> Result<Transcription, Error> {
+        let flow = self.run([job].into_iter(), |progress| match progress {
+            Progress::Seconds(_) => ControlFlow::Continue(()),
+            Progress::Done(result) => ControlFlow::Break(*result),
+        });
+        flow.break_value().expect("every job has a result")
+    }
+
+    /// Runs until all is done, or `report` breaks off; then only the batches at work are finished.
     pub fn run<B>(
         &self,
         jobs: impl Iterator<Item = Job> + Send,
-        mut done: impl FnMut(Result<Transcript, Error>) -> ControlFlow<B>,
+        report: impl FnMut(Progress) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let Self { recognizer, voice, threads, .. } = *self;
-        let mut pieces = jobs.flat_map(|job| pieces(job, voice)).enumerate().fuse();
-        // With few windows, as in one short file, each gets several threads.
+        let batch_size = self.recognizer.abilities().batch_size.max(1);
+        let mut pieces = jobs.flat_map(|job| self.pieces(job)).enumerate().fuse();
+        // With few chunks, as in one short file, each batch gets several threads.
         let mut first = Vec::new();
-        let mut windows = 0;
-        while windows < threads.min(MAX_WINDOWS) && first.len() < 100 {
+        let mut chunks = 0;
+        while chunks < self.threads.min(MAX_WORKERS) * batch_size && first.len() < MAX_LOOKAHEAD {
             let Some(piece) = pieces.next() else { break };
-            windows += usize::from(matches!(piece.1, Piece::Window(_)));
+            chunks += usize::from(matches!(piece.1, Piece::Chunk(_)));
             first.push(piece);
         }
-        let workers = windows.max(1);
+        let workers = chunks.div_ceil(batch_size).max(1);
         let pieces = &Mutex::new(first.into_iter().chain(pieces));
         std::thread::scope(|scope| {
             let (sender, results) = mpsc::channel();
             for worker in 0..workers {
                 let sender = sender.clone();
-                let work = move || {
-                    while let Some((number, piece)) = pieces.lock().ok().and_then(|mut pieces| pieces.next()) {
-                        if sender.send((number, hear_piece(recognizer, piece))).is_err() {
-                            break;
-                        }
-                    }
-                };
-                // A pool each: in a shared one, a thread that waits for help would take up another whole window.
-                let pool = move || rayon::ThreadPoolBuilder::new().num_threads((threads + worker) / workers);
+                let work = move || self.work(pieces, batch_size, &sender);
+                // A pool each: in a shared one, a thread that waits for help would take up another whole batch.
+                let pool = move || rayon::ThreadPoolBuilder::new().num_threads((self.threads + worker) / workers);
                 scope.spawn(move || pool().build().expect("threads can be started").install(work));
             }
             drop(sender);
-            let mut early = BTreeMap::new();
-            let mut next = 0;
-            let mut recording = Recording::default();
-            for (number, piece) in results {
-                early.insert(number, piece);
-                while let Some(piece) = early.remove(&next) {
-                    next += 1;
-                    match piece {
-                        Piece::Window(window) => (self.progress)(recording.add(window)),
-                        Piece::End(end) => {
-                            (self.progress)(
-                                end.as_ref().map_or(0.0, |(audio, _)| (audio.seconds - recording.reached).max(0.0)),
-                            );
-                            done(std::mem::take(&mut recording).finish(end))?;
-                        }
+            collect(results, report)
+        })
+    }
+
+    /// Fails once nobody waits for the results.
+    fn work(
+        &self,
+        pieces: &Mutex<impl Iterator<Item = Numbered<Waiting>>>,
+        batch_size: usize,
+        sender: &Sender<Numbered<Recognized>>,
+    ) -> Result<(), SendError<()>> {
+        let send = |number, piece| sender.send((number, piece)).map_err(|_| SendError(()));
+        loop {
+            let mut batch = Vec::new();
+            if let Ok(mut pieces) = pieces.lock() {
+                while batch.len() < batch_size {
+                    match pieces.next() {
+                        Some((number, Piece::Chunk(waiting))) => batch.push((number, waiting)),
+                        Some((number, Piece::End(end))) => send(number, Piece::End(end))?,
+                        None => break,
                     }
                 }
             }
-            ControlFlow::Continue(())
+            if batch.is_empty() {
+                return Ok(());
+            }
+            let utterances = Vec::from_iter(batch.iter().map(|(_, waiting)| Utterance {
+                audio: Chunk(&waiting.frames),
+                request: &waiting.request,
+                prefix: Prefix::default(),
+            }));
+            let results = self.recognizer.recognize(&utterances);
+            assert_eq!(results.len(), batch.len(), "a recogniser answers each utterance");
+            for ((number, waiting), result) in batch.iter().zip(results) {
+                let spans = Chunk(&waiting.frames).spans().collect();
+                let result = result.map_err(|error| error.in_recording(&waiting.name));
+                send(*number, Piece::Chunk(Recognized { spans, result }))?;
+            }
+        }
+    }
+
+    /// A job's chunks, read as they are asked for, and then its end.
+    fn pieces(&self, Job { mut audio, request, offset }: Job) -> impl Iterator<Item = Piece<Waiting>> {
+        let abilities = self.recognizer.abilities();
+        let mut gate = Gate::new(self.voice);
+        let mut frames = Vec::new();
+        let mut samples = Vec::new();
+        let mut is_read = false;
+        let mut next = move || {
+            let audio = audio.as_mut().map_err(|error| error.clone())?;
+            abilities.check(&request).map_err(|error| error.in_recording(audio.name()))?;
+            loop {
+                if let Some(frames) = take_chunk(&mut frames, abilities.max_seconds, is_read) {
+                    let name = audio.name().to_owned();
+                    return Ok(Piece::Chunk(Waiting { name, frames, request: request.clone() }));
+                } else if is_read {
+                    return Ok(Piece::End(Ok((audio.facts(), offset))));
+                }
+                is_read = !audio.read(&mut samples)?;
+                if is_read { gate.finish(&mut frames)? } else { gate.push(&samples, &mut frames)? }
+            }
+        };
+        let mut has_ended = false;
+        std::iter::from_fn(move || {
+            let piece = (!has_ended).then(|| next().unwrap_or_else(|error| Piece::End(Err(error))))?;
+            has_ended = matches!(piece, Piece::End(_));
+            Some(piece)
         })
     }
 }
 
-fn hear_piece(recognizer: &dyn Recognizer, piece: Piece<Window>) -> Piece<HeardWindow> {
-    match piece {
-        Piece::Window(Window { name, frames, request }) => {
-            let outcome = hear(recognizer, &frames, 0, &request).map_err(|cause| Error { path: name, cause });
-            Piece::Window((stretches(&frames).collect(), outcome))
-        }
-        Piece::End(end) => Piece::End(end),
-    }
-}
-
-/// A job's windows, read as they are asked for, and then its end.
-fn pieces(
-    Job { mut audio, request, offset }: Job,
-    voice: &VoiceSettings,
-) -> impl Iterator<Item = Piece<Window>> + use<> {
-    let mut gate = Gate::new(voice);
-    let mut frames = Vec::new();
-    let mut samples = Vec::new();
-    let mut is_read = false;
-    let mut next = move || {
-        let audio = audio.as_mut().map_err(|error| error.clone())?;
-        loop {
-            if let Some(frames) = take_window(&mut frames, is_read) {
-                return Ok(Piece::Window(Window { name: audio.name().to_owned(), frames, request: request.clone() }));
-            } else if is_read {
-                return Ok(Piece::End(Ok((audio.facts(), offset))));
+/// Puts the workers' results in order, and joins those of each recording.
+fn collect<B>(
+    results: Receiver<Numbered<Recognized>>,
+    mut report: impl FnMut(Progress) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    let mut early = BTreeMap::new();
+    let mut next = 0;
+    let mut collector = Collector::default();
+    let mut failure = None;
+    for (number, piece) in results {
+        early.insert(number, piece);
+        while let Some(piece) = early.remove(&next) {
+            next += 1;
+            let before = collector.reached;
+            match piece {
+                Piece::Chunk(Recognized { spans, result }) => {
+                    let hypothesis = result.map_err(|error| failure.get_or_insert(error)).unwrap_or_default();
+                    collector.add(spans, hypothesis);
+                    report(Progress::Seconds(collector.reached - before))?;
+                }
+                Piece::End(end) => {
+                    report(Progress::Seconds(
+                        end.as_ref().map_or(0.0, |(audio, _)| (audio.seconds - before).max(0.0)),
+                    ))?;
+                    let whole = std::mem::take(&mut collector);
+                    let end = failure.take().map_or(end, Err);
+                    let result = end.map(|(audio, offset)| whole.finish(audio, offset, into_lines));
+                    report(Progress::Done(Box::new(result)))?;
+                }
             }
-            is_read = !audio.read(&mut samples)?;
-            if is_read { gate.finish(&mut frames)? } else { gate.push(&samples, &mut frames)? }
-        }
-    };
-    let mut has_ended = false;
-    std::iter::from_fn(move || {
-        let piece = (!has_ended).then(|| next().unwrap_or_else(|error| Piece::End(Err(error))))?;
-        has_ended = matches!(piece, Piece::End(_));
-        Some(piece)
-    })
-}
-
-#[derive(Default)]
-pub(crate) struct Recording {
-    pub outcome: Outcome,
-    failure: Option<Error>,
-    reached: f64,
-}
-
-impl Recording {
-    /// Gives the seconds gained.
-    pub fn add(&mut self, (stretches, outcome): HeardWindow) -> f64 {
-        let before = self.reached;
-        for (start, end) in stretches {
-            self.pass_over(start);
-            self.reached = end;
-        }
-        match outcome {
-            Ok(outcome) => self.outcome.extend(outcome),
-            Err(error) => self.failure = self.failure.take().or(Some(error)),
-        }
-        self.reached - before
-    }
-
-    fn pass_over(&mut self, until: f64) {
-        if until > self.reached + FRAME_SECONDS / 100.0 {
-            self.outcome.cut.push(Cut { start: self.reached, end: until, why: Why::NoVoice, text: String::new() });
         }
     }
-
-    pub fn finish(mut self, end: Result<(AudioFacts, f64), Error>) -> Result<Transcript, Error> {
-        let (audio, offset) = self.failure.take().map_or(end, Err)?;
-        self.pass_over(audio.seconds);
-        let Outcome { mut words, mut cut, languages } = self.outcome;
-        put_in_order(&mut words, 0.0, audio.seconds);
-        words.iter_mut().for_each(|word| word.shift(offset));
-        cut.sort_by(|a, b| a.start.total_cmp(&b.start));
-        cut.iter_mut().for_each(|cut| (cut.start, cut.end) = (cut.start + offset, cut.end.min(audio.seconds) + offset));
-        let mut counts = BTreeMap::<String, usize>::new();
-        languages.into_iter().for_each(|(language, words)| *counts.entry(language).or_default() += words);
-        let language = counts.into_iter().max_by_key(|entry| entry.1).map(|entry| entry.0);
-        Ok(Transcript { text: join_words(&words), segments: into_lines(&words), language, cut, audio })
-    }
+    ControlFlow::Continue(())
 }

@@ -4,17 +4,17 @@ use std::collections::VecDeque;
 
 use misheard_audio::{Detector, Error, FRAME, RATE, VoiceModel};
 
-pub(crate) const FRAME_SECONDS: f64 = FRAME as f64 / RATE as f64;
+pub const FRAME_SECONDS: f64 = FRAME as f64 / RATE as f64;
 /// A voice that has begun goes on until its probability falls to this share of the threshold.
 const HOLD: f32 = 0.7;
 /// Fewer voiced frames in a row are a click.
-const SHORTEST_VOICE: usize = 3;
+const MIN_VOICED_FRAMES: usize = 3;
 /// Shorter pauses stay, since the model punctuates by them.
-const SHORTEST_CUT: f64 = 1.0;
+const MIN_CUT_SECONDS: f64 = 1.0;
 
 #[derive(Clone)]
 pub struct VoiceSettings {
-    /// Off, every frame passes; the detector still helps to place windows and words.
+    /// Off, every frame passes; the detector still helps to cut chunks and time words.
     pub is_on: bool,
     pub model: VoiceModel,
     pub threshold: f32,
@@ -31,14 +31,14 @@ impl Default for VoiceSettings {
 
 #[derive(Clone)]
 pub(crate) struct Frame {
-    /// Its place in the recording.
+    /// Its position in the recording.
     pub index: usize,
     pub samples: [f32; FRAME],
     pub voice: f32,
     pub is_voiced: bool,
 }
 
-pub(crate) fn frames_in(seconds: f64) -> usize {
+pub fn frames_in(seconds: f64) -> usize {
     (seconds / FRAME_SECONDS).ceil() as usize
 }
 
@@ -76,7 +76,7 @@ impl Gate {
         let mut unframed = std::mem::take(&mut self.unframed);
         unframed.extend_from_slice(samples);
         let (frames, rest) = unframed.as_chunks();
-        frames.iter().try_for_each(|frame| self.judge(frame, passed))?;
+        frames.iter().try_for_each(|frame| self.classify(frame, passed))?;
         self.unframed = rest.to_vec();
         Ok(())
     }
@@ -89,15 +89,15 @@ impl Gate {
         self.quiet as f64 * FRAME_SECONDS
     }
 
-    fn judge(&mut self, samples: &[f32; FRAME], passed: &mut Vec<Frame>) -> Result<(), Error> {
+    fn classify(&mut self, samples: &[f32; FRAME], passed: &mut Vec<Frame>) -> Result<(), Error> {
         let VoiceSettings { is_on, threshold, lead, tail, .. } = self.settings;
         let voice = self.detector.voice(samples)?;
         let is_voiced = voice >= threshold * if self.voiced_run > 0 { HOLD } else { 1.0 };
         self.voiced_run = if is_voiced { self.voiced_run + 1 } else { 0 };
         self.held.push_back(Frame { index: self.next_index, samples: *samples, voice, is_voiced });
         self.next_index += 1;
-        self.quiet = if self.voiced_run >= SHORTEST_VOICE { 0 } else { self.quiet + 1 };
-        if self.voiced_run >= SHORTEST_VOICE || !is_on {
+        self.quiet = if self.voiced_run >= MIN_VOICED_FRAMES { 0 } else { self.quiet + 1 };
+        if self.voiced_run >= MIN_VOICED_FRAMES || !is_on {
             self.tail_left = frames_in(tail);
             self.is_cutting = false;
             passed.extend(self.held.drain(..));
@@ -105,7 +105,7 @@ impl Gate {
             self.tail_left -= 1;
             passed.extend(self.held.drain(..));
         } else {
-            self.is_cutting |= self.held.len() > frames_in(lead + SHORTEST_CUT);
+            self.is_cutting |= self.held.len() > frames_in(lead + MIN_CUT_SECONDS);
             if self.is_cutting {
                 self.held.drain(..self.held.len().saturating_sub(frames_in(lead) + self.voiced_run));
             }

@@ -1,26 +1,32 @@
-//! From a recording to timed lines, with any recogniser.
+//! From a recording to a transcript, with any recogniser.
 //!
-//! Audio is cut into frames, the gate drops the long pauses, and the rest is packed into windows. Windows do not
-//! depend on each other, so they are heard side by side and one bad window cannot spoil the next.
+//! Audio is cut into frames, the gate drops the long pauses, and the rest is packed into chunks as long as the
+//! recogniser takes. Chunks do not depend on each other, so they run side by side and a bad one cannot spoil the next.
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod abilities;
 mod batch;
+mod chunk;
+mod error;
 mod follow;
 mod gate;
-mod guards;
-mod hear;
+mod latency;
 mod lines;
 mod recognizer;
 mod stream;
-mod transcript;
-mod window;
-mod write;
+mod transcription;
+mod word;
 
-pub use batch::{Job, Pipeline};
-pub use follow::{Latencies, Latency, follow};
-pub use gate::VoiceSettings;
-pub use recognizer::{Ending, Heard, Recognizer, Request};
+pub use abilities::Abilities;
+pub use batch::{Job, Pipeline, Progress};
+pub use chunk::Chunk;
+pub use error::Error;
+pub use follow::follow;
+pub use gate::{FRAME_SECONDS, VoiceSettings, frames_in};
+pub use latency::{Latencies, Latency};
+pub use lines::{Line, to_transcript};
+pub use recognizer::{Hypothesis, Prefix, Recognizer, Request, Utterance};
 pub use stream::{Stream, Update};
-pub use transcript::{Cut, Line, Transcript, Why, Word, join_words};
-pub use write::{Format, Writer};
+pub use transcription::{Cut, CutReason, Transcription};
+pub use word::{Word, join_words};

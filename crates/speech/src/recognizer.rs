@@ -1,47 +1,73 @@
 //! What a model must do. Nothing else in the pipeline knows which model it is, or where it runs.
 
-use crate::Word;
+use crate::{Abilities, Chunk, Cut, CutReason, Error, Word, join_words};
 
 pub trait Recognizer: Send + Sync {
-    /// The words in at most 30 s of 16 kHz audio.
-    fn recognize(&self, samples: &[f32], request: &Request) -> Result<Heard, String>;
+    fn abilities(&self) -> &Abilities;
 
     /// Refuses what `recognize` would, before any audio is read.
-    fn check(&self, request: &Request) -> Result<(), String>;
+    fn check(&self, request: &Request) -> Result<(), Error> {
+        self.abilities().check(request)
+    }
+
+    /// One result for each of `batch`, in order. Its requests and lengths are within the abilities.
+    fn recognize(&self, batch: &[Utterance<'_>]) -> Vec<Result<Hypothesis, Error>>;
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// A BCP 47 tag. Without it the language is detected.
     pub language: Option<String>,
-    /// Names to lean toward.
+    /// Names to bias the search toward.
     pub terms: Vec<String>,
     /// Text that the model takes to have come before the audio.
     pub prompt: String,
-    /// The words with which the audio opens. They are taken as given, and only those after them are heard.
-    pub said: String,
-    /// A last resort against a loop, which real repetition suffers from too.
-    pub forbid_repeats: bool,
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Heard {
-    /// Times count from the first sample given.
+/// One input of a recogniser.
+#[derive(Clone, Copy)]
+pub struct Utterance<'a> {
+    pub audio: Chunk<'a>,
+    pub request: &'a Request,
+    pub prefix: Prefix<'a>,
+}
+
+/// In a stream, the start of the audio, which is there as context: only the words after it are wanted.
+#[derive(Clone, Copy, Default)]
+pub struct Prefix<'a> {
+    pub frames: usize,
+    /// What was said in them, which is already final.
+    pub words: &'a [Word],
+}
+
+/// What a recogniser made of an utterance. Times are those of the recording.
+#[derive(Debug, Default)]
+pub struct Hypothesis {
     pub words: Vec<Word>,
-    pub ending: Ending,
-    pub language: String,
-    /// The probability of the likeliest language, whichever was asked for; 1 for a model of one language.
-    pub language_confidence: f32,
-    /// The model's own probability that nobody speaks.
-    pub no_speech: f32,
+    pub cuts: Vec<Cut>,
+    /// Each with its number of words.
+    pub languages: Vec<(String, usize)>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Ending {
-    #[default]
-    Complete,
-    /// It repeated itself, or ran out of room.
-    Loop,
-    /// It reached the user's limit on tokens.
-    Limit,
+impl Hypothesis {
+    /// From all the words of an utterance, timed from its first sample.
+    pub fn new(utterance: &Utterance<'_>, mut words: Vec<Word>, language: Option<String>) -> Self {
+        let prefix_end = utterance.audio.part(0..utterance.prefix.frames).seconds();
+        words.retain(|word| word.start + word.end >= 2.0 * prefix_end);
+        words.iter_mut().for_each(|word| utterance.audio.to_recording_time(word));
+        let languages = Vec::from_iter(language.map(|language| (language, words.len())));
+        Self { words, cuts: Vec::new(), languages }
+    }
+
+    /// Lists `audio` as giving no text, with the `words` that were rejected there.
+    pub fn cut(&mut self, audio: Chunk<'_>, why: CutReason, words: &[Word]) {
+        let mut text = join_words(words);
+        self.cuts.extend(audio.spans().map(|(start, end)| Cut { start, end, why, text: std::mem::take(&mut text) }));
+    }
+
+    pub(crate) fn extend(&mut self, later: Self) {
+        self.words.extend(later.words);
+        self.cuts.extend(later.cuts);
+        self.languages.extend(later.languages);
+    }
 }

@@ -1,5 +1,5 @@
-//! What misheard itself writes: saved runs, locks and the parts of shards. Each has a version, is written so that a
-//! reader sees all of it or none, and stays readable in every later release.
+//! What misheard itself writes: saved runs, locks, the parts of shards, transcript rows and journals. Each has a
+//! version, is written so that a reader sees all of it or none, and stays readable in every later release.
 //!
 //! Internal to misheard. The supported library is the `misheard` crate.
 #![doc(hidden)]
@@ -8,15 +8,18 @@
 mod atomic;
 mod bench_manifest;
 mod draft_folder;
+mod journal;
 mod lock;
 mod part;
 mod provenance;
 mod saved_run;
 mod shard;
+pub mod transcripts;
 mod version;
 
 pub use atomic::{refuse_to_overwrite, write_atomically, write_json};
 pub use bench_manifest::{BenchManifest, OVERALL, RUNS, SETUPS, is_bench, read_setups, saved_run_in, write_setups};
+pub use journal::{Journal, Record};
 pub use lock::{Freezing, Lock};
 /// Faults in our files are told as those in other people's are: by file, line and cause.
 pub use misheard_formats::Error;

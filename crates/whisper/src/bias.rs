@@ -1,9 +1,12 @@
-//! Leans the search toward a list of terms.
+//! Biases the search toward a list of terms.
 //!
 //! A beam earns a bonus while it spells a term, and gives it back if it strays before the end. So a term wins only
-//! where the model already half hears it, and other words are ranked as before. A prompt does neither.
+//! where the model already finds it plausible, and other words are ranked as before. A prompt does neither.
 
 use std::collections::BTreeMap;
+
+use misheard_core::is_unspaced;
+use misheard_speech::Error;
 
 use crate::vocabulary::Vocabulary;
 
@@ -43,7 +46,7 @@ impl Default for Bias {
 }
 
 impl Bias {
-    pub fn new(terms: &[String], vocabulary: &Vocabulary) -> Result<Self, String> {
+    pub fn new(terms: &[String], vocabulary: &Vocabulary) -> Result<Self, Error> {
         let Self { mut nodes } = Self::default();
         for spelling in terms.iter().flat_map(|term| spellings(term.trim())) {
             let mut node = 0;
@@ -86,7 +89,7 @@ fn spellings(term: &str) -> Vec<String> {
     };
     let title = term.split(' ').map(capital).collect::<Vec<_>>().join(" ");
     let mut spellings = vec![format!(" {term}"), format!(" {}", capital(term)), format!(" {title}")];
-    spellings.extend(term.starts_with(crate::words::is_unspaced).then(|| term.to_owned()));
+    spellings.extend(term.starts_with(is_unspaced).then(|| term.to_owned()));
     spellings.dedup();
     if term.is_empty() { Vec::new() } else { spellings }
 }

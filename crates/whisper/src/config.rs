@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 /// Of every layer normalisation.
 pub(crate) const EPSILON: f32 = 1e-5;
-/// Places of 20 ms in the 30 s that the encoder takes.
+/// Frames of 20 ms in the 30 s that the encoder takes.
 pub(crate) const POSITIONS: usize = 1500;
 /// Each head's attention is kept for every token, so a large model without a list of heads uses some.
 const MAX_ALIGNMENT_HEADS: usize = 32;

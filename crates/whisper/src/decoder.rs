@@ -48,7 +48,7 @@ pub(crate) struct Session<'a> {
     decoder: &'a Decoder,
     /// By layer.
     audio: Vec<Vec<Head>>,
-    heard: usize,
+    audio_frames: usize,
     scratch: Scratch,
     logits: Vec<f32>,
 }
@@ -101,7 +101,7 @@ impl Decoder {
         })
     }
 
-    pub fn listen(&self, encoded: Encoded) -> Session<'_> {
+    pub fn session(&self, encoded: Encoded) -> Session<'_> {
         let width = self.embedding.inputs();
         let mut projected = vec![0.0; 2 * encoded.rows.len()];
         let heads_of = |layer: &Layer| {
@@ -118,7 +118,13 @@ impl Decoder {
             (0..self.heads).into_par_iter().map(head).collect()
         };
         let audio = self.layers.iter().map(heads_of).collect();
-        Session { decoder: self, audio, heard: encoded.heard, scratch: Scratch::default(), logits: Vec::new() }
+        Session {
+            decoder: self,
+            audio,
+            audio_frames: encoded.audio_frames,
+            scratch: Scratch::default(),
+            logits: Vec::new(),
+        }
     }
 }
 
@@ -169,14 +175,14 @@ impl Session<'_> {
 
     fn attend_to_audio(&self, layer: usize, queries: View, out: &mut [f32], steps: &mut [Step]) {
         let decoder = self.decoder;
-        let heard = self.heard;
+        let audio_frames = self.audio_frames;
         let head_width = queries.width / decoder.heads;
         let heads = head_slices(out, queries.width, decoder.heads).into_par_iter().zip(&self.audio[layer]).enumerate();
         let attend = |scratch: &mut AttentionScratch, (index, (mut out, head)): (usize, (Vec<&mut [f32]>, &Head))| {
             let aligns = decoder.alignment_heads.contains(&(layer, index));
             let mut kept = Vec::new();
             head.attend(queries.columns(index * head_width, head_width), scratch, &mut out, |_, weights, _| {
-                kept.extend(aligns.then(|| weights[..heard].to_vec()));
+                kept.extend(aligns.then(|| weights[..audio_frames].to_vec()));
             });
             kept
         };

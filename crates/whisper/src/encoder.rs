@@ -1,7 +1,7 @@
 //! Audio to one vector for each 20 ms.
 //!
-//! Whisper pads every window to 30 s and depends on that padding: without it the decoder loops. But padded places
-//! differ only by position, so one can stand for its neighbours if attention counts it as often as they would be.
+//! Whisper pads every window to 30 s and depends on that padding: without it the decoder loops. But padded frames
+//! differ only by position, so it is enough to encode every ninth, and to weight it nine times in attention.
 
 use misheard_kernels::{Kernels, Matrix, Role, View};
 use misheard_models::{BLOCK, Error, FeedForward, Norm, Scratch, Weights, self_attention};
@@ -11,19 +11,19 @@ use strum::{Display, EnumString, VariantNames};
 use crate::config::{Config, EPSILON, POSITIONS};
 use crate::mel::{HOP, Mel};
 
-/// Places of padding that are all computed: those that hear the audio end, and those at the edge.
+/// Frames of padding that are all encoded: those next to the audio, and those at the edge.
 const WHOLE_AFTER_AUDIO: usize = 25;
 const WHOLE_AT_END: usize = 8;
-const STANDS_FOR: usize = 9;
+const THINNING: usize = 9;
 
 /// How the silence that fills a window to 30 s is computed.
 #[derive(Clone, Copy, Debug, Default, Display, EnumString, PartialEq, VariantNames)]
 #[strum(serialize_all = "lowercase")]
 pub enum Padding {
-    /// One place stands for several.
+    /// Every ninth frame, weighted nine times.
     #[default]
     Thinned,
-    /// Every place, as in the original.
+    /// Every frame, as in the original.
     Full,
 }
 
@@ -47,10 +47,10 @@ struct Layer {
 
 pub(crate) struct Encoded {
     pub rows: Vec<f32>,
-    /// The log of how many places each row stands for.
+    /// The log of each row's weight in attention.
     pub log_counts: Vec<f32>,
     /// The first this many rows are the audio.
-    pub heard: usize,
+    pub audio_frames: usize,
 }
 
 impl Encoder {
@@ -93,21 +93,21 @@ impl Encoder {
 
     pub fn encode(&self, samples: &[f32], padding: Padding) -> Encoded {
         let width = self.positions.len() / POSITIONS;
-        let heard = samples.len().div_ceil(2 * HOP).clamp(1, POSITIONS);
-        // Four places after the audio, the convolutions give the same for each place but the very last.
-        let distinct = POSITIONS.min(heard + 4);
+        let audio_frames = samples.len().div_ceil(2 * HOP).clamp(1, POSITIONS);
+        // Four frames after the audio, the convolutions give the same for each frame but the very last.
+        let distinct = POSITIONS.min(audio_frames + 4);
         let features = self.mel.features(samples, 2 * distinct);
         let convolved = self.convolve(1, &self.convolve(0, &features));
-        let places = places(heard, padding);
-        let mut stream = Vec::with_capacity(places.len() * width);
-        for &(place, _) in &places {
-            let row = if place == POSITIONS - 1 { distinct - 1 } else { place.min(distinct - 2) };
+        let frames = frames_to_encode(audio_frames, padding);
+        let mut stream = Vec::with_capacity(frames.len() * width);
+        for &(frame, _) in &frames {
+            let row = if frame == POSITIONS - 1 { distinct - 1 } else { frame.min(distinct - 2) };
             let row = View::new(&convolved, width).row(row);
-            let position = View::new(&self.positions, width).row(place);
+            let position = View::new(&self.positions, width).row(frame);
             stream.extend(row.iter().zip(position).map(|(value, position)| value + position));
         }
         drop(convolved);
-        let log_counts: Vec<f32> = places.iter().map(|&(_, count)| (count as f32).ln()).collect();
+        let log_counts: Vec<f32> = frames.iter().map(|&(_, count)| (count as f32).ln()).collect();
         let mut projected = vec![0.0; 3 * stream.len()];
         let mut attended = vec![0.0; stream.len()];
         for layer in &self.layers {
@@ -127,7 +127,7 @@ impl Encoder {
             });
         }
         drop((projected, attended));
-        Encoded { rows: self.norm.apply(&stream), log_counts, heard }
+        Encoded { rows: self.norm.apply(&stream), log_counts, audio_frames }
     }
 
     /// Three rows at a time, with a row of zeros at each end. The second convolution takes every other step.
@@ -161,17 +161,17 @@ fn convolution(weights: &Weights, name: &str, outputs: usize, channels: usize) -
     Ok(matrix)
 }
 
-/// The places to compute, each with how many it stands for.
-fn places(heard: usize, padding: Padding) -> Vec<(usize, usize)> {
-    let thin_from = if padding == Padding::Full { POSITIONS } else { POSITIONS.min(heard + WHOLE_AFTER_AUDIO) };
+/// The frames to encode, each with its weight.
+fn frames_to_encode(audio_frames: usize, padding: Padding) -> Vec<(usize, usize)> {
+    let thin_from = if padding == Padding::Full { POSITIONS } else { POSITIONS.min(audio_frames + WHOLE_AFTER_AUDIO) };
     let thin_until = thin_from.max(POSITIONS - WHOLE_AT_END);
-    let thinned = (thin_from..thin_until).step_by(STANDS_FOR).map(|first| {
-        let count = STANDS_FOR.min(thin_until - first);
+    let thinned = (thin_from..thin_until).step_by(THINNING).map(|first| {
+        let count = THINNING.min(thin_until - first);
         (first + count / 2, count)
     });
     (0..thin_from)
-        .map(|place| (place, 1))
+        .map(|frame| (frame, 1))
         .chain(thinned)
-        .chain((thin_until..POSITIONS).map(|place| (place, 1)))
+        .chain((thin_until..POSITIONS).map(|frame| (frame, 1)))
         .collect()
 }

@@ -6,15 +6,22 @@ mod bias;
 mod config;
 mod decoder;
 mod encoder;
+mod guards;
 mod mel;
 mod model;
-mod recognize;
+mod recognizer;
+mod recovery;
 mod repeats;
 mod search;
 mod timing;
 mod vocabulary;
+mod window;
 mod words;
 
 pub use encoder::Padding;
 pub use model::Model;
-pub use recognize::{Decoding, Whisper};
+pub use recognizer::{Decoding, Whisper};
+pub use window::{Decode, Decoded, Ending, Pass};
+
+/// What a checkpoint's `config.json` calls this family.
+pub const MODEL_TYPE: &str = "whisper";

@@ -1,7 +1,7 @@
 //! A loaded checkpoint.
 
 use misheard_kernels::Kernels;
-use misheard_models::{Checkpoint, Downloads, Error, Weights};
+use misheard_models::{Checkpoint, Error, Weights};
 
 use crate::Padding;
 use crate::config::Config;
@@ -17,26 +17,25 @@ pub struct Model {
     pub(crate) encoder: Encoder,
     pub(crate) decoder: Decoder,
     pub(crate) vocabulary: Vocabulary,
-    pub(crate) most_tokens: usize,
+    pub(crate) max_tokens: usize,
 }
 
 impl Model {
-    /// `name` is a folder or a Hugging Face id. The work is shared among the threads of the current pool.
-    pub fn load(name: &str, kernels: Kernels, downloads: Option<Downloads>) -> Result<Self, Error> {
-        let checkpoint = Checkpoint::find(name, &["whisper"], downloads)?;
-        let config = Config::read(&checkpoint)?;
-        let weights = Weights::open(&checkpoint, "model.", kernels)?;
+    /// The work is shared among the threads of the current pool.
+    pub fn load(checkpoint: &Checkpoint, kernels: Kernels) -> Result<Self, Error> {
+        let config = Config::read(checkpoint)?;
+        let weights = Weights::open(checkpoint, "model.", kernels)?;
         let (decoder, (encoder, vocabulary)) = rayon::join(
             || Decoder::load(&weights, &config),
-            || rayon::join(|| Encoder::load(&weights, &config), || Vocabulary::read(&checkpoint, &config)),
+            || rayon::join(|| Encoder::load(&weights, &config), || Vocabulary::read(checkpoint, &config)),
         );
         Ok(Self {
-            name: name.to_owned(),
+            name: checkpoint.name.clone(),
             kernels,
             encoder: encoder?,
             decoder: decoder?,
             vocabulary: vocabulary?,
-            most_tokens: config.max_target_positions,
+            max_tokens: config.max_target_positions,
             revision: weights.revision(),
         })
     }
@@ -48,7 +47,7 @@ impl Model {
 
     /// The logits after each of `tokens`, to check against the original.
     pub fn logits(&self, samples: &[f32], tokens: &[u32], padding: Padding) -> Vec<Vec<f32>> {
-        let mut session = self.decoder.listen(self.encoder.encode(samples, padding));
+        let mut session = self.decoder.session(self.encoder.encode(samples, padding));
         let mut steps = Vec::new();
         tokens.iter().map(|&token| session.advance(&mut [&mut steps], &[token]).to_vec()).collect()
     }

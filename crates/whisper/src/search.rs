@@ -1,8 +1,8 @@
 //! Beam search. With one beam it is greedy.
 
 use misheard_kernels::Kernels;
-use misheard_speech::Ending;
 
+use crate::Ending;
 use crate::bias::{Bias, Progress};
 use crate::decoder::{Session, Steps};
 use crate::repeats::{ends_in_loop, would_repeat};

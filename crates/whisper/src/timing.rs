@@ -4,47 +4,47 @@ use std::sync::Arc;
 
 use crate::decoder::Step;
 
-pub(crate) const PLACE_SECONDS: f64 = 0.02;
+pub(crate) const FRAME_SECONDS: f64 = 0.02;
 
-/// The place in the audio at which each step's token starts.
+/// The frame in the audio at which each step's token starts.
 pub(crate) fn starts(steps: &[Arc<Step>], is_cut_off: bool) -> Vec<usize> {
     let heads = steps[0].attention.len();
-    let mut places = steps[0].attention[0].len();
+    let mut frames = steps[0].attention[0].len();
     // Text that was cut off ends where its last token looked, and must not be stretched over the rest.
     if is_cut_off {
-        let weight = |place: usize| steps[steps.len() - 1].attention.iter().map(|head| head[place]).sum::<f32>();
-        places =
-            (0..places).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).map_or(places, |peak| places.min(peak + 10));
+        let weight = |frame: usize| steps[steps.len() - 1].attention.iter().map(|head| head[frame]).sum::<f32>();
+        frames =
+            (0..frames).max_by(|&a, &b| weight(a).total_cmp(&weight(b))).map_or(frames, |peak| frames.min(peak + 10));
     }
-    let mut affinity = vec![0.0; steps.len() * places];
-    let mut head_rows = vec![0.0; steps.len() * places];
+    let mut affinity = vec![0.0; steps.len() * frames];
+    let mut head_rows = vec![0.0; steps.len() * frames];
     for head in 0..heads {
-        for (row, step) in head_rows.chunks_mut(places).zip(steps) {
+        for (row, step) in head_rows.chunks_mut(frames).zip(steps) {
             let share = step.attention[head].iter().sum::<f32>().recip();
             row.iter_mut().zip(&step.attention[head]).for_each(|(out, weight)| *out = weight * share);
         }
-        standardise_columns(&mut head_rows, places);
-        for (sums, row) in affinity.chunks_mut(places).zip(head_rows.chunks(places)) {
+        standardise_columns(&mut head_rows, frames);
+        for (sums, row) in affinity.chunks_mut(frames).zip(head_rows.chunks(frames)) {
             add_running_median(row, sums);
         }
     }
-    best_path(&affinity, places)
+    best_path(&affinity, frames)
 }
 
-/// A place that every token looks at says nothing about any of them.
-fn standardise_columns(rows: &mut [f32], places: usize) {
-    let count = (rows.len() / places) as f32;
-    let mut means = vec![0.0; places];
-    let mut variances = vec![1e-20_f32; places];
-    rows.chunks(places).for_each(|row| means.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / count));
-    for row in rows.chunks_mut(places) {
+/// A frame that every token looks at says nothing about any of them.
+fn standardise_columns(rows: &mut [f32], frames: usize) {
+    let count = (rows.len() / frames) as f32;
+    let mut means = vec![0.0; frames];
+    let mut variances = vec![1e-20_f32; frames];
+    rows.chunks(frames).for_each(|row| means.iter_mut().zip(row).for_each(|(mean, value)| *mean += value / count));
+    for row in rows.chunks_mut(frames) {
         for ((value, mean), variance) in row.iter_mut().zip(&means).zip(&mut variances) {
             *value -= mean;
             *variance += *value * *value / count;
         }
     }
     let scales: Vec<f32> = variances.iter().map(|variance| variance.sqrt().recip()).collect();
-    rows.chunks_mut(places).for_each(|row| row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale));
+    rows.chunks_mut(frames).for_each(|row| row.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale));
 }
 
 /// The median of seven, by a fixed network of comparisons, which vectorises.
@@ -65,29 +65,29 @@ fn add_running_median(row: &[f32], sums: &mut [f32]) {
     }
 }
 
-/// Dynamic time warping: the place at which the path of most affinity enters each row.
-fn best_path(affinity: &[f32], places: usize) -> Vec<usize> {
-    let rows = affinity.len() / places;
-    // `totals[place + 1]` is the best total into that place of the row; `moves` are rows and places gone back.
-    let mut totals = vec![f32::NEG_INFINITY; places + 1];
+/// Dynamic time warping: the frame at which the path of most affinity enters each row.
+fn best_path(affinity: &[f32], frames: usize) -> Vec<usize> {
+    let rows = affinity.len() / frames;
+    // `totals[frame + 1]` is the best total into that frame of the row; `moves` are rows and frames gone back.
+    let mut totals = vec![f32::NEG_INFINITY; frames + 1];
     let mut moves = Vec::with_capacity(affinity.len());
-    for (row, gains) in affinity.chunks(places).enumerate() {
+    for (row, gains) in affinity.chunks(frames).enumerate() {
         let mut diagonal = if row == 0 { 0.0 } else { f32::NEG_INFINITY };
-        for (place, gain) in gains.iter().enumerate() {
-            let ways = [(diagonal, (1_u8, 1_u8)), (totals[place + 1], (1, 0)), (totals[place], (0, 1))];
+        for (frame, gain) in gains.iter().enumerate() {
+            let ways = [(diagonal, (1_u8, 1_u8)), (totals[frame + 1], (1, 0)), (totals[frame], (0, 1))];
             let (total, back) = ways.into_iter().fold(ways[0], |best, way| if way.0 > best.0 { way } else { best });
-            diagonal = std::mem::replace(&mut totals[place + 1], total + gain);
+            diagonal = std::mem::replace(&mut totals[frame + 1], total + gain);
             moves.push(back);
         }
     }
     let mut starts = vec![0; rows];
     let mut row = rows - 1;
-    let mut place = places - 1;
+    let mut frame = frames - 1;
     while row > 0 {
-        starts[row] = place;
-        let (rows_back, places_back) = moves[row * places + place];
+        starts[row] = frame;
+        let (rows_back, frames_back) = moves[row * frames + frame];
         row = row - usize::from(rows_back);
-        place = place.saturating_sub(places_back.into());
+        frame = frame.saturating_sub(frames_back.into());
     }
     starts
 }
@@ -99,7 +99,7 @@ mod tests {
     #[test]
     fn the_path_follows_the_affinity() {
         let row = |from: usize, until: usize| {
-            (0..10).map(move |place| if (from..until).contains(&place) { 1.0 } else { -1.0 })
+            (0..10).map(move |frame| if (from..until).contains(&frame) { 1.0 } else { -1.0 })
         };
         let affinity: Vec<f32> = row(0, 2).chain(row(2, 7)).chain(row(7, 10)).collect();
         assert_eq!(best_path(&affinity, 10), [0, 2, 7]);

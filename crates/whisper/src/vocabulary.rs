@@ -1,6 +1,5 @@
 //! Tokens: the bytes that each stands for, and those with a special meaning.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
@@ -14,7 +13,7 @@ use crate::config::Config;
 
 const TOKENIZER: &str = "tokenizer.json";
 /// The vocabularies of the English-only models are smaller.
-const SMALLEST_MULTILINGUAL: usize = 51_865;
+const MIN_MULTILINGUAL_TOKENS: usize = 51_865;
 
 pub(crate) struct Vocabulary {
     /// Of each token before `end`, which are all that are text.
@@ -31,7 +30,7 @@ pub(crate) struct Vocabulary {
     pub suppressed: Vec<u32>,
     checkpoint: Checkpoint,
     /// Slow to build and large, and only prompts and terms need it.
-    encoder: OnceLock<Result<Tokenizer, String>>,
+    encoder: OnceLock<Result<Tokenizer, Error>>,
 }
 
 #[derive(Deserialize)]
@@ -82,7 +81,7 @@ impl Vocabulary {
         let end = id("endoftext")?;
         let start = id("startoftranscript")?;
         let translate = id("translate")?;
-        let is_multilingual = config.generation.is_multilingual.unwrap_or(config.vocab_size >= SMALLEST_MULTILINGUAL);
+        let is_multilingual = config.generation.is_multilingual.unwrap_or(config.vocab_size >= MIN_MULTILINGUAL_TOKENS);
         let mut bytes = vec![Box::default(); end as usize];
         let mut languages = Vec::new();
         for (text, &id) in &ids {
@@ -114,12 +113,11 @@ impl Vocabulary {
     }
 
     /// Text stays text: "<|en|>" in a prompt is spelt out.
-    pub fn encode(&self, text: &str) -> Result<Vec<u32>, String> {
-        let encoder = self.encoder.get_or_init(|| {
-            self.build_encoder().map_err(|error| format!("{}: its tokenizer: {error}", self.checkpoint.name))
-        });
-        let encoded =
-            encoder.as_ref().map_err(String::clone)?.encode_fast(text, false).map_err(|error| error.to_string())?;
+    pub fn encode(&self, text: &str) -> Result<Vec<u32>, misheard_speech::Error> {
+        let broken = |error| Error::new(&self.checkpoint.name, format!("its tokenizer: {error}"));
+        let encoder = self.encoder.get_or_init(|| self.build_encoder().map_err(broken));
+        let encoded = encoder.as_ref().map_err(Error::clone).and_then(|it| it.encode_fast(text, false).map_err(broken));
+        let encoded = encoded.map_err(|error| misheard_speech::Error::Model(error.into()))?;
         Ok(encoded.get_ids().iter().copied().filter(|&id| id < self.end).collect())
     }
 
@@ -133,33 +131,8 @@ impl Vocabulary {
         Ok(tokenizer)
     }
 
-    /// Whisper's code for a BCP 47 tag, and its token unless the model knows only English.
-    pub fn language(&self, tag: &str) -> Result<(&str, Option<u32>), String> {
-        let primary = tag.split(['-', '_']).next().unwrap_or(tag).trim().to_lowercase();
-        let code: Cow<str> = match primary.as_str() {
-            "jv" => "jw".into(),
-            "nb" => "no".into(),
-            "fil" => "tl".into(),
-            "iw" => "he".into(),
-            "cmn" => "zh".into(),
-            // Nigerian Pidgin, which misheard scores, is written as the nearest that Whisper knows.
-            "pcm" => "en".into(),
-            _ => primary.into(),
-        };
-        match self.languages.iter().find(|known| known.0 == code) {
-            Some((code, token)) => Ok((code, Some(*token))),
-            None if self.languages.is_empty() && code == "en" => Ok(("en", None)),
-            None if self.languages.is_empty() => {
-                Err(format!("{} knows only English, and the language is {tag}", self.checkpoint.name))
-            }
-            None => {
-                let known: Vec<_> = self.languages.iter().map(|known| known.0.as_str()).collect();
-                Err(format!(
-                    "{} does not know the language {tag:.40}. It knows: {}",
-                    self.checkpoint.name,
-                    known.join(" ")
-                ))
-            }
-        }
+    /// `None` for an English-only model.
+    pub fn language_token(&self, code: &str) -> Option<u32> {
+        self.languages.iter().find(|(known, _)| known == code).map(|&(_, token)| token)
     }
 }

@@ -1,5 +1,6 @@
 //! Tokens to words. A token is bytes, and may hold part of a character.
 
+use misheard_core::is_unspaced;
 use misheard_speech::Word;
 
 pub(crate) struct Token<'a> {
@@ -7,11 +8,6 @@ pub(crate) struct Token<'a> {
     pub start: f64,
     pub end: f64,
     pub log_probability: f32,
-}
-
-/// Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
-pub(crate) fn is_unspaced(letter: char) -> bool {
-    matches!(letter, '\u{0E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}')
 }
 
 /// A word's confidence is the probability of all its tokens but those of punctuation, which a scorer ignores.

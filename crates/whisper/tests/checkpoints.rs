@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use half::{bf16, f16};
 use misheard_kernels::{Kernels, Path as KernelPath};
-use misheard_speech::{Ending, Recognizer, Request};
-use misheard_whisper::{Decoding, Model, Padding, Whisper};
+use misheard_models::{Checkpoint, Error};
+use misheard_speech::{Recognizer, Request};
+use misheard_whisper::{Decode, Decoding, Ending, MODEL_TYPE, Model, Padding, Pass, Whisper};
 use safetensors::tensor::{Dtype, SafeTensors, TensorView};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -35,8 +36,8 @@ fn samples() -> Vec<f32> {
     (0..40_000).map(|at| sample(f64::from(at) / 16e3) as f32).collect()
 }
 
-fn load(name: impl AsRef<Path>, path: KernelPath) -> Result<Model, String> {
-    Model::load(name.as_ref().to_str().unwrap(), Kernels::new(path).unwrap(), None).map_err(|error| error.to_string())
+fn load(name: impl AsRef<Path>, path: KernelPath) -> Result<Model, Error> {
+    Model::load(&Checkpoint::find(name.as_ref().to_str().unwrap(), &[MODEL_TYPE], None)?, Kernels::new(path).unwrap())
 }
 
 /// The largest errors of features and of logits.
@@ -156,14 +157,11 @@ fn distilled_and_english_only_models_decode_with_a_prompt_terms_and_beams() {
         let folder = Layout { generation, has_tokenizer_json, ..Layout::default() }.save();
         let decoding = Decoding { beams: 10, max_new_tokens: Some(9), ..Decoding::default() };
         let whisper = Whisper::new(Arc::new(load(&folder, KernelPath::Auto).unwrap()), decoding);
-        let request = |tag: &str| Request {
-            language: Some(tag.into()),
-            terms: vec!["Zoë".into()],
-            prompt: "<|de|> é".into(),
-            ..Request::default()
-        };
-        let heard = whisper.recognize(&samples(), &request("en-GB")).unwrap();
-        assert_eq!((heard.language.as_str(), heard.ending), ("en", Ending::Limit));
+        let request =
+            |tag: &str| Request { language: Some(tag.into()), terms: vec!["Zoë".into()], prompt: "<|de|> é".into() };
+        let pass = Pass { request: &request("en-GB"), prefix: "", forbid_repeats: false };
+        let decoded = whisper.decode(&samples(), pass).unwrap();
+        assert_eq!((decoded.language.as_str(), decoded.ending), ("en", Ending::Limit));
         assert_eq!(whisper.check(&request("de")).is_ok(), has_tokenizer_json);
         assert!(whisper.check(&request("xx")).is_err());
     }
@@ -194,5 +192,5 @@ fn a_broken_checkpoint_names_the_file_and_the_cause() {
         (broken("config.json", &replace("\"whisper\"", "\"wav2vec2\"")), "a wav2vec2 model"),
         (load("./no/such/folder", KernelPath::Auto).err().unwrap(), "no such folder"),
     ];
-    cases.iter().for_each(|(message, wanted)| assert!(message.contains(wanted), "{message}"));
+    cases.iter().for_each(|(message, wanted)| assert!(message.to_string().contains(wanted), "{message}"));
 }

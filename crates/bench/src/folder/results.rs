@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Result;
 use misheard_core::bench::Setup;
 use misheard_store::{RUNS, SETUPS, write_atomically};
 
-use super::{Folder, TRANSCRIPTS, fault};
+use super::{Folder, TRANSCRIPTS};
 use crate::plan::{OVERALL, Plan, file_name};
+use crate::{Error, Result};
 
 /// Lists the transcripts that a bench wrote, so that it removes no others.
 const WRITTEN: &str = ".written";
@@ -20,7 +20,7 @@ impl Folder {
             Vec::from_iter(plan.conditions.iter().map(|it| &*it.name).chain([OVERALL]).map(|name| self.run(name)));
         for run in fs::read_dir(self.path.join(RUNS)).into_iter().flatten().flatten().map(|run| run.path()) {
             if run.join(SETUPS).is_file() && !(has_runs && wanted.contains(&run)) {
-                fs::remove_dir_all(&run).map_err(|error| fault(&run, error))?;
+                fs::remove_dir_all(&run).map_err(|error| Error::file(&run, error))?;
             }
         }
         let folder = self.path.join(TRANSCRIPTS);

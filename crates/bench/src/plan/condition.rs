@@ -1,44 +1,45 @@
 //! A `[[condition]]` of a plan.
 
-use anyhow::Result;
-use serde_json::Value;
-
-use super::table::{Entry, Place, Table};
-use crate::sound::{Colour, Effects, Mix, Sound};
+use super::MAX_CONDITIONS;
+use super::keys::{ConditionKeys, NOISE, SoundKey};
+use super::table::{Location, Table};
+use crate::Result;
+use crate::sound::{Effects, Mix, Sound};
 
 #[derive(Clone)]
 pub struct Condition {
     pub name: String,
-    pub place: Place,
+    pub location: Location,
     pub effects: Effects,
 }
 
 impl Condition {
-    pub fn clean(place: Place) -> Self {
-        Self { name: "clean".into(), place, effects: Effects::default() }
+    pub fn clean(location: Location) -> Self {
+        Self { name: "clean".into(), location, effects: Effects::default() }
     }
 
     /// One for each of its signal-to-noise ratios.
     pub fn read(mut table: Table) -> Result<Vec<Self>> {
-        let name = table.text("name")?;
-        let noise = table.take("noise");
-        let snr = table.take("snr");
-        let voice = table.take("voice");
-        let voice_snr = table.take("voice_snr");
-        let effects = Effects {
-            telephone: table.switch("telephone")?,
-            echo: table.number("echo", 0.05, 5.0, "seconds")?,
-            gain: table.number("gain", -90.0, 60.0, "decibels")?,
-            clip: table.number("clip", 0.1, 60.0, "decibels")?,
-            silence: table.number("silence", 0.01, 600.0, "seconds")?,
-            no_speech: table.switch("no_speech")?,
-            ..Effects::default()
-        };
+        let ConditionKeys { name, noise, snr, voice, voice_snr, telephone, echo, gain, clip, silence, no_speech } =
+            table.take()?;
         table.finish("a condition")?;
-        let noises = mixes(noise, snr, ["noise", "snr"], effects.no_speech)?;
-        let voices = mixes(voice, voice_snr, ["voice", "voice_snr"], false)?;
+        let effects = Effects { telephone, echo, gain, clip, silence, no_speech, ..Effects::default() };
+        let noise = match noise {
+            None | Some(SoundKey::Switch(false)) => None,
+            Some(SoundKey::Switch(true)) => return Err(table.must_be("noise", NOISE)),
+            Some(SoundKey::Named(name)) => Some(name.parse().map_or(Sound::File(name), Sound::Generated)),
+        };
+        let voice = match voice {
+            None | Some(SoundKey::Switch(false)) => None,
+            Some(SoundKey::Switch(true)) => Some(Sound::OtherSpeaker),
+            Some(SoundKey::Named(path)) => Some(Sound::File(path)),
+        };
+        // With the speech gone, noise needs no ratio to it.
+        let snr = snr.or_else(|| (no_speech && noise.is_some()).then(|| vec![0.0]));
+        let noises = mixes(&table, ["noise", "snr"], noise, snr)?;
+        let voices = mixes(&table, ["voice", "voice_snr"], voice, voice_snr)?;
         if let (true, Some(Some(_))) = (effects.no_speech, voices.first()) {
-            return Err(table.place.fault("a second voice is speech, so it cannot go with no_speech"));
+            return Err(table.location.error("a second voice is speech, so it cannot go with no_speech"));
         }
 
         let mut conditions = Vec::new();
@@ -46,43 +47,32 @@ impl Condition {
             let effects = Effects { noise: noise.clone(), voice: voice.clone(), ..effects.clone() };
             let varied = [(noise, noises.len()), (voice, voices.len())].into_iter().filter(|mix| mix.1 > 1);
             let levels = String::from_iter(varied.flat_map(|mix| mix.0).map(|mix| format!("-{}", level(mix.snr))));
-            let name = name.as_ref().map_or_else(|| usual_name(&effects), |name| format!("{name}{levels}"));
-            conditions.push(Self { name, place: table.place.clone(), effects });
+            let name = name.as_ref().map_or_else(|| default_name(&effects), |name| format!("{name}{levels}"));
+            conditions.push(Self { name, location: table.location.clone(), effects });
         }
         Ok(conditions)
     }
 }
 
 /// `[None]` where nothing is mixed in.
-fn mixes(sound: Option<Entry>, snr: Option<Entry>, keys: [&str; 2], has_no_speech: bool) -> Result<Vec<Option<Mix>>> {
+fn mixes(table: &Table, keys: [&str; 2], sound: Option<Sound>, snrs: Option<Vec<f64>>) -> Result<Vec<Option<Mix>>> {
     let [key, snr_key] = keys;
-    let (sound, snrs) = match (sound.filter(|sound| sound.value != false), snr) {
-        (None, None) => return Ok(vec![None]),
-        (None, Some(snr)) => return Err(snr.fault(format!("`{snr_key}` needs `{key}`"))),
-        (Some(sound), None) if has_no_speech => (sound, vec![0.0]),
-        (Some(sound), None) => return Err(sound.fault(format!("`{key}` needs `{snr_key}`, in decibels"))),
-        (Some(sound), Some(snr)) => (sound, snr.numbers(-30.0, 90.0, "decibels")?),
-    };
-    if snrs.len() > super::MAX_CONDITIONS {
-        return Err(sound.fault(format!("a plan may have {} conditions", super::MAX_CONDITIONS)));
+    match (sound, snrs) {
+        (None, None) => Ok(vec![None]),
+        (None, Some(_)) => Err(table.at(snr_key).error(format!("`{snr_key}` needs `{key}`"))),
+        (Some(_), None) => Err(table.at(key).error(format!("`{key}` needs `{snr_key}`, in decibels"))),
+        (Some(_), Some(snrs)) if snrs.len() > MAX_CONDITIONS => {
+            Err(table.at(key).error(format!("a plan may have {MAX_CONDITIONS} conditions")))
+        }
+        (Some(sound), Some(snrs)) => Ok(snrs.into_iter().map(|snr| Some(Mix { sound: sound.clone(), snr })).collect()),
     }
-    let sound = match (&sound.value, key) {
-        (Value::Bool(true), "voice") => Sound::OtherSpeaker,
-        (Value::String(text), _) => match text.parse::<Colour>() {
-            Ok(colour) if key == "noise" => Sound::Generated(colour),
-            _ => Sound::File(text.clone()),
-        },
-        (_, "voice") => return Err(sound.must_be("true, or the path of a file or folder of speech")),
-        _ => return Err(sound.must_be("\"white\", \"pink\", \"brown\", or the path of a file or folder")),
-    };
-    Ok(snrs.into_iter().map(|snr| Some(Mix { sound: sound.clone(), snr })).collect())
 }
 
 fn level(decibels: f64) -> String {
     format!("{decibels}dB").replace('-', "minus")
 }
 
-fn usual_name(effects: &Effects) -> String {
+fn default_name(effects: &Effects) -> String {
     let noise = |mix: &Mix| match &mix.sound {
         Sound::Generated(colour) => format!("{colour}-{}", level(mix.snr)),
         _ => format!("noise-{}", level(mix.snr)),

@@ -1,11 +1,12 @@
 //! The correction layers of a `[[system]]`.
 
-use anyhow::Result;
 use misheard_correct::Layer;
 use misheard_formats::Lines;
 
+use super::keys::SystemKeys;
 use super::system::located;
 use super::table::Table;
+use crate::Result;
 
 #[derive(Default)]
 pub struct Layers {
@@ -16,18 +17,17 @@ pub struct Layers {
 }
 
 impl Layers {
-    pub(super) fn read(table: &mut Table) -> Result<Self> {
-        let correct = table.take("correct").map(|entry| entry.list("a list of \"script\", \"terms\" and \"context\""));
-        let mut named: Vec<Layer> = correct.transpose()?.unwrap_or_default();
+    pub(super) fn read(keys: &SystemKeys, table: &Table) -> Result<Self> {
+        let mut named = keys.correct.clone();
         let mut script = String::new();
-        if let Some(entry) = table.take("script") {
-            script = Lines::open(&entry.place.existing(&entry.read::<String>("a path")?)?)?.whole()?;
+        if let Some(path) = &keys.script {
+            script = Lines::open(&table.at("script").existing(path)?)?.whole()?;
             named.push(Layer::Script);
         }
         if named.contains(&Layer::Script) && script.trim().is_empty() {
-            return Err(table.place.fault("the script layer needs `script`, a file that is not empty"));
+            return Err(table.location.error("the script layer needs `script`, a file that is not empty"));
         }
-        let context_model = table.text("context_model")?.map(|model| located(&table.place, model)).transpose()?;
+        let context_model = keys.context_model.clone().map(|model| located(&table.location, model)).transpose()?;
         named.extend(context_model.as_ref().map(|_| Layer::Context));
         let chosen = [Layer::Script, Layer::Terms, Layer::Context].into_iter().filter(|layer| named.contains(layer));
         Ok(Self { chosen: chosen.collect(), script, context_model })

@@ -1,43 +1,39 @@
 //! A plan: what to run, on which audio, and how to score it.
 
 mod condition;
+mod keys;
 mod layers;
 mod system;
 mod table;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, bail};
-use clap::{Args, FromArgMatches};
 pub use condition::Condition;
+use keys::{ChoiceKeys, LatencyKeys, SweepKeys, TopKeys};
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
 use misheard_formats::Lines;
+use misheard_options::PlanOptions;
 pub use misheard_store::OVERALL;
-pub use system::{Kind, Local, Program, Server, Stored, System};
-pub use table::Place;
+pub use system::{Kind, PlannedSystem, Stored};
+pub use table::Location;
 use table::{Source, Table};
 
-const LARGEST: u64 = 1 << 20;
+use crate::{Error, Result};
+
+const MAX_BYTES: u64 = 1 << 20;
 const MAX_SYSTEMS: usize = 32;
 const MAX_CONDITIONS: usize = 100;
 const THRESHOLDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
-/// Flags of `score` and `commands`.
-const SCORING_FILES: [&str; 7] = ["terms", "lexicon", "train", "meta", "grammar", "replace", "words"];
-#[rustfmt::skip]
-const SCORING: [&str; 23] = [
-    "lang", "by", "normalize", "unit", "count_spaces", "fillers", "tags", "hyphens", "costs", "compounds", "dialect",
-    "weight", "hide_below", "error_target", "success", "reject_below", "ref_column", "speaker_column", "slot_column",
-    "id_column", "train_format", "train_id_column", "train_text_column",
-];
 
 pub struct Plan {
     source: Arc<Source>,
     scoring: Table,
     pub sets: Vec<SetFile>,
     pub seed: u64,
-    pub systems: Vec<System>,
+    pub systems: Vec<PlannedSystem>,
     pub conditions: Vec<Condition>,
     pub sweep: Choice,
     pub thresholds: Vec<f64>,
@@ -49,17 +45,17 @@ pub struct Plan {
 
 pub struct SetFile {
     pub path: PathBuf,
-    pub place: Place,
+    pub location: Location,
     /// Nobody in it gives a command, whatever its columns.
     pub has_no_commands: bool,
 }
 
-/// Some systems in some conditions, by their places in the plan.
+/// Some systems in some conditions, by their positions in the plan.
 #[derive(Default)]
 pub struct Choice {
     pub systems: Vec<usize>,
     pub conditions: Vec<usize>,
-    pub place: Option<Place>,
+    pub location: Option<Location>,
 }
 
 impl Choice {
@@ -70,43 +66,47 @@ impl Choice {
 
 impl Plan {
     pub fn read(path: &Path) -> Result<Self> {
-        if std::fs::metadata(path).is_ok_and(|about| about.len() > LARGEST) {
-            bail!("{}: a plan is TOML of at most 1 MiB", path.display());
+        if std::fs::metadata(path).is_ok_and(|about| about.len() > MAX_BYTES) {
+            return Err(Error::file(path, "a plan is TOML of at most 1 MiB"));
         }
-        let folder = std::path::absolute(path)?.parent().map(Path::to_owned).unwrap_or_default();
+        let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
+        let folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
         Self::parse(path.display().to_string(), Lines::open(path)?.whole()?, folder)
     }
 
     pub fn parse(name: String, text: String, folder: PathBuf) -> Result<Self> {
         let source = Arc::new(Source { name, text, folder });
         let mut top = Table::parse(&source)?;
-        let sets = read_sets(&mut top)?;
-        let seed = top.take("seed").map_or(Ok(0), |entry| entry.read("a whole number, 0 or more"))?;
-        let scoring = top.split_off(SCORING_FILES.iter().chain(&SCORING));
-        if let Some(entry) = scoring.get("lang") {
-            let tag: String = entry.read("a language tag in quotes")?;
-            Normalize::new(&TextSettings::default(), Some(&tag)).map_err(|error| entry.fault(error))?;
+        let keys: TopKeys = top.take()?;
+        let sets = read_sets(&keys, &top)?;
+        let seed = keys.seed;
+        let scoring = top.take_options(&PlanOptions::keys());
+        if let Some(tag) = scoring.keys.get("lang") {
+            let tag = tag.as_str().ok_or_else(|| scoring.must_be("lang", "a language tag in quotes"))?;
+            Normalize::new(&TextSettings::default(), Some(tag)).map_err(|error| scoring.at("lang").error(error))?;
         }
-        let systems = top.tables("system")?;
-        let conditions = top.tables("condition")?;
-        let sweep = top.tables("sweep")?;
-        let latency = top.tables("latency")?;
+        let systems = top.take_sections("system")?;
+        let conditions = top.take_sections("condition")?;
+        let sweep = top.take_sections("sweep")?;
+        let latency = top.take_sections("latency")?;
         top.finish("a plan")?;
         if !sets.iter().any(|set| !set.has_no_commands) {
-            return Err(top.place.fault("the plan names no test set; add set = \"manifest.jsonl\" above its tables"));
+            return Err(top
+                .location
+                .error("the plan names no test set; add set = \"manifest.jsonl\" above its tables"));
         } else if systems.is_empty() {
-            return Err(top.place.fault("the plan has no [[system]]"));
+            return Err(top.location.error("the plan has no [[system]]"));
         }
 
         let mut conditions = conditions.into_iter().map(Condition::read).collect::<Result<Vec<_>>>()?.concat();
         if conditions.is_empty() {
-            conditions.push(Condition::clean(top.place.clone()));
+            conditions.push(Condition::clean(top.location.clone()));
         }
-        check_names("condition", MAX_CONDITIONS, conditions.iter().map(|each| (&each.name, &each.place)))?;
+        check_names("condition", MAX_CONDITIONS, conditions.iter().map(|each| (&each.name, &each.location)))?;
         let mut systems =
-            systems.into_iter().map(|table| System::read(table, &conditions)).collect::<Result<Vec<_>>>()?;
-        check_names("system", MAX_SYSTEMS, systems.iter().map(|each| (&each.name, &each.place)))?;
-        System::part_twins(&mut systems);
+            systems.into_iter().map(|table| PlannedSystem::read(table, &conditions)).collect::<Result<Vec<_>>>()?;
+        check_names("system", MAX_SYSTEMS, systems.iter().map(|each| (&each.name, &each.location)))?;
+        PlannedSystem::part_twins(&mut systems);
         let mut plan = Self {
             source,
             scoring,
@@ -121,9 +121,9 @@ impl Plan {
             budget: None,
         };
         if let Some(at) = (0..plan.conditions.len()).find(|&at| !plan.systems.iter().any(|system| system.runs_in(at))) {
-            return Err(plan.conditions[at].place.fault("no system has outputs for this condition"));
+            return Err(plan.conditions[at].location.error("no system has outputs for this condition"));
         } else if !(0..plan.conditions.len()).any(|at| plan.is_shared(at)) {
-            return Err(plan.systems[0].place.fault("no condition has the outputs of every system"));
+            return Err(plan.systems[0].location.error("no condition has the outputs of every system"));
         }
         only_one(sweep)?.map(|table| plan.read_sweep(table)).transpose()?;
         only_one(latency)?.map(|table| plan.read_latency(table)).transpose()?;
@@ -147,88 +147,80 @@ impl Plan {
         self.systems.iter().all(|system| system.runs_in(condition))
     }
 
-    /// The keys that are flags of `score` and `commands`.
-    pub fn scoring<T: Args + FromArgMatches>(&self) -> Result<T> {
-        self.scoring.as_flags(&SCORING_FILES)
+    /// The keys that are options of `score` and `commands`.
+    pub(crate) fn scoring_options(&self) -> Result<PlanOptions> {
+        self.scoring.located_options()
     }
 
     /// An error at the line of a scoring key, or else at that of the set.
-    pub fn fault_at(&self, key: &str, cause: impl std::fmt::Display) -> Error {
-        self.scoring.get(key).map_or(&self.sets[0].place, |entry| &entry.place).fault(cause)
-    }
-
-    /// An error at the line of the key that names a column which `cause` does not find.
-    pub fn fault_of_column(&self, cause: &str) -> Option<Error> {
-        let is_unfound = |name: &String| cause.contains(&format!("there is no column {name:?}"));
-        let keys = ["id_column", "ref_column", "speaker_column", "slot_column"].into_iter();
-        let mut entries = keys.filter_map(|key| self.scoring.get(key));
-        let entry = entries.find(|entry| entry.list::<String>("").is_ok_and(|names| names.iter().any(is_unfound)));
-        entry
-            .or(self.scoring.get("by").filter(|_| cause.contains("there is no column")))
-            .map(|entry| entry.fault(cause))
+    pub(crate) fn error_at(&self, key: &str, cause: impl Display) -> Error {
+        if self.scoring.keys.contains_key(key) {
+            self.scoring.at(key).error(cause)
+        } else {
+            self.sets[0].location.error(cause)
+        }
     }
 
     fn read_sweep(&mut self, mut table: Table) -> Result<()> {
-        if let Some(entry) = table.take("thresholds") {
-            self.thresholds = entry.numbers(0.0, 1.0, "numbers")?;
+        if let SweepKeys { thresholds: Some(thresholds) } = table.take()? {
+            self.thresholds = thresholds;
         }
         self.sweep = self.choose(&mut table, self.conditions.len())?;
         if self.sweep.systems.is_empty() {
-            return Err(table.place.fault("a sweep needs a local model"));
+            return Err(table.location.error("a sweep needs a local model"));
         }
         table.finish("[sweep]")
     }
 
     fn read_latency(&mut self, mut table: Table) -> Result<()> {
-        let until = table.take("until").map(|entry| entry.read("\"first_draft\", \"final\" or \"last_word\""));
-        let until = until.transpose()?.unwrap_or_default();
-        self.budget = table.number("budget", 0.001, 86_400.0, "seconds")?.map(|seconds| Budget { seconds, until });
+        let LatencyKeys { until, budget } = table.take()?;
+        self.budget = budget.map(|seconds| Budget { seconds, until });
         self.streaming = self.choose(&mut table, 1)?;
         table.finish("[latency]")
     }
 
     /// Unless the table says otherwise: every local model, in so many of the first conditions.
-    fn choose(&self, table: &mut Table, usual_conditions: usize) -> Result<Choice> {
-        let mut find = |key: &str, names: Vec<Option<&str>>, usual: usize| -> Result<Vec<usize>> {
-            let Some(entry) = table.take(key) else {
-                return Ok((0..usual).filter(|&at| names[at].is_some()).collect());
+    fn choose(&self, table: &mut Table, default_conditions: usize) -> Result<Choice> {
+        let keys: ChoiceKeys = table.take()?;
+        if keys.conditions.as_ref().is_some_and(Vec::is_empty) {
+            return Err(table.must_be("conditions", "at least one name"));
+        }
+        let find = |key: &str, given: Option<Vec<String>>, names: Vec<Option<&str>>, default: usize| -> Result<_> {
+            let Some(given) = given else {
+                return Ok(Vec::from_iter((0..default).filter(|&at| names[at].is_some())));
             };
-            let place = |name: String| {
-                names.iter().position(|known| *known == Some(&name)).ok_or_else(|| {
-                    let known = Vec::from_iter(names.iter().flatten().copied()).join(", ");
-                    entry.fault(format!("{name:?} is not among the {key} that can stand here: {known}"))
-                })
-            };
-            let mut places = entry.list("a list of names")?.into_iter().map(place).collect::<Result<Vec<_>>>()?;
-            places.sort_unstable();
-            places.dedup();
-            if places.is_empty() && key == "conditions" { Err(entry.must_be("at least one name")) } else { Ok(places) }
+            if let Some(name) = given.iter().find(|name| !names.contains(&Some(name))) {
+                let known = Vec::from_iter(names.iter().flatten().copied()).join(", ");
+                return Err(table
+                    .at(key)
+                    .error(format!("{name:?} is not among the {key} that can stand here: {known}")));
+            }
+            Ok(Vec::from_iter((0..names.len()).filter(|&at| given.iter().any(|name| names[at] == Some(name)))))
         };
         let local = self.systems.iter().map(|system| system.local().map(|_| system.name.as_str()));
-        let systems = find("systems", local.collect(), self.systems.len())?;
+        let systems = find("systems", keys.systems, local.collect(), self.systems.len())?;
         let conditions = self.conditions.iter().map(|condition| Some(condition.name.as_str()));
-        let conditions = find("conditions", conditions.collect(), usual_conditions)?;
-        Ok(Choice { systems, conditions, place: Some(table.place.clone()) })
+        let conditions = find("conditions", keys.conditions, conditions.collect(), default_conditions)?;
+        Ok(Choice { systems, conditions, location: Some(table.location.clone()) })
     }
 }
 
-fn is_of_the_top(key: &str) -> bool {
-    ["set", "non_commands", "seed"].iter().chain(&SCORING_FILES).chain(&SCORING).any(|known| *known == key)
+fn is_top_level(key: &str) -> bool {
+    ["set", "non_commands", "seed"].contains(&key) || PlanOptions::keys().iter().any(|option| option.name() == key)
 }
 
-fn read_sets(top: &mut Table) -> Result<Vec<SetFile>> {
+fn read_sets(keys: &TopKeys, top: &Table) -> Result<Vec<SetFile>> {
     let mut sets = Vec::new();
-    for (key, has_no_commands) in [("set", false), ("non_commands", true)] {
-        let Some(entry) = top.take(key) else { continue };
-        for path in entry.list::<String>("a manifest's path, or a list of them")? {
-            sets.push(SetFile { path: entry.place.existing(&path)?, place: entry.place.clone(), has_no_commands });
+    for (key, paths, has_no_commands) in [("set", &keys.set, false), ("non_commands", &keys.non_commands, true)] {
+        for path in paths {
+            sets.push(SetFile { path: top.at(key).existing(path)?, location: top.at(key), has_no_commands });
         }
     }
     Ok(sets)
 }
 
 fn only_one(mut tables: Vec<Table>) -> Result<Option<Table>> {
-    tables.get(1).map_or(Ok(()), |second| Err(second.place.fault("there can be only one such table")))?;
+    tables.get(1).map_or(Ok(()), |second| Err(second.location.error("there can be only one such table")))?;
     Ok(tables.pop())
 }
 
@@ -239,16 +231,16 @@ pub fn file_name(name: &str) -> String {
     if safe.starts_with('.') { format!("_{safe}") } else { safe }
 }
 
-fn check_names<'a>(what: &str, most: usize, named: impl Iterator<Item = (&'a String, &'a Place)>) -> Result<()> {
+fn check_names<'a>(what: &str, max: usize, named: impl Iterator<Item = (&'a String, &'a Location)>) -> Result<()> {
     let mut files = Vec::new();
-    for (name, place) in named {
+    for (name, location) in named {
         let file = file_name(name).to_lowercase();
-        if files.len() == most {
-            return Err(place.fault(format!("a plan may have {most} {what}s")));
+        if files.len() == max {
+            return Err(location.error(format!("a plan may have {max} {what}s")));
         } else if name.trim().is_empty() || (what == "condition" && file == OVERALL) {
-            return Err(place.fault(format!("a {what} cannot be named {name:?}")));
+            return Err(location.error(format!("a {what} cannot be named {name:?}")));
         } else if files.contains(&file) {
-            return Err(place.fault(format!("another {what} is named like {name:?}; give each its own `name`")));
+            return Err(location.error(format!("another {what} is named like {name:?}; give each its own `name`")));
         }
         files.push(file);
     }

@@ -4,27 +4,27 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
-use misheard_engine::{EngineOptions, setting_names};
-use misheard_formats::{Format, InputOptions};
+use misheard_engine::EngineOptions;
+use misheard_formats::InputOptions;
+use misheard_systems::{ProgramSettings, ServerSettings, Url};
 use serde_json::{Value, json};
-use strum::VariantNames;
-use url::Url;
 
 use super::Condition;
+use super::keys::{COMMAND, LocalKeys, Outputs, ProgramKeys, ServerKeys, StoredKeys, SystemKeys, URL};
 use super::layers::Layers;
-use super::table::{Entry, Place, Table};
+use super::table::{Location, Table};
+use crate::Result;
 
 /// Those of OpenAI's documentation and client.
-const USUAL_TIMEOUT: f64 = 600.0;
-const USUAL_RETRIES: f64 = 2.0;
-const USUAL_MIB: f64 = 25.0;
+const DEFAULT_TIMEOUT: f64 = 600.0;
+const DEFAULT_RETRIES: f64 = 2.0;
+const DEFAULT_MIB: f64 = 25.0;
 const SLIPS_FOR_AUDIO: [&str; 5] = ["{file}", "{path}", "{input}", "{wav}", "{audio_filepath}"];
 const ROUTE: &str = "/audio/transcriptions";
 
-pub struct System {
+pub struct PlannedSystem {
     pub name: String,
-    pub place: Place,
+    pub location: Location,
     pub kind: Kind,
     pub layers: Layers,
     /// What the plan says that decides its words before correction.
@@ -33,8 +33,8 @@ pub struct System {
 
 pub enum Kind {
     Local(Box<Local>),
-    Server(Server),
-    Program(Program),
+    Server(ServerSettings),
+    Program(ProgramSettings),
     Stored(Box<Stored>),
 }
 
@@ -51,40 +51,32 @@ pub struct Local {
     pub bias_terms: bool,
 }
 
-pub struct Server {
-    pub url: Url,
-    pub model: String,
-    pub key_variable: Option<String>,
-    pub prompt: Option<String>,
-    pub timestamps: bool,
-    pub timeout: Duration,
-    pub retries: u32,
-    pub most_bytes: usize,
+/// What the keys of one kind of system say.
+struct Described {
+    default_name: String,
+    kind: Kind,
+    identity: Value,
 }
 
-pub struct Program {
-    pub arguments: Vec<String>,
-    pub timeout: Duration,
-}
-
-impl System {
+impl PlannedSystem {
     pub fn read(mut table: Table, conditions: &[Condition]) -> Result<Self> {
-        let name = table.text("name")?;
-        let version = table.take("version").map(|entry| entry.value);
-        let layers = Layers::read(&mut table)?;
-        let (whose, (usual_name, kind, mut identity)) = match ["url", "command", "outputs"].map(|key| table.take(key)) {
-            [Some(url), None, None] => ("a server", server(&url, &mut table)?),
-            [None, Some(command), None] => ("a command", program(&command, &mut table)?),
-            [None, None, Some(outputs)] => ("a system of stored outputs", stored(&outputs, &mut table, conditions)?),
-            [None, None, None] if table.get("model").is_some() => ("a local model", local(&mut table)?),
-            _ => return Err(table.place.fault("a system needs one of `model`, `url`, `command` and `outputs`")),
+        let keys: SystemKeys = table.take()?;
+        let layers = Layers::read(&keys, &table)?;
+        let (whose, described) = match (keys.url, keys.command, keys.outputs) {
+            (Some(url), None, None) => ("a server", server(&url, &mut table)?),
+            (None, Some(command), None) => ("a command", program(command, &mut table)?),
+            (None, None, Some(outputs)) => ("a system of stored outputs", stored(outputs, &mut table, conditions)?),
+            (None, None, None) if table.keys.contains_key("model") => ("a local model", local(&mut table)?),
+            _ => return Err(table.location.error("a system needs one of `model`, `url`, `command` and `outputs`")),
         };
-        if let Some(entry) = ["key", "api_key", "token"].iter().find_map(|name| table.get(name)) {
-            return Err(entry.fault("a plan is stored, so it holds no key; name its environment variable in `key_env`"));
+        if let Some(key) = ["key", "api_key", "token"].into_iter().find(|&key| table.keys.contains_key(key)) {
+            let cause = "a plan is stored, so it holds no key; name its environment variable in `key_env`";
+            return Err(table.at(key).error(cause));
         }
         table.finish(whose)?;
-        identity["version"] = version.into();
-        Ok(Self { name: name.unwrap_or(usual_name), place: table.place, kind, layers, identity })
+        let Described { default_name, kind, mut identity } = described;
+        identity["version"] = keys.version;
+        Ok(Self { name: keys.name.unwrap_or(default_name), location: table.location, kind, layers, identity })
     }
 
     pub fn local(&self) -> Option<&Local> {
@@ -94,13 +86,13 @@ impl System {
     /// What decides whether it fails, though not its words.
     fn limits(&self) -> Value {
         match &self.kind {
-            Kind::Server(it) => json!([it.key_variable, it.timeout.as_secs_f64(), it.retries, it.most_bytes]),
+            Kind::Server(it) => json!([it.key_variable, it.timeout.as_secs_f64(), it.retries, it.max_bytes]),
             Kind::Program(it) => json!(it.timeout.as_secs_f64()),
             Kind::Local(_) | Kind::Stored(_) => Value::Null,
         }
     }
 
-    /// Twins with other limits must not share failures. A lone system keeps its hearings when a limit is raised.
+    /// Twins with other limits must not share failures. A lone system keeps its replies when a limit is raised.
     pub fn part_twins(systems: &mut [Self]) {
         for at in (0..systems.len()).rev() {
             let identity = &systems[at].identity;
@@ -119,23 +111,21 @@ impl System {
 impl Local {
     /// With the paths that the plan means.
     pub fn located(&self) -> Result<EngineOptions> {
-        let mut options: EngineOptions = self.settings.as_flags(&["vad_model"])?;
-        options.model = options.model.map(|model| located(&self.settings.place, model)).transpose()?;
+        let mut options: EngineOptions = self.settings.located_options()?;
+        options.model = options.model.map(|model| located(&self.settings.location, model)).transpose()?;
         Ok(options)
     }
 
-    pub fn model_place(&self) -> &Place {
-        self.settings.get("model").map_or(&self.settings.place, |entry| &entry.place)
+    pub fn model_location(&self) -> Location {
+        self.settings.at("model")
     }
 }
 
 /// A folder beside the plan, or else an id on the hub.
-pub(super) fn located(place: &Place, model: String) -> Result<String> {
-    let folder = place.path(&model)?;
+pub(super) fn located(location: &Location, model: String) -> Result<String> {
+    let folder = location.path(&model)?;
     Ok(if folder.is_dir() { folder.display().to_string() } else { model })
 }
-
-type Read = (String, Kind, Value);
 
 fn last_part(path: &str) -> String {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or(path).to_owned()
@@ -145,92 +135,91 @@ fn stem(path: &str) -> String {
     Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn timeout(table: &mut Table) -> Result<Duration> {
-    Ok(Duration::from_secs_f64(table.number("timeout", 0.01, 86_400.0, "seconds")?.unwrap_or(USUAL_TIMEOUT)))
+fn timeout(seconds: Option<f64>) -> Duration {
+    Duration::from_secs_f64(seconds.unwrap_or(DEFAULT_TIMEOUT))
 }
 
-fn local(table: &mut Table) -> Result<Read> {
-    let bias_terms = table.switch("bias_terms")?;
-    let settings = table.split_off(setting_names::<EngineOptions>());
-    let options: EngineOptions = settings.as_flags(&[])?;
-    // The threshold belongs to each hearing, so that a sweep can share the one in use.
-    let written = settings.entries.iter().filter(|entry| !["vad", "vad_threshold"].contains(&entry.name.as_str()));
-    let mut identity = json!(BTreeMap::from_iter(written.map(|entry| (&entry.name, &entry.value))));
+fn local(table: &mut Table) -> Result<Described> {
+    let LocalKeys { bias_terms } = table.take()?;
+    let settings = table.take_options(&misheard_options::keys::<EngineOptions>());
+    let options: EngineOptions = settings.options()?;
+    // The threshold belongs to each recognition, so that a sweep can share the one in use.
+    let written = settings.keys.iter().filter(|(key, _)| !["vad", "vad_threshold"].contains(&key.as_str()));
+    let mut identity = json!(BTreeMap::from_iter(written));
     identity["bias_terms"] = bias_terms.into();
-    let name = last_part(options.model.as_deref().unwrap_or_default());
-    Ok((name, Kind::Local(Box::new(Local { settings, options, bias_terms })), identity))
+    let default_name = last_part(options.model.as_deref().unwrap_or_default());
+    Ok(Described { default_name, kind: Kind::Local(Box::new(Local { settings, options, bias_terms })), identity })
 }
 
-fn server(entry: &Entry, table: &mut Table) -> Result<Read> {
-    let what = "an address such as \"https://api.example.com/v1\"";
-    let url = Url::parse(&entry.read::<String>(what)?).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    let mut url = url.ok_or_else(|| entry.must_be(what))?;
+/// The address of the route, from that of the server.
+fn route(address: &str, table: &Table) -> Result<Url> {
+    let url = Url::parse(address).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+    let mut url = url.ok_or_else(|| table.must_be("url", URL))?;
     let is_secret = |name: &str| ["key", "token", "secret"].iter().any(|word| name.to_lowercase().contains(word));
     if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|pair| is_secret(&pair.0)) {
-        return Err(entry.fault("a plan is stored, so its address holds no key; name a variable in `key_env`"));
+        let cause = "a plan is stored, so its address holds no key; name a variable in `key_env`";
+        return Err(table.at("url").error(cause));
     }
-    let base = url.path().trim_end_matches('/').trim_end_matches(ROUTE);
-    let is_bare = url.path() == "/";
-    url.set_path(&format!("{}{ROUTE}", if is_bare { "/v1" } else { base }));
-    let key_entry = table.take("key_env");
-    let key_variable: Option<String> = key_entry.as_ref().map(|entry| entry.read("a variable's name")).transpose()?;
-    let is_name = |name: &String| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if let Some(entry) = key_entry.filter(|_| !key_variable.iter().all(is_name)) {
-        return Err(entry.must_be("the name of an environment variable, not the key itself"));
+    let base = if url.path() == "/" { "/v1" } else { url.path().trim_end_matches('/').trim_end_matches(ROUTE) };
+    url.set_path(&format!("{base}{ROUTE}"));
+    Ok(url)
+}
+
+fn server(address: &str, table: &mut Table) -> Result<Described> {
+    let url = route(address, table)?;
+    let keys: ServerKeys = table.take()?;
+    if !keys.key_env.iter().all(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+        return Err(table.must_be("key_env", "the name of an environment variable, not the key itself"));
     }
-    let server = Server {
-        model: table.text("model")?.ok_or_else(|| entry.fault("a server needs the `model` to ask it for"))?,
+    let server = ServerSettings {
+        model: keys.model.ok_or_else(|| table.at("url").error("a server needs the `model` to ask it for"))?,
         url,
-        key_variable,
-        prompt: table.text("prompt")?,
-        timestamps: table.switch("timestamps")?,
-        timeout: timeout(table)?,
-        retries: table.number("retries", 0.0, 10.0, "a number")?.unwrap_or(USUAL_RETRIES) as u32,
-        most_bytes: (table.number("max_mib", 0.01, 1024.0, "mebibytes")?.unwrap_or(USUAL_MIB) * 1_048_576.0) as usize,
+        key_variable: keys.key_env,
+        prompt: keys.prompt,
+        timestamps: keys.timestamps,
+        timeout: timeout(keys.timeout),
+        retries: keys.retries.unwrap_or(DEFAULT_RETRIES) as u32,
+        max_bytes: (keys.max_mib.unwrap_or(DEFAULT_MIB) * 1_048_576.0) as usize,
     };
     let identity = json!({
         "url": server.url.as_str(), "model": server.model, "prompt": server.prompt, "timestamps": server.timestamps,
     });
-    Ok((last_part(&server.model), Kind::Server(server), identity))
+    Ok(Described { default_name: last_part(&server.model), kind: Kind::Server(server), identity })
 }
 
-fn program(entry: &Entry, table: &mut Table) -> Result<Read> {
-    let what = "a list of a program and its arguments, such as [\"./recognise\", \"{audio}\"]; no shell reads it";
-    let arguments: Vec<String> = entry.read(what)?;
-    let name = stem(arguments.first().ok_or_else(|| entry.must_be(what))?);
+fn program(arguments: Vec<String>, table: &mut Table) -> Result<Described> {
+    let default_name = stem(arguments.first().ok_or_else(|| table.must_be("command", COMMAND))?);
     if let Some(slip) = arguments.iter().find(|argument| SLIPS_FOR_AUDIO.contains(&argument.as_str())) {
-        return Err(entry.fault(format!("nothing stands for {slip}; the recording's path is {{audio}}")));
+        return Err(table.at("command").error(format!("nothing stands for {slip}; the recording's path is {{audio}}")));
     }
+    let keys: ProgramKeys = table.take()?;
     let identity = json!({ "command": arguments });
-    Ok((name, Kind::Program(Program { arguments, timeout: timeout(table)? }), identity))
+    let kind = Kind::Program(ProgramSettings { arguments, timeout: timeout(keys.timeout) });
+    Ok(Described { default_name, kind, identity })
 }
 
-fn stored(entry: &Entry, table: &mut Table, conditions: &[Condition]) -> Result<Read> {
-    let mut files = vec![None; conditions.len()];
-    let named: BTreeMap<String, String> = match &entry.value {
-        Value::String(path) => {
+fn stored(outputs: Outputs, table: &mut Table, conditions: &[Condition]) -> Result<Described> {
+    const NOT_CLEAN: &str = "no condition leaves the audio clean, so say whose outputs these are, \
+                             as in outputs = { noisy = \"noisy.jsonl\" }";
+    let location = table.at("outputs");
+    let StoredKeys { hyp_format, hyp_column, id_column } = table.take()?;
+    let identity = json!({ "outputs": outputs, "hyp_column": hyp_column });
+    let named = match outputs {
+        Outputs::Clean(path) => {
             let clean = conditions.iter().find(|condition| condition.effects.is_clean());
-            let clean = clean.ok_or_else(|| entry.fault("no condition leaves the audio clean, so say whose outputs these are, as in outputs = { noisy = \"noisy.jsonl\" }"))?;
-            [(clean.name.clone(), path.clone())].into()
+            [(clean.ok_or_else(|| location.error(NOT_CLEAN))?.name.clone(), path)].into()
         }
-        _ => entry.read("a path, or a table of a path for each condition")?,
+        Outputs::ByCondition(named) => named,
     };
+    let mut files = vec![None; conditions.len()];
     for (name, path) in &named {
-        let place = conditions.iter().position(|condition| condition.name == *name);
-        let place = place.ok_or_else(|| entry.fault(format!("no condition is named {name:?}")))?;
-        files[place] = Some(entry.place.existing(path)?);
+        let condition = conditions.iter().position(|condition| condition.name == *name);
+        let condition = condition.ok_or_else(|| location.error(format!("no condition is named {name:?}")))?;
+        files[condition] = Some(location.existing(path)?);
     }
-    let name = stem(named.values().next().ok_or_else(|| entry.must_be("at least one path"))?);
-    let format = table.take("hyp_format").map(|entry| {
-        let what = format!("one of {}", Format::VARIANTS.join(", "));
-        entry.read::<String>(&what)?.parse().map_err(|_| entry.must_be(&what))
-    });
-    let hyp_column = table.text("hyp_column")?;
-    let id_column = table.text("id_column")?;
-    let identity = json!({ "outputs": entry.value, "hyp_column": hyp_column });
-    let name = hyp_column.clone().unwrap_or(name);
-    let hyp_format = format.transpose()?;
+    let first = named.values().next().ok_or_else(|| table.must_be("outputs", "at least one path"))?;
+    let default_name = hyp_column.clone().unwrap_or_else(|| stem(first));
     let hyp_columns = Vec::from_iter(hyp_column);
     let reading = InputOptions { hyp_format, hyp_columns, id_column, ..InputOptions::default() };
-    Ok((name, Kind::Stored(Box::new(Stored { files, reading })), identity))
+    Ok(Described { default_name, kind: Kind::Stored(Box::new(Stored { files, reading })), identity })
 }

@@ -1,15 +1,18 @@
-//! TOML tables whose keys remember their lines, so that every mistake can name one.
+//! A plan's TOML as tables whose keys remember their lines, and reading them with serde.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Error, Result, anyhow};
-use clap::{Args, FromArgMatches};
-use serde::de::DeserializeOwned;
-use serde_json::Value;
+use misheard_options::{Args, Key, from_keys};
+use serde::de::value::MapDeserializer;
+use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
+use serde_json::{Map, Value};
+use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+use crate::{Error, Result};
 
 /// A plan's text, and where it stands.
 pub struct Source {
@@ -19,20 +22,25 @@ pub struct Source {
     pub folder: PathBuf,
 }
 
+/// Where something is written in a plan.
 #[derive(Clone)]
-pub struct Place {
+pub struct Location {
     source: Arc<Source>,
     byte: usize,
 }
 
-impl Place {
-    fn of(source: &Arc<Source>, byte: usize) -> Self {
-        Self { source: Arc::clone(source), byte }
+impl Location {
+    pub fn start(source: &Arc<Source>) -> Self {
+        Self { source: Arc::clone(source), byte: 0 }
     }
 
-    pub fn fault(&self, cause: impl Display) -> Error {
+    fn at(&self, byte: usize) -> Self {
+        Self { byte, ..self.clone() }
+    }
+
+    pub fn error(&self, cause: impl Display) -> Error {
         let line = self.source.text.bytes().take(self.byte).filter(|&byte| byte == b'\n').count() + 1;
-        anyhow!("{}, line {line}: {cause}", self.source.name)
+        misheard_formats::Error::at(&self.source.name, line, cause).into()
     }
 
     pub fn folder(&self) -> &Path {
@@ -42,180 +50,175 @@ impl Place {
     /// A path as the plan writes it, with `~` and `${VARIABLE}` filled in.
     pub fn path(&self, written: &str) -> Result<PathBuf> {
         let filled = shellexpand::full(written)
-            .map_err(|error| self.fault(format!("the environment variable {} is not set", error.var_name)))?;
+            .map_err(|error| self.error(format!("the environment variable {} is not set", error.var_name)))?;
         Ok(self.source.folder.join(&*filled))
     }
 
     pub fn existing(&self, written: &str) -> Result<PathBuf> {
         let path = self.path(written)?;
-        std::fs::metadata(&path).map_err(|error| self.fault(format!("{}: {error}", path.display())))?;
+        std::fs::metadata(&path).map_err(|error| self.error(format!("{}: {error}", path.display())))?;
         Ok(path)
     }
 }
 
 #[derive(Clone)]
-pub struct Entry {
-    pub name: String,
-    pub value: Value,
-    pub place: Place,
-    /// The value's own tables: one for `[name]`, and each of `[[name]]`.
-    tables: Vec<Table>,
-}
-
-impl Entry {
-    /// `what` ends the sentence "it must be".
-    pub fn read<T: DeserializeOwned>(&self, what: &str) -> Result<T> {
-        T::deserialize(&self.value).map_err(|_| self.must_be(what))
-    }
-
-    /// One value, or a list of them.
-    pub fn list<T: DeserializeOwned>(&self, what: &str) -> Result<Vec<T>> {
-        if self.value.is_array() { self.read(what) } else { Ok(vec![self.read(what)?]) }
-    }
-
-    pub fn numbers(&self, least: f64, most: f64, unit: &str) -> Result<Vec<f64>> {
-        let what = format!("{unit} from {least} to {most}");
-        let numbers: Vec<f64> = self.list(&what)?;
-        let fits = !numbers.is_empty() && numbers.iter().all(|number| (least..=most).contains(number));
-        if fits { Ok(numbers) } else { Err(self.must_be(&what)) }
-    }
-
-    pub fn number(&self, least: f64, most: f64, unit: &str) -> Result<f64> {
-        match self.numbers(least, most, unit)?[..] {
-            [number] => Ok(number),
-            _ => Err(self.must_be("one number")),
-        }
-    }
-
-    pub fn must_be(&self, what: &str) -> Error {
-        self.place.fault(format!("`{}` must be {what}", self.name))
-    }
-
-    pub fn fault(&self, cause: impl Display) -> Error {
-        self.place.fault(cause)
-    }
-}
-
-#[derive(Clone)]
 pub struct Table {
-    pub place: Place,
-    pub entries: Vec<Entry>,
-    asked: Vec<String>,
+    pub location: Location,
+    /// Those not taken yet, in the order in which they are written. Names are in lower case, with `_` for `-`.
+    pub keys: Map<String, Value>,
+    /// Of every key, as bytes into the text.
+    starts: HashMap<String, usize>,
+    /// The tables under each heading: one for `[name]`, and each of `[[name]]`.
+    sections: HashMap<String, Vec<Table>>,
+    /// The keys that it may have.
+    known: Vec<String>,
 }
 
 impl Table {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
-        let table = DeTable::parse(&source.text).map_err(|error| {
-            Place::of(source, error.span().map_or(0, |span| span.start)).fault(error.message().trim_end())
-        })?;
-        Self::new(table.get_ref(), Place::of(source, 0))
+        let start = Location::start(source);
+        let table = DeTable::parse(&source.text)
+            .map_err(|error| start.at(error.span().map_or(0, |span| span.start)).error(error.message().trim_end()))?;
+        Self::new(table.get_ref(), start)
     }
 
-    fn new(table: &DeTable, place: Place) -> Result<Self> {
-        let mut pairs = Vec::from_iter(table);
-        let mut entries = Vec::new();
-        let mut names = HashSet::new();
+    fn new(parsed: &DeTable, location: Location) -> Result<Self> {
+        let mut pairs = Vec::from_iter(parsed);
         pairs.sort_by_key(|(key, _)| key.span().start);
+        let mut table =
+            Self { location, keys: Map::new(), starts: HashMap::new(), sections: HashMap::new(), known: Vec::new() };
         for (key, value) in pairs {
-            let at = |byte| Place::of(&place.source, byte);
-            let members = value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array);
-            let tables = members.iter().filter_map(|each| Some((each.get_ref().as_table()?, at(each.span().start))));
-            let tables = tables.map(|(table, place)| Self::new(table, place)).collect::<Result<_>>()?;
             let name = key.get_ref().to_lowercase().replace('-', "_");
-            let place = at(key.span().start);
-            if !names.insert(name.clone()) {
-                return Err(place.fault(format!("`{name}` is given twice")));
+            if table.starts.insert(name.clone(), key.span().start).is_some() {
+                return Err(table.at(&name).error(format!("`{name}` is given twice")));
             }
-            entries.push(Entry { name, value: plain(value.get_ref()), place, tables });
-        }
-        Ok(Self { place, entries, asked: Vec::new() })
-    }
-
-    pub fn get(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.name == name)
-    }
-
-    pub fn take(&mut self, name: &str) -> Option<Entry> {
-        self.asked.push(name.to_owned());
-        Some(self.entries.remove(self.entries.iter().position(|entry| entry.name == name)?))
-    }
-
-    pub fn text(&mut self, name: &str) -> Result<Option<String>> {
-        self.take(name).map(|entry| entry.read("text in quotes")).transpose()
-    }
-
-    pub fn switch(&mut self, name: &str) -> Result<bool> {
-        self.take(name).map_or(Ok(false), |entry| entry.read("true or false"))
-    }
-
-    pub fn number(&mut self, name: &str, least: f64, most: f64, unit: &str) -> Result<Option<f64>> {
-        self.take(name).map(|entry| entry.number(least, most, unit)).transpose()
-    }
-
-    /// `[name]`, or each `[[name]]`. The plural serves too.
-    pub fn tables(&mut self, name: &str) -> Result<Vec<Self>> {
-        let entry = self.take(&format!("{name}s"));
-        self.asked.pop();
-        let tables = |entry: Entry| match entry.tables.len() == entry.value.as_array().map_or(1, Vec::len) {
-            true => Ok(entry.tables),
-            false => Err(entry.must_be(&format!("a table, under the heading [[{name}]]"))),
-        };
-        Ok([self.take(name), entry].into_iter().flatten().map(tables).collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    /// Moves the entries of these names to a table of their own.
-    pub fn split_off(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let entries = names.into_iter().filter_map(|name| self.take(name.as_ref())).collect();
-        Self { place: self.place.clone(), entries, asked: Vec::new() }
-    }
-
-    /// Refuses what nobody has taken. The value is not shown, as it may be a secret.
-    pub fn finish(&self, whose: &str) -> Result<()> {
-        self.entries.first().map_or(Ok(()), |Entry { name, place, .. }| {
-            // TOML gives every key after a heading to that table.
-            let is_misplaced = super::is_of_the_top(name);
-            let remedy = if is_misplaced {
-                "write it above the first table".into()
-            } else {
-                format!("it has {}", self.asked.join(", "))
+            let members = value.get_ref().as_array().map_or(std::slice::from_ref(value), |array| array);
+            let section = |member: &Spanned<DeValue>| {
+                Some(Self::new(member.get_ref().as_table()?, table.location.at(member.span().start)))
             };
-            Err(place.fault(format!("{whose} has no key `{name}`; {remedy}")))
-        })
+            if let Some(sections) = members.iter().map(section).collect::<Option<Result<Vec<_>>>>() {
+                table.sections.insert(name.clone(), sections?);
+            }
+            table.keys.insert(name, to_json(value.get_ref()));
+        }
+        Ok(table)
     }
 
-    /// Reads the entries as the flags of a command. Those named in `paths` are files.
-    pub fn as_flags<T: Args + FromArgMatches>(&self, paths: &[&str]) -> Result<T> {
-        let mut settings = Vec::new();
-        let mut places = Vec::new();
-        for entry in &self.entries {
-            for value in entry.list::<Value>("a value")? {
-                let text = match value {
-                    Value::String(text) if paths.contains(&entry.name.as_str()) => {
-                        entry.place.existing(&text)?.display().to_string()
-                    }
-                    Value::String(text) => text,
-                    Value::Number(_) | Value::Bool(_) if !paths.contains(&entry.name.as_str()) => value.to_string(),
-                    _ => return Err(entry.must_be("text in quotes")),
-                };
-                settings.push((entry.name.clone(), text));
-                places.push(&entry.place);
+    /// Where `key` is written, or else the table's heading.
+    pub fn at(&self, key: &str) -> Location {
+        self.location.at(self.starts.get(key).copied().unwrap_or(self.location.byte))
+    }
+
+    /// `what` ends the sentence. The value is not shown, as it may be a secret.
+    pub fn must_be(&self, key: &str, what: &str) -> Error {
+        self.at(key).error(format!("`{key}` must be {what}"))
+    }
+
+    /// Takes out the keys that are the fields of the struct `T`, all of which must have defaults.
+    pub fn take<T: DeserializeOwned>(&mut self) -> Result<T> {
+        let mut key = "";
+        let read = T::deserialize(Fields { table: self, current: &mut key });
+        read.map_err(|cause| self.at(key).error(format!("`{key}` {cause}")))
+    }
+
+    /// Takes out `[name]`, or each `[[name]]`. The plural serves too.
+    pub fn take_sections(&mut self, name: &str) -> Result<Vec<Self>> {
+        self.known.push(name.to_owned());
+        let mut all = Vec::new();
+        for key in [name.to_owned(), format!("{name}s")] {
+            if self.keys.shift_remove(&key).is_some() {
+                let sections = self.sections.remove(&key);
+                all.extend(
+                    sections.ok_or_else(|| self.must_be(&key, &format!("a table, under the heading [[{name}]]")))?,
+                );
             }
         }
-        misheard_engine::from_settings(&settings)
-            .map_err(|bad| bad.place.map_or(&self.place, |place| places[place]).fault(bad.cause))
+        Ok(all)
+    }
+
+    /// Moves the keys of these options to a table of their own.
+    pub fn take_options(&mut self, options: &[Key]) -> Self {
+        self.known.extend(options.iter().map(|option| option.name().to_owned()));
+        let keys = options.iter().filter_map(|option| self.keys.shift_remove_entry(option.name())).collect();
+        Self { keys, ..self.clone() }
+    }
+
+    /// Reads all its keys as options, with paths as they are written.
+    pub fn options<T: Args + DeserializeOwned>(&self) -> Result<T> {
+        from_keys(&self.keys).map_err(|error| self.at(&error.key).error(error))
+    }
+
+    /// The same with each file found from the plan's folder.
+    pub fn located_options<T: Args + DeserializeOwned>(&self) -> Result<T> {
+        let mut located = self.clone();
+        for option in misheard_options::keys::<T>().iter().filter(|option| option.is_file()) {
+            let paths = match located.keys.get_mut(option.name()) {
+                Some(Value::Array(paths)) => &mut paths[..],
+                path => path.map_or(&mut [][..], std::slice::from_mut),
+            };
+            for path in paths {
+                let written = path.as_str().ok_or_else(|| self.must_be(option.name(), "text in quotes"))?;
+                *path = self.at(option.name()).existing(written)?.display().to_string().into();
+            }
+        }
+        located.options()
+    }
+
+    /// Refuses what nobody has taken.
+    pub fn finish(&self, whose: &str) -> Result<()> {
+        let Some(key) = self.keys.keys().next() else { return Ok(()) };
+        // TOML gives every key after a heading to that table.
+        let remedy = if super::is_top_level(key) {
+            "write it above the first table".into()
+        } else {
+            format!("it has {}", self.known.join(", "))
+        };
+        Err(self.at(key).error(format!("{whose} has no key `{key}`; {remedy}")))
     }
 }
 
-fn plain(value: &DeValue) -> Value {
+/// Hands a struct the keys that it names, and notes which one it is reading.
+struct Fields<'a> {
+    table: &'a mut Table,
+    current: &'a mut &'static str,
+}
+
+impl<'de> Deserializer<'de> for Fields<'_> {
+    type Error = serde_json::Error;
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Self::Error> {
+        self.table.known.extend(fields.iter().map(|&field| field.to_owned()));
+        let given = fields.iter().filter_map(|&field| Some((field, self.table.keys.shift_remove(field)?)));
+        visitor.visit_map(MapDeserializer::new(given.inspect(|(field, _)| *self.current = field)))
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Self::Error> {
+        Err(serde_json::Error::custom("can only be read into a struct"))
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
+    }
+}
+
+/// What JSON has no form for, such as a date or `nan`, becomes text. Null would pass for a key left out.
+fn to_json(value: &DeValue) -> Value {
+    let number = |number: Option<Value>, written: &str| number.filter(Value::is_number).unwrap_or(written.into());
     match value {
         DeValue::String(text) => text.as_ref().into(),
-        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).ok().into(),
-        DeValue::Float(number) => number.as_str().parse::<f64>().ok().into(),
+        DeValue::Integer(it) => number(i64::from_str_radix(it.as_str(), it.radix()).ok().map(Value::from), it.as_str()),
+        DeValue::Float(it) => number(it.as_str().parse::<f64>().ok().map(Value::from), it.as_str()),
         DeValue::Boolean(value) => (*value).into(),
         DeValue::Datetime(date) => date.to_string().into(),
-        DeValue::Array(values) => values.iter().map(|value| plain(value.get_ref())).collect(),
+        DeValue::Array(values) => values.iter().map(|value| to_json(value.get_ref())).collect(),
         DeValue::Table(table) => {
-            table.iter().map(|(key, value)| (key.get_ref().to_string(), plain(value.get_ref()))).collect()
+            table.iter().map(|(key, value)| (key.get_ref().to_string(), to_json(value.get_ref()))).collect()
         }
     }
 }

@@ -13,7 +13,7 @@ const SILENCE_BELOW: f64 = 35.0;
 /// Decibels above the quiet frames: steady background is no speech.
 const BACKGROUND: f64 = 8.0;
 /// Frames of pause that count as silence: the stop of a consonant does not.
-const SHORTEST_SILENCE: usize = 15;
+const MIN_SILENCE: usize = 15;
 
 /// Spans of seconds, in order.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -51,7 +51,7 @@ impl Activity {
         let silence_to = under(loud, SILENCE_BELOW).max(background.min(under(loud, SPEECH_WITHIN)));
         Self {
             speech: spans(&frames, 1, |power| power > speech_from),
-            silence: spans(&frames, SHORTEST_SILENCE, |power| power <= silence_to),
+            silence: spans(&frames, MIN_SILENCE, |power| power <= silence_to),
         }
     }
 

@@ -2,8 +2,8 @@
 
 mod activity;
 mod filters;
+pub(crate) mod mixer;
 mod noise;
-pub(crate) mod pantry;
 
 use std::fmt;
 
@@ -14,6 +14,8 @@ pub use noise::{Colour, generated};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde::Serialize;
+
+use crate::{Error, Result};
 
 /// The power of ordinary recorded speech, −26 dBFS, for a recording that has none.
 const USUAL_POWER: f64 = 0.0025;
@@ -54,7 +56,7 @@ pub enum Sound {
 
 /// What is mixed into one recording. Each is repeated as need be.
 #[derive(Clone, Copy, Default)]
-pub struct Ingredients<'a> {
+pub struct Additions<'a> {
     pub noise: &'a [f32],
     pub voice: &'a [f32],
 }
@@ -82,14 +84,14 @@ fn amplitude(decibels: f64) -> f64 {
     10_f64.powf(decibels / 20.0)
 }
 
-/// Adds `sound`, from a random place on, so that its power by `measure` is `wanted`.
+/// Adds `sound`, from a random position on, so that its power by `measure` is `wanted`.
 fn add(
     samples: &mut [f32],
     sound: &[f32],
     wanted: f64,
     measure: fn(&[f32]) -> f64,
     mut random: Xoshiro256PlusPlus,
-) -> Result<(), String> {
+) -> Result<()> {
     // A stretch of pause cannot be brought to any level, so another is tried.
     for _ in 0..100 {
         let (before, after) = sound.split_at(random.random_range(0..sound.len().max(1) as u64) as usize);
@@ -101,7 +103,7 @@ fn add(
             return Ok(());
         }
     }
-    Err("the sound to mix in is silent".into())
+    Err(Error::SilentSound)
 }
 
 impl Effects {
@@ -118,7 +120,7 @@ impl Effects {
     }
 
     /// The samples that a system is given, rounded to 16 bits, and where the speech in them is.
-    pub fn apply(&self, clean: &[f32], with: Ingredients, seed: u64, id: &str) -> Result<(Vec<f32>, Activity), String> {
+    pub fn apply(&self, clean: &[f32], with: Additions, seed: u64, id: &str) -> Result<(Vec<f32>, Activity)> {
         let speech = Some(speech_power(clean)).filter(|&power| power > 0.0).unwrap_or(USUAL_POWER);
         let under_speech = |mix: &Mix| speech / amplitude(mix.snr).powi(2);
         let padding = vec![0.0; (self.silence.unwrap_or(0.0) * RATE as f64).round() as usize];

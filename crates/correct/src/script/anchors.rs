@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 
-/// The most places that are tried for one pair: those nearest to where the speaker was.
-const MAX_PLACES: usize = 12;
+/// The most positions that are tried for one pair: those nearest to where the speaker was.
+const MAX_POSITIONS: usize = 12;
 /// Words of either side that may lie between two anchors of one passage.
-pub(super) const LONGEST_GAP: usize = 12;
+pub(super) const MAX_GAP: usize = 12;
 /// How many earlier anchors each one may follow on.
 const LOOK_BACK: usize = 300;
 /// What a passage has to earn: about five words of an ordinary sentence, or three rare ones.
@@ -15,10 +15,10 @@ const SKIP: (usize, f32) = (60, 11.0);
 /// Each anchor earns this much of its word's rarity, less a share that every word has.
 const COMMONPLACE: f32 = 0.5;
 
-/// A heard word and a word of the script that are the same.
+/// A recognised word and a word of the script that are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Anchor {
-    pub heard: usize,
+    pub hypothesis: usize,
     pub script: usize,
 }
 
@@ -27,27 +27,29 @@ pub(super) struct Pairs(HashMap<[u32; 2], Vec<usize>>);
 
 impl Pairs {
     pub fn new(script: &[u32]) -> Self {
-        let mut places = HashMap::<_, Vec<_>>::default();
-        script.windows(2).enumerate().for_each(|(at, pair)| places.entry([pair[0], pair[1]]).or_default().push(at));
-        Self(places)
+        let mut positions = HashMap::<_, Vec<_>>::default();
+        script.windows(2).enumerate().for_each(|(at, pair)| positions.entry([pair[0], pair[1]]).or_default().push(at));
+        Self(positions)
     }
 
     /// In order. `expected` is where the first word would be if the speaker read on.
-    pub fn anchors(&self, heard: &[Option<u32>], script: &[u32], expected: usize) -> Vec<Anchor> {
+    pub fn anchors(&self, hypothesis: &[Option<u32>], script: &[u32], expected: usize) -> Vec<Anchor> {
         let mut anchors = Vec::new();
-        for (at, pair) in heard.windows(2).enumerate() {
-            let Some(places) = pair[0].zip(pair[1]).and_then(|pair| self.0.get(&<[u32; 2]>::from(pair))) else {
+        for (at, pair) in hypothesis.windows(2).enumerate() {
+            let Some(positions) = pair[0].zip(pair[1]).and_then(|pair| self.0.get(&<[u32; 2]>::from(pair))) else {
                 continue;
             };
-            let ahead = places.partition_point(|&place| place < expected);
-            let from = ahead.saturating_sub(MAX_PLACES / 4).min(places.len().saturating_sub(MAX_PLACES));
-            for &place in places[from..].iter().take(MAX_PLACES) {
+            let ahead = positions.partition_point(|&position| position < expected);
+            let from = ahead.saturating_sub(MAX_POSITIONS / 4).min(positions.len().saturating_sub(MAX_POSITIONS));
+            for &position in positions[from..].iter().take(MAX_POSITIONS) {
                 // The run goes on over pairs that are too frequent to have been tried here.
                 let same = |(word, id): &(&Option<u32>, &u32)| **word == Some(**id);
-                let back = heard[..at].iter().rev().zip(script[..place].iter().rev()).take(2).take_while(same).count();
-                let on = heard[at..].iter().zip(&script[place..]).take(4).take_while(same).count();
-                anchors
-                    .extend((0..back + on).map(|step| Anchor { heard: at - back + step, script: place - back + step }));
+                let back =
+                    hypothesis[..at].iter().rev().zip(script[..position].iter().rev()).take(2).take_while(same).count();
+                let on = hypothesis[at..].iter().zip(&script[position..]).take(4).take_while(same).count();
+                anchors.extend(
+                    (0..back + on).map(|step| Anchor { hypothesis: at - back + step, script: position - back + step }),
+                );
             }
         }
         anchors.sort_unstable();
@@ -56,19 +58,19 @@ impl Pairs {
     }
 }
 
-/// What it costs to go on from heard word and script word `from` to `to`, unless that starts a new passage.
+/// What it costs to go on from recognised word and script word `from` to `to`, unless that starts a new passage.
 fn gap_cost(from: Anchor, to: Anchor) -> Option<f32> {
-    let heard = to.heard.checked_sub(from.heard)?;
+    let hypothesis = to.hypothesis.checked_sub(from.hypothesis)?;
     let script = to.script.checked_sub(from.script)?;
-    (heard.max(script) <= LONGEST_GAP).then(|| {
-        let opening = if heard + script > 0 { 1.0 } else { 0.0 };
-        opening + 0.3 * heard.min(script) as f32 + 0.8 * heard.abs_diff(script) as f32
+    (hypothesis.max(script) <= MAX_GAP).then(|| {
+        let opening = if hypothesis + script > 0 { 1.0 } else { 0.0 };
+        opening + 0.3 * hypothesis.min(script) as f32 + 0.8 * hypothesis.abs_diff(script) as f32
     })
 }
 
 impl Anchor {
     pub fn next(self) -> Self {
-        Self { heard: self.heard + 1, script: self.script + 1 }
+        Self { hypothesis: self.hypothesis + 1, script: self.script + 1 }
     }
 
     /// Whether the two can be in one passage.
@@ -78,7 +80,7 @@ impl Anchor {
 }
 
 /// The anchors of the likeliest reading, which may have several passages or none.
-/// `start` is the first heard word that follows no earlier anchor, with the script's next word.
+/// `start` is the first recognised word that follows no earlier anchor, with the script's next word.
 pub(super) fn best_chain(anchors: &[Anchor], start: Anchor, rarity: impl Fn(usize) -> f32) -> Vec<Anchor> {
     let leap = |from: Anchor, to: Anchor| {
         gap_cost(from, to).map_or_else(
@@ -96,7 +98,7 @@ pub(super) fn best_chain(anchors: &[Anchor], start: Anchor, rarity: impl Fn(usiz
     let mut best = (0.0, None);
     let mut seen = 0;
     for &anchor in anchors {
-        while anchors[seen].heard < anchor.heard {
+        while anchors[seen].hypothesis < anchor.hypothesis {
             best = if links[seen].0 > best.0 { (links[seen].0, Some(seen)) } else { best };
             seen += 1;
         }
@@ -104,7 +106,7 @@ pub(super) fn best_chain(anchors: &[Anchor], start: Anchor, rarity: impl Fn(usiz
             .map(|before| (links[before].0 - leap(anchors[before].next(), anchor), Some(before)));
         let ways = onward.chain([(best.0 - JUMP, best.1)]);
         let way = ways.fold((-leap(start, anchor), None), |best, way| if way.0 > best.0 { way } else { best });
-        links.push((way.0 + rarity(anchor.heard) - COMMONPLACE, way.1));
+        links.push((way.0 + rarity(anchor.hypothesis) - COMMONPLACE, way.1));
     }
     let last =
         (0..links.len()).rev().filter(|&at| links[at].0 > 0.0).max_by(|&a, &b| links[a].0.total_cmp(&links[b].0));

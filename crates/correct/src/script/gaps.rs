@@ -9,27 +9,27 @@ const MAX_WORDS: usize = 3;
 /// Below this, two runs of words have no more in common than chance gives.
 const CHANCE: f32 = 0.45;
 
-/// Heard words and the script's words in their place.
+/// Recognised words and the script's words in their place.
 pub(super) struct Pairing {
-    pub heard: Range<usize>,
+    pub hypothesis: Range<usize>,
     pub script: Range<usize>,
     /// `None` for one word that is the same on both sides.
     pub likeness: Option<f32>,
 }
 
 /// The pairings that explain the most sounds, in order. Words that were added or left out are in none.
-pub(super) fn pair(heard: &[Word], script: &[Word]) -> Vec<Pairing> {
+pub(super) fn pair(hypothesis: &[Word], script: &[Word]) -> Vec<Pairing> {
     #[derive(Clone, Copy, Default)]
     struct Cell {
         gain: f32,
         step: (usize, usize),
         likeness: Option<f32>,
     }
-    let mut cells = vec![vec![Cell::default(); script.len() + 1]; heard.len() + 1];
-    for (i, j) in (0..=heard.len()).flat_map(|i| (0..=script.len()).map(move |j| (i, j))).skip(1) {
+    let mut cells = vec![vec![Cell::default(); script.len() + 1]; hypothesis.len() + 1];
+    for (i, j) in (0..=hypothesis.len()).flat_map(|i| (0..=script.len()).map(move |j| (i, j))).skip(1) {
         let mut best = Cell { gain: f32::NEG_INFINITY, ..Cell::default() };
         for step in (0..=i.min(MAX_WORDS)).flat_map(|a| (0..=j.min(MAX_WORDS)).map(move |b| (a, b))) {
-            let Some((gain, likeness)) = gain(&heard[i - step.0..i], &script[j - step.1..j]) else { continue };
+            let Some((gain, likeness)) = gain(&hypothesis[i - step.0..i], &script[j - step.1..j]) else { continue };
             let gain = gain + cells[i - step.0][j - step.1].gain;
             if gain > best.gain {
                 best = Cell { gain, step, likeness };
@@ -38,12 +38,12 @@ pub(super) fn pair(heard: &[Word], script: &[Word]) -> Vec<Pairing> {
         cells[i][j] = best;
     }
     let mut pairings = Vec::new();
-    let mut i = heard.len();
+    let mut i = hypothesis.len();
     let mut j = script.len();
     while i > 0 && j > 0 {
         let Cell { step, likeness, .. } = cells[i][j];
         if step.0 > 0 && step.1 > 0 {
-            pairings.push(Pairing { heard: i - step.0..i, script: j - step.1..j, likeness });
+            pairings.push(Pairing { hypothesis: i - step.0..i, script: j - step.1..j, likeness });
         }
         i = i - step.0;
         j = j - step.1;
@@ -52,20 +52,20 @@ pub(super) fn pair(heard: &[Word], script: &[Word]) -> Vec<Pairing> {
     pairings
 }
 
-fn gain(heard: &[Word], script: &[Word]) -> Option<(f32, Option<f32>)> {
-    match (heard, script) {
+fn gain(hypothesis: &[Word], script: &[Word]) -> Option<(f32, Option<f32>)> {
+    match (hypothesis, script) {
         ([_], []) | ([], [_]) => return Some((0.0, None)),
         ([], _) | (_, []) => return None,
         ([a], [b]) if a.key == b.key => return Some((1.0 + (1.0 - CHANCE) * a.form.sounds.len() as f32, None)),
-        _ if heard.len() + script.len() > MAX_WORDS + 2 => return None,
-        _ if heard.iter().any(|a| script.iter().any(|b| a.key == b.key)) => return None,
+        _ if hypothesis.len() + script.len() > MAX_WORDS + 2 => return None,
+        _ if hypothesis.iter().any(|a| script.iter().any(|b| a.key == b.key)) => return None,
         _ => {}
     }
-    let one = form_of(heard);
+    let one = form_of(hypothesis);
     let other = form_of(script);
     let likeness = one.likeness(&other);
     // Each further word has to earn its place, or it would be swallowed along with a misheard neighbour.
-    let further = 0.15 * (heard.len() + script.len() - 2) as f32;
+    let further = 0.15 * (hypothesis.len() + script.len() - 2) as f32;
     let gain = (likeness - CHANCE) * one.sounds.len().max(other.sounds.len()) as f32 - further;
     (gain > 0.0).then_some((gain, Some(likeness)))
 }

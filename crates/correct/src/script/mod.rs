@@ -1,15 +1,15 @@
 //! Follows a speaker through a script, and lets its words win where they were read but misheard.
 
 mod anchors;
+mod classifier;
 mod gaps;
-mod judge;
 
 use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use self::anchors::{Anchor, LONGEST_GAP, Pairs, best_chain};
-use self::judge::{Judge, Support};
+use self::anchors::{Anchor, MAX_GAP, Pairs, best_chain};
+use self::classifier::{Classifier, Support};
 use crate::language::Language;
 use crate::rewrite::{Capitals, Case, rewrite};
 use crate::word::Word;
@@ -25,18 +25,18 @@ const ORDINARY: f32 = 2.7;
 pub(crate) struct Script {
     /// Without those that are only punctuation, such as a slide's bullets.
     words: Vec<Word>,
-    /// For each of `words`, its place among all that white space parts, and then their number.
-    places: Vec<usize>,
+    /// For each of `words`, its position among all that white space parts, and then their number.
+    positions: Vec<usize>,
     ids: Vec<u32>,
     id_of: HashMap<String, u32>,
     pairs: Pairs,
     capitals: Capitals,
     /// For each of `words`, whether its capital only opens a line or a sentence.
     opens: Vec<bool>,
-    judge: Judge,
+    classifier: Classifier,
     /// The next word to be read.
     next: usize,
-    /// How many words were heard since the last one of the script.
+    /// How many words were recognised since the last one of the script.
     strayed: usize,
 }
 
@@ -55,7 +55,7 @@ impl Script {
         let language = Language::of(tag);
         let mut count = 0;
         let mut words = Vec::new();
-        let mut places = Vec::new();
+        let mut positions = Vec::new();
         let mut opens = Vec::new();
         for line in text.lines() {
             let mut is_opening = true;
@@ -63,13 +63,13 @@ impl Script {
                 count += 1;
                 if !word.key.is_empty() {
                     opens.push(std::mem::replace(&mut is_opening, word.trail().contains(['.', '!', '?', ':'])));
-                    places.push(count - 1);
+                    positions.push(count - 1);
                     words.push(word);
                 }
             }
         }
         words.first()?;
-        places.push(count);
+        positions.push(count);
         let names =
             words.iter().zip(&opens).filter(|(word, opens)| !**opens && word.core().starts_with(char::is_uppercase));
         let names = HashSet::from_iter(names.map(|(word, _)| &word.key));
@@ -85,15 +85,15 @@ impl Script {
         }));
         let pairs = Pairs::new(&ids);
         let capitals = Capitals::of_list(text.split_whitespace());
-        let judge = Judge::new(tag);
-        Some(Self { words, places, ids, id_of, pairs, capitals, opens, judge, next: 0, strayed: 0 })
+        let classifier = Classifier::new(tag);
+        Some(Self { words, positions, ids, id_of, pairs, capitals, opens, classifier, next: 0, strayed: 0 })
     }
 
     pub fn position(&self) -> usize {
         match self.next {
             0 => 0,
-            next if next == self.words.len() => self.places[next],
-            next => self.places[next - 1] + 1,
+            next if next == self.words.len() => self.positions[next],
+            next => self.positions[next - 1] + 1,
         }
     }
 
@@ -108,71 +108,71 @@ impl Script {
 
     fn follow(&mut self, stretch: &mut Stretch) {
         let Range { start, end } = stretch.range;
-        let heard = &stretch.line[start..end];
-        let ids = Vec::from_iter(heard.iter().map(|word| self.id_of.get(&word.key).copied()));
+        let hypothesis = &stretch.line[start..end];
+        let ids = Vec::from_iter(hypothesis.iter().map(|word| self.id_of.get(&word.key).copied()));
         // Words are counted from where the script was left, so that a digression weighs as a gap does.
         let strayed = self.strayed;
-        let left = Anchor { heard: 0, script: self.next };
+        let left = Anchor { hypothesis: 0, script: self.next };
         let mut anchors = self.pairs.anchors(&ids, &self.ids, self.next);
-        anchors.iter_mut().for_each(|anchor| anchor.heard += strayed);
-        let chain = best_chain(&anchors, left, |at| heard[at - strayed].rarity);
-        let in_line = |anchor: &Anchor| Anchor { heard: anchor.heard - strayed + start, ..*anchor };
+        anchors.iter_mut().for_each(|anchor| anchor.hypothesis += strayed);
+        let chain = best_chain(&anchors, left, |at| hypothesis[at - strayed].rarity);
+        let in_line = |anchor: &Anchor| Anchor { hypothesis: anchor.hypothesis - strayed + start, ..*anchor };
 
-        self.strayed += heard.len();
-        let mut from = Anchor { heard: start, script: self.next };
+        self.strayed += hypothesis.len();
+        let mut from = Anchor { hypothesis: start, script: self.next };
         let mut is_reading = strayed <= 1;
         for anchor in chain.iter().map(in_line) {
             if is_reading && from.leads_to(anchor) {
-                self.compare(stretch, from.heard..anchor.heard, from.script..anchor.script, [true, true]);
+                self.compare(stretch, from.hypothesis..anchor.hypothesis, from.script..anchor.script, [true, true]);
             } else {
-                let passed = if is_reading { self.read_on(stretch, from, anchor.heard) } else { from.heard };
-                let first = passed.max(anchor.heard.saturating_sub(EDGE));
-                let script = anchor.script.saturating_sub(anchor.heard - first + 2)..anchor.script;
-                self.compare(stretch, first..anchor.heard, script, [false, true]);
+                let passed = if is_reading { self.read_on(stretch, from, anchor.hypothesis) } else { from.hypothesis };
+                let first = passed.max(anchor.hypothesis.saturating_sub(EDGE));
+                let script = anchor.script.saturating_sub(anchor.hypothesis - first + 2)..anchor.script;
+                self.compare(stretch, first..anchor.hypothesis, script, [false, true]);
             }
-            stretch.settled[anchor.heard] = true;
+            stretch.settled[anchor.hypothesis] = true;
             from = anchor.next();
             is_reading = true;
             self.next = from.script;
-            self.strayed = end - from.heard;
+            self.strayed = end - from.hypothesis;
         }
         // A long line without any anchor is not the script's, even if its first word sounds so.
-        if is_reading && (!chain.is_empty() || heard.len() <= EDGE) {
+        if is_reading && (!chain.is_empty() || hypothesis.len() <= EDGE) {
             self.read_on(stretch, from, end);
         }
-        self.strayed = self.strayed.min(LONGEST_GAP + 1);
+        self.strayed = self.strayed.min(MAX_GAP + 1);
     }
 
     /// Compares the words after a passage with those that come next in the script. Returns the first that is left.
     fn read_on(&mut self, stretch: &mut Stretch, from: Anchor, limit: usize) -> usize {
-        let heard = from.heard..limit.min(from.heard + EDGE);
-        let script = from.script..self.words.len().min(from.script + heard.len() + 2);
-        let Some(reached) = self.compare(stretch, heard, script, [true, false]) else { return from.heard };
+        let hypothesis = from.hypothesis..limit.min(from.hypothesis + EDGE);
+        let script = from.script..self.words.len().min(from.script + hypothesis.len() + 2);
+        let Some(reached) = self.compare(stretch, hypothesis, script, [true, false]) else { return from.hypothesis };
         self.next = reached.script;
-        self.strayed = stretch.range.end - reached.heard;
-        reached.heard
+        self.strayed = stretch.range.end - reached.hypothesis;
+        reached.hypothesis
     }
 
-    /// Judges the words of a gap. `anchored` tells at which of its ends the speaker is known to be reading.
+    /// Compares the words of a gap. `anchored` tells at which of its ends the speaker is known to be reading.
     /// Returns where the last pairing that holds ends.
     fn compare(
         &mut self,
         stretch: &mut Stretch,
-        heard: Range<usize>,
+        hypothesis: Range<usize>,
         script: Range<usize>,
         anchored: [bool; 2],
     ) -> Option<Anchor> {
-        if heard.is_empty() || script.is_empty() {
+        if hypothesis.is_empty() || script.is_empty() {
             return None;
         }
-        let said = &stretch.line[heard.clone()];
+        let spoken = &stretch.line[hypothesis.clone()];
         let written = &self.words[script.clone()];
-        let pairings = gaps::pair(said, written);
+        let pairings = gaps::pair(spoken, written);
         // Whether nothing was added or left out before each pairing, and after the last.
         let ends =
-            std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.heard.end, pairing.script.end)));
-        let starts = pairings.iter().map(|pairing| (pairing.heard.start, pairing.script.start));
-        let slips = ends.zip(starts.chain([(said.len(), written.len())])).map(|(a, b)| (b.0 - a.0).max(b.1 - a.1));
+            std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.hypothesis.end, pairing.script.end)));
+        let starts = pairings.iter().map(|pairing| (pairing.hypothesis.start, pairing.script.start));
+        let slips = ends.zip(starts.chain([(spoken.len(), written.len())])).map(|(a, b)| (b.0 - a.0).max(b.1 - a.1));
         let slips = Vec::from_iter(slips);
         let mut reached = None;
         for (at, pairing) in pairings.iter().enumerate() {
@@ -183,15 +183,15 @@ impl Script {
             {
                 continue;
             }
-            let words = heard.start + pairing.heard.start..heard.start + pairing.heard.end;
-            let from = &said[pairing.heard.clone()];
+            let words = hypothesis.start + pairing.hypothesis.start..hypothesis.start + pairing.hypothesis.end;
+            let from = &spoken[pairing.hypothesis.clone()];
             let to = &written[pairing.script.clone()];
             if let Some(likeness) = pairing.likeness {
                 let before = (slips[at] == 0 && (anchored[0] || at > 0)) || words.start == 0;
                 let after =
                     (slips[at + 1] == 0 && (anchored[1] || at + 1 < pairings.len())) || words.end == stretch.line.len();
                 let support = if before && after { Support::Both } else { Support::One };
-                if !self.judge.is_misheard(from, to, likeness, support) {
+                if !self.classifier.is_misheard(from, to, likeness, support) {
                     continue;
                 }
                 let first = script.start + pairing.script.start;
@@ -204,7 +204,7 @@ impl Script {
                 stretch.changes.push(Change { words: words.clone(), to, layer: Layer::Script, reason });
             }
             stretch.settled[words.clone()].fill(true);
-            reached = Some(Anchor { heard: words.end, script: script.start + pairing.script.end });
+            reached = Some(Anchor { hypothesis: words.end, script: script.start + pairing.script.end });
         }
         reached
     }

@@ -37,13 +37,13 @@ impl Index {
         let pairs = Pairs::of(sounds).0;
         let slack = (edits.round() as usize).min(2);
         // An edit changes up to two pairs on each side.
-        let most_apart = ((3.0 * edits) as u32).min(8);
+        let max_apart = ((3.0 * edits) as u32).min(8);
         let longest = sounds.len() + slack;
         let from = self.0.partition_point(|entry| entry.length + slack < sounds.len());
         let to = self.0.partition_point(|entry| entry.length <= longest);
         let near = self.0[from..to].iter().filter(move |entry| {
             let apart = (entry.pairs.0 ^ pairs).count_ones();
-            apart <= most_apart && apart <= 2 * (entry.pairs.0 & pairs).count_ones()
+            apart <= max_apart && apart <= 2 * (entry.pairs.0 & pairs).count_ones()
         });
         near.map(|entry| entry.term)
     }

@@ -64,11 +64,11 @@ impl Terms {
         let mut candidates = Vec::new();
         let mut spelt = settled.to_vec();
         for list in lists.iter().filter(|list| !list.terms.is_empty()) {
-            list.each_run(line, 0, &mut |start, heard| {
-                let Some(&term) = list.by_key.get(&key_of(heard)) else { return };
-                let words = start..start + heard.len();
+            list.each_run(line, 0, &mut |start, hypothesis| {
+                let Some(&term) = list.by_key.get(&key_of(hypothesis)) else { return };
+                let words = start..start + hypothesis.len();
                 spelt[words.clone()].fill(true);
-                candidates.extend(list.terms[term].recase(heard, words, case));
+                candidates.extend(list.terms[term].recase(hypothesis, words, case));
             });
         }
         for list in lists.iter().filter(|list| !list.terms.is_empty()) {

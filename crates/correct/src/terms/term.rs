@@ -1,4 +1,4 @@
-//! One term, set beside a run of heard words.
+//! One term, set beside a run of recognised words.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::rewrite::{Capitals, Case, rewrite};
 use crate::word::{Word, form_of, is_unbroken, same_digits};
 use crate::{Change, Layer};
 
-/// How many more words than it has a term may be heard as.
+/// How many more words than it has a term may be recognised as.
 pub(super) const MORE_WORDS: usize = 2;
 /// How many of a term's sounds may be misheard, and what share of them.
 pub(super) const MAX_EDITS: f32 = 3.0;
@@ -29,7 +29,7 @@ pub(super) struct Term {
 pub(super) struct Run<'a> {
     pub words: &'a [Word],
     pub form: Form,
-    /// Its place in its line.
+    /// Its position in its line.
     pub start: usize,
     pub case: Case,
 }
@@ -40,15 +40,15 @@ pub(super) struct Candidate {
 }
 
 impl Term {
-    /// The capitals of a term that was heard right, unless it may be everyday words.
-    pub fn recase(&self, heard: &[Word], words: Range<usize>, case: Case) -> Option<Candidate> {
+    /// The capitals of a term that was recognised right, unless it may be everyday words.
+    pub fn recase(&self, hypothesis: &[Word], words: Range<usize>, case: Case) -> Option<Candidate> {
         let is_distinct = self.words.iter().any(|word| word.zipf < EVERYDAY) && self.form.letters.len() >= MIN_LETTERS;
-        let applies = is_distinct && self.capitals == Capitals::Meant && heard.len() == self.words.len();
-        if !applies || !self.text.contains(char::is_uppercase) || !is_unbroken(heard) {
+        let applies = is_distinct && self.capitals == Capitals::Meant && hypothesis.len() == self.words.len();
+        if !applies || !self.text.contains(char::is_uppercase) || !is_unbroken(hypothesis) {
             return None;
         }
-        let to = rewrite(heard, case, &self.words, self.capitals);
-        let from = Vec::from_iter(heard.iter().map(|word| word.text.as_str())).join(" ");
+        let to = rewrite(hypothesis, case, &self.words, self.capitals);
+        let from = Vec::from_iter(hypothesis.iter().map(|word| word.text.as_str())).join(" ");
         let reason = format!("the term \"{}\" is written so", self.text);
         (to != from && to.to_lowercase() == from.to_lowercase())
             .then_some(Candidate { log_odds: 0.0, change: Change { words, to, layer: Layer::Terms, reason } })
@@ -65,12 +65,12 @@ impl Term {
             return None;
         }
         let (before, after) = shared_ends(run, &self.words, |a, b| a.key == b.key);
-        let heard = &run[before..run.len() - after];
+        let hypothesis = &run[before..run.len() - after];
         let wanted = &self.words[before..self.words.len() - after];
         let is_word = |words: &[Word]| {
             words.first().zip(words.last()).is_some_and(|(a, b)| !a.key.is_empty() && !b.key.is_empty())
         };
-        if !is_word(heard) || !is_word(wanted) || !is_unbroken(heard) || !same_digits(form, &self.form) {
+        if !is_word(hypothesis) || !is_word(wanted) || !is_unbroken(hypothesis) || !same_digits(form, &self.form) {
             return None;
         }
         // Most languages inflect names, and the list has only one form of each.
@@ -90,12 +90,13 @@ impl Term {
             return None;
         }
         let agreeing_rarity = run[..before].iter().chain(&run[run.len() - after..]).map(|word| word.rarity).sum();
-        let log_odds = Evidence { heard, wanted, agreeing_rarity, sound_distance, letter_distance }.log_odds(prior);
+        let log_odds =
+            Evidence { hypothesis, wanted, agreeing_rarity, sound_distance, letter_distance }.log_odds(prior);
         (log_odds > 0.0).then(|| {
             let how = if sound_distance <= letter_distance { "sounds" } else { "is spelt" };
             let change = Change {
                 words: start + before..start + run.len() - after,
-                to: rewrite(heard, case, wanted, self.capitals),
+                to: rewrite(hypothesis, case, wanted, self.capitals),
                 layer: Layer::Terms,
                 reason: format!("{how} like the term \"{}\"", self.text),
             };

@@ -1,6 +1,6 @@
 use misheard_correct::Corrector;
 
-use crate::{corrector, heard};
+use crate::{corrector, hypothesis};
 
 const SPEECH: &str = "Good evening, and welcome to Loughborough.\n\
     - Our harbour handled fifteen ships in March.\n\
@@ -48,7 +48,7 @@ fn the_position_follows_reading_improvising_skipping_and_going_back() {
     let mut corrector = corrector("", SPEECH, "en");
     assert_eq!(corrector.script_position(), Some(0));
     let mut last_word_after = |line| {
-        corrector.correct(&heard(line, None));
+        corrector.correct(&hypothesis(line, None));
         SPEECH.split_whitespace().nth(corrector.script_position().unwrap() - 1).unwrap()
     };
     assert_eq!(last_word_after("good evening and"), "and");
@@ -65,7 +65,7 @@ fn a_repeated_passage_is_taken_where_the_speaker_is() {
     let script = "we shall fight on the beaches we shall fight on the landing grounds we shall fight on the hills";
     let mut corrector = corrector("", script, "en");
     let positions = ["we shall fight on the beaches", "we shall fight on"].map(|line| {
-        corrector.correct(&heard(line, None));
+        corrector.correct(&hypothesis(line, None));
         corrector.script_position()
     });
     assert_eq!(positions, [Some(6), Some(10)]);

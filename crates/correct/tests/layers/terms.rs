@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use misheard_correct::{Change, Corrector, Heard, Layer, Suggester};
+use misheard_correct::{Change, Corrector, HypothesisWord, Layer, Suggester};
 
-use crate::{corrector, heard};
+use crate::{corrector, hypothesis};
 
-/// Each case is terms, what was heard, and what it must become; without that it must stay.
+/// Each case is terms, what was recognised, and what it must become; without that it must stay.
 #[track_caller]
 fn check(language: &str, cases: &[&str]) {
     let wrong = cases.iter().filter_map(|case| {
@@ -46,7 +46,7 @@ fn punctuation_and_endings_stay() {
 }
 
 #[test]
-fn what_was_heard_right_stays() {
+fn what_was_recognised_right_stays() {
     check(
         "en",
         &[
@@ -85,7 +85,7 @@ fn other_languages_use_their_own_sounds_and_words() {
 #[test]
 fn an_unsure_word_gives_way_where_a_sure_one_stays() {
     let changes =
-        |confidence| corrector("Mueller", "", "en").correct(&heard("thanks to Miller", Some(confidence))).len();
+        |confidence| corrector("Mueller", "", "en").correct(&hypothesis("thanks to Miller", Some(confidence))).len();
     assert_eq!([changes(0.1), changes(1.0)], [1, 0]);
 }
 
@@ -93,14 +93,14 @@ fn an_unsure_word_gives_way_where_a_sure_one_stays() {
 fn context_gets_only_the_words_that_no_other_layer_settled() {
     struct Everything;
     impl Suggester for Everything {
-        fn suggest(&self, words: &[Heard]) -> Vec<Change> {
+        fn suggest(&self, words: &[HypothesisWord]) -> Vec<Change> {
             let change =
                 |at| Change { words: at..at + 1, to: "x".into(), layer: Layer::Context, reason: String::new() };
             (0..=words.len()).map(change).collect()
         }
     }
     let mut corrector = Corrector::new(&["warfarin".into()], "", None, Some(Arc::new(Everything)));
-    let changes = corrector.correct(&heard("take warfrin as warfarin", None));
+    let changes = corrector.correct(&hypothesis("take warfrin as warfarin", None));
     let made = Vec::from_iter(changes.iter().map(|change| (change.words.start, change.layer)));
     assert_eq!(made, [(0, Layer::Context), (1, Layer::Terms), (2, Layer::Context)]);
 }

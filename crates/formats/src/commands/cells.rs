@@ -3,6 +3,7 @@
 use misheard_core::commands::Times;
 use serde_json::Value;
 
+use super::TurnError;
 use super::columns::TimeColumn;
 use crate::source::cells::transcript_text;
 use crate::table::names::fold;
@@ -19,8 +20,8 @@ pub(super) fn is_blank(cell: &Value) -> bool {
 }
 
 /// An intent's name as written. Rasa wraps it in an object.
-pub(super) fn intent_name(cell: &Value) -> Result<String, String> {
-    Ok(transcript_text(cell.get("name").unwrap_or(cell), "the intent").map_err(|cause| cause.to_string())?.into_owned())
+pub(super) fn intent_name(cell: &Value) -> Result<String, TurnError> {
+    Ok(transcript_text(cell.get("name").unwrap_or(cell), "the intent")?.into_owned())
 }
 
 pub(super) fn is_no_intent(name: &str) -> bool {
@@ -31,14 +32,14 @@ fn number(written: &str) -> Option<f64> {
     written.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-pub(super) fn confidence(cell: &Value) -> Result<Option<f64>, String> {
+pub(super) fn confidence(cell: &Value) -> Result<Option<f64>, TurnError> {
     if is_blank(cell) {
         return Ok(None);
     }
     let written = text(cell);
     // Moving the point in the text gives the very number that "0.57" gives.
     let value = number(&written.strip_suffix('%').map_or(written.to_string(), |share| format!("{}e-2", share.trim())));
-    let refusal = || format!("the confidence is {written:.60}; give a number from 0 to 1, or a percentage with %");
+    let refusal = || TurnError::Confidence(written.to_string());
     value.filter(|value| (0.0..=1.0).contains(value)).map(Some).ok_or_else(refusal)
 }
 
@@ -49,21 +50,21 @@ pub(super) enum Decision {
     NoResponse,
 }
 
-pub(super) fn decision(cell: &Value) -> Result<Decision, String> {
+pub(super) fn decision(cell: &Value) -> Result<Decision, TurnError> {
     match fold(&text(cell)).as_str() {
         "accepted" | "accept" => Ok(Decision::Accepted),
         "rejected" | "reject" => Ok(Decision::Rejected),
         "noresponse" | "timeout" => Ok(Decision::NoResponse),
         _ if is_blank(cell) => Ok(Decision::Accepted),
-        _ => Err(format!("the decision is {:?}; write accepted, rejected or no_response", text(cell))),
+        _ => Err(TurnError::Decision(text(cell).into_owned())),
     }
 }
 
-pub(super) fn times(cells: &[Value], columns: &[TimeColumn]) -> Result<Times, String> {
+pub(super) fn times(cells: &[Value], columns: &[TimeColumn]) -> Result<Times, TurnError> {
     let mut times = Times::default();
     for &TimeColumn { moment, column, per_second } in columns.iter().filter(|time| !is_blank(&cells[time.column])) {
         let written = text(&cells[column]);
-        let refusal = || format!("{moment} is {written:.60}; give seconds, or milliseconds in {moment}_ms");
+        let refusal = || TurnError::Time { moment, written: written.to_string() };
         // "1,250" milliseconds may be a thousand or one.
         let is_grouped = per_second > 1.0 && written.rsplit_once(',').is_some_and(|(_, last)| last.len() == 3);
         times.set(moment, Some(number(&written).filter(|_| !is_grouped).ok_or_else(refusal)? / per_second));

@@ -2,6 +2,7 @@
 
 use misheard_core::commands::Moment;
 
+use super::TurnError;
 use crate::InputOptions;
 use crate::options::Role;
 use crate::source::{FactColumns, Layout, given};
@@ -61,28 +62,28 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub fn find(columns: &[String], role: Role, options: &InputOptions) -> Result<Self, String> {
+    pub fn find(columns: &[String], role: Role, options: &InputOptions) -> Result<Self, TurnError> {
         let is_label = role == Role::Reference;
         let first = |names: Names| only(columns, names);
         let intent = match (first(&["scenario"])?, first(&["action"])?, first(&["entities"])?) {
             (Some(scenario), Some(action), Some(_)) => Intent::Joined([scenario, action]),
             _ => Intent::Column(first(if is_label { LABEL_INTENT } else { PREDICTED_INTENT })?.ok_or_else(|| {
                 let remedy = if is_label { "" } else { "; for transcripts give --grammar" };
-                format!("no column is named intent{remedy}. The columns are: {}", names::list(columns))
+                TurnError::NoIntentColumn { remedy, columns: names::list(columns) }
             })?),
         };
         let is_slurp = is_label && matches!(intent, Intent::Joined(_));
         let recordings = first(&["recordings"])?.filter(|_| is_slurp && options.id_column.is_none());
-        let mut id = Layout::find(columns, Role::Meta, options).map_err(|cause| cause.to_string())?;
+        let mut id = Layout::find(columns, Role::Meta, options)?;
         if let Some(name) = options.id_column.as_ref().filter(|_| is_label) {
-            given(columns, name, "--id-column").map_err(|cause| cause.to_string())?;
+            given(columns, name, "--id-column")?;
         }
         if recordings.is_some() || id.id.is_none() {
             id.id = first(&["slurpid"])?.or(id.id);
             id.id_is_audio = false;
         }
         if id.id.is_none() {
-            return Err(format!("no column is named id; choose one with --id-column from: {}", names::list(columns)));
+            return Err(TurnError::NoIdColumn(names::list(columns)));
         }
         let (chosen, flag, usual) = if is_label {
             (&options.ref_columns, "--ref-column", names::REFERENCE)
@@ -91,8 +92,8 @@ impl Columns {
         };
         let own_text = match &chosen[..] {
             [] => first(usual)?,
-            [name] => Some(given(columns, name, flag).map_err(|cause| cause.to_string())?),
-            _ => return Err(format!("a turn has one text; give {flag} once")),
+            [name] => Some(given(columns, name, flag)?),
+            _ => return Err(TurnError::SeveralTexts(flag)),
         };
         let mut found = Self {
             id,
@@ -147,10 +148,10 @@ impl Columns {
 }
 
 /// The column with the likeliest of the names, which must not be there twice.
-fn only(columns: &[String], wanted: Names) -> Result<Option<usize>, String> {
+fn only(columns: &[String], wanted: Names) -> Result<Option<usize>, TurnError> {
     match names::first(columns, wanted) {
         Some(at) if names::all(columns, &[&fold(&columns[at])]).len() > 1 => {
-            Err(format!("several columns are named {:?}; rename all but one", columns[at]))
+            Err(TurnError::RepeatedColumn(columns[at].clone()))
         }
         found => Ok(found),
     }

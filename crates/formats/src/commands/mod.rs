@@ -4,6 +4,7 @@ mod bare_slots;
 mod cells;
 mod columns;
 mod contents;
+mod error;
 mod input;
 mod responses;
 mod sheet;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 use misheard_core::commands::{Answers, Label, Moment, Prediction, TestSet, Times};
 
+pub use self::error::TurnError;
 pub use self::input::TableInput;
 pub use self::responses::{Response, read_responses};
 use self::sheet::{Sheet, Turn};
@@ -27,7 +29,7 @@ use crate::table::names;
 use crate::{Error, InputOptions, InputReport};
 
 /// Turns a transcript into a prediction, or says why it cannot.
-pub type Understand<'a> = &'a mut dyn FnMut(&str) -> Result<Prediction, String>;
+pub type Understand<'a> = &'a mut dyn FnMut(&str) -> Result<Prediction, Box<dyn std::error::Error>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct CommandOptions {
@@ -174,12 +176,12 @@ fn pair(
 }
 
 /// When speech began is the same for every system, so the label may give it.
-fn join_times(times: &mut Times, of_label: &Times) -> Result<(), String> {
+fn join_times(times: &mut Times, of_label: &Times) -> Result<(), TurnError> {
     for start in Moment::STARTS {
         times.set(start, times.get(start).or(of_label.get(start)));
     }
     match Moment::spans().find(|&(start, end)| times.between(start, end).is_some_and(|seconds| seconds < 0.0)) {
-        Some((start, end)) => Err(format!("{end} is before {start}; give all times of a turn on one clock")),
+        Some((start, end)) => Err(TurnError::TimeOrder { start, end }),
         None => Ok(()),
     }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use misheard_core::commands::{Label, Prediction};
 use serde_json::{Map, Value};
 
+use super::TurnError;
 use super::columns::{self, Columns};
 use super::sheet::{Row, Sheet, Turn};
 use super::{CommandOptions, TableInput, bare_slots, cells};
@@ -32,7 +33,7 @@ impl Response {
     }
 
     /// A single row, which needs no id. `None` if it has no intent.
-    pub fn of(object: &Map<String, Value>) -> Result<Option<Self>, String> {
+    pub fn of(object: &Map<String, Value>) -> Result<Option<Self>, TurnError> {
         if !columns::has_predicted_intent(&Vec::from_iter(object.keys().cloned())) {
             return Ok(None);
         }

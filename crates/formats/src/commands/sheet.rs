@@ -6,6 +6,7 @@ use misheard_core::Facts;
 use misheard_core::commands::{Prediction, Slot, same_name};
 use serde_json::Value;
 
+use super::TurnError;
 use super::cells::{self, Decision};
 use super::columns::{self, Columns, Intent};
 use super::{TableInput, slots};
@@ -84,7 +85,7 @@ impl Sheet {
             spellings
                 .extend(turn.said.intent.take_if(|name| cells::is_no_intent(name)).filter(|name| !name.is_empty()));
             if role == Role::Reference && turn.said.intent.is_none() && !turn.said.slots.is_empty() {
-                return Err(at_line("the label has slots and no intent; give its intent, or remove the slots".into()));
+                return Err(at_line(TurnError::SlotsWithoutIntent));
             }
             for id in row.ids(&mut turn).map_err(at_line)? {
                 sheet.ids.insert(keys.of(&id), line).map_err(|first| duplicate(&label, &id, line, first))?;
@@ -146,20 +147,19 @@ impl Row<'_> {
     }
 
     /// The row's id; or for one of SLURP's sentences, those of its recordings.
-    fn ids(&self, turn: &mut Turn) -> Result<Vec<String>, String> {
+    fn ids(&self, turn: &mut Turn) -> Result<Vec<String>, TurnError> {
         let mut id = String::new();
-        self.columns.id.read_id(self.cells, &self.columns.facts, &mut id).map_err(|cause| cause.to_string())?;
+        self.columns.id.read_id(self.cells, &self.columns.facts, &mut id)?;
         if self.columns.recordings.is_none() {
-            let refusal = "the row has no id; fill it in, or choose another column with --id-column";
-            return if id.is_empty() { Err(refusal.into()) } else { Ok(vec![id]) };
+            return if id.is_empty() { Err(TurnError::NoId) } else { Ok(vec![id]) };
         }
         turn.facts.recording = id;
         let file = |recording: &Value| Some(file_stem(&audio_path(recording.get("file")?)).to_owned());
         let listed = self.cell(self.columns.recordings).as_array().filter(|listed| !listed.is_empty());
-        listed.and_then(|listed| listed.iter().map(file).collect()).ok_or("recordings must list a file for each".into())
+        listed.and_then(|listed| listed.iter().map(file).collect()).ok_or(TurnError::Recordings)
     }
 
-    pub fn turn(&self, line: usize) -> Result<Turn, String> {
+    pub fn turn(&self, line: usize) -> Result<Turn, TurnError> {
         let columns = self.columns;
         let (intent, wrapped) = match columns.intent {
             Intent::Column(at) => (cells::intent_name(&self.cells[at])?, &self.cells[at]["confidence"]),
@@ -180,18 +180,14 @@ impl Row<'_> {
         let decision = cells::decision(self.cell(columns.decision))?;
         let confidence = Some(self.cell(columns.confidence)).filter(|cell| !cell.is_null()).unwrap_or(wrapped);
         let said = Prediction {
-            text: (!spoken.is_null())
-                .then(|| transcript_text(spoken, "the text"))
-                .transpose()
-                .map_err(|cause| cause.to_string())?
-                .map(Into::into),
+            text: (!spoken.is_null()).then(|| transcript_text(spoken, "the text")).transpose()?.map(Into::into),
             intent: Some(intent),
             slots: named,
             confidence: cells::confidence(confidence)?,
             rejected: decision == Decision::Rejected,
             times: cells::times(self.cells, &columns.times)?,
         };
-        let optional = terms(self.cell(columns.optional)).map_err(|_| "optional_slots must be a list of names")?;
+        let optional = terms(self.cell(columns.optional)).map_err(|_| TurnError::OptionalSlots)?;
         let optional = optional.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();
         let unanswered = decision == Decision::NoResponse;
         Ok(Turn { id: String::new(), line, said, unanswered, optional, bare, facts: self.facts() })

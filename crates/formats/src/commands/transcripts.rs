@@ -37,9 +37,11 @@ pub(super) fn read(
 
     let mut row = Row::default();
     while input.next_row(&mut row)? {
-        for ((sheet, file), heard) in sheets.iter_mut().zip(&files).zip(&row.hypotheses).filter(|all| !all.1.missing) {
+        for ((sheet, file), hypothesis) in
+            sheets.iter_mut().zip(&files).zip(&row.hypotheses).filter(|all| !all.1.missing)
+        {
             let id = row.id.clone();
-            let text = &heard.transcript.text;
+            let text = &hypothesis.transcript.text;
             let understood =
                 understand(text).map_err(|cause| Error::file(&sheet.label, format!("in {id:?}, {cause}")))?;
             let (line, times) = times[file - 1].get(&id).copied().unwrap_or_default();

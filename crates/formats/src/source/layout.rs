@@ -12,7 +12,7 @@ use crate::table::names::{self, Names};
 
 /// Why the columns of a table cannot be told apart. `columns` lists them for the message.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ColumnError {
+pub enum ColumnError {
     #[error("no column has a usual name for the {side}; choose with {flag}. The columns are: {columns}")]
     NoUsualName { side: &'static str, flag: &'static str, columns: String },
     #[error("several columns could hold the {side} ({columns}); choose with {flag}")]

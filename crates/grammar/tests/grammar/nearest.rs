@@ -11,7 +11,7 @@ fn assert_rejected(yaml: &str, reject_below: f64, texts: &[&str]) {
 }
 
 #[test]
-fn slight_mishearings_are_recovered_but_are_not_exact() {
+fn slight_errors_are_recovered_but_are_not_exact() {
     let english = [
         ("takeoff", "take_off"),
         ("um, land", "land"),

@@ -67,9 +67,9 @@ fn misheard(commands: &[(impl AsRef<str>, impl AsRef<str>)], extra: [&str; 4]) -
                 format!("{other} "),
                 format!("{other} {word} "),
             ] {
-                let heard = format!("{} {changed}{}", words[..at].join(" "), words[at + 1..].join(" "));
-                if heard.trim() != text.as_ref() {
-                    cases.insert((heard.trim().to_owned(), meant.as_ref().to_owned()));
+                let hypothesis = format!("{} {changed}{}", words[..at].join(" "), words[at + 1..].join(" "));
+                if hypothesis.trim() != text.as_ref() {
+                    cases.insert((hypothesis.trim().to_owned(), meant.as_ref().to_owned()));
                 }
             }
         }
@@ -127,8 +127,9 @@ fn the_default_recovers_commands_and_rejects_the_corpora() {
     let references = librispeech("reference");
     let short = BTreeMap::from_iter(references.iter().filter(|row| row.1.split(' ').count() <= 8));
     let intents = BTreeMap::from_iter(short.values().map(|text| (text, json!({"data": [{"sentences": [text]}]}))));
-    let heard = librispeech("baseline").into_iter().filter_map(|(id, text)| Some((text, short.get(&id)?.to_string())));
-    let with_errors = Vec::from_iter(heard.filter(|(heard, said)| heard != said));
+    let hypothesis =
+        librispeech("baseline").into_iter().filter_map(|(id, text)| Some((text, short.get(&id)?.to_string())));
+    let with_errors = Vec::from_iter(hypothesis.filter(|(hypothesis, said)| hypothesis != said));
     let [right, wrong] = measure("LibriSpeech, real errors", &json!({"intents": intents}).to_string(), &with_errors);
     assert!(right > 0.15 && wrong == 0.0);
 

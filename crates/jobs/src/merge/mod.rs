@@ -1,6 +1,9 @@
 //! Joins the shards of a run into what one process would have given. Each kind of part has a module.
 
+#[cfg(feature = "bench")]
+pub mod benches;
 pub mod scores;
+pub mod transcripts;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -28,6 +31,8 @@ pub enum PartsError {
     NotAPart(PathBuf),
     #[error("{} holds {} and {} holds {}; merge one kind at a time", first.0.display(), first.1, other.0.display(), other.1)]
     Mixed { first: (PathBuf, PartKind), other: (PathBuf, PartKind) },
+    #[error("{} was made by another plan than {}", part.display(), first.display())]
+    OtherPlan { part: PathBuf, first: PathBuf },
 }
 
 impl PartKind {

@@ -1,6 +1,5 @@
 //! `POST /v1/audio/transcriptions`, as OpenAI defines it. Nothing of it is stored.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use axum::Json;
@@ -10,7 +9,8 @@ use axum::extract::multipart::{Multipart, MultipartError, MultipartRejection};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use misheard_audio::Audio;
-use misheard_speech::{Job, Line, Pipeline, Request, Transcript, Writer};
+use misheard_speech::{Job, Pipeline, Request};
+use misheard_transcript::{Line, Transcript, to_srt, to_vtt, words_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -112,18 +112,10 @@ pub(super) async fn transcribe(
         let _turn = turn;
         let settings = &app.settings;
         settings.recognizer.check(&request).map_err(ApiError::bad)?;
-        let pipeline = Pipeline {
-            recognizer: &*settings.recognizer,
-            voice: &settings.voice,
-            threads: settings.threads,
-            progress: &|_| {},
-        };
+        let pipeline =
+            Pipeline { recognizer: &*settings.recognizer, voice: &settings.voice, threads: settings.threads };
         let job = Job { audio: Audio::from_bytes("file", file), request, offset: 0.0 };
-        let transcript = pipeline
-            .run([job].into_iter(), ControlFlow::Break)
-            .break_value()
-            .ok_or(ApiError::internal("no result"))?
-            .map_err(ApiError::bad)?;
+        let transcript = pipeline.transcribe(job).map_err(ApiError::bad)?;
         transcript.audio.damage.clone().map_or(Ok(transcript), |damage| Err(ApiError::bad(format!("file: {damage}"))))
     });
     Ok(answer(&form, &transcript.await?))
@@ -164,8 +156,9 @@ async fn read(mut parts: Multipart) -> Result<Form> {
     Ok(form)
 }
 
-fn answer(form: &Form, transcript: &Transcript) -> Response {
-    let Transcript { text, segments, audio, language, .. } = transcript;
+fn answer(form: &Form, result: &misheard_speech::Transcription) -> Response {
+    let misheard_speech::Transcription { transcript, audio, language, .. } = result;
+    let text = &transcript.text;
     let usage = Usage { r#type: "duration", seconds: audio.seconds.ceil() as u64 };
     let plain = Transcription { text: text.clone(), usage, ..Transcription::default() };
     match form.response_format.as_str() {
@@ -178,23 +171,24 @@ fn answer(form: &Form, transcript: &Transcript) -> Response {
                 .into_response()
         }
         "text" => format!("{text}\n").into_response(),
-        "srt" => Writer(segments).srt().into_response(),
-        "vtt" => Writer(segments).vtt().into_response(),
+        "srt" => to_srt(transcript).into_response(),
+        "vtt" => to_vtt(transcript).into_response(),
         "verbose_json" => {
             let is_wanted = |kind| form.granularities.iter().any(|wanted| wanted == kind);
-            let words = segments.iter().flat_map(|line| &line.words).map(|word| TimedWord {
-                word: word.text.clone(),
-                start: rounded(word.start),
-                end: rounded(word.end),
-                probability: rounded(word.confidence),
+            let words = transcript.words.iter().map(|word| TimedWord {
+                word: text[word.span.clone()].to_owned(),
+                start: rounded(word.start.unwrap_or_default()),
+                end: rounded(word.end.unwrap_or_default()),
+                probability: rounded(word.confidence.unwrap_or_default()),
             });
             let verbose = Transcription {
                 task: Some("transcribe"),
                 language: Some(language.clone().unwrap_or_default()),
                 duration: Some(audio.seconds),
                 words: is_wanted("word").then(|| words.collect()),
-                segments: (form.granularities.is_empty() || is_wanted("segment"))
-                    .then(|| segments.iter().enumerate().map(segment).collect()),
+                segments: (form.granularities.is_empty() || is_wanted("segment")).then(|| {
+                    transcript.lines.iter().enumerate().map(|(id, line)| segment(transcript, id, line)).collect()
+                }),
                 ..plain
             };
             Json(verbose).into_response()
@@ -203,17 +197,18 @@ fn answer(form: &Form, transcript: &Transcript) -> Response {
     }
 }
 
-fn segment((id, line): (usize, &Line)) -> Segment {
-    let logarithms = line.words.iter().map(|word| word.confidence.max(1e-9).ln());
+fn segment(transcript: &Transcript, id: usize, line: &Line) -> Segment {
+    let words = &transcript.words[words_of(transcript, line)];
+    let logarithms = words.iter().filter_map(|word| Some(word.confidence?.max(1e-9).ln()));
     Segment {
         id,
         seek: 0,
-        start: rounded(line.start),
-        end: rounded(line.end),
-        text: line.text.clone(),
+        start: rounded(line.start.unwrap_or_default()),
+        end: rounded(line.end.unwrap_or_default()),
+        text: transcript.text[line.span.clone()].to_owned(),
         tokens: Vec::new(),
         temperature: 0.0,
-        avg_logprob: logarithms.sum::<f64>() / line.words.len().max(1) as f64,
+        avg_logprob: logarithms.sum::<f64>() / words.len().max(1) as f64,
         compression_ratio: None,
         no_speech_prob: None,
     }

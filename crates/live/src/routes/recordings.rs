@@ -7,7 +7,8 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::{StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
-use misheard_speech::{Line, Request, Writer};
+use misheard_speech::{Line, Request, to_transcript};
+use misheard_transcript::{to_srt, to_txt, to_vtt};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -161,9 +162,9 @@ pub(super) async fn transcript(
         }
     });
     let (kind, text) = match format {
-        "srt" => ("application/x-subrip; charset=utf-8", Writer(&lines).srt()),
-        "vtt" => ("text/vtt; charset=utf-8", Writer(&lines).vtt()),
-        "txt" => ("text/plain; charset=utf-8", Writer(&lines).txt()),
+        "srt" => ("application/x-subrip; charset=utf-8", to_srt(&to_transcript(&lines))),
+        "vtt" => ("text/vtt; charset=utf-8", to_vtt(&to_transcript(&lines))),
+        "txt" => ("text/plain; charset=utf-8", to_txt(&to_transcript(&lines))),
         "jsonl" => {
             let texts: Vec<_> = lines.iter().map(|line| &*line.text).filter(|text| !text.is_empty()).collect();
             (

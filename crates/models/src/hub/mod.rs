@@ -9,7 +9,6 @@ mod tests;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use self::cache::Cache;
@@ -19,7 +18,7 @@ use crate::checkpoint::{SHARD_INDEX, WEIGHTS};
 use crate::{Checkpoint, Error};
 
 /// Is told a file's name, the bytes that have come, and its size.
-pub type Downloads = Arc<dyn Fn(&str, u64, u64) + Send + Sync>;
+pub type Downloads<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
@@ -32,7 +31,7 @@ struct Repository<'a> {
     id: &'a str,
     cache: Cache,
     client: Client<'a>,
-    downloads: Option<Downloads>,
+    downloads: Option<Downloads<'a>>,
 }
 
 pub(crate) fn fetch(name: &str, kinds: &[&str], downloads: Option<Downloads>) -> Result<Checkpoint, Error> {

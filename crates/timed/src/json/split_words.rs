@@ -1,9 +1,9 @@
 //! whisper.cpp may end a segment inside a word. The next then starts without the space that the others have.
 
-use misheard_core::is_unspaced;
+use misheard_core::{ends_sentence, is_unspaced};
 
 use super::fields::phrase;
-use crate::segment::{Segment, Token, ends_sentence};
+use crate::segment::{Segment, Token};
 
 /// A segment as the reply has it.
 pub(super) struct Part {

@@ -83,9 +83,9 @@ fn an_added_word_is_invented_only_if_its_time_lies_in_silence() {
 }
 
 /// A system that gets three words of each sentence wrong if it finds the band narrow, and is else right.
-fn deaf_to_the_telephone(hearings_a_row: usize) -> Mock {
+fn deaf_to_the_telephone(requests_a_row: usize) -> Mock {
     Mock::start(move |number, request| {
-        let reference = references()[number / hearings_a_row]["text"].as_str().unwrap().to_owned();
+        let reference = references()[number / requests_a_row]["text"].as_str().unwrap().to_owned();
         let is_narrow = request.audio().narrow_band;
         let words = reference
             .split(' ')

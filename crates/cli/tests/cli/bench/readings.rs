@@ -84,7 +84,7 @@ fn start_and_end_cut_a_file_that_rows_share() {
     };
     assert_eq!(heard("a,dose.ogg,0,1.5,x\nb,dose.ogg,1.5,2,y").0, [1.5, 0.5]);
     let (seconds, warnings) = heard("a,dose.ogg,60,61,x\nb,train.ogg,61,62,y");
-    assert!(seconds.iter().all(|&whole| whole > 2.0) && warnings.contains("heard whole"));
+    assert!(seconds.iter().all(|&whole| whole > 2.0) && warnings.contains("transcribed whole"));
     folder.write("set.csv", "id,audio,start,end,text\na,dose.ogg,0,1,x\nb,dose.ogg,2,1,y");
     assert!(folder.refusal(BENCH).contains("set.csv, line 3: the row runs from 2 to 1"));
     folder.write("set.csv", "id,audio,channel,text\na,dose.ogg,0,x\nb,dose.ogg,1,y");

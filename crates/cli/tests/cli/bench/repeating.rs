@@ -68,10 +68,10 @@ fn a_run_is_scored_again_without_its_audio_or_system() {
     folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("cold", "warm"));
     assert_eq!(folder.json(&again)["overall"]["score"]["systems"][0]["errors"], 1);
     folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replace("train.ogg", "garden.ogg"));
-    assert!(folder.refusal(&again).contains("no hearing of \"train\""));
+    assert!(folder.refusal(&again).contains("no transcript of \"train\""));
     set_plan(&folder, &format!("{PARROT_SYSTEM}{NOISY}"));
     folder.write("manifest.jsonl", &folder.read("manifest.jsonl").replacen("garden.ogg", "train.ogg", 1));
-    assert!(folder.refusal(&again).contains("no hearing of \"weather\" by parrot in pink-10dB"));
+    assert!(folder.refusal(&again).contains("no transcript of \"weather\" by parrot in pink-10dB"));
 }
 
 #[test]

@@ -202,3 +202,36 @@ fn what_a_finished_command_left_running_is_spared() {
     folder.json(BENCH);
     assert_eq!(lines_of_json(&folder.read("study/transcripts/clean/sh.jsonl"))[1]["text"], "served");
 }
+
+#[test]
+fn a_speaker_survives_correct_score_and_bench() {
+    let folder = with_plan("");
+    let segment =
+        |speaker, text, start: f64| json!({ "start": start, "end": start + 2.0, "text": text, "speaker": speaker });
+    let segments = [segment("doctor", "Take a pixaban.", 0.0), segment("patient", "I will.", 2.0)];
+    let row = json!({ "id": "dose", "text": "Take a pixaban. I will.", "segments": segments });
+    folder.write("row.jsonl", &format!("{row}\n"));
+    folder.write(
+        "dose.vtt",
+        "WEBVTT\n\n00:00.000 --> 00:02.000\n<v doctor>Take a pixaban.\n\n00:02.000 --> 00:04.000\n<v patient>I will.\n",
+    );
+    folder.write("terms.txt", "apixaban\n");
+    // The reference has the speakers in the other order, so only a hypothesis that has its own is right.
+    folder.write("turns.stm", "dose 1 B 0 2 I will\ndose 1 A 2 4 take apixaban\n");
+    let errors = |file: &str| folder.system(&format!("score turns.stm {file} --speakers cp"))["errors"].clone();
+    for input in ["row.jsonl", "dose.vtt"] {
+        folder.printed(&format!("correct {input} --terms terms.txt -o corrected.jsonl"));
+        assert_eq!(errors("corrected.jsonl"), 0, "{input}");
+    }
+
+    folder.write("manifest.jsonl", r#"{"id": "dose", "audio": "dose.ogg", "text": "Take apixaban. I will."}"#);
+    let system = |name: &str, kind: &str| format!("[[system]]\nname = '{name}'\n{kind}\ncorrect = 'terms'\n");
+    let systems = system("command", "command = ['cat', 'row.jsonl']") + &system("stored", "outputs = 'row.jsonl'");
+    set_plan(&folder, &format!("terms = 'terms.txt'\n{systems}"));
+    for flags in ["", "--score-only"] {
+        folder.printed(&format!("{BENCH} {flags}"));
+        for name in ["command", "stored"] {
+            assert_eq!(errors(&format!("study/transcripts/clean/{name}.jsonl")), 0, "{name} {flags}");
+        }
+    }
+}

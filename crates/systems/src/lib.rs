@@ -1,0 +1,108 @@
+//! Whatever turns audio into transcripts or commands, behind one trait. A system never fails a run: what goes wrong
+//! with a recording is a [`Reply`] too.
+#![doc(hidden)]
+#![allow(missing_docs)]
+
+mod input;
+mod json;
+mod local;
+mod process_group;
+mod program;
+mod reply;
+mod server;
+mod stored;
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+pub use input::{Input, Source};
+pub use local::LocalModel;
+use misheard_core::bench::Setup;
+use misheard_speech::{Abilities, Request};
+pub use program::{Program, ProgramSettings};
+pub use reply::{Command, Decision, Reply, Update};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+pub use server::{Server, ServerSettings};
+pub use stored::{References, StoredOutputs};
+pub use url::Url;
+
+/// The most that a server or a command may answer with.
+const MAX_REPLY_BYTES: usize = 16 << 20;
+
+pub trait System {
+    fn abilities(&self) -> &Abilities;
+
+    /// What decides its words. A stored reply with another setup is not reused.
+    fn setup(&self, mode: Mode) -> Setup;
+
+    /// Refuses, before any work, what `transcribe` would.
+    fn check(&self, request: &Request) -> Result<(), Error> {
+        Ok(self.abilities().check(request)?)
+    }
+
+    /// Reports a reply to each input, in order, until `report` breaks off. It takes as many at a time as it gains from.
+    fn transcribe(&self, batch: Batch<'_>, mode: Mode, report: Report<'_>) -> ControlFlow<()>;
+
+    /// All the replies at once.
+    fn replies(&self, batch: Batch<'_>, mode: Mode) -> Vec<Reply> {
+        let mut replies = Vec::new();
+        let _ = self.transcribe(batch, mode, &mut |progress| {
+            if let Progress::Reply(reply) = progress {
+                replies.push(*reply);
+            }
+            ControlFlow::Continue(())
+        });
+        replies
+    }
+}
+
+pub type Batch<'a> = &'a mut (dyn Iterator<Item = Input> + Send);
+pub type Report<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+pub enum Progress {
+    /// So many more seconds of audio are done, where the system tells.
+    Seconds(f64),
+    Reply(Box<Reply>),
+}
+
+/// How a system is given a recording. Journals store it.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    Batch,
+    /// As it was spoken, for a system that can stream.
+    Streaming,
+    /// In batch, at this threshold of a local model's voice detector.
+    Swept(f32),
+}
+
+/// Why a system cannot be used at all.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Engine(#[from] misheard_engine::Error),
+    #[error(transparent)]
+    Request(#[from] misheard_speech::Error),
+    #[error("there is no program {0:?} that can be run; one beside the plan starts with ./")]
+    NoProgram(String),
+    #[error("{}: {}", .0.display(), .1)]
+    Unreadable(PathBuf, io::Error),
+    #[error("{0:?} is no language tag")]
+    BadLanguage(String),
+    #[error("{{lang}} needs the plan's `lang`, or the set's column of that name")]
+    NoLanguage,
+    #[error("the environment variable that `key_env` names is not set")]
+    NoKey,
+    #[error("the key in {0} cannot travel in a header")]
+    BadKey(String),
+}
+
+/// The members of an object that say anything, as text.
+pub fn setup_of(object: &Value) -> Setup {
+    let members = object.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null() && *value != "");
+    members
+        .map(|(name, value)| (name.clone(), value.as_str().map_or_else(|| value.to_string(), str::to_owned)))
+        .collect()
+}

@@ -1,0 +1,170 @@
+//! A server that speaks OpenAI's transcription route. What is tried again, and when, is as in OpenAI's own client.
+
+use std::io::Read;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant, SystemTime};
+
+use misheard_audio::to_wav;
+use misheard_core::bench::{FailureKind, Setup};
+use misheard_speech::{Abilities, Request};
+use ureq::Agent;
+use ureq::http::HeaderMap;
+use ureq::unversioned::multipart::{Form, Part};
+use url::Url;
+
+use crate::input::one_by_one;
+use crate::json::{excerpt, from_json};
+use crate::{Batch, Error, MAX_REPLY_BYTES, Mode, Reply, Report, System};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const FIRST_WAIT: Duration = Duration::from_millis(500);
+const MAX_WAIT: Duration = Duration::from_secs(8);
+/// A server that asks for more patience than this is not asked again.
+const MAX_ASKED_WAIT: Duration = Duration::from_secs(120);
+
+#[derive(Clone)]
+pub struct ServerSettings {
+    /// Of the route itself.
+    pub url: Url,
+    pub model: String,
+    /// The environment variable that holds the key.
+    pub key_variable: Option<String>,
+    pub prompt: Option<String>,
+    pub timestamps: bool,
+    pub timeout: Duration,
+    pub retries: u32,
+    /// Of a file that is sent.
+    pub max_bytes: usize,
+}
+
+pub struct Server {
+    settings: ServerSettings,
+    setup: Setup,
+    abilities: Abilities,
+    key: Option<String>,
+    http: Agent,
+}
+
+enum Retry {
+    Never,
+    Soon,
+    After(Duration),
+}
+
+fn read_key(variable: &str) -> Result<String, Error> {
+    match std::env::var(variable).unwrap_or_default().trim() {
+        "" => Err(Error::NoKey),
+        key if key.chars().all(|c| c.is_ascii_graphic()) => Ok(key.to_owned()),
+        _ => Err(Error::BadKey(variable.to_owned())),
+    }
+}
+
+impl Server {
+    pub fn new(settings: ServerSettings, setup: Setup) -> Result<Self, Error> {
+        let key = settings.key_variable.as_deref().map(read_key).transpose()?;
+        let http = Agent::config_builder()
+            .tls_config(misheard_models::tls())
+            .user_agent(concat!("misheard/", env!("CARGO_PKG_VERSION")))
+            .http_status_as_error(false)
+            // A redirect would send the audio where the plan does not say.
+            .max_redirects(0)
+            .timeout_connect(Some(CONNECT_TIMEOUT))
+            .timeout_global(Some(settings.timeout))
+            // Nothing watches an idle connection, so one that the server closed would look like a failure.
+            .max_idle_connections(0);
+        let is_here = matches!(settings.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let http = if is_here { http.proxy(None) } else { http };
+        let abilities =
+            Abilities { name: settings.model.clone(), word_times: settings.timestamps, ..Abilities::default() };
+        Ok(Self { settings, setup, abilities, key, http: http.build().new_agent() })
+    }
+
+    fn ask_with_retries(&self, samples: &[f32], request: &Request) -> Reply {
+        let file = to_wav(samples);
+        let max_bytes = self.settings.max_bytes;
+        let started = Instant::now();
+        if file.len() > max_bytes {
+            let cause = format!("the WAV file has {} bytes, and `max_mib` allows {max_bytes}", file.len());
+            return Reply::failed(FailureKind::TooLarge, cause);
+        }
+        let mut retries = 0;
+        loop {
+            let (reply, retry) = self.ask(&file, request).unwrap_or_else(|error| {
+                let reply = match error {
+                    ureq::Error::Timeout(_) => Reply::failed(FailureKind::Timeout, "operation timed out"),
+                    ureq::Error::Io(error) => Reply::failed(FailureKind::Unreachable, error),
+                    error => Reply::failed(FailureKind::Unreachable, error),
+                };
+                (reply, Retry::Soon)
+            });
+            let wait = match retry {
+                Retry::Soon if retries < self.settings.retries => MAX_WAIT.min(FIRST_WAIT * (1 << retries)),
+                Retry::After(wait) if retries < self.settings.retries && wait <= MAX_ASKED_WAIT => wait,
+                _ => return Reply { work: started.elapsed().as_secs_f64(), ..reply },
+            };
+            std::thread::sleep(wait);
+            retries += 1;
+        }
+    }
+
+    fn ask(&self, file: &[u8], request: &Request) -> Result<(Reply, Retry), ureq::Error> {
+        let ServerSettings { model, prompt, timestamps, .. } = &self.settings;
+        // The route takes ISO 639-1, with no region.
+        let language = request.language.as_deref().and_then(|tag| tag.split(['-', '_']).next()).map(str::to_lowercase);
+        let fields = [
+            ("model", Some(model.as_str())),
+            ("language", language.as_deref()),
+            ("prompt", prompt.as_deref()),
+            ("response_format", Some(if *timestamps { "verbose_json" } else { "json" })),
+            ("timestamp_granularities[]", timestamps.then_some("word")),
+            ("timestamp_granularities[]", timestamps.then_some("segment")),
+        ];
+        let form = fields.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        let form = form.fold(Form::new(), |form, (name, value)| form.text(name, value));
+        let form = form.part("file", Part::bytes(file).file_name("audio.wav").mime_str("audio/wav")?);
+        let post = self.http.post(self.settings.url.as_str());
+        let post = self.key.iter().fold(post, |post, key| post.header("authorization", format!("Bearer {key}")));
+        let mut response = post.send(form)?;
+        let mut bytes = Vec::new();
+        response.body_mut().as_reader().take(MAX_REPLY_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        if bytes.len() > MAX_REPLY_BYTES {
+            return Ok((Reply::failed(FailureKind::BadReply, "the reply is over 16 MiB"), Retry::Never));
+        }
+        let status = response.status();
+        let body = String::from_utf8_lossy(&bytes);
+        // Some servers repeat a key that they refuse.
+        let without_key = self.key.iter().fold(body.to_string(), |body, key| body.replace(key, "[key]"));
+        if status.is_success() {
+            let reply = Some(from_json(&body)).filter(|reply| reply.failure.is_none());
+            return Ok((reply.unwrap_or_else(|| from_json(&without_key)), Retry::Never));
+        }
+        let kind = if status.as_u16() == 413 { FailureKind::TooLarge } else { FailureKind::Error };
+        let retry = match status.as_u16() {
+            408 | 409 | 429 | 500.. => asked_wait(response.headers()).map_or(Retry::Soon, Retry::After),
+            _ => Retry::Never,
+        };
+        Ok((Reply::failed(kind, format!("HTTP {}: {}", status.as_u16(), excerpt(&without_key))), retry))
+    }
+}
+
+fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+    let header = |name| headers.get(name)?.to_str().ok();
+    let number =
+        |name, per_second: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? / per_second).ok();
+    let date = || httpdate::parse_http_date(header("retry-after")?).ok()?.duration_since(SystemTime::now()).ok();
+    number("retry-after-ms", 1000.0).or_else(|| number("retry-after", 1.0)).or_else(date)
+}
+
+impl System for Server {
+    fn abilities(&self) -> &Abilities {
+        &self.abilities
+    }
+
+    fn setup(&self, _: Mode) -> Setup {
+        self.setup.clone()
+    }
+
+    fn transcribe(&self, batch: Batch<'_>, _: Mode, report: Report<'_>) -> ControlFlow<()> {
+        one_by_one(batch, report, |input, samples| self.ask_with_retries(samples, &input.request))
+    }
+}
