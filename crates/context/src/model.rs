@@ -67,7 +67,7 @@ impl Model {
             heads: config.num_attention_heads,
             head: weights.linear(&[names.head], [width, width], ROLE)?,
             head_norm: norm(names.head_norm)?,
-            revision: weights.revision(),
+            revision: weights.finish()?,
         })
     }
 

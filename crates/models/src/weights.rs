@@ -13,8 +13,10 @@ use safetensors::tensor::{Dtype, Metadata, TensorInfo};
 
 use crate::{Checkpoint, Error};
 
-const LARGEST_HEADER: u64 = 100 << 20;
+const MAX_HEADER_BYTES: u64 = 100 << 20;
 const ROWS_AT_A_TIME: usize = 64;
+/// At the end of a file. A trained layer has nothing like it.
+const MAX_FINAL_ZEROS: usize = 128;
 
 pub struct Weights {
     pub kernels: Kernels,
@@ -51,15 +53,28 @@ impl Weights {
         self.tensors.contains_key(name)
     }
 
-    /// The commit on the hub, or a hash of the tensors that have been read.
-    pub fn revision(self) -> String {
-        self.commit.unwrap_or_else(|| {
+    /// With fewer layers than it was trained with, a model would run, and be wrong.
+    fn check_layers_used(&self) -> Result<(), Error> {
+        let read = self.hashes.lock().expect("no thread panics while inserting");
+        let used = layer_counts(read.keys());
+        let stored = layer_counts(self.tensors.keys());
+        let Some((stack, count)) = used.into_iter().find(|(stack, count)| stored[stack] > *count) else {
+            return Ok(());
+        };
+        let cause = format!("its weights have {} of {stack}, and its config.json gives {count}", stored[stack]);
+        Err(Error::new(&self.name, format!("{cause}; use the config.json that was saved with them")))
+    }
+
+    /// Ends the loading, and gives the revision: the commit on the hub, or a hash of the tensors that have been read.
+    pub fn finish(self) -> Result<String, Error> {
+        self.check_layers_used()?;
+        Ok(self.commit.unwrap_or_else(|| {
             let mut hasher = blake3::Hasher::new();
             for hash in self.hashes.into_inner().unwrap_or_default().values() {
                 hasher.update(hash.as_bytes());
             }
             format!("blake3:{}", &hasher.finalize().to_hex()[..32])
-        })
+        }))
     }
 
     pub fn values(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Error> {
@@ -108,6 +123,7 @@ impl Weights {
         let mut values = Vec::<f32>::new();
         let mut halves = Vec::<u16>::new();
         let mut hasher = blake3::Hasher::new();
+        let mut final_zeros = 0;
         for row in (0..rows).step_by(ROWS_AT_A_TIME) {
             values.resize(ROWS_AT_A_TIME.min(rows - row) * width, 0.0);
             if info.dtype == Dtype::F32 {
@@ -126,11 +142,33 @@ impl Weights {
             if self.commit.is_none() {
                 hasher.update(bytemuck::cast_slice(&values));
             }
+            let zeros = values.iter().rev().take_while(|&&value| value == 0.0).count();
+            final_zeros = if zeros == values.len() { final_zeros + zeros } else { zeros };
             take(row, &values);
+        }
+        // A vocabulary may be padded with rows of zeros.
+        let ends_file = !name.contains("embed") && file.read(&mut [0]).map_err(fault)? == 0;
+        if name.ends_with(".weight") && (final_zeros == rows * width || (ends_file && final_zeros > MAX_FINAL_ZEROS)) {
+            let cause =
+                "is filled with zeros, as after a download or a copy that stopped; delete the file and get it again";
+            return Err(Error::new(path.display(), format!("{name} {cause}")));
         }
         self.hashes.lock().expect("no thread panics while inserting").insert(name.to_owned(), hasher.finalize());
         Ok(())
     }
+}
+
+/// How many layers each stack has, by names such as `encoder.layers.3.fc1.weight`.
+fn layer_counts<'a>(names: impl Iterator<Item = &'a String>) -> BTreeMap<&'a str, usize> {
+    let mut counts = BTreeMap::new();
+    for name in names {
+        let number_after = |dot: usize| name[dot + 1..].split('.').next()?.parse::<usize>().ok();
+        if let Some((dot, number)) = name.match_indices('.').find_map(|(dot, _)| Some((dot, number_after(dot)?))) {
+            let count = counts.entry(&name[..dot]).or_insert(0);
+            *count = number.saturating_add(1).max(*count);
+        }
+    }
+    counts
 }
 
 /// Where the data starts, and what it holds.
@@ -139,7 +177,7 @@ fn read_header(path: &PathBuf) -> Result<(u64, Metadata), Box<dyn std::error::Er
     let size = file.metadata()?.len();
     let mut length = [0; 8];
     let length = file.read_exact(&mut length).map_or(u64::MAX, |()| u64::from_le_bytes(length));
-    if length > LARGEST_HEADER.min(size) {
+    if length > MAX_HEADER_BYTES.min(size) {
         return Err("not a safetensors file; if it came by git, run git lfs pull".into());
     }
     let header: Metadata = serde_json::from_reader(std::io::BufReader::new(file.take(length)))?;

@@ -36,7 +36,7 @@ impl Model {
             decoder: decoder?,
             vocabulary: vocabulary?,
             max_tokens: config.max_target_positions,
-            revision: weights.revision(),
+            revision: weights.finish()?,
         })
     }
 

@@ -180,7 +180,11 @@ fn a_broken_checkpoint_names_the_file_and_the_cause() {
     let replace = |from: &'static str, to: &'static str| {
         move |bytes| Some(String::from_utf8(bytes).unwrap().replace(from, to).into_bytes())
     };
+    let zeroed = |count: usize| move |bytes: Vec<u8>| Some([&bytes[..bytes.len() - count], &vec![0; count]].concat());
     let cases = [
+        (broken("model.safetensors", &zeroed(10_000)), "is filled with zeros"),
+        (broken("model.safetensors", &zeroed(400)), "is filled with zeros"),
+        (broken("config.json", &replace("\"encoder_layers\":2", "\"encoder_layers\":1")), "2 of encoder.layers"),
         (
             broken("model.safetensors", &|bytes| Some(bytes[..50_000].to_vec())),
             "model.safetensors: it has 50000 of its",
