@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import time
 import urllib.request
+import zlib
 
 import openai
 import pytest
@@ -181,3 +182,24 @@ def test_the_openai_package_works(server):
     for bad in ({"file": ("a.wav", b"no audio")}, {"language": "xx"}, {"response_format": "xml"}):
         with pytest.raises(openai.BadRequestError):
             transcribe(**bad)
+
+
+def test_the_openai_route_answers_as_clients_expect(server):
+    client = openai.OpenAI(base_url=f"{server.url}/v1", api_key=server.token, max_retries=0)
+    assert [model.id for model in client.models.list()] == ["openai/whisper-tiny"]
+
+    def transcribe(**options):
+        file = ROOT / "examples/speech/library.ogg"
+        return client.audio.transcriptions.create(model="x", file=file, response_format="verbose_json", **options)
+
+    verbose = transcribe()
+    assert len(verbose.segments) == 2 and "".join(segment.text for segment in verbose.segments) == f" {verbose.text}"
+    for segment in verbose.segments:
+        text = segment.text.strip().encode()
+        assert segment.compression_ratio == pytest.approx(len(text) / len(zlib.compress(text)), rel=0.1)
+        assert 0 < segment.no_speech_prob < 0.2
+
+    # Both openings are lost, since the ending alone is more than the model takes.
+    ending = " ".join(f"Shelf {number} holds the maps." for number in range(80))
+    short, long = (transcribe(prompt=opening + ending) for opening in ("One. ", "Einmal, zweimal. " * 2000))
+    assert "books" in long.text and long.segments == short.segments != verbose.segments

@@ -78,7 +78,7 @@ impl Chunk<'_> {
     }
 
     /// The unbroken spans of the recording that the frames come from, in seconds.
-    pub(crate) fn spans(self) -> impl Iterator<Item = (f64, f64)> {
+    pub fn spans(self) -> impl Iterator<Item = (f64, f64)> {
         let seconds = |index: usize| index as f64 * FRAME_SECONDS;
         let runs = self.0.chunk_by(|a, b| a.index + 1 == b.index);
         runs.map(move |run| (seconds(run[0].index), seconds(run[0].index + run.len())))

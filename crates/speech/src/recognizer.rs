@@ -1,5 +1,7 @@
 //! What a model must do. Nothing else in the pipeline knows which model it is, or where it runs.
 
+use std::ops::Range;
+
 use crate::{Abilities, Chunk, Cut, CutReason, Error, Word, join_words};
 
 pub trait Recognizer: Send + Sync {
@@ -47,6 +49,8 @@ pub struct Hypothesis {
     pub cuts: Vec<Cut>,
     /// Each with its number of words.
     pub languages: Vec<(String, usize)>,
+    /// Of a model that has one: its probability that nobody speaks, for each span of a window that gave words.
+    pub no_speech: Vec<(Range<f64>, f32)>,
 }
 
 impl Hypothesis {
@@ -56,7 +60,7 @@ impl Hypothesis {
         words.retain(|word| word.start + word.end >= 2.0 * prefix_end);
         words.iter_mut().for_each(|word| utterance.audio.to_recording_time(word));
         let languages = Vec::from_iter(language.map(|language| (language, words.len())));
-        Self { words, cuts: Vec::new(), languages }
+        Self { words, languages, ..Self::default() }
     }
 
     /// Lists `audio` as giving no text, with the `words` that were rejected there.
@@ -69,5 +73,6 @@ impl Hypothesis {
         self.words.extend(later.words);
         self.cuts.extend(later.cuts);
         self.languages.extend(later.languages);
+        self.no_speech.extend(later.no_speech);
     }
 }

@@ -1,6 +1,7 @@
 //! The transcript of a whole recording, with an account of the audio that gave no text.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use misheard_audio::AudioFacts;
 use misheard_transcript::{Transcript, row};
@@ -22,6 +23,9 @@ pub struct Transcription {
     pub cuts: Vec<Cut>,
     #[serde(rename = "source")]
     pub audio: AudioFacts,
+    /// As in [`Hypothesis::no_speech`].
+    #[serde(skip)]
+    pub no_speech: Vec<(Range<f64>, f32)>,
 }
 
 /// A span of audio that gave no text.
@@ -80,7 +84,7 @@ impl Collector {
         into_lines: impl FnOnce(&[Word]) -> Vec<Line>,
     ) -> Transcription {
         self.skip_to(audio.seconds);
-        let Hypothesis { mut words, mut cuts, languages } = self.hypothesis;
+        let Hypothesis { mut words, mut cuts, languages, mut no_speech } = self.hypothesis;
         put_in_order(&mut words, 0.0, audio.seconds);
         words.iter_mut().for_each(|word| word.shift(offset));
         cuts.sort_by(|a, b| a.start.total_cmp(&b.start));
@@ -88,9 +92,10 @@ impl Collector {
             cut.start += offset;
             cut.end = cut.end.min(audio.seconds) + offset;
         }
+        no_speech.iter_mut().for_each(|(span, _)| *span = span.start + offset..span.end + offset);
         let mut counts = BTreeMap::<String, usize>::new();
         languages.into_iter().for_each(|(language, words)| *counts.entry(language).or_default() += words);
         let language = counts.into_iter().max_by_key(|(_, words)| *words).map(|(language, _)| language);
-        Transcription { transcript: to_transcript(&into_lines(&words)), language, cuts, audio }
+        Transcription { transcript: to_transcript(&into_lines(&words)), language, cuts, audio, no_speech }
     }
 }

@@ -82,6 +82,7 @@ impl Reply {
             language: self.language,
             cuts: self.cuts.unwrap_or_default(),
             audio: self.audio.unwrap_or_default(),
+            no_speech: Vec::new(),
         })
     }
 }
@@ -89,7 +90,7 @@ impl Reply {
 impl From<Result<Transcription, misheard_speech::Error>> for Reply {
     fn from(result: Result<Transcription, misheard_speech::Error>) -> Self {
         match result {
-            Ok(Transcription { mut transcript, language, cuts, audio }) => {
+            Ok(Transcription { mut transcript, language, cuts, audio, .. }) => {
                 round(&mut transcript);
                 Self { transcript: Some(transcript), language, cuts: Some(cuts), audio: Some(audio), ..Self::default() }
             }

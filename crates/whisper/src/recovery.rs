@@ -49,6 +49,7 @@ impl Recovery<'_> {
         let pass = Pass { request, ..pass };
         let fills_gaps = decoded.ending == Ending::Complete && depth < MAX_DEPTH;
         self.hypothesis.languages.push((decoded.language, decoded.words.len()));
+        self.hypothesis.no_speech.extend(audio.spans().map(|(start, end)| (start..end, decoded.no_speech)));
         let mut covered = open;
         for mut word in decoded.words {
             let own = spoken_part(&mut word, audio);

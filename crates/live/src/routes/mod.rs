@@ -123,12 +123,14 @@ fn correction_routes() -> Vec<Route> {
 }
 
 fn openai_routes() -> Vec<Route> {
-    use openai::{Form, MAX_FORM_BYTES, Transcription, transcribe};
+    use openai::{Form, MAX_FORM_BYTES, Models, Transcription, models, transcribe};
     let transcribe = transcribe.layer(DefaultBodyLimit::max(MAX_FORM_BYTES));
     vec![
         Route::new(Method::POST, "/v1/audio/transcriptions", transcribe, "Transcribe a file, as OpenAI's route does")
             .takes::<Form>("multipart/form-data", true)
             .gives_json::<Transcription>(200, "The text", &["text/plain", EVENT_STREAM]),
+        Route::new(Method::GET, "/v1/models", models, "Name the one model, as OpenAI's route does")
+            .gives_json::<Models>(200, "The list", &[]),
     ]
 }
 

@@ -1,5 +1,6 @@
-//! `POST /v1/audio/transcriptions`, as OpenAI defines it. Nothing of it is stored.
+//! `POST /v1/audio/transcriptions` and `GET /v1/models`, as OpenAI defines them. Nothing of them is stored.
 
+use std::io::Read;
 use std::sync::Arc;
 
 use axum::Json;
@@ -9,8 +10,8 @@ use axum::extract::multipart::{Multipart, MultipartError, MultipartRejection};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use misheard_audio::Audio;
-use misheard_speech::{Job, Pipeline, Request};
-use misheard_transcript::{Line, Transcript, to_srt, to_vtt, words_of};
+use misheard_speech::{Job, Pipeline, Recognizer, Request};
+use misheard_transcript::{Line, to_srt, to_vtt, words_of};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
@@ -22,6 +23,8 @@ use crate::server::{App, MAX_UPLOADS, blocking};
 
 /// OpenAI's 25 MiB for the file, and room for the other fields.
 pub(super) const MAX_FORM_BYTES: usize = 26 << 20;
+/// More than any model takes.
+const MAX_PROMPT_BYTES: usize = 10_000;
 const FORMATS: [&str; 5] = ["json", "text", "srt", "vtt", "verbose_json"];
 
 const GRANULARITIES: [&str; 2] = ["word", "segment"];
@@ -33,6 +36,7 @@ pub(super) struct Form {
     #[schemars(with = "String", extend("contentMediaType" = "application/octet-stream"))]
     file: Option<Bytes>,
     language: Option<String>,
+    /// Of one that is too long for the model, the end is used.
     prompt: Option<String>,
     #[schemars(default, extend("enum" = FORMATS, "default" = "json"))]
     response_format: String,
@@ -75,7 +79,7 @@ struct TimedWord {
     probability: f64,
 }
 
-/// What misheard does not compute for a line is empty or null, and not made up.
+/// misheard keeps no tokens, so their list is empty.
 #[derive(JsonSchema, Serialize)]
 #[schemars(inline)]
 struct Segment {
@@ -87,8 +91,45 @@ struct Segment {
     tokens: Vec<u32>,
     temperature: f64,
     avg_logprob: f64,
-    compression_ratio: Option<f64>,
-    no_speech_prob: Option<f64>,
+    compression_ratio: f64,
+    /// The model's own, for the window that holds the middle of the segment; 0 if the model has none.
+    no_speech_prob: f32,
+}
+
+#[derive(JsonSchema, Serialize)]
+pub(super) struct Models {
+    object: &'static str,
+    data: [Model; 1],
+}
+
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+struct Model {
+    id: String,
+    object: &'static str,
+    /// Always 0, since a checkpoint has no date.
+    created: u64,
+    owned_by: &'static str,
+}
+
+pub(super) async fn models(_: Host, State(app): State<Arc<App>>) -> Json<Models> {
+    let id = app.settings.recognizer.abilities().name.clone();
+    Json(Models { object: "list", data: [Model { id, object: "model", created: 0, owned_by: "misheard" }] })
+}
+
+/// Clients send all the text so far, and OpenAI silently takes the end of it.
+fn with_prompt_cut_to_fit(request: Request, recognizer: &dyn Recognizer) -> Request {
+    let prompt = &request.prompt;
+    let from = |start: usize| Request { prompt: prompt[start..].to_owned(), ..request.clone() };
+    let is_too_long =
+        |start| matches!(recognizer.check(&from(start)), Err(misheard_speech::Error::PromptTooLong { .. }));
+    // A word is kept whole; in a script without spaces, a letter is.
+    let starts_word = |&(start, letter): &(usize, char)| {
+        start == 0 || prompt[..start].ends_with(char::is_whitespace) || misheard_core::is_unspaced(letter)
+    };
+    let starts = prompt.char_indices().filter(starts_word).map(|(start, _)| start);
+    let starts = Vec::from_iter(starts.filter(|start| prompt.len() - start <= MAX_PROMPT_BYTES));
+    from(starts.get(starts.partition_point(|&start| is_too_long(start))).copied().unwrap_or(prompt.len()))
 }
 
 pub(super) async fn transcribe(
@@ -111,6 +152,7 @@ pub(super) async fn transcribe(
     let transcript = blocking(move || {
         let _turn = turn;
         let settings = &app.settings;
+        let request = with_prompt_cut_to_fit(request, &*settings.recognizer);
         settings.recognizer.check(&request).map_err(ApiError::bad)?;
         let pipeline =
             Pipeline { recognizer: &*settings.recognizer, voice: &settings.voice, threads: settings.threads };
@@ -136,7 +178,6 @@ async fn read(mut parts: Multipart) -> Result<Form> {
         let value = part.text().await.map_err(refused)?;
         match name.as_str() {
             "language" if !value.is_empty() => form.language = Some(value),
-            "prompt" if value.len() > 10_000 => return Err(ApiError::bad("the prompt is over 10,000 bytes")),
             "prompt" => form.prompt = Some(value),
             "response_format" if FORMATS.contains(&value.as_str()) => form.response_format = value,
             "response_format" => {
@@ -186,9 +227,8 @@ fn answer(form: &Form, result: &misheard_speech::Transcription) -> Response {
                 language: Some(language.clone().unwrap_or_default()),
                 duration: Some(audio.seconds),
                 words: is_wanted("word").then(|| words.collect()),
-                segments: (form.granularities.is_empty() || is_wanted("segment")).then(|| {
-                    transcript.lines.iter().enumerate().map(|(id, line)| segment(transcript, id, line)).collect()
-                }),
+                segments: (form.granularities.is_empty() || is_wanted("segment"))
+                    .then(|| transcript.lines.iter().enumerate().map(|(id, line)| segment(result, id, line)).collect()),
                 ..plain
             };
             Json(verbose).into_response()
@@ -197,19 +237,37 @@ fn answer(form: &Form, result: &misheard_speech::Transcription) -> Response {
     }
 }
 
-fn segment(transcript: &Transcript, id: usize, line: &Line) -> Segment {
+fn segment(result: &misheard_speech::Transcription, id: usize, line: &Line) -> Segment {
+    let transcript = &result.transcript;
+    let start = line.start.unwrap_or_default();
+    let end = line.end.unwrap_or_default();
+    let middle = start.midpoint(end);
+    let distance = |span: &std::ops::Range<f64>| (span.start - middle).max(middle - span.end).max(0.0);
+    // Where a part of a window was decoded again, the later pass gave the words.
+    let window = result.no_speech.iter().rev().min_by(|a, b| distance(&a.0).total_cmp(&distance(&b.0)));
+    // Clients join the segments with nothing between them.
+    let text = &transcript.text[line.span.clone()];
+    let follows_space = transcript.text[..line.span.start].ends_with(' ');
+    let has_space = follows_space || (id == 0 && !text.starts_with(misheard_core::is_unspaced));
     let words = &transcript.words[words_of(transcript, line)];
     let logarithms = words.iter().filter_map(|word| Some(word.confidence?.max(1e-9).ln()));
     Segment {
         id,
         seek: 0,
-        start: rounded(line.start.unwrap_or_default()),
-        end: rounded(line.end.unwrap_or_default()),
-        text: transcript.text[line.span.clone()].to_owned(),
+        start: rounded(start),
+        end: rounded(end),
+        text: format!("{}{text}", if has_space { " " } else { "" }),
         tokens: Vec::new(),
         temperature: 0.0,
         avg_logprob: logarithms.sum::<f64>() / words.len().max(1) as f64,
-        compression_ratio: None,
-        no_speech_prob: None,
+        compression_ratio: compression_ratio(text),
+        no_speech_prob: window.map_or(0.0, |&(_, probability)| probability),
     }
+}
+
+/// Whisper's measure of repetition: the bytes of the text over those of its zlib stream.
+fn compression_ratio(text: &str) -> f64 {
+    let mut stream = Vec::new();
+    let mut encoder = flate2::bufread::ZlibEncoder::new(text.as_bytes(), flate2::Compression::default());
+    text.len() as f64 / encoder.read_to_end(&mut stream).expect("it only reads memory") as f64
 }
