@@ -33,7 +33,7 @@ class Transcriber:
     def settings(self) -> dict[str, Any]:
         """What decides the words, with the model's revision. It loads the model."""
         recognizer = self._loaded[1] if self._loaded else self._recognizer(bool(self._terms))
-        own = {"terms": self._terms or None, "channel": self._settings.get("channel")}
+        own = {"terms": self._terms or None, **{key: self._settings.get(key) for key in ("channel", "track")}}
         return {**json.loads(recognizer.settings), **own}
 
     def transcribe(self, audio: Audio) -> Transcript:

@@ -37,6 +37,7 @@ class TranscribeOptions(TypedDict, total=False):
     vad_tail: float
     vad_model: Path | None
     channel: int | None
+    track: int | None
     allow_damaged: bool
     threads: int | None
 

@@ -5,6 +5,7 @@ use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::packet::Packet;
 
+use crate::container::foreign;
 use crate::error::Cause;
 
 /// Opus counts in these, whatever was recorded.
@@ -24,16 +25,17 @@ pub(crate) enum Codec {
 }
 
 impl Codec {
-    pub fn new(parameters: &AudioCodecParameters) -> Result<Self, Cause> {
+    pub fn new(parameters: &AudioCodecParameters, skips_delay: bool) -> Result<Self, Cause> {
         if parameters.codec == CODEC_ID_OPUS {
-            return Self::opus(parameters.extra_data.as_deref().unwrap_or_default()).ok_or(Cause::OpusHeader);
+            return Self::opus(parameters.extra_data.as_deref().unwrap_or_default(), skips_delay)
+                .ok_or(Cause::OpusHeader);
         }
         let decoder = symphonia::default::get_codecs().make_audio_decoder(parameters, &AudioDecoderOptions::default());
-        decoder.map(Self::Symphonia).map_err(Cause::Codec)
+        decoder.map(Self::Symphonia).map_err(|_| Cause::Foreign(foreign::codec(parameters.codec).into()))
     }
 
     /// The header is that of RFC 7845, section 5.1. MP4 has the same fields big-endian, as version 0.
-    fn opus(header: &[u8]) -> Option<Self> {
+    fn opus(header: &[u8], skips_delay: bool) -> Option<Self> {
         let header = header.strip_prefix(b"OpusHead").unwrap_or(header);
         let (&[version, channels, skip_0, skip_1, .., gain_0, gain_1, family], table) =
             header.split_first_chunk::<11>()?;
@@ -48,7 +50,7 @@ impl Codec {
                 OpusMSDecoder::new(OPUS_RATE as i32, channels as i32, streams as i32, coupled as i32, mapping).ok()?,
             ),
             channels,
-            to_skip: number([skip_0, skip_1]).into(),
+            to_skip: if skips_delay { number([skip_0, skip_1]).into() } else { 0 },
             gain: 10_f32.powf(f32::from(number([gain_0, gain_1]) as i16) / (20.0 * 256.0)) / 32768.0,
         })
     }

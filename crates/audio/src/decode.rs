@@ -1,151 +1,173 @@
 //! A container to samples at their own rate. What is missing becomes silence, so that later times stay true.
 
-use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
-use symphonia::core::errors::Error;
-use symphonia::core::formats::probe::Hint;
-use symphonia::core::formats::well_known::{FORMAT_ID_ISOMP4, FORMAT_ID_MKV, FORMAT_ID_WAVE};
-use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::{MediaSource, MediaSourceStream};
+use std::path::Path;
+
+use symphonia::core::packet::Packet;
 
 use crate::codec::{Codec, Shape};
-use crate::error::Cause;
+use crate::container::{self, ChosenTrack, Container, Demuxer, Event, SLACK, ffmpeg};
+use crate::damage::{Damage, Loss};
+use crate::error::{Cause, contained};
+use crate::source::Source;
+use crate::timeline::{Step, Timeline};
 
 pub(crate) const RATES: std::ops::RangeInclusive<u32> = 2_000..=768_000;
-/// Seconds by which a container's times may differ from its samples through rounding and codec delay.
-const SLACK: f64 = 0.2;
-const MAX_GAP: f64 = 3600.0;
+/// In seconds.
+pub(crate) const MAX_GAP: f64 = 3600.0;
 
 pub(crate) struct Decoder {
-    container: Box<dyn FormatReader>,
-    track: Track,
+    demuxer: Box<dyn Demuxer>,
+    pub track: ChosenTrack,
+    timeline: Timeline,
+    has_edits: bool,
+    codec: Option<Codec>,
     shape: Option<Shape>,
     /// Decoded, and waiting behind `silence_owed` frames.
     waiting: Vec<f32>,
     silence_owed: usize,
-    /// Seconds of this track so far.
+    /// The time in the track of the next frame on offer, and the seconds that have been played.
     position: f64,
-    /// What was lost, first fault only.
-    pub damage: Option<String>,
-}
-
-struct Track {
-    id: u32,
-    codec: Codec,
-    seconds_per_tick: f64,
-    first_tick: Option<i64>,
-    declared_seconds: Option<f64>,
-}
-
-impl Track {
-    fn of(container: &dyn FormatReader) -> Result<Self, Cause> {
-        let track = container.default_track(TrackType::Audio).ok_or(Cause::NoAudio)?;
-        let parameters = track.codec_params.as_ref().and_then(|all| all.audio()).ok_or(Cause::UnknownCodec)?;
-        // A program that writes WAV to a pipe declares about 2 or 4 GiB, and an MP3 without a header is estimated.
-        let frame_bytes = parameters.bits_per_sample.unwrap_or(8) as usize / 8
-            * parameters.channels.as_ref().map_or(1, |channels| channels.count());
-        let is_placeholder = |frames: &u64| {
-            container.format_info().format == FORMAT_ID_WAVE && frames.saturating_mul(frame_bytes as u64) >= 0x7FFF_0000
-        };
-        let is_estimate = parameters.codec == CODEC_ID_MP3 && track.delay.is_none();
-        let frames = track.num_frames.filter(|frames| !is_estimate && !is_placeholder(frames));
-        Ok(Self {
-            id: track.id,
-            codec: Codec::new(parameters)?,
-            seconds_per_tick: track
-                .time_base
-                .map_or(0.0, |base| f64::from(base.numer.get()) / f64::from(base.denom.get())),
-            first_tick: None,
-            declared_seconds: frames.zip(parameters.sample_rate).map(|(frames, rate)| frames as f64 / f64::from(rate)),
-        })
-    }
+    played: f64,
+    /// Why the packets since `position` gave no samples, and the time of the last of them.
+    undecodable: Option<(Cause, f64)>,
+    /// Seconds of the next gap that are in `damage` already.
+    reported: f64,
+    pub declared_seconds: Option<f64>,
+    pub damage: Damage,
 }
 
 impl Decoder {
-    pub fn open(source: Box<dyn MediaSource>) -> Result<Self, Cause> {
-        let stream = MediaSourceStream::new(source, Default::default());
-        let container = symphonia::default::get_probe()
-            .probe(&Hint::new(), stream, Default::default(), Default::default())
-            .map_err(Cause::Container)?;
-        let track = Track::of(&*container)?;
-        Ok(Self { container, track, shape: None, waiting: Vec::new(), silence_owed: 0, position: 0.0, damage: None })
+    /// For a pipe or an upload, which ffmpeg is not given.
+    pub fn open(source: Source, track: Option<usize>) -> Result<Self, Cause> {
+        let decoder = contained(|| Self::new(container::open(source, track)?));
+        decoder.map_err(|cause| if cause.is_format() { Cause::NeedsFile(Box::new(cause)) } else { cause })
     }
 
-    pub fn declared_seconds(&self) -> Option<f64> {
-        self.track.declared_seconds
+    pub fn open_file(file: std::fs::File, path: &Path, track: Option<usize>) -> Result<Self, Cause> {
+        let own = contained(|| {
+            let mut decoder = Self::new(container::open(Source::new(file), track)?)?;
+            // Some codecs are refused only packet by packet.
+            if decoder.fill()? { Ok(decoder) } else { Err(Cause::NoSamples { damage: decoder.damage.describe() }) }
+        });
+        match own {
+            Err(cause) if cause.is_format() => contained(|| Self::new(ffmpeg::open(path, track, cause)?)),
+            own => own,
+        }
+    }
+
+    fn new(Container { demuxer, track, edits }: Container) -> Result<Self, Cause> {
+        let has_edits = !edits.is_empty();
+        let timeline = Timeline::new(edits)?;
+        let mut decoder = Self {
+            demuxer,
+            track,
+            declared_seconds: timeline.seconds(),
+            timeline,
+            has_edits,
+            codec: None,
+            shape: None,
+            waiting: Vec::new(),
+            silence_owed: 0,
+            position: 0.0,
+            played: 0.0,
+            undecodable: None,
+            reported: 0.0,
+            damage: Damage::default(),
+        };
+        decoder.take_event().map(|_| decoder)
     }
 
     /// Replaces `samples` with the next few, interleaved. `None` at the end.
     pub fn next(&mut self, samples: &mut Vec<f32>) -> Result<Option<Shape>, Cause> {
-        while self.waiting.is_empty() {
-            if !self.decode_packet()? {
-                if let Some(declared) = self.track.declared_seconds.filter(|&declared| declared > self.position + SLACK)
-                {
-                    self.lose(format!("it ends after {:.1} s of the {declared:.1} s that it declares", self.position));
-                }
-                return Ok(None);
-            }
-        }
-        let Some(shape) = self.shape else { return Ok(None) };
-        let silence = self.silence_owed.min(shape.rate as usize);
-        self.silence_owed -= silence;
         samples.clear();
-        match silence {
-            0 => std::mem::swap(samples, &mut self.waiting),
-            _ => samples.resize(silence * shape.channels, 0.0),
+        while samples.is_empty() && self.fill()? {
+            let Some(Shape { rate, channels }) = self.shape else { break };
+            let silence = self.silence_owed.min(rate as usize);
+            let count = if silence > 0 { silence } else { self.waiting.len() / channels };
+            match self.timeline.step(self.position, count, rate) {
+                Step::End => break,
+                Step::Silence(frames) => samples.resize(frames * channels, 0.0),
+                Step::Media(frames) => {
+                    self.position += frames.end as f64 / f64::from(rate);
+                    if silence > 0 {
+                        self.silence_owed -= frames.end;
+                        samples.resize(frames.len() * channels, 0.0);
+                    } else if frames.len() == count {
+                        std::mem::swap(samples, &mut self.waiting);
+                    } else {
+                        samples.extend(self.waiting.drain(..frames.end * channels).skip(frames.start * channels));
+                    }
+                }
+            }
+            self.played += (samples.len() / channels) as f64 / f64::from(rate);
         }
-        Ok(Some(shape))
+        Ok(self.shape.filter(|_| !samples.is_empty()))
     }
 
-    fn lose(&mut self, what: String) {
-        self.damage.get_or_insert(what);
+    /// Makes sure that some samples are waiting. False at the end.
+    fn fill(&mut self) -> Result<bool, Cause> {
+        while self.waiting.is_empty() {
+            if !self.take_event()? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// False at the end.
-    fn decode_packet(&mut self) -> Result<bool, Cause> {
-        let packet = match self.container.next_packet() {
-            Ok(Some(packet)) if packet.track_id == self.track.id => packet,
-            Ok(other) => return Ok(other.is_some()),
-            // Ogg files that were joined end to end.
-            Err(Error::ResetRequired) => {
-                self.track = Track::of(&*self.container)?;
-                self.position = 0.0;
-                return Ok(true);
+    fn take_event(&mut self) -> Result<bool, Cause> {
+        match self.demuxer.next()? {
+            Some(Event::Stream { parameters, declared_seconds }) => {
+                // An edit list leaves out the codec's delay itself.
+                self.codec = Some(Codec::new(&parameters, !self.has_edits)?);
+                self.declared_seconds = self.declared_seconds.or(declared_seconds);
             }
-            Err(Error::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => return Ok(false),
-            Err(error) => {
-                self.lose(format!("it cannot be read past {:.1} s ({error})", self.position));
+            Some(Event::Packet { packet, time }) => self.decode(&packet, time)?,
+            Some(Event::Loss(loss)) => {
+                self.reported += if let Loss::Junk(seconds) = loss { seconds } else { 0.0 };
+                self.damage.add(self.played, loss);
+            }
+            None => {
+                if let Some((cause, last)) = self.undecodable.take() {
+                    self.damage.add(self.played, Loss::Undecodable((last - self.position).max(0.01), cause));
+                }
                 return Ok(false);
             }
-        };
-        let first_tick = *self.track.first_tick.get_or_insert(packet.pts.get());
-        let shape = match self.track.codec.decode(&packet, &mut self.waiting) {
+        }
+        Ok(true)
+    }
+
+    fn decode(&mut self, packet: &Packet, time: f64) -> Result<(), Cause> {
+        let shape = match self.codec.as_mut().ok_or(Cause::NoAudio)?.decode(packet, &mut self.waiting) {
             Ok(shape) => shape,
             Err(cause) => {
                 self.waiting.clear();
-                // A stream that was cut from a longer one opens with packets that depend on earlier ones.
-                if self.position > 0.0 {
-                    self.lose(format!("it cannot be decoded at {:.1} s ({cause})", self.position));
-                }
-                return Ok(true);
+                self.undecodable = Some((self.undecodable.take().map_or(cause, |(first, _)| first), time));
+                return Ok(());
             }
         };
         if !RATES.contains(&shape.rate) || shape.channels == 0 {
             return Err(Cause::Rate(shape.rate));
         }
-        let gap = (packet.pts.get() as f64 - first_tick as f64) * self.track.seconds_per_tick - self.position;
+        if self.waiting.is_empty() {
+            return Ok(());
+        }
+        let gap = (time - self.position).max(0.0);
         if gap > MAX_GAP {
-            return Err(Cause::ClockJump(self.position));
+            return Err(Cause::ClockJump(self.played));
         }
-        if gap > SLACK {
-            // A recorder may leave pauses out of these two; in the others a gap is a loss.
-            if ![FORMAT_ID_MKV, FORMAT_ID_ISOMP4].contains(&self.container.format_info().format) {
-                self.lose(format!("{gap:.1} s are missing at {:.1} s", self.position));
-            }
+        let reported = std::mem::take(&mut self.reported);
+        let is_first = self.shape.replace(shape).is_none();
+        let loss = match self.undecodable.take() {
+            // A stream that was cut from a longer one opens with packets that depend on earlier ones.
+            Some((cause, _)) if gap > SLACK || !is_first => Some(Loss::Undecodable((gap - reported).max(0.01), cause)),
+            _ if gap - reported > SLACK && !self.demuxer.may_skip_pauses() => Some(Loss::Missing(gap - reported)),
+            _ => None,
+        };
+        if gap > SLACK || reported > 0.0 || loss.is_some() {
             self.silence_owed += (gap * f64::from(shape.rate)) as usize;
-            self.position += gap;
         }
-        self.position += (self.waiting.len() / shape.channels) as f64 / f64::from(shape.rate);
-        self.shape = Some(shape);
-        Ok(true)
+        loss.into_iter().for_each(|loss| self.damage.add(self.played, loss));
+        Ok(())
     }
 }

@@ -28,14 +28,22 @@ pub(crate) enum Cause {
     Folder,
     #[error("the file is empty")]
     Empty,
-    #[error("not audio in WAV, FLAC, MP3, Ogg, WebM, MP4, AIFF or CAF ({0})")]
+    #[error("not audio in WAV, FLAC, MP3, Ogg, WebM, MP4, AIFF, CAF or SPHERE ({0})")]
     Container(symphonia::core::errors::Error),
     #[error("it has no audio track")]
     NoAudio,
-    #[error("its codec is unknown")]
-    UnknownCodec,
-    #[error("its codec cannot be decoded ({0}); convert it to FLAC")]
-    Codec(symphonia::core::errors::Error),
+    #[error("it has no audio track {wanted}; it has {tracks}")]
+    NoTrack { wanted: usize, tracks: usize },
+    #[error("its {0} header is damaged")]
+    Header(&'static str),
+    #[error("it is {0}, which misheard does not decode")]
+    Foreign(String),
+    #[error("{0}; install ffmpeg, which is then used for other formats, or convert the file to FLAC")]
+    NeedsFfmpeg(Box<Cause>),
+    #[error("{0}; other formats are read only from a local file, with ffmpeg, so convert this one to FLAC")]
+    NeedsFile(Box<Cause>),
+    #[error("{0}, and ffmpeg fails on it: {1}")]
+    Ffmpeg(Box<Cause>, String),
     #[error("the Opus header is damaged")]
     OpusHeader,
     #[error("an Opus packet is damaged")]
@@ -56,6 +64,13 @@ pub(crate) enum Cause {
     NoChannel { wanted: usize, channels: usize },
     #[error(transparent)]
     Panic(#[from] Panic),
+}
+
+impl Cause {
+    /// Whether another decoder might read the file.
+    pub fn is_format(&self) -> bool {
+        matches!(self, Self::Container(_) | Self::Foreign(_) | Self::NoAudio | Self::NoSamples { .. } | Self::Panic(_))
+    }
 }
 
 /// Another crate's parser has panicked on the file.

@@ -3,16 +3,21 @@
 #![allow(missing_docs)]
 
 mod codec;
+mod container;
+mod damage;
 mod decode;
 mod error;
-mod ogg;
+pub mod fft;
 mod quality;
 mod reader;
 mod resample;
 mod silero;
+mod source;
+mod timeline;
 mod voice;
 mod wav;
 
+pub use container::ChosenTrack;
 pub use error::{Error, is_panic_contained};
 pub use reader::{Audio, AudioFacts, Selection, hash};
 pub use resample::Resampler;

@@ -2,10 +2,8 @@
 
 use std::sync::Arc;
 
-use realfft::num_complex::Complex;
-use realfft::{RealFftPlanner, RealToComplex};
-
 use crate::RATE;
+use crate::fft::{self, Complex, RealToComplex};
 
 const SIZE: usize = 512;
 /// Speech has 15 to 45 dB less power above the telephone band than in it.
@@ -25,7 +23,7 @@ pub(crate) struct Band {
 
 impl Band {
     pub fn new() -> Self {
-        let fft = RealFftPlanner::new().plan_fft_forward(SIZE);
+        let fft = fft::forward(SIZE);
         let taper = (0..SIZE).map(|at| (std::f32::consts::PI * at as f32 / SIZE as f32).sin().powi(2)).collect();
         Self { spectrum: fft.make_output_vec(), fft, taper, frame: Vec::new(), low: 0.0, high: 0.0 }
     }

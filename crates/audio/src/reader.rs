@@ -4,14 +4,13 @@ use std::fs::File;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use symphonia::core::io::{MediaSource, ReadOnlySource};
 
 use crate::codec::Shape;
 use crate::decode::Decoder;
 use crate::error::{Cause, contained};
 use crate::quality::{Band, Clipping};
-use crate::wav::with_length_repaired;
-use crate::{Error, RATE, Resampler, to_pcm};
+use crate::source::Source;
+use crate::{ChosenTrack, Error, RATE, Resampler, to_pcm};
 
 const CLIPPED_FROM: f64 = 0.001;
 /// Seconds by which a manifest may overstate a file.
@@ -25,6 +24,8 @@ pub struct Selection {
     pub duration: Option<f64>,
     /// From 1. Without it the channels are mixed.
     pub channel: Option<usize>,
+    /// From 1, among the audio tracks. Without it the default track is read.
+    pub track: Option<usize>,
 }
 
 /// What reading found.
@@ -40,6 +41,9 @@ pub struct AudioFacts {
     pub hash: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage: Option<String>,
+    /// Only of a file with several audio tracks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub track: Option<ChosenTrack>,
 }
 
 impl AudioFacts {
@@ -70,15 +74,7 @@ impl Audio {
         let file = File::open(path).map_err(|error| Error::new(&name, error))?;
         match file.metadata() {
             Ok(about) if about.is_dir() => Err(Error::new(&name, Cause::Folder)),
-            Ok(about) if about.is_file() && about.len() == 0 => Err(Error::new(&name, Cause::Empty)),
-            Ok(about) if about.is_file() => {
-                let fault = |error| Error::new(&name, error);
-                let is_cut_short = crate::ogg::is_cut_short(&file).map_err(fault)?;
-                let mut audio = Self::new(name.clone(), with_length_repaired(file).map_err(fault)?, selection)?;
-                audio.decoder.damage =
-                    is_cut_short.then(|| "it is cut short: the last page of its stream is missing".into());
-                Ok(audio)
-            }
+            Ok(about) if about.is_file() => Self::new(name, Decoder::open_file(file, path, selection.track), selection),
             _ => Self::from_stream(&name, file, selection),
         }
     }
@@ -89,7 +85,7 @@ impl Audio {
         stream: impl std::io::Read + Send + Sync + 'static,
         selection: Selection,
     ) -> Result<Self, Error> {
-        Self::new(name.to_owned(), Box::new(ReadOnlySource::new(stream)), selection)
+        Self::new(name.to_owned(), Decoder::open(Source::pipe(stream), selection.track), selection)
     }
 
     pub fn from_bytes(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
@@ -101,12 +97,12 @@ impl Audio {
         bytes: impl AsRef<[u8]> + Send + Sync + 'static,
         selection: Selection,
     ) -> Result<Self, Error> {
-        Self::new(name.to_owned(), Box::new(std::io::Cursor::new(bytes)), selection)
+        Self::new(name.to_owned(), Decoder::open(Source::new(std::io::Cursor::new(bytes)), selection.track), selection)
     }
 
-    fn new(name: String, source: Box<dyn MediaSource>, selection: Selection) -> Result<Self, Error> {
+    fn new(name: String, decoder: Result<Decoder, Cause>, selection: Selection) -> Result<Self, Error> {
         Ok(Self {
-            decoder: contained(|| Decoder::open(source)).map_err(|cause| Error::new(&name, cause))?,
+            decoder: decoder.map_err(|cause| Error::new(&name, cause))?,
             name,
             selection,
             resampler: None,
@@ -127,7 +123,7 @@ impl Audio {
 
     /// The length that the file claims, for showing progress.
     pub fn declared_seconds(&self) -> Option<f64> {
-        self.selection.duration.or(self.decoder.declared_seconds())
+        self.selection.duration.or(self.decoder.declared_seconds)
     }
 
     /// Replaces `samples` with the next piece, which may be empty. False at the end.
@@ -160,7 +156,8 @@ impl Audio {
             narrow_band: self.facts.sample_rate <= 8000 || self.band.is_narrow(),
             clipped: (self.clipping.share() * 1e5).round() / 1e5,
             hash: self.hasher.finalize().to_hex()[..32].to_owned(),
-            damage: self.decoder.damage.clone(),
+            damage: self.decoder.damage.describe(),
+            track: Some(self.decoder.track).filter(|track| track.of > 1),
             ..self.facts.clone()
         }
     }
@@ -199,7 +196,7 @@ impl Audio {
         let length = self.passed as f64 / RATE as f64;
         let wanted = offset + duration.unwrap_or(0.0);
         if self.has_ended && self.passed == 0 {
-            return Err(Cause::NoSamples { damage: self.decoder.damage.clone() });
+            return Err(Cause::NoSamples { damage: self.decoder.damage.describe() });
         }
         if self.has_ended && length + SLACK < wanted {
             return Err(Cause::TooShort { length, wanted });
@@ -212,7 +209,7 @@ impl Audio {
 /// Of the decoded samples in a span of seconds, or in its first two.
 pub fn hash(path: &Path, span: Option<(f64, f64)>, only_opening: bool) -> Result<String, Error> {
     let (offset, duration) = span.map_or((0.0, None), |(start, end)| (start, Some(end - start)));
-    let mut audio = Audio::open(path, Selection { offset, duration, channel: None })?;
+    let mut audio = Audio::open(path, Selection { offset, duration, ..Selection::default() })?;
     let mut opening = Vec::new();
     let mut piece = Vec::new();
     while opening.len() < 2 * RATE && audio.read(&mut piece)? {

@@ -1,10 +1,5 @@
 //! 16-bit PCM, and the header of a WAV file.
 
-use std::fs::File;
-use std::io::{Cursor, Read, Seek};
-
-use symphonia::core::io::{MediaSource, ReadOnlySource};
-
 use crate::RATE;
 
 pub fn to_pcm(samples: &[f32]) -> Vec<u8> {
@@ -26,18 +21,4 @@ pub fn wav_header(rate: u32, bytes: Option<u32>) -> Vec<u8> {
 /// A whole file of samples at [`RATE`].
 pub fn to_wav(samples: &[f32]) -> Vec<u8> {
     [wav_header(RATE as u32, u32::try_from(2 * samples.len()).ok()), to_pcm(samples)].concat()
-}
-
-/// A recorder that is stopped before it can close its WAV file leaves the length at zero, with all the audio after it.
-pub(crate) fn with_length_repaired(mut file: File) -> std::io::Result<Box<dyn MediaSource>> {
-    let mut head = Vec::new();
-    file.by_ref().take(256).read_to_end(&mut head)?;
-    let tag = head.windows(8).position(|bytes| bytes == b"data\0\0\0\0");
-    let Some(tag) = tag.filter(|&tag| tag >= 36 && head.starts_with(b"RIFF") && head.len() == 256) else {
-        file.rewind()?;
-        return Ok(Box::new(file));
-    };
-    head[4..8].fill(0xFF);
-    head[tag + 4..tag + 8].fill(0xFF);
-    Ok(Box::new(ReadOnlySource::new(Cursor::new(head).chain(file))))
 }

@@ -95,7 +95,7 @@ fn channels_are_mixed_or_chosen_and_opposite_phase_does_not_cancel() {
 fn a_part_is_exact_and_must_be_there() {
     let folder = TempDir::new().unwrap();
     let path = wav(&folder, 16_000, 1, |time, _| time / 2.0);
-    let part = |offset, duration| read_part(&path, Selection { offset, duration, channel: None });
+    let part = |offset, duration| read_part(&path, Selection { offset, duration, ..Selection::default() });
     assert_eq!(part(0.5, Some(1.0)).unwrap().0, read(&path).0[8000..24_000]);
     assert!(part(1.5, Some(1.0)).unwrap_err().contains("2.00 s long") && part(3.0, None).is_err());
 }

@@ -16,9 +16,9 @@ use crate::{CellError, Error, InputOptions};
 #[rustfmt::skip]
 const AUDIO_ENDINGS: &[&str] = &[
     "wav", "wave", "flac", "mp3", "mp2", "ogg", "oga", "opus", "webm", "weba", "mka", "mkv", "m4a", "m4b", "mp4", "mov",
-    "aac", "aif", "aiff", "aifc", "caf",
-    // Not decoded, but better reported as bad files than passed over.
-    "wma", "amr", "sph", "au", "gsm", "3gp", "ape", "wv",
+    "aac", "aif", "aiff", "aifc", "caf", "sph", "rf64",
+    // These need ffmpeg, and without it are better reported as bad files than passed over.
+    "wma", "amr", "au", "gsm", "3gp", "ape", "wv", "ac3", "w64", "avi", "wmv", "flv", "m4v", "mpg", "mts", "m2ts", "spx",
 ];
 const MANIFEST_ENDINGS: &[&str] =
     &["jsonl", "ndjson", "json", "csv", "tsv", "txt", "xlsx", "parquet", "gz", "manifest"];

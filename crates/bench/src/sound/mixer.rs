@@ -25,7 +25,8 @@ pub struct Mixer<'a> {
 }
 
 fn read_up_to(clip: &Clip, max_samples: usize) -> Result<(Vec<f32>, AudioFacts)> {
-    let mut audio = Audio::open(&clip.path, Selection { offset: clip.offset, duration: clip.duration, channel: None })?;
+    let mut audio =
+        Audio::open(&clip.path, Selection { offset: clip.offset, duration: clip.duration, ..Selection::default() })?;
     let mut samples = Vec::new();
     let mut piece = Vec::new();
     while samples.len() <= max_samples && audio.read(&mut piece)? {

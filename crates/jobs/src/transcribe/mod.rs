@@ -96,6 +96,7 @@ impl<'a> Run<'a> {
         settings["terms"] = (!self.terms.is_empty()).then(|| short_hash(&self.terms.join("\n"))).into();
         settings["stream"] = self.options.stream.into();
         settings["channel"] = self.options.transcriber.channel.map(|channel| channel.0).into();
+        settings["track"] = self.options.transcriber.track.map(|track| track.0).into();
         settings
     }
 

@@ -11,11 +11,16 @@ struct Kind {
     applies: fn(&Transcription) -> bool,
 }
 
-const KINDS: [Kind; 6] = [
+const KINDS: [Kind; 7] = [
     Kind {
         is_warning: false,
         what: "with narrow-band audio, as on a telephone, which costs accuracy",
         applies: |result| result.audio.narrow_band,
+    },
+    Kind {
+        is_warning: false,
+        what: "with several audio tracks, of which one is transcribed: the default, unless --track names another",
+        applies: |result| result.audio.track.is_some(),
     },
     Kind { is_warning: false, what: "with clipped audio", applies: |result| result.audio.is_clipped() },
     Kind { is_warning: false, what: "with no speech found", applies: |result| result.transcript.text.is_empty() },

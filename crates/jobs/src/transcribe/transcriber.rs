@@ -20,6 +20,9 @@ pub struct TranscriberOptions {
     /// Transcribe only this channel, counting from 1 [default: all, mixed]
     #[arg(long, value_name = "N")]
     pub channel: Option<Bounded<u8, 1, 255>>,
+    /// Transcribe this audio track, counting from 1 [default: the one that the file marks as its default]
+    #[arg(long, value_name = "N")]
+    pub track: Option<Bounded<u8, 1, 255>>,
     /// Transcribe what is left of a file that is cut short or has gaps
     #[arg(long)]
     pub allow_damaged: bool,
@@ -63,10 +66,11 @@ impl Transcriber {
     /// `clip`, with the audio of `source` in place of its path.
     pub fn input(&self, clip: &Clip, source: Source) -> Input {
         let channel = self.options.channel.map(|channel| channel.0.into());
+        let track = self.options.track.map(|track| track.0.into());
         Input {
             id: clip.id.clone(),
             source,
-            selection: Selection { offset: clip.offset, duration: clip.duration, channel },
+            selection: Selection { offset: clip.offset, duration: clip.duration, channel, track },
             request: self.options.engine.request(clip.language.as_ref(), clip.terms.clone()),
         }
     }
