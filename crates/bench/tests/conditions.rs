@@ -5,7 +5,6 @@ use std::path::Path;
 
 use misheard_audio::{Audio, RATE, Selection};
 use misheard_bench::sound::{Activity, Additions, Colour, Effects, Mix, Sound, generated, speech_power};
-use realfft::RealFftPlanner;
 
 fn speech(name: &str) -> Vec<f32> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../examples/speech/{name}.ogg"));
@@ -39,7 +38,7 @@ fn less(samples: &[f32], other: &[f32]) -> Vec<f32> {
 }
 
 fn band_power(samples: &[f32], low: usize, high: usize) -> f64 {
-    let fft = RealFftPlanner::new().plan_fft_forward(samples.len());
+    let fft = misheard_audio::fft::forward(samples.len());
     let mut spectrum = fft.make_output_vec();
     fft.process(&mut samples.to_vec(), &mut spectrum).unwrap();
     spectrum[low * samples.len() / RATE..high * samples.len() / RATE].iter().map(|bin| f64::from(bin.norm_sqr())).sum()

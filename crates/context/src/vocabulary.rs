@@ -27,7 +27,7 @@ impl Vocabulary {
             ));
         }
         let broken = |cause: tokenizers::Error| checkpoint.error_in(TOKENIZER, cause);
-        let mut tokenizer = Tokenizer::from_file(checkpoint.folder.join(TOKENIZER)).map_err(broken)?;
+        let mut tokenizer = checkpoint.tokenizer()?;
         tokenizer.with_padding(None).with_truncation(None).map_err(broken)?;
         // A transcript that says [MASK] means those letters.
         tokenizer.set_encode_special_tokens(true);

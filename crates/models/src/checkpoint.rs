@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::{Downloads, Error, hub};
 
 pub(crate) const WEIGHTS: &str = "model.safetensors";
+pub(crate) const TOKENIZER: &str = "tokenizer.json";
 pub(crate) const SHARD_INDEX: &str = "model.safetensors.index.json";
 
 #[derive(Clone)]
@@ -64,6 +65,13 @@ impl Checkpoint {
     pub fn json<T: DeserializeOwned>(&self, file: &str) -> Result<T, Error> {
         let bytes = std::fs::read(self.folder.join(file)).map_err(|error| self.error_in(file, error))?;
         serde_json::from_slice(&bytes).map_err(|error| self.error_in(file, error))
+    }
+
+    /// `Tokenizer::from_file` is generic, and would have its whole parser compiled again in each crate that calls it.
+    pub fn tokenizer(&self) -> Result<tokenizers::Tokenizer, Error> {
+        let json =
+            std::fs::read_to_string(self.folder.join(TOKENIZER)).map_err(|error| self.error_in(TOKENIZER, error))?;
+        json.parse().map_err(|error| self.error_in(TOKENIZER, error))
     }
 
     /// The default where there is no such file.

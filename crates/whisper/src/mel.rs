@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 use std::sync::Arc;
 
-use realfft::{RealFftPlanner, RealToComplex};
+use misheard_audio::fft::{self, RealToComplex};
 
 const SIZE: usize = 400;
 pub(crate) const HOP: usize = 160;
@@ -31,7 +31,7 @@ impl Mel {
             (*bins.start(), bins.map(|bin| weight(bin as f64 * 40.0).max(0.0) as f32).collect())
         };
         Self {
-            fft: RealFftPlanner::new().plan_fft_forward(SIZE),
+            fft: fft::forward(SIZE),
             taper: (0..SIZE).map(|at| (PI * at as f32 / SIZE as f32).sin().powi(2)).collect(),
             filters: (0..bands).map(filter).collect(),
         }

@@ -124,7 +124,7 @@ impl Vocabulary {
     fn build_encoder(&self) -> tokenizers::Result<Tokenizer> {
         let path = |file: &str| self.checkpoint.folder.join(file).to_string_lossy().into_owned();
         let mut tokenizer = match self.checkpoint.has(TOKENIZER) {
-            true => Tokenizer::new(Tokenizer::from_file(path(TOKENIZER))?.get_model().clone()),
+            true => Tokenizer::new(self.checkpoint.tokenizer()?.get_model().clone()),
             false => Tokenizer::new(BPE::from_file(&path("vocab.json"), &path("merges.txt")).build()?),
         };
         tokenizer.with_pre_tokenizer(Some(ByteLevel::new(false, true, true)));

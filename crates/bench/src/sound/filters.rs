@@ -2,10 +2,9 @@
 
 use std::f64::consts::PI;
 
-use misheard_audio::RATE;
+use misheard_audio::{RATE, fft};
 use rand::RngExt;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use realfft::RealFftPlanner;
 
 use super::{amplitude, power, scale};
 
@@ -19,9 +18,8 @@ const MU: f32 = 255.0;
 /// The whole convolution, by overlap and add.
 fn convolve(samples: &[f32], response: &[f32]) -> Vec<f32> {
     let size = (4 * response.len()).next_power_of_two();
-    let mut planner = RealFftPlanner::new();
-    let forward = planner.plan_fft_forward(size);
-    let inverse = planner.plan_fft_inverse(size);
+    let forward = fft::forward(size);
+    let inverse = fft::inverse(size);
     let spectrum_of = |samples: &[f32]| {
         let mut padded = forward.make_input_vec();
         let mut spectrum = forward.make_output_vec();

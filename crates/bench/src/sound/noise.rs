@@ -3,9 +3,8 @@
 use std::f32::consts::TAU;
 
 use misheard_audio::RATE;
+use misheard_audio::fft::{self, Complex};
 use rand::RngExt;
-use realfft::RealFftPlanner;
-use realfft::num_complex::Complex;
 use serde::Serialize;
 
 /// 33 s. Made in the frequency domain, it repeats without a click.
@@ -23,7 +22,7 @@ pub enum Colour {
 }
 
 pub fn generated(colour: Colour, seed: u64) -> Vec<f32> {
-    let inverse = RealFftPlanner::new().plan_fft_inverse(LENGTH);
+    let inverse = fft::inverse(LENGTH);
     let mut random = super::random(seed, "colour", "");
     let mut spectrum = inverse.make_input_vec();
     let mut samples = inverse.make_output_vec();

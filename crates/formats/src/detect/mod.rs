@@ -11,7 +11,7 @@ use crate::format::{is_stdin, label};
 use crate::options::Role;
 use crate::source::split_trn;
 use crate::table::icefall::{self, Icefall};
-use crate::table::{Delimited, JsonFile, JsonLines, Known, Parquet, Table, find_header, read_json, read_xlsx};
+use crate::table::{Delimited, JsonFile, JsonLines, Known, Table, find_header, read_json};
 use crate::{Error, Format, InputOptions, Lines};
 
 /// A file with its format decided.
@@ -108,8 +108,14 @@ impl Probe {
     /// Opens the file as a table; as CSV where nothing says that it is another kind.
     pub fn table(&mut self, known: &Known) -> Result<Opened, Error> {
         Ok(Opened::Table(match self.plan.format {
-            Format::Xlsx => Box::new(read_xlsx(&self.plan.path, known)?),
-            Format::Parquet => Box::new(Parquet::open(&self.plan.path)?),
+            #[cfg(feature = "xlsx")]
+            Format::Xlsx => Box::new(crate::table::read_xlsx(&self.plan.path, known)?),
+            #[cfg(not(feature = "xlsx"))]
+            Format::Xlsx => return Err(self.needs_feature("xlsx")),
+            #[cfg(feature = "parquet")]
+            Format::Parquet => Box::new(crate::table::Parquet::open(&self.plan.path)?),
+            #[cfg(not(feature = "parquet"))]
+            Format::Parquet => return Err(self.needs_feature("parquet")),
             Format::Jsonl => Box::new(JsonLines::open(self.lines()?)?),
             Format::Json => match read_json(self.lines()?, known)? {
                 JsonFile::Rows(grid) => Box::new(grid),
@@ -119,6 +125,15 @@ impl Probe {
             Format::Tsv => Box::new(Delimited::open(self.lines()?, known, b'\t')?),
             _ => Box::new(Delimited::open(self.lines()?, known, b',')?),
         }))
+    }
+
+    #[cfg(not(all(feature = "parquet", feature = "xlsx")))]
+    fn needs_feature(&self, feature: &str) -> Error {
+        let remedy = format!("build with `--features {feature}`, or save it as CSV");
+        Error::file(
+            &label(&self.plan.path),
+            format!("it needs the feature `{feature}`, which this build lacks; {remedy}"),
+        )
     }
 
     /// The same, of a file that can only be a table.

@@ -5,8 +5,10 @@ mod header;
 pub(crate) mod icefall;
 mod json;
 pub(crate) mod names;
+#[cfg(feature = "parquet")]
 mod parquet;
 mod toolkits;
+#[cfg(feature = "xlsx")]
 mod xlsx;
 
 use std::borrow::Cow;
@@ -16,7 +18,9 @@ use serde_json::Value;
 pub(crate) use self::delimited::{Delimited, find_header};
 pub(crate) use self::header::Known;
 pub(crate) use self::json::{JsonFile, JsonLines, read_json};
+#[cfg(feature = "parquet")]
 pub(crate) use self::parquet::Parquet;
+#[cfg(feature = "xlsx")]
 pub(crate) use self::xlsx::read_xlsx;
 use crate::Error;
 

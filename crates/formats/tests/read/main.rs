@@ -1,5 +1,6 @@
 //! Reads files made on the spot, through the public API.
 
+#[cfg(all(feature = "parquet", feature = "xlsx"))]
 mod books;
 mod exports;
 mod fuzz;

@@ -14,14 +14,13 @@ use std::time::Duration;
 use self::cache::Cache;
 use self::client::{Client, Entry, FetchError};
 use self::settings::Settings;
-use crate::checkpoint::{SHARD_INDEX, WEIGHTS};
+use crate::checkpoint::{SHARD_INDEX, TOKENIZER, WEIGHTS};
 use crate::{Checkpoint, Error};
 
 /// Is told a file's name, the bytes that have come, and its size.
 pub type Downloads<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 const CONFIG: &str = "config.json";
-const TOKENIZER: &str = "tokenizer.json";
 const TOKENIZER_PARTS: [&str; 3] = ["vocab.json", "merges.txt", "added_tokens.json"];
 /// Before the second and the third attempt.
 const WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
