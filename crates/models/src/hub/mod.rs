@@ -9,20 +9,18 @@ mod tests;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use self::cache::Cache;
 use self::client::{Client, Entry, FetchError};
 use self::settings::Settings;
-use crate::checkpoint::{SHARD_INDEX, WEIGHTS};
+use crate::checkpoint::{SHARD_INDEX, TOKENIZER, WEIGHTS};
 use crate::{Checkpoint, Error};
 
 /// Is told a file's name, the bytes that have come, and its size.
-pub type Downloads = Arc<dyn Fn(&str, u64, u64) + Send + Sync>;
+pub type Downloads<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 const CONFIG: &str = "config.json";
-const TOKENIZER: &str = "tokenizer.json";
 const TOKENIZER_PARTS: [&str; 3] = ["vocab.json", "merges.txt", "added_tokens.json"];
 /// Before the second and the third attempt.
 const WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
@@ -32,7 +30,7 @@ struct Repository<'a> {
     id: &'a str,
     cache: Cache,
     client: Client<'a>,
-    downloads: Option<Downloads>,
+    downloads: Option<Downloads<'a>>,
 }
 
 pub(crate) fn fetch(name: &str, kinds: &[&str], downloads: Option<Downloads>) -> Result<Checkpoint, Error> {

@@ -9,6 +9,7 @@ mod amounts;
 mod calendar;
 mod cursor;
 mod digits;
+mod inflections;
 mod letters;
 mod marks;
 mod roman;
@@ -100,6 +101,9 @@ impl<'a> Reader<'a> {
         if cursor::is_figure(word) {
             return traits | Traits::FIGURE | Traits::DATE;
         }
+        if self.digits_of_kept_word(word).is_some() {
+            traits |= Traits::LINK | Traits::ALONE;
+        }
         if letters::is_letter(word) {
             traits |= Traits::LETTER | Traits::LINK;
             // "A" and "I" are words, unless another letter stands beside them.
@@ -112,16 +116,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Adds the agreements that start at these points of the reference and the hypothesis.
-    #[inline]
     pub(crate) fn agreements(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
-        // Every rule needs a marked word at its start, but that for addresses.
-        if ((traits[0] | traits[1]) - Traits::KNOWN).is_empty() && !starts.iter().any(|at| at.touches_neighbour()) {
-            return;
-        }
-        self.try_rules(starts, traits, agreements);
-    }
-
-    fn try_rules(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
         let [reference, hypothesis] = starts;
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {
             let found = &mut Found { agreements, swapped: false };
@@ -140,6 +135,7 @@ impl<'a> Reader<'a> {
         if others.intersects(Traits::FIGURE | Traits::LINK) {
             if own.contains(Traits::FIGURE) && written.is_written() {
                 self.figure(written, said, found);
+                self.inflected(written, said, found);
                 self.fraction(written, said, found);
                 self.amount(written, said, found);
                 self.clock_time(written, said, found);
@@ -163,5 +159,6 @@ impl<'a> Reader<'a> {
             self.mark(written, said, found);
         }
         self.spelled_out(written, said, found);
+        self.parted_clitic(written, said, found);
     }
 }
