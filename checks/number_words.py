@@ -52,7 +52,9 @@ def check(misheard: str, language: str, values: list[int], to: str = "cardinal",
     of_digits = normalised(misheard, language, [form.format(value) + " x" * (to == "ordinal") for value in values])
     of_digits = [text.removesuffix(" x") for text in of_digits]
     value_of = dict(zip(of_digits, values, strict=True))
-    confused = [f"the digits of {value}" for text, value in zip(of_digits, values, strict=True) if value_of[text] != value]
+    confused = [
+        f"the digits of {value}" for text, value in zip(of_digits, values, strict=True) if value_of[text] != value
+    ]
     unequal = []
     for value, spelling, words, digits in zip(values, spellings, of_words, of_digits, strict=True):
         if words != digits:

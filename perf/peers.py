@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 
 def pairs(reference: str, hypothesis: str) -> Iterator[tuple[str, str]]:
-    with open(reference) as said, open(hypothesis) as heard:
-        for one, other in zip(said, heard, strict=True):
+    with open(reference) as ref_side, open(hypothesis) as hyp_side:
+        for one, other in zip(ref_side, hyp_side, strict=True):
             yield one.rstrip("\n").partition(" ")[2], other.rstrip("\n").partition(" ")[2]
 
 
@@ -17,8 +17,8 @@ def errors(mode: str, texts: Iterator[tuple[str, str]]) -> int:
         from whisper_normalizer.english import EnglishTextNormalizer
 
         normalize = EnglishTextNormalizer()
-        said, heard = zip(*((normalize(one), normalize(other)) for one, other in texts), strict=True)
-        output = jiwer.process_words(list(said), list(heard))
+        ref_side, hyp_side = zip(*((normalize(one), normalize(other)) for one, other in texts), strict=True)
+        output = jiwer.process_words(list(ref_side), list(hyp_side))
         return int(output.substitutions + output.deletions + output.insertions)
 
     from rapidfuzz.distance.Levenshtein import editops

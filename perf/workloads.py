@@ -39,20 +39,20 @@ class Speaker:
         return self.random.choices(self.words, cum_weights=self.weights, k=count)
 
     def mishear(self, words: list[str]) -> list[str]:
-        heard = []
+        hyp_side = []
         for word in words:
             roll = self.random.random()
             if roll < SUBSTITUTED:
-                heard += self.say(1)
+                hyp_side += self.say(1)
             elif roll < SUBSTITUTED + INSERTED:
-                heard += [word, *self.say(1)]
+                hyp_side += [word, *self.say(1)]
             elif roll >= SUBSTITUTED + INSERTED + DELETED:
-                heard.append(word)
-        return heard
+                hyp_side.append(word)
+        return hyp_side
 
     def plain_pair(self, shortest: int, longest: int) -> tuple[str, str]:
-        said = self.say(self.random.randint(shortest, longest))
-        return " ".join(said), " ".join(self.mishear(said))
+        ref_side = self.say(self.random.randint(shortest, longest))
+        return " ".join(ref_side), " ".join(self.mishear(ref_side))
 
     def cased_pair(self, shortest: int, longest: int) -> tuple[str, str]:
         """A written reference with capitals, punctuation and figures, and a spoken hypothesis."""

@@ -72,7 +72,7 @@ class Scorer:
 
 
 class Transcriber:
-    """Adds the column `output`, with the text heard in each row's audio.
+    """Adds the column `output`, with the transcript of each row's audio.
 
     Rows are those of a manifest: the audio is a path, bytes or a Hugging Face audio cell in a column with a usual
     name, and `offset`, `duration`, `lang` and `terms` apply. Relative paths start at `folder`. With
@@ -110,9 +110,11 @@ class Transcriber:
 
         # The column decides the number of beams, so that a row's words do not depend on the others in its batch.
         readable = [clip for clip in clips if isinstance(clip, Clip)]
-        heard, warnings = self._transcriber._run(readable, expects_terms="terms" in usual, checks_files=self._raises)
+        transcripts, warnings = self._transcriber._run(
+            readable, expects_terms="terms" in usual, checks_files=self._raises
+        )
         warn_caller(warnings)
-        in_turn = iter(heard)
+        in_turn = iter(transcripts)
         results: list[Transcript | ValueError] = [next(in_turn) if isinstance(it, Clip) else it for it in clips]
         if self._raises:
             _transcriber.raise_any(results)

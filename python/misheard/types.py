@@ -6,11 +6,12 @@ The blocks are plain dictionaries with the keys of `--json`. Later releases may 
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, NotRequired, TypeAlias, TypedDict
 
-from ._keywords import CommandOptions as CommandOptions
-from ._keywords import Options as Options
-from ._keywords import Path as Path
-from ._keywords import TextOptions as TextOptions
+from . import _keywords
 
+Path: TypeAlias = _keywords.Path
+TextOptions: TypeAlias = _keywords.TextOptions
+Options: TypeAlias = _keywords.Options
+CommandOptions: TypeAlias = _keywords.CommandOptions
 Texts: TypeAlias = str | Iterable[Any]
 """One text, or a column of them: a list, or any pandas, NumPy or Arrow column."""
 Audio: TypeAlias = Path | bytes | Mapping[str, Any]

@@ -43,7 +43,9 @@ COMMANDS = {
     "score": ["score clinic.csv --by microphone --terms terms.txt --weight name=3"],
     "score-brief": ["score clinic.csv --brief --normalize whisper --unit char"],
     "score-dialect": ["score pidgin.csv --dialect pcm --normalize basic"],
-    "score-timed": ["score meeting.stm meeting.ctm --costs sclite --normalize none --optional-words --error-target 10%"],
+    "score-timed": [
+        "score meeting.stm meeting.ctm --costs sclite --normalize none --optional-words --error-target 10%"
+    ],
     "score-train": ["score clinic.csv --train train.txt --compounds --fillers drop"],
     "normalize": ["normalize train.txt"],
     "compare": [
@@ -58,7 +60,11 @@ COMMANDS = {
     "merge": ["score clinic.csv --shard 1/2 --out 1", "score clinic.csv --shard 2/2 --out 2", "merge 2 1"],
     "transcribe": [f"transcribe manifest.jsonl {TINY}"],
     "bench": ["bench plan.toml --out study"],
-    "bench-merge": ["bench plan.toml --shard 1/2 --out 1", "bench plan.toml --shard 2/2 --out 2", "merge 1 2 --out all"],
+    "bench-merge": [
+        "bench plan.toml --shard 1/2 --out 1",
+        "bench plan.toml --shard 2/2 --out 2",
+        "merge 1 2 --out all",
+    ],
 }
 
 

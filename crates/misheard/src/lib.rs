@@ -20,8 +20,8 @@
 //! # Ok::<(), misheard::Error>(())
 //! ```
 //!
-//! [`compare`] tests whether one system is better than another. With the feature `files`, `score_files` reads every
-//! format that the command does, and `compare_runs` reads saved runs.
+//! [`compare`] tests whether one system is better than another. With the feature `files`, `score_files` reads the
+//! command's formats but for Parquet and `.xlsx`, and `compare_runs` reads saved runs.
 //!
 //! This crate is the whole supported interface. The `misheard-*` crates behind it are internal.
 

@@ -101,9 +101,7 @@ impl TrainingOptions {
             id_column: self.train_id_column.clone(),
             text_column: self.train_text_column.clone(),
             #[cfg(feature = "audio")]
-            hash_audio: Some(|path, span, only_opening| {
-                misheard_audio::hash(path.as_ref(), span, only_opening).map_err(|error| error.to_string())
-            }),
+            hash_audio: Some(|path, span, only_opening| Ok(misheard_audio::hash(path.as_ref(), span, only_opening)?)),
             #[cfg(not(feature = "audio"))]
             hash_audio: Some(|path, _, _| Err(format!("{path} (this build lacks the feature `transcribe`)").into())),
         })

@@ -14,7 +14,7 @@ use crate::cells;
 use crate::errors::{bad_value, detached};
 use crate::scorer;
 use crate::shared_ends::without_shared_ends;
-use crate::workers::{Load, Sums, Workers};
+use crate::workers::{Cause, Load, Sums, Workers};
 
 static WORKERS: Workers<Worker> = Workers::new();
 
@@ -80,11 +80,11 @@ impl Worker {
         Ok(Self { plain, aligner: Aligner::default(), ids: Default::default(), ops: Vec::new() })
     }
 
-    fn score(&mut self, texts: [&str; 2], by_character: bool, with_counts: bool) -> Result<Sums, String> {
+    fn score(&mut self, texts: [&str; 2], by_character: bool, with_counts: bool) -> Result<Sums, Cause> {
         if !by_character && texts.into_iter().all(has_only_plain_spaces) {
-            let ([said, heard], shared) = without_shared_ends(texts);
-            self.plain.reference.set(said);
-            self.plain.hypothesis.set(heard);
+            let ([ref_side, hyp_side], shared) = without_shared_ends(texts);
+            self.plain.reference.set(ref_side);
+            self.plain.hypothesis.set(hyp_side);
             let mut sums = self.plain.score(with_counts)?;
             sums.ref_len += shared;
             sums.counts.hits += if with_counts { shared } else { 0 };
@@ -98,12 +98,12 @@ impl Worker {
                 false => ids.extend(words(text).map(|word| id_of(&mut known, word))),
             }
         }
-        let [said, heard] = &self.ids;
+        let [ref_side, hyp_side] = &self.ids;
         if !with_counts {
-            return Ok((self.aligner.distance(said, heard) as u64, said.len() as u64).into());
+            return Ok((self.aligner.distance(ref_side, hyp_side) as u64, ref_side.len() as u64).into());
         }
         self.ops.clear();
-        self.aligner.align(said, heard, &mut self.ops);
+        self.aligner.align(ref_side, hyp_side, &mut self.ops);
         Ok(counts_of(&self.ops).into())
     }
 }
@@ -126,11 +126,16 @@ pub(crate) fn count_plain(
     by_character: bool,
     with_counts: bool,
 ) -> PyResult<Totals> {
-    let said = cells::column(reference, |value, row| cells::text(value, "reference", row))?;
-    let heard = cells::column(hypothesis, |value, row| cells::text(value, "hypothesis", row))?;
-    check_lengths(said.len(), heard.len())?;
-    let load = Load { rows: said.len(), bytes: said.iter().chain(&heard).map(|text| text.len()).sum(), threads: None };
-    let score = |worker: &mut Worker, row: usize| worker.score([&said[row], &heard[row]], by_character, with_counts);
+    let ref_side = cells::column(reference, |value, row| cells::text(value, "reference", row))?;
+    let hyp_side = cells::column(hypothesis, |value, row| cells::text(value, "hypothesis", row))?;
+    check_lengths(ref_side.len(), hyp_side.len())?;
+    let load = Load {
+        rows: ref_side.len(),
+        bytes: ref_side.iter().chain(&hyp_side).map(|text| text.len()).sum(),
+        threads: None,
+    };
+    let score =
+        |worker: &mut Worker, row: usize| worker.score([&ref_side[row], &hyp_side[row]], by_character, with_counts);
     let sums = WORKERS.sum(reference.py(), load, Worker::new, score)?;
     Ok((sums.errors, sums.ref_len, sums.four_counts()))
 }
@@ -153,17 +158,17 @@ fn steps(reference: &Bound<'_, PyAny>, hypothesis: &Bound<'_, PyAny>) -> PyResul
             |tokens: Bound<'_, PyAny>| tokens.cast::<PyList>().map_err(|_| uncut())?.iter().map(&mut id).collect();
         sentences.cast::<PyList>().map_err(|_| uncut())?.iter().map(ids).collect::<PyResult<Vec<Vec<u32>>>>()
     };
-    let said = read(reference, "reference")?;
-    let heard = read(hypothesis, "hypothesis")?;
-    check_lengths(said.len(), heard.len())?;
+    let ref_side = read(reference, "reference")?;
+    let hyp_side = read(hypothesis, "hypothesis")?;
+    check_lengths(ref_side.len(), hyp_side.len())?;
     detached(reference.py(), || {
         let mut aligner = Aligner::default();
-        let align = |(said, heard): (&Vec<u32>, &Vec<u32>)| {
-            let mut ops = Vec::with_capacity(said.len());
-            aligner.align(said, heard, &mut ops);
+        let align = |(ref_side, hyp_side): (&Vec<u32>, &Vec<u32>)| {
+            let mut ops = Vec::with_capacity(ref_side.len());
+            aligner.align(ref_side, hyp_side, &mut ops);
             ops
         };
-        Ok(said.iter().zip(&heard).map(align).collect())
+        Ok(ref_side.iter().zip(&hyp_side).map(align).collect())
     })
 }
 
@@ -188,15 +193,15 @@ pub(crate) fn align_tokens<'py>(
     let sentences = steps(reference, hypothesis)?;
     let names = ["equal", "substitute", "delete", "insert"].map(|name| PyString::intern(chunk.py(), name));
     let chunks = |ops: &Vec<Op>| {
-        let mut said = 0;
-        let mut heard = 0;
+        let mut ref_side = 0;
+        let mut hyp_side = 0;
         let make = |run: &[Op]| {
             let op = run[0];
-            let said_from = said;
-            let heard_from = heard;
-            said += if op == Op::Insert { 0 } else { run.len() };
-            heard += if op == Op::Delete { 0 } else { run.len() };
-            let fields: Chunk<'py> = (names[op as usize].clone(), said_from, said, heard_from, heard);
+            let said_from = ref_side;
+            let heard_from = hyp_side;
+            ref_side += if op == Op::Insert { 0 } else { run.len() };
+            hyp_side += if op == Op::Delete { 0 } else { run.len() };
+            let fields: Chunk<'py> = (names[op as usize].clone(), said_from, ref_side, heard_from, hyp_side);
             chunk.call1(fields)
         };
         ops.chunk_by(PartialEq::eq).map(make).collect()

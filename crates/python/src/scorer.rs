@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use misheard_core::{Counter, Normalize, Settings, Summary, Transcript, ratio};
+use misheard_core::{Counter, Normalize, RowError, Settings, Summary, Transcript, ratio};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -28,11 +28,11 @@ impl Worker {
         Ok(Self { counter, reference: Transcript::default(), hypothesis: Transcript::default() })
     }
 
-    pub(crate) fn score(&mut self, with_counts: bool) -> Result<Sums, String> {
+    pub(crate) fn score(&mut self, with_counts: bool) -> Result<Sums, RowError> {
         let Self { counter, reference, hypothesis } = self;
         match with_counts {
-            true => counter.counts(reference, hypothesis).map(Sums::from).map_err(|error| error.to_string()),
-            false => counter.errors(reference, hypothesis).map(Sums::from).map_err(|error| error.to_string()),
+            true => counter.counts(reference, hypothesis).map(Sums::from),
+            false => counter.errors(reference, hypothesis).map(Sums::from),
         }
     }
 }
@@ -128,7 +128,7 @@ impl Scorer {
             if settings.skip_missing && hypotheses[row].is_missing() {
                 return Ok(Sums::default());
             }
-            references[row].copy_reference_to(&mut worker.reference, *markup).map_err(|cause| cause.to_string())?;
+            references[row].copy_reference_to(&mut worker.reference, *markup)?;
             hypotheses[row].copy_to(&mut worker.hypothesis);
             let sums = worker.score(with_counts)?;
             Ok(Sums { unspaced: worker.counter.counted_phrases_as_words().into(), ..sums })

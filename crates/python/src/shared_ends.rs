@@ -4,12 +4,18 @@ const CHUNK: usize = 8;
 
 /// Both texts without those words, and how many they are. Only spaces may part the words.
 pub(crate) fn without_shared_ends(texts: [&str; 2]) -> ([&str; 2], u64) {
-    let [said, heard] = texts.map(str::as_bytes);
-    let start = said[..shared_start(said, heard)].iter().rposition(|&byte| byte == b' ').map_or(0, |space| space + 1);
-    let end = &said[said.len() - shared_end(&said[start..], &heard[start..])..];
+    let [ref_side, hyp_side] = texts.map(str::as_bytes);
+    let start = ref_side[..shared_start(ref_side, hyp_side)]
+        .iter()
+        .rposition(|&byte| byte == b' ')
+        .map_or(0, |space| space + 1);
+    let end = &ref_side[ref_side.len() - shared_end(&ref_side[start..], &hyp_side[start..])..];
     let end = &end[end.iter().position(|&byte| byte == b' ').unwrap_or(end.len())..];
-    let opening = u64::from(said[..start].first().is_some_and(|&byte| byte != b' '));
-    (texts.map(|text| &text[start..text.len() - end.len()]), opening + after_spaces(&said[..start]) + after_spaces(end))
+    let opening = u64::from(ref_side[..start].first().is_some_and(|&byte| byte != b' '));
+    (
+        texts.map(|text| &text[start..text.len() - end.len()]),
+        opening + after_spaces(&ref_side[..start]) + after_spaces(end),
+    )
 }
 
 fn shared_start(one: &[u8], other: &[u8]) -> usize {

@@ -4,7 +4,8 @@ use std::ops::{AddAssign, Range};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use misheard_core::{Counts, MAX_THREADS};
+use misheard_core::{Counts, MAX_THREADS, RowError};
+use misheard_timed::MarkupError;
 use pyo3::prelude::*;
 
 use crate::errors::{bad_value, detached, guarded};
@@ -55,7 +56,15 @@ impl AddAssign for Sums {
 }
 
 /// A row, and what is wrong with it.
-type Fault = (usize, String);
+type Fault = (usize, Cause);
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Cause {
+    #[error(transparent)]
+    Markup(#[from] MarkupError),
+    #[error(transparent)]
+    Row(#[from] RowError),
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Load {
@@ -84,7 +93,7 @@ impl<W: Send> Workers<W> {
         py: Python<'_>,
         load: Load,
         make: impl Fn() -> PyResult<W>,
-        score: impl Fn(&mut W, usize) -> Result<Sums, String> + Sync,
+        score: impl Fn(&mut W, usize) -> Result<Sums, Cause> + Sync,
     ) -> PyResult<Sums> {
         let take = || {
             let idle = self.idle(py).pop();
@@ -151,5 +160,5 @@ fn share<W: Send>(
     });
     let mut total = Sums::default();
     results.iter().flatten().for_each(|&sums| total += sums);
-    results.into_iter().filter_map(Result::err).min().map_or(Ok(total), Err)
+    results.into_iter().filter_map(Result::err).min_by_key(|fault| fault.0).map_or(Ok(total), Err)
 }

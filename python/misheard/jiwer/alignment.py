@@ -20,18 +20,22 @@ def _gap(output: _Output) -> str:
 
 
 def _runs(output: _Output, sentence: int) -> Iterator[tuple[str, list[str], list[str]]]:
-    said = output.references[sentence]
-    heard = output.hypotheses[sentence]
+    ref_side = output.references[sentence]
+    hyp_side = output.hypotheses[sentence]
     chunk: AlignmentChunk
     for chunk in output.alignments[sentence]:
-        yield chunk.type, said[chunk.ref_start_idx : chunk.ref_end_idx], heard[chunk.hyp_start_idx : chunk.hyp_end_idx]
+        yield (
+            chunk.type,
+            ref_side[chunk.ref_start_idx : chunk.ref_end_idx],
+            hyp_side[chunk.hyp_start_idx : chunk.hyp_end_idx],
+        )
 
 
 def _columns(output: _Output, sentence: int) -> Iterator[_Column]:
-    for op, said, heard in _runs(output, sentence):
-        for at in range(max(len(said), len(heard))):
-            above = said[at] if said else "*"
-            below = heard[at] if heard else "*"
+    for op, ref_side, hyp_side in _runs(output, sentence):
+        for at in range(max(len(ref_side), len(hyp_side))):
+            above = ref_side[at] if ref_side else "*"
+            below = hyp_side[at] if hyp_side else "*"
             width = max(len(above), len(below), 1)
             above, below = (text.rjust(width, "*" if text == "*" else " ") for text in (above, below))
             yield above, below, _MARKS[op].rjust(width)
@@ -81,9 +85,9 @@ def collect_error_counts(output: _Output) -> tuple[dict[tuple[str, str], int], d
     tallies: dict[str, dict[Any, int]] = {op: defaultdict(int) for op in ("substitute", "insert", "delete")}
     gap = _gap(output)
     for sentence in range(len(output.alignments)):
-        for op, said, heard in _runs(output, sentence):
+        for op, ref_side, hyp_side in _runs(output, sentence):
             if op in tallies:
-                key = (gap.join(said), gap.join(heard)) if op == "substitute" else gap.join(said or heard)
+                key = (gap.join(ref_side), gap.join(hyp_side)) if op == "substitute" else gap.join(ref_side or hyp_side)
                 tallies[op][key] += 1
     return tallies["substitute"], tallies["insert"], tallies["delete"]
 

@@ -59,12 +59,12 @@ def process_words(
     hypothesis_transform: Transform = wer_default,
 ) -> WordOutput:
     """Aligns each pair of sentences. A transform must leave a list of tokens for each sentence."""
-    said, heard = tokens(reference, hypothesis, reference_transform, hypothesis_transform)
-    (errors, length, counts), alignments = _native.align_tokens(said, heard, AlignmentChunk)
+    ref_side, hyp_side = tokens(reference, hypothesis, reference_transform, hypothesis_transform)
+    (errors, length, counts), alignments = _native.align_tokens(ref_side, hyp_side, AlignmentChunk)
     hits, substitutions, deletions, insertions = counts
     preserved = information_preserved(counts)
     rates = errors / (length or 1), match_error_rate(counts), 1 - preserved, preserved
-    return WordOutput(said, heard, alignments, *rates, hits, substitutions, insertions, deletions)
+    return WordOutput(ref_side, hyp_side, alignments, *rates, hits, substitutions, insertions, deletions)
 
 
 def process_characters(

@@ -1,7 +1,7 @@
 """Makes this folder's data from Unicode CLDR and OpenCC.
 
-    npm install cldr-{core,rbnf,numbers-full,units-full,localenames-full}@48.2.0 opencc@1.4.2 --ignore-scripts
-    python make.py node_modules
+npm install cldr-{core,rbnf,numbers-full,units-full,localenames-full}@48.2.0 opencc@1.4.2 --ignore-scripts
+python make.py node_modules
 """
 
 import json
@@ -21,7 +21,15 @@ LANGUAGES = """
     af am ar az be bg bs ca cs cy da de el eo es et fa fi fil fo fr ga gu he hi hr hu hy id is it ja ka kk km ko ky lb
     lt lv mk ms mt my ne nl nn no pl pt ro ru sk sl sq sr su sv sw ta th tr uk vi yue zh
 """.split()  # noqa: SIM905
-VARIANTS = {"de": ["CH"], "fa": ["AF"], "fr": ["BE", "CH"], "pt": ["PT"], "sr": ["Latn"], "yue": ["Hans"], "zh": ["Hant"]}
+VARIANTS = {
+    "de": ["CH"],
+    "fa": ["AF"],
+    "fr": ["BE", "CH"],
+    "pt": ["PT"],
+    "sr": ["Latn"],
+    "yue": ["Hans"],
+    "zh": ["Hant"],
+}
 # Their numbers stand inside words, so digits are spelt out instead, and a bare "hundred" is left alone.
 SPELT = {"ja", "km", "ko", "my", "th", "yue", "zh"}
 # Their own files list the units.

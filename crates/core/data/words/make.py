@@ -87,8 +87,9 @@ def opposites() -> list[str]:
     for part in SYNSETS.values():
         for synset, pointers in part.values():
             for _, offset, letter, places in (pointer for pointer in pointers if pointer[0] == "!"):
-                one = synset[int(places[:2], 16) - 1]
-                other = SYNSETS[letter][offset][0][int(places[2:], 16) - 1]
+                source, target = bytes.fromhex(places)
+                one = synset[source - 1]
+                other = SYNSETS[letter][offset][0][target - 1]
                 if all(is_plain(word) and word.islower() for word in (one, other)) and one != other:
                     found[one].add(other)
                     found[other].add(one)

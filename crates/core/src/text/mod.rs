@@ -56,7 +56,8 @@ const COMMA_REACH: usize = 3;
 /// Fails if the rows of one run may not have this many language tags.
 pub fn check_language_count(tags: usize) -> Result<(), Error> {
     if tags > MAX_LANGUAGES {
-        let cause = format!("the rows are over the limit of {MAX_LANGUAGES} language tags; mend the language column");
+        let cause =
+            format!("the rows are over the limit of {MAX_LANGUAGES} language tags; correct the language column");
         return Err(Error::Usage(cause));
     }
     Ok(())
