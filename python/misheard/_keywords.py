@@ -16,6 +16,7 @@ class TextOptions(TypedDict, total=False):
     count_spaces: bool
     fillers: Literal["keep", "drop"] | None
     tags: Literal["keep", "drop"] | None
+    spoken_punctuation: bool
     hyphens: Literal["split", "join", "keep"] | None
     fold_script: bool
     replace: Path | Mapping[str, str] | None
@@ -38,7 +39,10 @@ class Options(TextOptions, AnalysisOptions, total=False):
 
     missing: Literal["delete", "error", "skip"] | None
     costs: Literal["unit", "sclite"] | None
-    speakers: Literal["cp"] | None
+    speakers: Literal["cp", "tcp"] | None
+    collar: float | None
+    punctuation: bool
+    glm: Path | Iterable[str] | None
     compounds: bool
     alternatives: bool
     optional_words: bool

@@ -17,6 +17,7 @@ _READERS: dict[str, Callable[[Any], Iterable[Any]]] = {
     "words": _native.read_words,
     "lexicon": _native.read_lexicon,
     "terms": _native.read_terms,
+    "glm": _native.read_glm,
 }
 _LISTS = frozenset([*_READERS, "weight"])
 NEED_ANALYSIS = AnalysisOptions.__optional_keys__
@@ -28,7 +29,7 @@ def check_names(options: Mapping[str, Any], known: Any) -> None:
         if name not in known.__optional_keys__:
             raise TypeError(f"there is no option {name!r}; there are {', '.join(known.__annotations__)}")
     if not isinstance(options.get("speakers"), str | None):
-        raise TypeError('speakers can only be "cp"; give each row\'s speaker as meta={"speaker": column}')
+        raise TypeError('speakers can only be "cp" or "tcp"; give each row\'s speaker as meta={"speaker": column}')
 
 
 def entries(name: str, value: Any) -> tuple[Any, ...]:

@@ -5,7 +5,21 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
 from ._run import Run, data_frame
-from .types import Confidence, Confusion, Dialect, Difference, Finding, Interval, Kind, KindFigures, Slice, Step, Terms
+from .types import (
+    Capitals,
+    Confidence,
+    Confusion,
+    Dialect,
+    Difference,
+    Finding,
+    Interval,
+    Kind,
+    KindFigures,
+    Punctuation,
+    Slice,
+    Step,
+    Terms,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -56,6 +70,9 @@ class Score(_Result):
     mer: float | None
     wil: float | None
     utterance_error_rate: float | None
+    punctuation: Punctuation | None
+    """This and `capitals` are None without `punctuation=True`."""
+    capitals: Capitals | None
     interval: Interval | None
     """The ends of the rate's 95% interval. This and all below are None or empty after a brief run."""
     weighted_rate: float | None

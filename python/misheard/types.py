@@ -95,6 +95,33 @@ class Terms(TypedDict):
     invented: int
 
 
+class MarkFigures(TypedDict):
+    reference: int
+    hypothesis: int
+    correct: int
+    precision: float | None
+    recall: float | None
+    f1: float
+
+
+class Punctuation(TypedDict):
+    rate: float | None
+    errors: int
+    ref_len: int
+    hits: int
+    substitutions: int
+    deletions: int
+    insertions: int
+    marks: dict[str, MarkFigures]
+
+
+class Capitals(TypedDict):
+    rate: float | None
+    errors: int
+    words: int
+    capitalised: int
+
+
 class Confidence(TypedDict):
     nce: float | None
     ece: float | None

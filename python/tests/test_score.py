@@ -154,3 +154,18 @@ def test_a_notebook_shows_aligned_words_as_text():
         page.set_content(result.to_html())
         assert page.locator("img").count() == 0
         assert result.signature in page.inner_text("body")
+
+
+def test_switches_are_keywords(tmp_path):
+    score = misheard.score(["Yes, go."], ["yes comma go"], spoken_punctuation=True, punctuation=True)
+    assert (score.errors, score.punctuation["rate"], score.capitals["rate"]) == (0, 0.5, 0.5)
+
+    rules = tmp_path / "en.glm"
+    rules.write_text(";; rules\nGONNA => GOING TO / [ ] __ [ ]\n")
+    assert misheard.wer("gonna go", "Going to go", normalize="none", glm=rules) == 0
+    assert misheard.score(["gonna go"], ["going to go"], normalize="none", glm=rules).ref_len == 3
+
+    def turn(start):
+        return [{"segments": [{"start": start, "end": start + 1, "speaker": "ada", "text": "good day"}]}]
+
+    assert [misheard.wer(turn(0), turn(9), speakers="tcp", collar=collar) for collar in (5, 10)] == [2, 0]

@@ -20,12 +20,14 @@ impl Counter {
     }
 
     pub fn counts(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
-        self.start_row().compare(reference, hypothesis)
+        let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
+        self.start_row().compare(&reference, &hypothesis)
     }
 
     /// The errors and N, which take less work than the counts.
     pub fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
-        self.start_row().errors(reference, hypothesis)
+        let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
+        self.start_row().errors(&reference, &hypothesis)
     }
 
     /// Whether words were counted in the last reference, though it has no spaces between them.

@@ -11,6 +11,11 @@ pub struct Edit {
     pub replacement: Transcript,
 }
 
+/// Rules that rewrite each side of a row before it is compared.
+pub trait Mapping: std::fmt::Debug + Send + Sync {
+    fn rewritten(&self, transcript: &Transcript, is_reference: bool) -> Transcript;
+}
+
 /// Edits, each with the bytes that it takes in the new text.
 struct Moves<'a>(Vec<(&'a Edit, Range<usize>)>);
 

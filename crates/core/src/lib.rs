@@ -32,7 +32,7 @@ pub use analysis::dialect::built_in_lexicon;
 pub use analysis::opposites::opposite_pair;
 pub use counter::Counter;
 pub use counts::{Counts, ratio};
-pub use edit::Edit;
+pub use edit::{Edit, Mapping};
 pub use error::{Error, RowError};
 pub use kind::{BadKindName, ErrorKind, Kind};
 pub use percentile::Percentiles;

@@ -1,8 +1,10 @@
 //! Everything that can change a score.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorKind, Weights};
+use crate::{ErrorKind, Mapping, Weights};
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($body:tt)* }) => {
@@ -125,8 +127,10 @@ pub struct Settings {
     pub collar: Option<f64>,
     /// Whether marks and capitals are scored too, apart from the words.
     pub punctuation: bool,
-    /// The text of the GLM file whose rules the readers applied, for the signature.
+    /// The text of a GLM file, for the signature.
     pub glm: Option<String>,
+    /// Its rules, unless the readers apply them.
+    pub mapping: Option<Arc<dyn Mapping>>,
     /// Whether a row with no hypothesis is left out, rather than counted as deletions.
     pub skip_missing: bool,
     /// The switches that changed how the readers took the text, for the signature.

@@ -7,7 +7,7 @@ use misheard_core::{Facts, Row};
 use crate::error::Tally;
 
 /// Hashes the decoded samples of a file, or of a span of it in seconds. `true` asks for only their opening.
-pub type HashAudio = fn(&str, Option<(f64, f64)>, bool) -> Result<String, String>;
+pub type HashAudio = fn(&str, Option<(f64, f64)>, bool) -> Result<String, Box<dyn std::error::Error>>;
 
 pub(crate) struct AudioIndex<'a> {
     rows: &'a [Row],
@@ -30,7 +30,7 @@ impl<'a> AudioIndex<'a> {
         let mut hash_of = |facts: &Facts, opening| {
             let hash =
                 Some(&facts.audio).filter(|path| !path.is_empty()).map(|path| hash(path, facts.audio_span, opening))?;
-            hash.inspect_err(|cause| unread.add(cause)).ok()
+            hash.inspect_err(|cause| unread.add(&cause.to_string())).ok()
         };
         let by_opening = self.by_opening.get_or_insert_with(|| {
             let mut by_opening = HashMap::<_, Vec<_>>::new();

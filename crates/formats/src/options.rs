@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use misheard_core::{Hyphens, Settings};
 use misheard_timed::{Glm, GlmInput, Rewriter};
 
 use crate::Format;
@@ -65,8 +66,15 @@ impl InputOptions {
         self.columns.iter().chain(&self.speaker_column)
     }
 
+    /// Takes the GLM's rules over from the scorer. They depend on each file's format, and apply before words are placed by time.
+    pub fn take_glm(&mut self, settings: &mut Settings) {
+        self.glm = settings.glm.as_deref().and_then(|source| Glm::parse(source).ok()).map(Arc::new);
+        self.glm_keeps_hyphens = settings.text.hyphens != Hyphens::Split;
+        settings.mapping = None;
+    }
+
     /// The GLM's rules for a side in NIST's `format`.
-    pub fn rewriter(&self, format: &'static str, is_reference: bool) -> Option<Rewriter> {
+    pub(crate) fn rewriter(&self, format: &'static str, is_reference: bool) -> Option<Rewriter> {
         let input = GlmInput {
             format,
             is_reference,

@@ -33,6 +33,10 @@ pub enum Error {
     /// An entry of a list that was given without a file.
     #[error("an entry of --{option} is not valid; {cause}")]
     Entry { option: &'static str, cause: ValueError },
+    #[error("--{option} is not valid; {cause}")]
+    Value { option: &'static str, cause: ValueError },
+    #[error("the rules of --glm are not valid; {0}")]
+    Glm(misheard_timed::ParseError),
     #[error("--{option} does nothing without --{needed}")]
     Needs { option: &'static str, needed: &'static str },
 }

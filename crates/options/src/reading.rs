@@ -102,7 +102,7 @@ impl TrainingOptions {
             text_column: self.train_text_column.clone(),
             #[cfg(feature = "audio")]
             hash_audio: Some(|path, span, only_opening| {
-                misheard_audio::hash(path.as_ref(), span, only_opening).map_err(|error| error.to_string())
+                misheard_audio::hash(path.as_ref(), span, only_opening).map_err(Into::into)
             }),
             #[cfg(not(feature = "audio"))]
             hash_audio: Some(|path, _, _| Err(format!("{path} (this build lacks the feature `transcribe`)").into())),

@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use misheard_core::{Costs, LexiconPair, Settings, Weights, built_in_lexicon};
-use misheard_formats::{InputOptions, Training};
-use misheard_timed::Markup;
+use misheard_core::{Costs, Hyphens, LexiconPair, Settings, TextSettings, Weights, built_in_lexicon};
+use misheard_formats::{InputOptions, RepeatedIds, Training};
+use misheard_timed::{Glm, Markup};
 use serde::Deserialize;
 
 use crate::{Confidence, Error, Key, List, PairingOptions, Rate, RuleOptions, TextOptions, TrainingOptions};
 use crate::{ValueError, Weight, keys, no_terms, one_of};
+
+/// In seconds. It is what meeteval's authors advise, and the CHiME challenges use.
+const USUAL_COLLAR: f64 = 5.0;
+const MAX_COLLAR: f64 = 86_400.0;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -24,6 +28,7 @@ pub enum Missing {
 #[serde(rename_all = "kebab-case")]
 pub enum Speakers {
     Cp,
+    Tcp,
 }
 
 #[derive(Args, Clone, Debug, Default, Deserialize)]
@@ -32,6 +37,12 @@ pub struct ScoringOptions {
     /// What to do with a reference that has no hypothesis; it is always reported
     #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Input")]
     pub missing: Missing,
+    /// Which row counts where several in a file have one id [default: refuse them]
+    #[arg(long, value_name = "WHICH", value_parser = one_of::<RepeatedIds>(), help_heading = "Input")]
+    pub repeated_ids: Option<RepeatedIds>,
+    /// A system's name; give it once for each, in order
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    pub name: Vec<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub text: TextOptions,
@@ -50,9 +61,18 @@ pub struct AlignmentOptions {
     /// The prices of errors; sclite also folds letter case
     #[arg(long, default_value_t, value_parser = one_of::<Costs>())]
     pub costs: Costs,
-    /// Score each speaker's words against the best-fitting speaker (cpWER)
+    /// Score each speaker's words against the best-fitting speaker: cpWER, or with their times tcpWER
     #[arg(long, value_name = "HOW")]
     pub speakers: Option<Speakers>,
+    /// For tcp, how far from its time a word may be [default: 5]
+    #[arg(long, value_name = "SECONDS")]
+    pub collar: Option<f64>,
+    /// Score marks and capitals too, apart from the words
+    #[arg(long)]
+    pub punctuation: bool,
+    /// NIST's mapping rules, applied to both sides as csrfilt.sh does
+    #[arg(long, value_name = "FILE")]
+    pub glm: Option<List<String>>,
     /// Let "ice cream" and "icecream" agree
     #[arg(long)]
     pub compounds: bool,
@@ -117,8 +137,16 @@ impl ScoringOptions {
             (alignment.optional_words, "optional"),
             (alignment.no_spoken_forms, "no-spoken-forms"),
         ];
+        let text = self.text.settings()?;
+        let glm = alignment.glm.as_ref().map(read_glm).transpose()?;
+        let keeps_hyphens = text.hyphens != Hyphens::Split;
         Ok(Settings {
-            text: self.text.settings()?,
+            // NIST's filter puts both sides in upper case.
+            text: TextSettings { fold_case: glm.is_some(), ..text },
+            glm: glm.as_ref().map(|glm| glm.source().to_owned()),
+            mapping: glm.map(|glm| glm.mapping(keeps_hyphens, self.markup().optional_words)),
+            collar: alignment.collar()?,
+            punctuation: alignment.punctuation,
             language: self.text.lang.clone(),
             costs: alignment.costs,
             compounds: alignment.compounds,
@@ -152,6 +180,8 @@ impl ScoringOptions {
             optional_words,
             no_spoken_forms: self.alignment.no_spoken_forms,
             whole_recordings: settings.permute_speakers,
+            system_names: self.name.clone(),
+            repeated_ids: self.repeated_ids,
             ..pairing.input_options()
         }
     }
@@ -160,7 +190,8 @@ impl ScoringOptions {
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         let lexicons = self.analysis.lexicon.iter().filter_map(List::path);
         let terms = self.analysis.terms.as_ref().and_then(List::path);
-        lexicons.chain(terms).chain(self.text.files()).map(Path::to_owned)
+        let glm = self.alignment.glm.as_ref().and_then(List::path);
+        lexicons.chain(terms).chain(glm).chain(self.text.files()).map(Path::to_owned)
     }
 
     /// Warnings of files that were given and add nothing to `settings`.
@@ -172,6 +203,29 @@ impl ScoringOptions {
         };
         let lexicons = lexicon.iter().filter_map(List::path).filter(|_| settings.lexicon.len() == built_in);
         lexicons.map(no_pairs).chain(no_terms(terms.as_ref().and_then(List::path), &settings.terms)).collect()
+    }
+}
+
+impl AlignmentOptions {
+    fn collar(&self) -> Result<Option<f64>, Error> {
+        match (self.speakers, self.collar) {
+            (Some(Speakers::Tcp), Some(seconds)) if !(0.0..=MAX_COLLAR).contains(&seconds) => {
+                Err(Error::Value { option: "collar", cause: ValueError::Range { min: 0.0, max: MAX_COLLAR } })
+            }
+            (Some(Speakers::Tcp), seconds) => Ok(Some(seconds.unwrap_or(USUAL_COLLAR))),
+            (_, Some(_)) => Err(Error::Needs { option: "collar", needed: "speakers tcp" }),
+            (_, None) => Ok(None),
+        }
+    }
+}
+
+/// Its entries are the lines of a file.
+fn read_glm(list: &List<String>) -> Result<Glm, Error> {
+    match list {
+        List::File(path) => Ok(misheard_formats::read_glm(path)?),
+        List::Entries(lines) => {
+            Glm::parse(&lines.iter().map(|line| format!("{line}\n")).collect::<String>()).map_err(Error::Glm)
+        }
     }
 }
 
@@ -220,7 +274,10 @@ impl PlanOptions {
         "hyp_format",
         "hyp_column",
         "missing",
+        "repeated_ids",
+        "name",
         "speakers",
+        "collar",
         "alternatives",
         "optional_words",
         "fragments",

@@ -35,9 +35,12 @@ pub struct TextOptions {
     /// Whether "um" and "uh" count as words
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     pub fillers: Keep,
-    /// Whether [noise] and <unk> count as words
+    /// Whether [noise], <unk> and (laughter) count as words
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     pub tags: Keep,
+    /// Take "comma" and "full stop" for marks, not words, where they are dictated
+    #[arg(long)]
+    pub spoken_punctuation: bool,
     /// What basic and standard do with a hyphen inside a word
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Hyphens>())]
     pub hyphens: Hyphens,
@@ -71,6 +74,7 @@ impl TextOptions {
             drop_fillers: self.fillers == Keep::Drop,
             drop_tags: self.tags == Keep::Drop,
             fold_script: self.fold_script,
+            spoken_punctuation: self.spoken_punctuation,
             replacements: self.replace.as_ref().map(replacements).transpose()?.unwrap_or_default(),
             word_kinds: self.words.as_ref().map(word_kinds).transpose()?.unwrap_or_default(),
             ..TextSettings::default()

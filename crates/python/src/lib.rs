@@ -23,7 +23,7 @@ mod _native {
         commands::judge_commands,
         errors::{MisheardWarning, with_keywords},
         jiwer::{align_tokens, count_plain, count_tokens},
-        lists::{read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
+        lists::{read_glm, read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
         scorer::Scorer,
         script::run_command,
         transcriber::{Recognizer, check_recognizer},

@@ -13,6 +13,13 @@ pub(crate) fn read_terms(path: PathBuf) -> PyResult<Vec<String>> {
     guarded(|| misheard_formats::read_terms(&path).map_err(bad_value))
 }
 
+/// The file's lines, once its rules are known to be valid.
+#[pyfunction]
+pub(crate) fn read_glm(path: PathBuf) -> PyResult<Vec<String>> {
+    let glm = guarded(|| misheard_formats::read_glm(&path).map_err(bad_value))?;
+    Ok(glm.source().lines().map(str::to_owned).collect())
+}
+
 #[pyfunction]
 pub(crate) fn read_replace(path: PathBuf) -> PyResult<Vec<(String, String)>> {
     guarded(|| misheard_formats::read_replacements(&path).map_err(bad_value))

@@ -104,6 +104,10 @@ fn sctk() {
 fn meeteval() {
     for files in ["ref.stm hyp.stm", "ref.seglst.json hyp.seglst.json"] {
         assert_eq!(errors(&systems("meeteval", &format!("{files} --speakers cp --normalize none"))), [[25, 92]]);
+        assert_eq!(
+            counts(&systems("meeteval", &format!("{files} --speakers tcp --normalize none"))[0]),
+            [92, 2, 15, 8]
+        );
     }
 }
 

@@ -19,6 +19,7 @@ mod readings;
 mod saved_runs;
 mod scoring;
 mod shards;
+mod switches;
 mod transcribing;
 
 use std::path::Path;

@@ -17,8 +17,8 @@ from typing import Literal, TypeAlias, TypedDict
 
 Path: TypeAlias = str | PathLike[str]
 "#;
-/// `score` has `by` as an argument, and takes no `.nlp` files.
-const NOT_SCORING_KEYWORDS: [&str; 2] = ["by", "no_spoken_forms"];
+/// `score` has `by` as an argument, and takes no files.
+const NOT_SCORING_KEYWORDS: [&str; 4] = ["by", "no_spoken_forms", "repeated_ids", "name"];
 
 fn holds<T: 'static>(key: &Key) -> bool {
     key.flag().get_value_parser().type_id() == TypeId::of::<T>()

@@ -143,6 +143,14 @@ impl<'a> Comparer<'a> {
         self.has_reference = false;
     }
 
+    /// The two sides after [`Settings::mapping`].
+    pub(crate) fn mapped<'t>(&self, reference: &'t Transcript, hypothesis: &'t Transcript) -> [Cow<'t, Transcript>; 2] {
+        [(reference, true), (hypothesis, false)].map(|(side, is_reference)| match &self.settings.mapping {
+            Some(mapping) => Cow::Owned(mapping.rewritten(side, is_reference)),
+            None => Cow::Borrowed(side),
+        })
+    }
+
     /// Fills [`Self::aligned`].
     pub(crate) fn compare(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
         if reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES {

@@ -45,6 +45,10 @@ impl<'a> Scorer<'a> {
     }
 
     pub(super) fn score(&mut self, as_read: &Row, results: &mut Results) -> Result<(), RowError> {
+        let mapping = self.run.settings.mapping.as_ref();
+        let mapped = mapping
+            .map(|mapping| switches::rewritten(as_read, |side, is_reference| mapping.rewritten(side, is_reference)));
+        let as_read = mapped.as_ref().unwrap_or(as_read);
         let is_standard = self.run.settings.text.normalizer == Normalizer::Standard;
         let with_signs = is_standard.then(|| switches::with_percent_signs(as_read)).flatten();
         let row = with_signs.as_ref().unwrap_or(as_read);

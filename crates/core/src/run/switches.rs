@@ -10,10 +10,15 @@ pub(super) fn with_percent_signs(row: &Row) -> Option<Row> {
     if sides(row).all(|side| percent_signs(side) == 0) {
         return None;
     }
-    let signed = |side: &Transcript| side.with_punctuation(|c| c == '%').unwrap_or_else(|| side.clone());
-    let hypothesis = |one: &Hypothesis| Hypothesis { missing: one.missing, transcript: signed(&one.transcript) };
+    Some(rewritten(row, |side, _| side.with_punctuation(|c| c == '%').unwrap_or_else(|| side.clone())))
+}
+
+/// `rewrite` is told whether it has the reference.
+pub(super) fn rewritten(row: &Row, rewrite: impl Fn(&Transcript, bool) -> Transcript) -> Row {
+    let hypothesis =
+        |one: &Hypothesis| Hypothesis { missing: one.missing, transcript: rewrite(&one.transcript, false) };
     let hypotheses = row.hypotheses.iter().map(hypothesis).collect();
-    Some(Row { id: row.id.clone(), reference: signed(&row.reference), hypotheses, facts: row.facts.clone() })
+    Row { id: row.id.clone(), reference: rewrite(&row.reference, true), hypotheses, facts: row.facts.clone() }
 }
 
 /// Adds a tally for each system to `tallies`.

@@ -210,7 +210,9 @@ impl Splitter<'_> {
                 Action::Drop
             }
             '.' if is_digit(before) && matches!(after, 'º' | 'ª') => Action::Drop,
-            '-' | ':' | '.' if self.fold_width && is_digit(before) && self.language.links_ordinal(&around) => Action::Drop,
+            '-' | ':' | '.' if self.fold_width && is_digit(before) && self.language.links_ordinal(&around) => {
+                Action::Drop
+            }
             '-' | '−' | '–' if before_number && before != '-' && (!open || is_currency(before)) => {
                 Action::Keep('-')
             }

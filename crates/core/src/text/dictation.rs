@@ -64,7 +64,7 @@ impl Dictation {
         let length = |name: &String| {
             let mut rest = words.iter().enumerate();
             let fits = |part| rest.next().is_some_and(|(at, word)| word.lower == part && (at == 0 || word.follows));
-            name.split(' ').all(fits).then(|| name.split(' ').count())
+            (name.starts_with(&words[0].lower) && name.split(' ').all(fits)).then(|| name.split(' ').count())
         };
         let found = self.marks.iter().filter_map(|mark| Some((mark, mark.names.iter().filter_map(length).max()?)));
         found.max_by_key(|&(_, length)| length)
@@ -76,7 +76,10 @@ impl Dictation {
             [.., lettered, _] if self.lettered.has(&lettered.lower) && before[before.len() - 1].lower == "a" => false,
             _ => before.last().is_some_and(|word| self.articles.has(&word.lower)),
         };
-        let is_modified = before.last().is_some_and(|Word { lower, .. }| {
+        // In "a period of rest period" the last word belongs to the first noun.
+        let ends_phrase =
+            matches!(before, [.., noun, linker, _] if linker.lower == self.linker && mark.names.contains(&noun.lower));
+        let is_modified = before.last().filter(|_| !ends_phrase).is_some_and(|Word { lower, .. }| {
             // "six-week" as "week".
             let last_part = lower.rsplit('-').next().unwrap_or(lower);
             mark.after.has(lower) || mark.after.has(last_part) || mark.common && self.determiners.has(lower)

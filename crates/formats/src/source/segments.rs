@@ -41,7 +41,13 @@ impl SegmentColumns {
         let has_choice = options.id_column.iter().any(is_chosen)
             || !chosen.is_empty() && !options.spreads_hyp_columns
             || chosen.iter().any(is_chosen);
-        if has_rows || has_choice || options.keep_fields || !matches!(role, Role::Reference | Role::Hypothesis) {
+        // A lock or an audit of such a table is of its rows.
+        if has_rows
+            || has_choice
+            || options.keep_fields
+            || options.references_only
+            || !matches!(role, Role::Reference | Role::Hypothesis)
+        {
             return None;
         }
         let [text] = names::all(columns, names::TEXT)[..] else { return None };

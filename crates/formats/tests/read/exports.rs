@@ -98,6 +98,7 @@ fn speech_with_times_and_colons_stays_speech() {
         "we leave at 10:30\nand we land at 11:45\n",
         "Impression: normal\nPlan: rest\n",
         "At 10:30\nwe leave\n",
+        "(1.1) open the door\n(1.2) close it\n",
     ] {
         let read = pair(text, text).unwrap();
         assert_eq!(Vec::from_iter(read.rows.iter().map(|row| &row.reference.text)), Vec::from_iter(text.lines()));

@@ -63,7 +63,8 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     }
 
     sink.progress(Progress::Scoring(0.0));
-    let input_options = scoring.input_options(&request.pairing, &training, &settings);
+    let mut input_options = scoring.input_options(&request.pairing, &training, &settings);
+    input_options.take_glm(&mut settings);
     let frozen = paths.first().map(|path| Lock::check_references(path, &input_options)).transpose()?.flatten();
     let mut input = Input::open(paths, &input_options)?;
     let systems = input.systems();

@@ -33,6 +33,10 @@ fn leading(line: &str) -> Option<Stamp<'_>> {
     let is_precise = line[..line.len() - rest.len()].matches([':', '.', ',']).count() > 1;
     let second = ["-->", "->", "-", "–", ","].iter().find_map(|arrow| rest.trim_start().strip_prefix(arrow));
     let second = second.and_then(|second| time(second.trim_start(), inside.is_some())).filter(|(end, _)| *end >= start);
+    // "(1.2)" numbers a paragraph.
+    if second.is_none() && !line[..line.len() - rest.len()].contains([':', 's']) {
+        return None;
+    }
     let mut rest = second.map_or(rest, |(_, rest)| rest);
     if inside.is_some() {
         rest = rest.trim_start().strip_prefix([']', ')'])?;

@@ -3,6 +3,9 @@
 mod parse;
 mod rewrite;
 
+use std::sync::Arc;
+
+use misheard_core::{Mapping, Transcript};
 use regex_lite::Regex;
 
 pub use parse::GlmError;
@@ -45,10 +48,31 @@ impl Glm {
         &self.source
     }
 
+    /// The rules for texts that come from no file, which are NIST's `txt`.
+    pub fn mapping(&self, keeps_hyphens: bool, optional_words: bool) -> Arc<dyn Mapping> {
+        let input =
+            |is_reference| GlmInput { format: "txt", is_reference, split_hyphens: !keeps_hyphens, optional_words };
+        Arc::new(BothSides { reference: self.rewriter(input(true)), hypothesis: self.rewriter(input(false)) })
+    }
+
     pub fn rewriter(&self, input: GlmInput) -> Rewriter {
         let names = [input.format, if input.is_reference { "ref" } else { "hyp" }];
         let applies =
             Vec::from_iter(self.sections.iter().map(|pattern| names.iter().any(|name| pattern.is_match(name))));
         Rewriter::new(self.rules.iter().filter(|rule| rule.section.is_none_or(|section| applies[section])), input)
+    }
+}
+
+#[derive(Debug)]
+struct BothSides {
+    reference: Rewriter,
+    hypothesis: Rewriter,
+}
+
+impl Mapping for BothSides {
+    fn rewritten(&self, transcript: &Transcript, is_reference: bool) -> Transcript {
+        let mut rewritten = transcript.clone();
+        if is_reference { &self.reference } else { &self.hypothesis }.rewrite(&mut rewritten);
+        rewritten
     }
 }

@@ -8,6 +8,7 @@ use super::{GlmInput, Rule};
 use crate::segment::{Item, Token};
 use crate::{Markup, parse_markup};
 
+#[derive(Debug)]
 pub struct Rewriter {
     /// By their first byte, in the file's order.
     rules: Vec<Vec<Rule>>,
