@@ -14,6 +14,7 @@ use crate::timeline::{Step, Timeline};
 pub(crate) const RATES: std::ops::RangeInclusive<u32> = 2_000..=768_000;
 /// In seconds.
 pub(crate) const MAX_GAP: f64 = 3600.0;
+const MAX_CODEC_DELAY: f64 = 0.05;
 
 pub(crate) struct Decoder {
     demuxer: Box<dyn Demuxer>,
@@ -28,6 +29,8 @@ pub(crate) struct Decoder {
     /// The time in the track of the next frame on offer, and the seconds that have been played.
     position: f64,
     played: f64,
+    /// The time in the track at which the current one of several joined streams starts.
+    stream_start: f64,
     /// Why the packets since `position` gave no samples, and the time of the last of them.
     undecodable: Option<(Cause, f64)>,
     /// Seconds of the next gap that are in `damage` already.
@@ -70,6 +73,7 @@ impl Decoder {
             silence_owed: 0,
             position: 0.0,
             played: 0.0,
+            stream_start: 0.0,
             undecodable: None,
             reported: 0.0,
             damage: Damage::default(),
@@ -121,8 +125,9 @@ impl Decoder {
                 // An edit list leaves out the codec's delay itself.
                 self.codec = Some(Codec::new(&parameters, !self.has_edits)?);
                 self.declared_seconds = self.declared_seconds.or(declared_seconds);
+                self.stream_start = self.position + self.reported;
             }
-            Some(Event::Packet { packet, time }) => self.decode(&packet, time)?,
+            Some(Event::Packet { packet, time }) => self.decode(&packet, self.stream_start + time)?,
             Some(Event::Loss(loss)) => {
                 self.reported += if let Loss::Junk(seconds) = loss { seconds } else { 0.0 };
                 self.damage.add(self.played, loss);
@@ -164,7 +169,8 @@ impl Decoder {
             _ if gap - reported > SLACK && !self.demuxer.may_skip_pauses() => Some(Loss::Missing(gap - reported)),
             _ => None,
         };
-        if gap > SLACK || reported > 0.0 || loss.is_some() {
+        let starts_late = is_first && gap > MAX_CODEC_DELAY && self.demuxer.may_skip_pauses();
+        if gap > SLACK || starts_late || reported > 0.0 || loss.is_some() {
             self.silence_owed += (gap * f64::from(shape.rate)) as usize;
         }
         loss.into_iter().for_each(|loss| self.damage.add(self.played, loss));

@@ -54,9 +54,16 @@ fn an_ogg_file_is_cut_short_only_inside_a_page() {
     for length in [last - 1, last + 2, last + 20, ogg.len() - 1] {
         assert!(damage(&ogg[..length]).contains("cut short after"), "{length}");
     }
-    let tone = std::fs::read(in_crate("tests/data/tone.opus")).unwrap();
-    let (samples, facts) = read(&tone.repeat(2));
-    assert_eq!((onsets(&samples), facts.damage), (vec![0.5, 2.0], None));
+}
+
+#[test]
+fn many_joined_files_keep_their_times() {
+    for name in ["tone.opus", "tone.ogg", "tone.mp3"] {
+        let bytes = std::fs::read(in_crate(&format!("tests/data/{name}"))).unwrap();
+        let (samples, facts) = finish(Audio::from_bytes(name, bytes.repeat(40))).unwrap();
+        assert!(facts.damage.is_none() && facts.seconds == 60.0, "{name}: {facts:?}");
+        assert_eq!(onsets(&samples), Vec::from_iter((0..40).map(|part| 0.5 + 1.5 * f64::from(part))), "{name}");
+    }
 }
 
 #[test]
@@ -164,6 +171,7 @@ fn whole_files_agree_with_ffmpeg() {
     for arguments in [
         &format!("{VIDEO} -itsoffset 2 -i a.wav -c:v mpeg4 -c:a aac late.mp4"),
         &format!("{VIDEO} -itsoffset 2 -i a.wav -c:v mpeg4 -c:a libopus late.mkv"),
+        &format!("{VIDEO} -itsoffset 0.15 -i a.wav -c:v mpeg4 -c:a flac little-late.mkv"),
         &format!("{VIDEO} -itsoffset 2 -i a.wav -c:v mpeg4 -c:a ac3 late-ac3.mkv"),
         &format!("{VIDEO} -i b.wav -c:v mpeg4 -g 100 -c:a aac video.mp4"),
         "-ss 2.5 -i video.mp4 -c copy trimmed.mp4",

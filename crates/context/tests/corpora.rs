@@ -101,7 +101,7 @@ fn it_restores_swaps_and_leaves_the_corpora_alone() {
     println!("{totals:#?}");
     let total = |part: &str, name: &str| totals[part].get(name).copied().unwrap_or(0);
     // The sample of the held-out half is small, so its bounds are wider.
-    for (part, min_percent_restored, min_words_a_change) in [("all", 70, 5000), ("held out", 60, 2500)] {
+    for (part, min_percent_restored, min_words_a_change) in [("all", 70, 5000), ("held out", 65, 2500)] {
         assert!(total(part, "swapped") >= 15, "{part}");
         assert!(total(part, "restored") * 100 >= total(part, "swapped") * min_percent_restored, "{part}");
         assert!(total(part, "changed") * min_words_a_change < total(part, "words"), "{part}");

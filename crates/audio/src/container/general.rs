@@ -25,8 +25,6 @@ pub(super) struct General {
     is_announced: bool,
     /// The time in the stream that is shown as 0.
     origin: Option<f64>,
-    /// The seconds of the streams that came before this one.
-    earlier: f64,
     /// Where the track's last packet ends, from the origin.
     end: f64,
     has_ended: bool,
@@ -52,7 +50,6 @@ impl General {
             track_id: 0,
             is_announced: false,
             origin: None,
-            earlier: 0.0,
             end: 0.0,
             has_ended: false,
         };
@@ -102,7 +99,7 @@ impl General {
         }
         let time = start - self.origin.filter(|_| is_wanted)?;
         self.end = time + seconds(packet.dur.get() as f64, base);
-        Some(Event::Packet { packet, time: self.earlier + time })
+        Some(Event::Packet { packet, time })
     }
 
     /// `is_abrupt` if the reader has met the end where it expected more.
@@ -135,7 +132,7 @@ impl Demuxer for General {
                 // Ogg files that were joined end to end.
                 Err(Error::ResetRequired) => {
                     self.choose_track()?;
-                    self.earlier += std::mem::take(&mut self.end);
+                    self.end = 0.0;
                     self.origin = None;
                     self.is_announced = false;
                     continue;

@@ -30,7 +30,7 @@ pub(crate) const SLACK: f64 = 0.2;
 const OPENING_BYTES: u64 = 512;
 
 pub(crate) enum Event {
-    /// Comes first, and again wherever a new decoder is needed.
+    /// Comes first, and again wherever a new decoder is needed. The times of packets count from it.
     Stream {
         parameters: Box<AudioCodecParameters>,
         declared_seconds: Option<f64>,

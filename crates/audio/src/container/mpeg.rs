@@ -244,6 +244,7 @@ impl Demuxer for Mpeg {
                 return Ok(Some(Event::Loss(Loss::Junk(seconds))));
             }
             if self.part.kind.replace(header.kind) != Some(header.kind) {
+                self.time = 0.0;
                 let mut parameters = AudioCodecParameters::new();
                 parameters.for_codec([CODEC_ID_MP1, CODEC_ID_MP2, CODEC_ID_MP3][usize::from(header.kind.layer) - 1]);
                 let declared_seconds = self.part.missing_seconds();

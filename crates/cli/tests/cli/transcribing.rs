@@ -77,6 +77,23 @@ fn thinned_padding_gives_the_words_and_confidences_of_full_padding() {
 }
 
 #[test]
+#[ignore = "needs ffmpeg"]
+fn a_track_is_chosen_in_a_file_made_with_ffmpeg() {
+    let folder = examples();
+    let arguments = "-v error -i weather.ogg -i garden.ogg -map 0 -map 1 -c copy \
+        -disposition:a:0 0 -disposition:a:1 default two.mkv";
+    let mut ffmpeg = std::process::Command::new("ffmpeg");
+    assert!(ffmpeg.args(arguments.split_whitespace()).current_dir(folder.path()).status().unwrap().success());
+    let run = format!("{TINY} two.mkv --lang en -o out.jsonl");
+    for (flags, number, words) in [("", 2, "the river"), ("--track 1", 1, "the windows")] {
+        folder.printed(&format!("{run} --overwrite {flags}"));
+        let row = &rows(&folder.read("out.jsonl"))[0];
+        assert!(row["source"]["track"]["number"] == number && row["text"].as_str().unwrap().contains(words), "{row}");
+    }
+    assert!(folder.refusal(&format!("{run} --track 2")).contains("made with track 1"));
+}
+
+#[test]
 fn a_long_pause_is_cut_and_times_stay_on_the_original_timeline() {
     let folder = examples();
     folder.write_wav("long.wav", &[vec![0.0; 40 * RATE], folder.samples("weather.ogg"), vec![0.0; 5 * RATE]].concat());
