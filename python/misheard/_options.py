@@ -63,6 +63,8 @@ def as_keys(options: Mapping[str, Any]) -> dict[str, Any]:
     keys = resolved(options)
     keys |= {name: {"entries": keys[name]} for name in _READERS if name in keys}
     if "weight" in keys:
+        if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in keys["weight"]):
+            raise TypeError('weight must map kinds to numbers, as in {"name": 3}')
         keys["weight"] = [f"{kind}={weight}" for kind, weight in keys["weight"]]
     return keys
 

@@ -86,6 +86,7 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
         folder.begin(&plan, *shard)?;
         let items = Vec::from_iter((0..set.items.len()).filter(|&row| shard.is_none_or(|shard| shard.holds(row))));
         let total = runner.transcripts_per_item() * items.len() as u64;
+        sink.progress(Progress::Benchmarking { done: 0, total, failed: 0 });
         let counts = runner.run(&items, &mut folder, options.keep_audio, &|so_far| {
             let done = so_far.transcribed + so_far.reused;
             sink.progress(Progress::Benchmarking { done, total, failed: so_far.failed });

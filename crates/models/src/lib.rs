@@ -5,13 +5,13 @@
 mod checkpoint;
 mod hub;
 mod layers;
-mod tls;
+mod network;
 mod weights;
 
 pub use checkpoint::Checkpoint;
 pub use hub::Downloads;
 pub use layers::{BLOCK, FeedForward, Norm, Scratch, head_slices, self_attention};
-pub use tls::tls;
+pub use network::{proxy_for, tls};
 pub use weights::Weights;
 
 /// Why a model cannot be used.

@@ -75,6 +75,8 @@ impl Key {
             Ok(item) => return Ok(item),
             Err(problem) => problem,
         };
+        let is_switch = !self.0.get_action().takes_values();
+        let problem = if is_switch { Problem::Type("give true or false".into()) } else { problem };
         match other_form.filter(|_| problem.is_wrong_type()).map(|item| fits(item).map_err(Problem::of)) {
             None | Some(Err(Problem::Type(_))) => Err(problem),
             Some(other) => other,

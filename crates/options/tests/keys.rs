@@ -61,7 +61,7 @@ fn a_refusal_names_the_key_and_tells_type_from_value() {
         (json!({"normalize": false}), true, "give one of none, basic"),
         (json!({"hide_below": 60}), false, "`hide_below` cannot be 60: give a confidence from 0 to 1"),
         (json!({"weight": "name=-1"}), false, "from 0 to 1000"),
-        (json!({"compounds": "yes"}), true, "boolean"),
+        (json!({"compounds": "yes"}), true, "give true or false"),
         (json!({"lang": ["en", "de"]}), true, "give one value"),
     ];
     for (keys, is_wrong_type, cause) in cases {

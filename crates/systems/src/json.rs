@@ -2,7 +2,7 @@
 
 use misheard_core::bench::FailureKind;
 use misheard_formats::Response;
-use misheard_transcript::row::from_segments;
+use misheard_transcript::row::{from_segments, holds_all};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -40,8 +40,11 @@ fn read(body: &str) -> Result<Reply, BadReply> {
     if text.is_none() && response.is_none() {
         return Err(BadReply::NoText);
     }
+    let segments = segments(&value);
+    let transcript = text.map(|text| from_segments(text, &segments));
     Ok(Reply {
-        transcript: text.map(|text| from_segments(text, &segments(&value))),
+        given_segments: transcript.as_ref().is_some_and(|it| !holds_all(it, &segments)).then_some(segments),
+        transcript,
         cuts: value.get("cut").and_then(|cuts| Vec::deserialize(cuts).ok()),
         command: response.as_ref().map(Command::of_response),
         ..Reply::default()
@@ -74,4 +77,25 @@ fn segments(reply: &Value) -> Vec<Value> {
         written
     };
     given.iter().enumerate().map(segment).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bare_words_keep_their_times_and_what_does_not_fit_is_stored_as_given() {
+        let word = |word, start: u8| json!({ "word": word, "start": start.to_string(), "end": start + 1 });
+        let reply = |last| {
+            from_json(
+                &json!({ "text": "The weather, 5.", "words": [word("the", 0), word("weather", 1), word(last, 2)] })
+                    .to_string(),
+            )
+        };
+        let whole = reply("5");
+        let starts = Vec::from_iter(whole.transcript.unwrap().words.iter().map(|word| (word.span.start, word.start)));
+        assert_eq!(starts, [(0, Some(0.0)), (4, Some(1.0)), (13, Some(2.0))]);
+        assert!(whole.given_segments.is_none());
+        assert_eq!(json!(reply("five"))["given_segments"][0]["words"][2]["text"], "five");
+    }
 }

@@ -17,6 +17,9 @@ pub struct Reply {
     /// `None` where it failed, or gave a command alone.
     #[serde(flatten, with = "row::optional")]
     pub transcript: Option<Transcript>,
+    /// Kept where some segment or word is not found in the text, so that nothing of a reply is lost.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given_segments: Option<Vec<Value>>,
     #[serde(rename = "heard_language", skip_serializing_if = "Option::is_none")]
     pub language: Option<String>,
     /// `None` where the system does not tell what it cut.

@@ -1,6 +1,6 @@
 //! A server that speaks OpenAI's transcription route. What is tried again, and when, is as in OpenAI's own client.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -73,7 +73,7 @@ impl Server {
             // Nothing watches an idle connection, so one that the server closed would look like a failure.
             .max_idle_connections(0);
         let is_here = matches!(settings.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let http = if is_here { http.proxy(None) } else { http };
+        let http = http.proxy(misheard_models::proxy_for(settings.url.as_str()).filter(|_| !is_here));
         let abilities =
             Abilities { name: settings.model.clone(), word_times: settings.timestamps, ..Abilities::default() };
         Ok(Self { settings, setup, abilities, key, http: http.build().new_agent() })
@@ -89,7 +89,7 @@ impl Server {
         }
         let mut retries = 0;
         loop {
-            let (reply, retry) = self.ask(&file, request).unwrap_or_else(|error| {
+            let (reply, retry) = self.ask_for_an_answer(&file, request).unwrap_or_else(|error| {
                 let reply = match error {
                     ureq::Error::Timeout(_) => Reply::failed(FailureKind::Timeout, "operation timed out"),
                     ureq::Error::Io(error) => Reply::failed(FailureKind::Unreachable, error),
@@ -107,7 +107,20 @@ impl Server {
         }
     }
 
-    fn ask(&self, file: &[u8], request: &Request) -> Result<(Reply, Retry), ureq::Error> {
+    /// A server that refuses a request by its headers may hang up while the file is being sent, and its answer is then
+    /// lost. Asking for its leave first gets that answer, but costs a second with servers that never give leave.
+    fn ask_for_an_answer(&self, file: &[u8], request: &Request) -> Result<(Reply, Retry), ureq::Error> {
+        match self.ask(file, request, false) {
+            Err(ureq::Error::Io(error))
+                if matches!(error.kind(), ErrorKind::BrokenPipe | ErrorKind::ConnectionReset) =>
+            {
+                self.ask(file, request, true)
+            }
+            answered => answered,
+        }
+    }
+
+    fn ask(&self, file: &[u8], request: &Request, asks_leave: bool) -> Result<(Reply, Retry), ureq::Error> {
         let ServerSettings { model, prompt, timestamps, .. } = &self.settings;
         // The route takes ISO 639-1, with no region.
         let language = request.language.as_deref().and_then(|tag| tag.split(['-', '_']).next()).map(str::to_lowercase);
@@ -124,6 +137,7 @@ impl Server {
         let form = form.part("file", Part::bytes(file).file_name("audio.wav").mime_str("audio/wav")?);
         let post = self.http.post(self.settings.url.as_str());
         let post = self.key.iter().fold(post, |post, key| post.header("authorization", format!("Bearer {key}")));
+        let post = if asks_leave { post.header("expect", "100-continue") } else { post };
         let mut response = post.send(form)?;
         let mut bytes = Vec::new();
         response.body_mut().as_reader().take(MAX_REPLY_BYTES as u64 + 1).read_to_end(&mut bytes)?;

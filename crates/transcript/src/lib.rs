@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 mod build;
+mod locate;
 mod retime;
 pub mod row;
 mod subtitles;

@@ -1,9 +1,12 @@
 //! A transcript as the `text` and `segments` of a JSON row.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::{Line, Transcript, Word, add_line, add_word, words_of};
+use crate::locate::locate;
+use crate::{Line, Transcript, Word, words_of};
 
 #[derive(Serialize)]
 pub struct Segment<'a> {
@@ -54,32 +57,49 @@ pub fn segments(transcript: &Transcript) -> Vec<Segment<'_>> {
 
 /// `text`, with what `segments` and their words tell of it. Those that are not found in it tell nothing.
 pub fn from_segments(text: String, segments: &[Value]) -> Transcript {
-    let confidence = |item: &Value| item["confidence"].as_f64().filter(|value| (0.0..=1.0).contains(value));
+    let confidence = |item: &Value| number(&item["confidence"]).filter(|value| (0.0..=1.0).contains(value));
     let mut transcript = Transcript { text, ..Transcript::default() };
-    for segment in segments {
+    let text = &transcript.text;
+    for (segment, span) in located(text, 0..text.len(), segments) {
+        for (item, span) in located(text, span.clone(), words_in(segment)) {
+            let [start, end] = ["start", "end"].map(|key| number(&item[key]));
+            transcript.words.push(Word { span, start, end, confidence: confidence(item), ..Word::default() });
+        }
         let speaker = match &segment["speaker"] {
             Value::String(name) => name.clone(),
             Value::Number(number) => number.to_string(),
             _ => String::new(),
         };
-        let line = Line {
-            start: segment["start"].as_f64(),
-            end: segment["end"].as_f64(),
+        transcript.lines.push(Line {
+            span,
+            start: number(&segment["start"]),
+            end: number(&segment["end"]),
             speaker,
             channel: segment["channel"].as_u64().and_then(|channel| channel.try_into().ok()),
             confidence: confidence(segment),
-            ..Line::default()
-        };
-        if text_of(segment).is_empty() || !add_line(&mut transcript, text_of(segment), line) {
-            continue;
-        }
-        for item in segment["words"].as_array().into_iter().flatten() {
-            let [start, end] = ["start", "end"].map(|key| item[key].as_f64());
-            let word = Word { start, end, confidence: confidence(item), ..Word::default() };
-            add_word(&mut transcript, text_of(item), word);
-        }
+        });
     }
     transcript
+}
+
+/// Whether `transcript` has a line for each of `segments`, and each of their words.
+pub fn holds_all(transcript: &Transcript, segments: &[Value]) -> bool {
+    let words: usize = segments.iter().map(|segment| words_in(segment).len()).sum();
+    transcript.lines.len() == segments.len() && transcript.words.len() == words
+}
+
+fn located<'a>(text: &str, within: Range<usize>, items: &'a [Value]) -> Vec<(&'a Value, Range<usize>)> {
+    let spans = locate(text, within, &Vec::from_iter(items.iter().map(text_of)));
+    items.iter().zip(spans).filter_map(|(item, span)| Some((item, span?))).collect()
+}
+
+fn words_in(segment: &Value) -> &[Value] {
+    segment["words"].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Some servers write their numbers as strings.
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.parse().ok()).filter(|number| number.is_finite())
 }
 
 fn text_of(item: &Value) -> &str {

@@ -113,6 +113,7 @@ impl<'a> Run<'a> {
         let total = tasks.len() as u64;
         let mut done = 0;
         let mut seconds = 0.0;
+        self.sink.progress(Progress::Transcribing { done: 0, total, seconds });
         let flow = self.transcriber.transcribe(&mut tasks.iter().map(|task| self.input(task.clip)), |event| {
             match event {
                 Event::Seconds(more) => seconds += more,

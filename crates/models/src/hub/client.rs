@@ -75,6 +75,7 @@ impl<'a> Client<'a> {
         let timeout = Some(settings.timeout);
         let config = Agent::config_builder()
             .tls_config(crate::tls())
+            .proxy(crate::proxy_for(&settings.endpoint))
             .user_agent(concat!("misheard/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(MAX_REDIRECTS)

@@ -1,6 +1,6 @@
 //! Each kind of system, working and failing.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -234,4 +234,21 @@ fn a_speaker_survives_correct_score_and_bench() {
             assert_eq!(errors(&format!("study/transcripts/clean/{name}.jsonl")), 0, "{name} {flags}");
         }
     }
+}
+
+#[test]
+fn a_refusal_that_comes_before_the_upload_is_read_is_reported() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let folder =
+        with_plan(&format!("[[system]]\nurl = 'http://{}/v1'\nmodel = 'mock'", listener.local_addr().unwrap()));
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).count();
+            let _ = stream.write_all(b"HTTP/1.1 413 Too Large\r\ncontent-length: 3\r\n\r\nbig");
+        }
+    });
+    // More than the sockets' buffers hold.
+    std::fs::write(folder.path().join("long.wav"), misheard_audio::to_wav(&vec![0.0; 6_000_000])).unwrap();
+    folder.write("manifest.jsonl", r#"{"audio": "long.wav", "text": "a"}"#);
+    assert_eq!(failures(&folder.json(BENCH), 0, 0), ["too_large"]);
 }
