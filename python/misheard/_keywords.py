@@ -30,6 +30,9 @@ class AnalysisOptions(TypedDict, total=False):
     lexicon: Path | Iterable[tuple[str, str, str]] | None
     terms: Path | Iterable[str] | None
     weight: Mapping[str, float] | None
+    critical: str | Sequence[str] | None
+    meaning: bool
+    meaning_model: str | None
     hide_below: float | None
     error_target: float | None
 
@@ -37,7 +40,7 @@ class AnalysisOptions(TypedDict, total=False):
 class Options(TextOptions, AnalysisOptions, total=False):
     """How rows are scored."""
 
-    missing: Literal["delete", "error", "skip"] | None
+    missing: Literal["delete", "error", "skip", "skip-empty"] | None
     costs: Literal["unit", "sclite"] | None
     speakers: Literal["cp", "tcp"] | None
     collar: float | None

@@ -76,7 +76,13 @@ class Score(_Result):
     interval: Interval | None
     """The ends of the rate's 95% interval. This and all below are None or empty after a brief run."""
     weighted_rate: float | None
+    severity: float | None
+    """The sum of the rows' points, of which less is better."""
+    severity_rate: float | None
+    severity_parts: dict[str, float]
     critical_utterance_rate: float | None
+    not_looked_for: list[dict[str, Any]]
+    """The critical errors that these rows gave no way to find."""
     kinds: dict[Kind, KindFigures]
     """Their errors add up to `errors`."""
     confusions: list[Confusion]
@@ -91,6 +97,7 @@ class Score(_Result):
     @classmethod
     def _of(cls, run: Run, system: int) -> Self:
         empty: dict[str, Any] = {"kinds": {}, "confusions": [], "findings": [], "slices": {}, "slice_gaps": {}}
+        empty |= {"severity_parts": {}, "not_looked_for": []}
         known = empty | run.document | run.document["systems"][system] | {"_run": run, "_system": system}
         return cls(**{field.name: known.get(field.name) for field in fields(cls)})
 

@@ -64,11 +64,20 @@ class Confusion(TypedDict):
     count: int
 
 
+class UnderSwitch(TypedDict):
+    switch: str
+    rate: float | None
+    rates: list[float | None]
+    order: list[str]
+    order_differs: bool
+
+
 class Finding(TypedDict):
     code: str
     text: str
     evidence: str
     rows: list[str]
+    under_switch: NotRequired[UnderSwitch]
 
 
 class Dialect(TypedDict):

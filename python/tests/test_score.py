@@ -102,6 +102,7 @@ def test_rows_and_alignments_are_those_of_a_saved_run(clinic, tmp_path):
     heard.clear()
     result = pickle.loads(pickle.dumps(result))
     names = ["id", "ref_len", "hits", "substitutions", "deletions", "insertions", "errors", "rate", "weighted_rate"]
+    names.append("severity")
     pandas.testing.assert_frame_equal(result.to_pandas()[names], pandas.DataFrame(saved)[names])
     for at, row in enumerate(saved):
         assert [(step.op, step.kind) for step in result.alignment(at)] == [

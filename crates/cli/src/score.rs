@@ -41,7 +41,7 @@ struct OutputArguments {
     /// Counts and rates only: no intervals, no error analysis
     #[arg(long, conflicts_with = "train", conflicts_with_all = analysis_flags())]
     brief: bool,
-    /// Print the N rows with most errors, aligned; `all` prints every row in order
+    /// Print the N rows of highest severity, aligned; `all` prints every row in order
     #[arg(long, value_name = "N", value_parser = count_or_all, conflicts_with = "json")]
     show: Option<usize>,
     /// Print the row with this id, aligned (repeatable)

@@ -2,7 +2,6 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
-mod config;
 mod homophones;
 mod model;
 mod passage;
@@ -29,7 +28,7 @@ pub struct Context {
 impl Context {
     /// `name` is a folder, or a Hugging Face id with an optional `@revision`.
     pub fn load(name: &str, kernels: Kernels, downloads: Option<Downloads>) -> Result<Self, Error> {
-        let checkpoint = Checkpoint::find(name, &config::KINDS, downloads)?;
+        let checkpoint = Checkpoint::find(name, &misheard_models::bert::KINDS, downloads)?;
         let model = Model::load(&checkpoint, kernels)?;
         Ok(Self { vocabulary: Vocabulary::load(&checkpoint, model.vocabulary_size())?, model })
     }

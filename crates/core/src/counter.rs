@@ -20,12 +20,18 @@ impl Counter {
     }
 
     pub fn counts(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
+        if self.0.settings.skip_empty && hypothesis.is_empty_output_for(reference) {
+            return Ok(Counts::default());
+        }
         let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
         self.start_row().compare(&reference, &hypothesis)
     }
 
     /// The errors and N, which take less work than the counts.
     pub fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
+        if self.0.settings.skip_empty && hypothesis.is_empty_output_for(reference) {
+            return Ok((0, 0));
+        }
         let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
         self.start_row().errors(&reference, &hypothesis)
     }

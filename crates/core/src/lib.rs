@@ -29,7 +29,9 @@ mod text;
 mod weights;
 
 pub use analysis::dialect::built_in_lexicon;
+pub use analysis::meaning::SentenceModel;
 pub use analysis::opposites::opposite_pair;
+pub use analysis::severity::Severity;
 pub use counter::Counter;
 pub use counts::{Counts, ratio};
 pub use edit::{Edit, Mapping};

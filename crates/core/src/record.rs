@@ -34,6 +34,11 @@ impl Transcript {
         self.lines.clear();
         self.pieces.clear();
     }
+
+    /// Whether this hypothesis has no word at all, though `reference` has some.
+    pub(crate) fn is_empty_output_for(&self, reference: &Self) -> bool {
+        !self.text.contains(char::is_alphanumeric) && reference.text.contains(char::is_alphanumeric)
+    }
 }
 
 /// A word of a transcript, with times in seconds.

@@ -5,7 +5,7 @@ use std::ops::Range;
 pub use misheard_align::Op;
 use serde::{Deserialize, Serialize};
 
-use crate::{Counts, ErrorKind, is_default};
+use crate::{Counts, ErrorKind, Severity, is_default};
 
 /// What one system's hypothesis of one row came to.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -17,11 +17,19 @@ pub struct Scored {
     /// The sum of the errors' weights. `None` in a brief run.
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: Option<f64>,
+    /// `None` in a brief run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub severity: Option<Severity>,
     /// Empty unless the run was asked to keep alignments.
     pub alignment: Alignment,
 }
 
 impl Scored {
+    /// What orders the worst rows: severity, or the errors where a run has none.
+    pub fn badness(&self) -> f64 {
+        self.severity.as_ref().map(Severity::total).or(self.weight).unwrap_or(self.counts.errors() as f64)
+    }
+
     pub fn weighted_rate(&self) -> Option<f64> {
         self.weight.filter(|_| self.counts.ref_len() > 0).map(|weight| weight / self.counts.ref_len() as f64)
     }

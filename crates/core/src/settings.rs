@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorKind, Mapping, Weights};
+use crate::{ErrorKind, Mapping, SentenceModel, Weights};
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($body:tt)* }) => {
@@ -133,6 +133,8 @@ pub struct Settings {
     pub mapping: Option<Arc<dyn Mapping>>,
     /// Whether a row with no hypothesis is left out, rather than counted as deletions.
     pub skip_missing: bool,
+    /// Whether a row whose hypothesis has no words is left out too, unless its reference has none.
+    pub skip_empty: bool,
     /// The switches that changed how the readers took the text, for the signature.
     pub markup: Vec<&'static str>,
     /// Whether to stop at counts and rates.
@@ -144,6 +146,8 @@ pub struct Settings {
     pub weights: Weights,
     /// Kinds that are critical besides those that always are.
     pub critical: Vec<ErrorKind>,
+    /// The model whose judgement is a part of severity.
+    pub meaning: Option<Arc<dyn SentenceModel>>,
     /// The confidence under which a line would be hidden.
     pub hide_below: Option<f64>,
     /// The error rate that shown lines should stay under.

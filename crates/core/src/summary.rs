@@ -158,6 +158,15 @@ pub struct Analysis {
     pub kinds: BTreeMap<ErrorKind, KindFigures>,
     /// The errors' weights over N.
     pub weighted_rate: Option<f64>,
+    /// The sum of the rows' points. Less is better.
+    #[serde(default)]
+    pub severity: Option<f64>,
+    /// That over N, which compares across sets.
+    #[serde(default)]
+    pub severity_rate: Option<f64>,
+    /// The points that each kind of error, `letters` and `meaning` add to it.
+    #[serde(default)]
+    pub severity_parts: BTreeMap<String, f64>,
     /// Rows with an error of one of [`Summary::critical_kinds`].
     pub critical_utterances: u64,
     pub critical_utterance_rate: Option<f64>,
@@ -240,6 +249,24 @@ pub struct Finding {
     pub evidence: String,
     /// The ids of the rows that show it best.
     pub rows: Vec<String>,
+    /// Where a switch answers it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub under_switch: Option<UnderSwitch>,
+}
+
+/// What a run with one more switch would give.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UnderSwitch {
+    /// As the command takes it, such as `--fillers drop`.
+    pub switch: String,
+    /// Of the system that has the finding.
+    pub rate: Option<f64>,
+    /// One per system.
+    pub rates: Vec<Option<f64>>,
+    /// The names of the systems that have a rate, lowest first.
+    pub order: Vec<String>,
+    /// True where some two systems rank the other way round without the switch.
+    pub order_differs: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

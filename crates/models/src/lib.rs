@@ -2,6 +2,7 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+pub mod bert;
 mod checkpoint;
 mod hub;
 mod layers;

@@ -8,6 +8,7 @@
 mod judging;
 mod keys;
 mod list;
+mod meaning;
 mod reading;
 mod scoring;
 mod text;
@@ -17,6 +18,7 @@ pub use clap::Args;
 pub use judging::{JudgingOptions, MissingPrediction, RuleOptions};
 pub use keys::{Key, KeyError, Problem, from_keys, keys};
 pub use list::{List, no_terms};
+pub use meaning::Loading;
 pub use reading::{PairingOptions, ReferenceOptions, TrainingOptions};
 pub use scoring::{AlignmentOptions, AnalysisOptions, Missing, PlanOptions, ScoringOptions, crossed};
 pub use text::TextOptions;
@@ -37,6 +39,12 @@ pub enum Error {
     Value { option: &'static str, cause: ValueError },
     #[error("the rules of --glm are not valid; {0}")]
     Glm(misheard_timed::ParseError),
+    #[cfg(feature = "meaning")]
+    #[error(transparent)]
+    Model(#[from] misheard_meaning::Error),
+    #[cfg(not(feature = "meaning"))]
+    #[error("--meaning needs a model, and this misheard was built without the feature `transcribe`, which runs them")]
+    NoModels,
     #[error("--{option} does nothing without --{needed}")]
     Needs { option: &'static str, needed: &'static str },
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use misheard_core::{Costs, Hyphens, LexiconPair, Settings, TextSettings, Weights, built_in_lexicon};
+use misheard_core::{Costs, ErrorKind, Hyphens, LexiconPair, Settings, TextSettings, Weights, built_in_lexicon};
 use misheard_formats::{InputOptions, RepeatedIds, Training};
 use misheard_timed::{Glm, Markup};
 use serde::Deserialize;
 
 use crate::{Confidence, Error, Key, List, PairingOptions, Rate, RuleOptions, TextOptions, TrainingOptions};
-use crate::{ValueError, Weight, keys, no_terms, one_of};
+use crate::{Loading, ValueError, Weight, keys, no_terms, one_of};
 
 /// In seconds. It is what meeteval's authors advise, and the CHiME challenges use.
 const USUAL_COLLAR: f64 = 5.0;
@@ -22,6 +22,7 @@ pub enum Missing {
     Delete,
     Error,
     Skip,
+    SkipEmpty,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, ValueEnum)]
@@ -34,7 +35,7 @@ pub enum Speakers {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ScoringOptions {
-    /// What to do with a reference that has no hypothesis; it is always reported
+    /// What to do with a reference that has no hypothesis; it is always reported. skip-empty leaves out empty hypotheses too
     #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Input")]
     pub missing: Missing,
     /// Which row counts where several in a file have one id [default: refuse them]
@@ -110,6 +111,15 @@ pub struct AnalysisOptions {
     /// Set the weight of a kind of error, or of near-miss, as in name=3 (repeatable)
     #[arg(long, value_name = "KIND=W", value_delimiter = ',')]
     pub weight: Vec<Weight>,
+    /// Count the errors of this kind as critical, such as drug from --words (repeatable)
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    pub critical: Vec<ErrorKind>,
+    /// Add a sentence model's judgement to severity; the model is fetched once (480 MB)
+    #[arg(long)]
+    pub meaning: bool,
+    /// The same with another sentence model: a Hugging Face id or a folder
+    #[arg(long, value_name = "ID")]
+    pub meaning_model: Option<String>,
     /// Show what hiding lines under this confidence costs [default: 0.6]
     #[arg(long, value_name = "CONFIDENCE")]
     pub hide_below: Option<Confidence>,
@@ -124,8 +134,12 @@ pub fn crossed(by: &[String]) -> Vec<Vec<String>> {
 }
 
 impl ScoringOptions {
-    /// Reads the lists.
+    /// Reads the lists, and loads any model.
     pub fn settings(&self) -> Result<Settings, Error> {
+        self.settings_with(Loading::default())
+    }
+
+    pub fn settings_with(&self, loading: Loading<'_>) -> Result<Settings, Error> {
         let Self { alignment, analysis, .. } = self;
         let lexicon = analysis.lexicon()?;
         let mut weights = Weights::default();
@@ -152,7 +166,8 @@ impl ScoringOptions {
             compounds: alignment.compounds,
             fragments: alignment.fragments,
             permute_speakers: alignment.speakers.is_some(),
-            skip_missing: self.missing == Missing::Skip,
+            skip_missing: matches!(self.missing, Missing::Skip | Missing::SkipEmpty),
+            skip_empty: self.missing == Missing::SkipEmpty,
             markup: markup.into_iter().filter_map(|(on, name)| on.then_some(name)).collect(),
             slices: crossed(&analysis.by),
             lexicon,
@@ -160,6 +175,8 @@ impl ScoringOptions {
             weights,
             hide_below: analysis.hide_below.map(|confidence| confidence.0),
             error_target: analysis.error_target.map(|rate| rate.0),
+            critical: analysis.critical.clone(),
+            meaning: analysis.sentence_model(loading)?,
             ..Settings::default()
         })
     }

@@ -25,7 +25,9 @@ pub enum ValueError {
     Kind(<ErrorKind as FromStr>::Err),
     #[error("write it as name=3")]
     WeightForm,
-    #[error("the weights are name, number, negation, date, filler, function, content and near-miss")]
+    #[error(
+        "the weights are name, number, negation, reversal, date, filler, function, content, near-miss and your own kinds"
+    )]
     WeightName,
     #[error("a weight is a number from 0 to {MAX_WEIGHT}")]
     WeightRange,

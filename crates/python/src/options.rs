@@ -1,7 +1,7 @@
 //! Keywords as options. Their names, values and defaults are those that `misheard-options` declares.
 
 use misheard_core::Settings;
-use misheard_options::{Args, KeyError, Missing, Problem, ScoringOptions, from_keys};
+use misheard_options::{Args, KeyError, Loading, Missing, Problem, ScoringOptions, from_keys};
 use misheard_timed::Markup;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -26,7 +26,7 @@ impl Options {
     pub(crate) fn read(keywords: &Bound<'_, PyDict>, threads: Option<usize>) -> PyResult<Self> {
         let scoring: ScoringOptions = from_keywords(keywords)?;
         Ok(Self {
-            settings: scoring.settings().map_err(bad_value)?,
+            settings: scoring.settings_with(Loading { threads, downloads: None }).map_err(bad_value)?,
             markup: scoring.markup(),
             refuse_missing: scoring.missing == Missing::Error,
             threads,

@@ -1,7 +1,7 @@
 //! Whole runs over a table: its figures, its alignments, and its page.
 
 use anstream::adapter::strip_str;
-use misheard_core::{Row, Run, Scored, Settings, Side, Summary};
+use misheard_core::{Row, Run, Scored, Settings, Severity, Side, Summary};
 use misheard_report::HtmlReport;
 use pyo3::prelude::*;
 
@@ -26,6 +26,7 @@ pub(crate) struct RowFigures {
     errors: Vec<Option<u64>>,
     rate: Vec<Option<f64>>,
     weighted_rate: Vec<Option<f64>>,
+    severity: Vec<Option<f64>>,
 }
 
 impl RowFigures {
@@ -39,6 +40,7 @@ impl RowFigures {
         self.errors.push(counts.map(|counts| counts.errors()));
         self.rate.push(scored.counts.rate());
         self.weighted_rate.push(scored.weighted_rate());
+        self.severity.push(scored.severity.as_ref().map(Severity::total));
     }
 }
 

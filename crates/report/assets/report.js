@@ -9,6 +9,7 @@
  * @property {number} errors
  * @property {number} size
  * @property {number} weight
+ * @property {string | null} why
  * @property {Step[]} steps
  * @property {number} cut The steps left off the end.
  */
@@ -189,6 +190,7 @@ function drawAlignment(/** @type {Step[]} */ steps) {
 function drawResult(result, system) {
   const rate = result.size > 0 ? `${((100 * result.errors) / result.size).toFixed(1)}%` : "no rate";
   const facts = [result.skipped ? "skipped" : `errors ${count(result.errors)} / ${count(result.size)} (${rate})`];
+  if (result.why) facts.push(result.why);
   if (result.missing) facts.push("no hypothesis");
   if (result.cut > 0) facts.push(`the last ${count(result.cut)} steps are left out`);
   const heading = make("p", { className: "aside" }, make("bdi", {}, system), ` · ${facts.join(" · ")}`);

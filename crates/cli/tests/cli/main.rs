@@ -18,6 +18,7 @@ mod python_keywords;
 mod readings;
 mod saved_runs;
 mod scoring;
+mod severity;
 mod shards;
 mod switches;
 mod transcribing;

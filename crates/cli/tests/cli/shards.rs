@@ -9,6 +9,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::json;
 
 use crate::corpora::corpus;
+use crate::severity::SMALL_MODEL;
 use crate::{Folder, command, counts, json_in};
 
 const WORDS: &str = "dem them dey they pipo people not can't Ibadan Lagos twenty 20 five Monday um the a go come \
@@ -94,6 +95,9 @@ fn merged_shards_are_one_process_under_any_options() {
     ] {
         assert_merges_as_one(folder.path(), &format!("ref.jsonl a.jsonl b.jsonl {flags}"), shards);
     }
+    folder.write("words.csv", "kind,word\nfood,ice cream\nplace,Lagos\n");
+    let own = format!("--words words.csv --critical food --by accent --meaning-model {SMALL_MODEL}");
+    assert_merges_as_one(folder.path(), &format!("ref.jsonl a.jsonl b.jsonl {own}"), 3);
     folder.json("freeze ref.jsonl");
     assert_merges_as_one(folder.path(), "ref.jsonl a.jsonl", 2);
 }

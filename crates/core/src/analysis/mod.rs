@@ -8,11 +8,13 @@ mod inflection;
 mod kinds;
 mod likeness;
 mod lists;
+pub(crate) mod meaning;
 mod names;
 pub(crate) mod opposites;
 mod own_kinds;
 mod pairing;
 mod relations;
+pub(crate) mod severity;
 mod tally;
 mod terms;
 pub(crate) mod unchecked;
@@ -27,11 +29,13 @@ use crate::weights::critical_kinds;
 use crate::{ErrorKind, Hypothesis, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
 use confidence::RowConfidence;
 use dialect::Lexicon;
-use findings::Signals;
+use findings::{Savings, Signals};
 use likeness::Likeness;
+use meaning::Meaning;
 use names::NameList;
 use own_kinds::OwnKinds;
 use relations::Relations;
+use severity::Letters;
 pub(crate) use tally::Tally;
 use terms::TermLists;
 use unchecked::UncheckedSet;
@@ -42,6 +46,8 @@ pub(crate) struct Found {
     pub tally: Tally,
     #[serde(default, skip_serializing_if = "is_default")]
     pub signals: Signals,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub savings: Savings,
     #[serde(default, skip_serializing_if = "is_default")]
     pub confidence: RowConfidence,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -62,6 +68,8 @@ pub(crate) struct Analyser<'a> {
     /// `None` where the units are not words.
     relations: Option<Relations>,
     unchecked: UncheckedSet,
+    letters: Letters,
+    meaning: Option<Meaning<'a>>,
     terms: TermLists,
     lexicon: Lexicon,
     likeness: Likeness,
@@ -82,6 +90,8 @@ impl<'a> Analyser<'a> {
             names: NameList::new(&rules.language, by_word),
             unchecked: UncheckedSet::of_language(rules, relations.as_ref().is_some_and(Relations::knows_opposites)),
             relations,
+            letters: Letters::default(),
+            meaning: settings.meaning.as_deref().map(|model| Meaning::new(model, by_word)),
             own: OwnKinds::new(&settings.text.word_kinds, tokenizer),
             terms: TermLists::new(&settings.terms, tokenizer),
             lexicon: Lexicon::new(&settings.lexicon, tokenizer),
@@ -92,6 +102,7 @@ impl<'a> Analyser<'a> {
     }
 
     pub(crate) fn start_row(&mut self, row: &Row, tokenizer: &mut Tokenizer) {
+        self.meaning.iter_mut().for_each(Meaning::start_row);
         self.terms.start_row(&row.facts.terms, tokenizer);
     }
 
@@ -142,6 +153,10 @@ impl<'a> Analyser<'a> {
             relations: self.relations.as_mut(),
         };
         classifier.classify(tally, &mut self.kinds);
+        tally.severity.set_letters(self.letters.changed(aligned, vocabulary));
+        if let Some(meaning) = &mut self.meaning {
+            tally.severity.set_meaning(meaning.points(aligned, vocabulary));
+        }
         if !self.terms.is_empty() {
             tally.terms = self.terms.count(aligned);
         }
@@ -151,9 +166,7 @@ impl<'a> Analyser<'a> {
             tally.dialect = examiner.examine(aligned, &row.id, &mut found.unknown_pairs)?;
         }
         found.confidence.read(aligned, (!missing).then_some(hypothesis));
-        found.signals = Signals::default();
         if !missing {
-            found.signals = Signals::of(aligned, &tally.counts);
             self.confusions.add(system, aligned);
         }
         Ok(())

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::padded;
+use super::severity::Severity;
 use crate::summary::{Causes, Dialect, KindFigures, Terms};
 use crate::{Counts, ErrorKind, Kind, is_default, ratio};
 
@@ -14,6 +15,10 @@ const WEIGHT_SCALE: f64 = 1e6;
 
 pub(super) fn scaled(weight: f64) -> u64 {
     (weight * WEIGHT_SCALE + 0.5) as u64
+}
+
+pub(super) fn unscaled(weight: u64) -> f64 {
+    weight as f64 / WEIGHT_SCALE
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +40,8 @@ pub(crate) struct Tally {
     pub counts: Counts,
     #[serde(default, skip_serializing_if = "is_default")]
     pub weight: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub severity: Severity,
     #[serde(default, skip_serializing_if = "is_default", deserialize_with = "padded")]
     kind_errors: [u64; Kind::COUNT],
     #[serde(deserialize_with = "padded")]
@@ -68,6 +75,7 @@ impl Tally {
             None => self.own_kinds.entry(kind).or_default()[0] += 1,
         }
         self.weight = self.weight.saturating_add(weight);
+        self.severity.add_error(kind, weight, is_critical);
         self.critical_rows |= u64::from(is_critical);
     }
 
@@ -77,6 +85,7 @@ impl Tally {
         self.critical_rows += other.critical_rows;
         self.counts += other.counts;
         self.weight = self.weight.saturating_add(other.weight);
+        self.severity.add(&other.severity);
         for kind in 0..Kind::COUNT {
             self.kind_errors[kind] += other.kind_errors[kind];
             self.kind_units[kind] += other.kind_units[kind];
@@ -96,7 +105,7 @@ impl Tally {
     }
 
     pub(crate) fn weight(&self) -> f64 {
-        self.weight as f64 / WEIGHT_SCALE
+        unscaled(self.weight)
     }
 
     pub(crate) fn weighted_rate(&self) -> Option<f64> {

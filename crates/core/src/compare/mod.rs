@@ -101,7 +101,7 @@ impl Aligned {
 
 /// Compares rows of one language under one normaliser.
 pub(crate) struct Comparer<'a> {
-    settings: Cow<'a, Settings>,
+    pub settings: Cow<'a, Settings>,
     pub tokenizer: Tokenizer,
     aligner: Aligner,
     pub aligned: Aligned,

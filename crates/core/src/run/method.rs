@@ -27,6 +27,9 @@ pub struct Asked {
     pub(super) weights: Weights,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) critical: Vec<ErrorKind>,
+    /// False in the parts of a release that had none.
+    #[serde(default)]
+    pub(super) severity: bool,
     pub(super) hide_below: Option<f64>,
     pub(super) error_target: Option<f64>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -72,6 +75,7 @@ impl Asked {
             terms: !settings.terms.is_empty(),
             weights: settings.all_weights(),
             critical: settings.made_critical(),
+            severity: true,
             hide_below: settings.hide_below,
             error_target: settings.error_target,
             by_speaker: settings.permute_speakers,

@@ -12,6 +12,7 @@ use crate::{ErrorKind, Normalizer, Row, Summary};
 pub(super) struct Seen {
     rows: u64,
     empty_references: u64,
+    skipped_empty: u64,
     unspaced: u64,
     without_names: u64,
     unchecked: UncheckedTotals,
@@ -27,6 +28,9 @@ impl Seen {
         self.sides.add(row);
         self.empty_references +=
             u64::from(results.scored.iter().any(|scored| !scored.skipped && scored.counts.ref_len() == 0));
+        let systems = results.scored.iter().zip(&row.hypotheses);
+        self.skipped_empty +=
+            systems.filter(|(scored, hypothesis)| scored.skipped && !hypothesis.missing).count() as u64;
         self.unspaced += u64::from(results.unspaced);
         if let Some((found, _)) = results.found.iter().zip(&results.scored).find(|system| !system.1.skipped) {
             self.without_names += u64::from(!found.shows_names);
@@ -66,6 +70,7 @@ impl Seen {
 
         let is_mostly_unspaced = self.unspaced * 5 > rows;
         let warnings = [
+            (self.skipped_empty > 0).then(|| format!("empty hypotheses were left out ({} over all systems), which flatters a system that gives up on hard rows", self.skipped_empty)),
             is_mostly_unspaced.then(|| format!("words were counted, but {} of {rows} references are written without spaces, so whole phrases count as one word; give --lang, or --unit char, mixed or dictionary", self.unspaced)),
             summary.unit.contains('+').then(|| format!("rows of different languages are counted in different units ({}) and pooled; see them apart with --by lang", summary.unit)),
             languages(|used| !["en", "pcm"].contains(&used.code.as_str())).filter(|_| normalizer == Normalizer::Whisper).map(|codes| format!("the whisper normaliser is for English, and removes accents that matter in {codes}")),

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::worker::Results;
 use super::{Run, lock, switches};
 use crate::analysis::confusions::Confusions;
+use crate::analysis::findings::Trials;
 use crate::analysis::{Analyser, Found, Tally};
 use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
@@ -18,11 +19,12 @@ pub(super) struct Scorer<'a> {
     comparer: Comparer<'a>,
     analyser: Option<Analyser<'a>>,
     plainer: Vec<Comparer<'a>>,
+    trials: Trials<'a>,
     punctuation: Option<PunctuationScorer>,
 }
 
 impl<'a> Scorer<'a> {
-    pub(super) fn new(run: &'a Run<'a>, rules: &[Arc<Rules>]) -> Self {
+    pub(super) fn new(run: &'a Run<'a>, tag: &str, rules: &[Arc<Rules>]) -> Self {
         let settings = run.settings;
         let placed = !settings.brief || run.keep_alignments;
         let mut comparer = Comparer::new(settings, Tokenizer::new(Arc::clone(&rules[0]), placed));
@@ -30,7 +32,7 @@ impl<'a> Scorer<'a> {
         let plainer = rules[1..].iter().map(|rules| Comparer::new(settings, Tokenizer::new(Arc::clone(rules), false)));
         comparer.tokenizer.keep_known_words();
         let punctuation = settings.punctuation.then(|| PunctuationScorer::new(settings, &rules[0].language));
-        Self { run, comparer, analyser, plainer: plainer.collect(), punctuation }
+        Self { run, comparer, analyser, plainer: plainer.collect(), trials: Trials::new(settings, tag), punctuation }
     }
 
     /// A full scorer is replaced as a whole, since its lists hold its tokenizer's ids.
@@ -63,6 +65,7 @@ impl<'a> Scorer<'a> {
         results.unspaced = false;
         results.underscored = false;
         self.comparer.start_row();
+        self.trials.start_row();
         for plainer in &mut self.plainer {
             plainer.forget_if_full();
             plainer.start_row();
@@ -75,19 +78,25 @@ impl<'a> Scorer<'a> {
         for (system, hypothesis) in row.hypotheses.iter().enumerate() {
             let scored = &mut results.scored[system];
             let found = &mut results.found[system];
-            scored.skipped = hypothesis.missing && self.run.settings.skip_missing;
+            scored.skipped = match hypothesis.missing {
+                true => self.run.settings.skip_missing,
+                false => self.run.settings.skip_empty && hypothesis.transcript.is_empty_output_for(&row.reference),
+            };
             if scored.skipped {
                 *scored = Scored { skipped: true, ..Scored::default() };
                 *found = Found::default();
                 results.plainer[system] = Default::default();
                 continue;
             }
-            let hypothesis = if hypothesis.missing { &silence } else { &hypothesis.transcript };
+            let given = (!hypothesis.missing).then_some(&hypothesis.transcript);
+            let hypothesis = given.unwrap_or(&silence);
             scored.counts = self.comparer.compare(&row.reference, hypothesis)?;
             found.tally = Tally::of_row(scored.counts);
             results.unspaced |= self.comparer.counts_phrases_as_words();
             results.underscored |= self.comparer.aligned.reference.marks.contains(Marks::JOINED);
             if let Some(analyser) = &mut self.analyser {
+                (found.signals, found.savings) =
+                    self.trials.run(&self.comparer, &scored.counts, &row.reference, given)?;
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
                 // The plainer normalisers leave out the signs that `standard` was given.
@@ -95,6 +104,7 @@ impl<'a> Scorer<'a> {
                 let unsigned = if unsigned.missing { &silence } else { &unsigned.transcript };
                 results.plainer[system] =
                     self.under_plainer(&as_read.reference, unsigned, scored.counts, with_signs.is_some())?;
+                scored.severity = Some(found.tally.severity.clone());
             }
             if self.run.keep_alignments {
                 self.describe(&row.reference, hypothesis, &mut scored.alignment);

@@ -54,7 +54,7 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
         ("fragments", switch(settings.fragments, "match")),
         ("speakers", switch(settings.permute_speakers, if settings.collar.is_some() { "tcp" } else { "cp" })),
         ("collar", settings.collar.map(|seconds| seconds.to_string())),
-        ("missing", switch(settings.skip_missing, "skip")),
+        ("missing", switch(settings.skip_missing, if settings.skip_empty { "skip-empty" } else { "skip" })),
         ("markup", Some(joined(&settings.markup)).filter(|markup| !markup.is_empty())),
         ("lists", hash(rules.iter().flat_map(|rules| &rules.language.sources))),
         ("replace", hash(text.replacements.iter().map(|(from, to)| format!("{from}\0{to}")))),
@@ -69,6 +69,7 @@ pub(super) fn of(settings: &Settings, rules: &[Arc<Rules>]) -> String {
             ),
         ),
         ("terms", hash(settings.terms.iter())),
+        ("meaning", settings.meaning.as_ref().map(|model| model.name().to_owned())),
         ("weights", weights.signed()),
         ("critical", Some(joined(settings.made_critical())).filter(|kinds| !kinds.is_empty())),
     ];

@@ -11,7 +11,7 @@ use super::{Outcome, signature};
 use crate::analysis::Tally;
 use crate::analysis::confidence::Confidences;
 use crate::analysis::confusions::Confusions;
-use crate::analysis::findings::Patterns;
+use crate::analysis::findings::{Entrant, Patterns};
 use crate::punctuation::PunctuationTally;
 use crate::stats::{Ledger, Slices};
 use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
@@ -62,7 +62,7 @@ impl Totals {
             return;
         }
         for ((system, found), plainer) in self.systems.iter_mut().zip(&results.found).zip(&results.plainer) {
-            system.patterns.add(&row.id, &found.signals);
+            system.patterns.add(&row.id, &found.signals, &found.savings);
             system.confidences.add(&found.confidence);
             system.plainer = [0, 1]
                 .map(|level| (system.plainer[level].0 + plainer[level].0, system.plainer[level].1 + plainer[level].1));
@@ -120,7 +120,7 @@ impl Totals {
 
     fn analysis(&self, index: usize, confusions: &Confusions) -> Analysis {
         let asked = &self.asked;
-        let SystemTotals { tally, patterns, confidences, .. } = &self.systems[index];
+        let SystemTotals { tally, confidences, .. } = &self.systems[index];
         let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
         let terms = |tally: &Tally| (self.seen.terms || asked.terms).then(|| tally.terms());
         let kinds = |tally: &Tally| {
@@ -134,14 +134,25 @@ impl Totals {
             terms: terms(tally),
             ..slice
         });
+        let entrants = self.names.iter().zip(&self.systems);
+        let entrants = Vec::from_iter(entrants.map(|(name, SystemTotals { tally, patterns, .. })| Entrant {
+            name,
+            counts: tally.counts,
+            patterns,
+        }));
+        let severity = asked.severity.then(|| tally.severity.total());
+        let units = tally.counts.ref_len();
         Analysis {
             interval: self.ledger.interval(index, self.ledger.rows()).map(|found| found.0),
             kinds: kinds(tally),
             weighted_rate: tally.weighted_rate(),
+            severity,
+            severity_rate: severity.filter(|_| units > 0).map(|points| points / units as f64),
+            severity_parts: tally.severity.parts(),
             critical_utterances: tally.critical_rows,
             critical_utterance_rate: ratio(tally.critical_rows, tally.rows),
             confusions: confusions.commonest(index),
-            findings: patterns.findings(),
+            findings: entrants[index].findings(&entrants),
             slice_gaps: slices
                 .iter()
                 .filter_map(|(column, slices)| Some((column.clone(), Slices::gap(slices)?)))

@@ -126,7 +126,7 @@ impl<'a> Worker<'a> {
             self.scorers.swap_remove(full).1.finish(&self.languages.confusions);
         }
         if at.is_none() {
-            self.scorers.push((tag.to_owned(), Scorer::new(self.run, &self.languages.meet(row)?)));
+            self.scorers.push((tag.to_owned(), Scorer::new(self.run, tag, &self.languages.meet(row)?)));
         }
         let at = at.unwrap_or(self.scorers.len() - 1);
         self.scorers[at].1.score(row, results).map_err(in_row)

@@ -59,6 +59,14 @@ impl Dictation {
         self.marks.iter().find(|mark| mark.names.iter().any(|name| name.eq_ignore_ascii_case(word)))?.symbol
     }
 
+    /// Whether `word`, in small letters, is the last of a mark's name.
+    pub(crate) fn ends_name(&self, word: &str) -> bool {
+        self.marks
+            .iter()
+            .flat_map(|mark| &mark.names)
+            .any(|name| name.rsplit([' ', '\'', '-']).next() == word.rsplit('\'').next())
+    }
+
     /// The longest name that `words` starts with, and its length.
     fn name_at(&self, words: &[Word]) -> Option<(&Mark, usize)> {
         let length = |name: &String| {

@@ -37,6 +37,7 @@ pub use language_tags::language_tag;
 pub(crate) use phrases::Phrases;
 pub(crate) use readings::{Agreement, Reader, Side, Traits};
 pub(crate) use rules::Rules;
+pub(crate) use scripts::ScriptFold;
 pub(crate) use tags::SOUND_EVENTS;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};

@@ -27,7 +27,7 @@ pub(crate) struct ScriptFold {
 
 impl ScriptFold {
     /// English gets both, since it is the language of rows that name none.
-    pub(super) fn of(code: &str) -> Self {
+    pub(crate) fn of(code: &str) -> Self {
         Self {
             // Japanese and Korean keep characters apart that Simplified Chinese joins, such as 后 and 後.
             chinese: !matches!(code, "ja" | "ko"),
@@ -35,7 +35,7 @@ impl ScriptFold {
         }
     }
 
-    pub(super) fn apply(self, word: &str) -> Cow<'_, str> {
+    pub(crate) fn apply(self, word: &str) -> Cow<'_, str> {
         let other = |c: char| match c {
             'Ђ'..='џ' if self.serbian => SERBIAN.get(&c),
             '\u{3400}'.. if self.chinese => SIMPLIFIED.get(&c),

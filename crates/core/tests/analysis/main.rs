@@ -1,6 +1,8 @@
 //! The analysis of errors, from rows to the summary.
 
+mod findings;
 mod kinds;
+mod severity;
 
 use misheard_core::summary::Analysis;
 use misheard_core::{Error, Hypothesis, Row, Rows, Run, Scored, Settings, Summary};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use misheard_core::{Row, Rows, Run, Scored, Settings, Summary};
 use misheard_formats::{Input, MarkedRows};
-use misheard_options::{PairingOptions, Rate, ScoringOptions, TrainingOptions};
+use misheard_options::{Loading, PairingOptions, Rate, ScoringOptions, TrainingOptions};
 use misheard_store::{Lock, Provenance, Shard, refuse_to_overwrite, score_part};
 
 pub(crate) use self::files::Files;
@@ -56,7 +56,9 @@ impl Request {
 pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     let Request { paths, scoring, outputs, .. } = request;
     let training = request.training.training()?;
-    let mut settings = Settings { brief: request.brief, ..scoring.settings()? };
+    let downloads = |file: &str, done, size| sink.download(file, done, size);
+    let loading = Loading { threads: request.threads, downloads: Some(&downloads) };
+    let mut settings = Settings { brief: request.brief, ..scoring.settings_with(loading)? };
     training.add_slice(&mut settings);
     if let Some(report) = &outputs.html {
         refuse_to_overwrite(report, &request.inputs())?;

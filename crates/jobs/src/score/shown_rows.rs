@@ -1,7 +1,5 @@
 //! The rows that are kept to be shown with their alignments.
 
-use std::cmp::Reverse;
-
 use misheard_core::{Row, Scored};
 
 use crate::Error;
@@ -9,13 +7,13 @@ use crate::Error;
 /// Which rows to keep.
 #[derive(Clone, Debug, Default)]
 pub struct Show {
-    /// So many of those with most errors. `usize::MAX` keeps every row, in order.
+    /// So many of those of highest severity. `usize::MAX` keeps every row, in order.
     pub worst: usize,
     pub ids: Vec<String>,
 }
 
 pub struct ShownRow {
-    errors: u64,
+    severity: f64,
     pub id: String,
     /// One for each system.
     pub scored: Vec<Scored>,
@@ -25,13 +23,13 @@ pub(super) struct ShownRows<'a> {
     show: &'a Show,
     named: Vec<ShownRow>,
     worst: Vec<ShownRow>,
-    /// A row must have this many errors to be among the worst so far.
-    min_errors: u64,
+    /// A row must be worse than this to be among the worst so far.
+    floor: Option<f64>,
 }
 
 impl<'a> ShownRows<'a> {
     pub fn new(show: &'a Show) -> Self {
-        Self { show, named: Vec::new(), worst: Vec::new(), min_errors: u64::from(show.worst != usize::MAX) }
+        Self { show, named: Vec::new(), worst: Vec::new(), floor: None }
     }
 
     pub fn are_wanted(&self) -> bool {
@@ -39,22 +37,23 @@ impl<'a> ShownRows<'a> {
     }
 
     pub fn add(&mut self, row: &Row, scored: &[Scored]) {
-        let errors = scored.iter().map(|scored| scored.counts.errors()).sum();
-        let kept = || ShownRow { errors, id: row.id.clone(), scored: scored.to_vec() };
+        let severity = scored.iter().map(Scored::badness).sum();
+        let is_wanted = self.show.worst == usize::MAX || scored.iter().any(|scored| scored.counts.errors() > 0);
+        let kept = || ShownRow { severity, id: row.id.clone(), scored: scored.to_vec() };
         if self.show.ids.contains(&row.id) {
             self.named.push(kept());
-        } else if self.show.worst > 0 && errors >= self.min_errors {
+        } else if self.show.worst > 0 && is_wanted && Some(severity) > self.floor {
             self.worst.push(kept());
             if self.worst.len() / 2 >= self.show.worst {
                 self.keep_worst();
-                self.min_errors = self.worst.last().map_or(1, |last| last.errors + 1);
+                self.floor = self.worst.last().map(|last| last.severity);
             }
         }
     }
 
     fn keep_worst(&mut self) {
         if self.show.worst != usize::MAX {
-            self.worst.sort_by_key(|kept| Reverse(kept.errors));
+            self.worst.sort_by(|a, b| b.severity.total_cmp(&a.severity));
             self.worst.truncate(self.show.worst);
         }
     }

@@ -64,7 +64,9 @@ impl Cache {
             fs::remove_file(&path)?;
         }
         #[cfg(unix)]
-        if std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), &path).is_ok() {
+        if std::os::unix::fs::symlink(format!("{}../blobs/{etag}", "../".repeat(file.split('/').count())), &path)
+            .is_ok()
+        {
             return Ok(());
         }
         fs::rename(blob, path)

@@ -15,13 +15,15 @@ use self::cache::Cache;
 use self::client::{Client, Entry, FetchError};
 use self::settings::Settings;
 use crate::checkpoint::{SHARD_INDEX, TOKENIZER, WEIGHTS};
-use crate::{Checkpoint, Error};
+use crate::{Checkpoint, Error, bert};
 
 /// Is told a file's name, the bytes that have come, and its size.
 pub type Downloads<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
 const CONFIG: &str = "config.json";
 const TOKENIZER_PARTS: [&str; 3] = ["vocab.json", "merges.txt", "added_tokens.json"];
+/// What sentence-transformers keeps beside an encoder.
+const SENTENCE_SETTINGS: [&str; 3] = ["modules.json", "1_Pooling/config.json", "sentence_bert_config.json"];
 /// Before the second and the third attempt.
 const WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
@@ -87,7 +89,8 @@ impl Repository<'_> {
         let checkpoint = self.checkpoint(commit.clone());
         checkpoint.check_kind(kinds)?;
         let get = |file: &str| self.get(file, &commit);
-        get("generation_config.json")?;
+        let settings: &[&str] = if kinds == bert::KINDS { &SENTENCE_SETTINGS } else { &["generation_config.json"] };
+        settings.iter().try_for_each(|file| get(file).map(drop))?;
         if get(TOKENIZER)?.is_none() {
             TOKENIZER_PARTS.iter().try_for_each(|file| get(file).map(drop))?;
         }

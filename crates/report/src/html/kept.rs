@@ -66,7 +66,7 @@ impl Kept {
     }
 
     pub fn add(&mut self, row: &Row, scored: &[Scored]) {
-        let weight = scored.iter().map(|s| s.weight.unwrap_or(s.counts.errors() as f64)).fold(0.0, f64::max);
+        let weight = scored.iter().map(Scored::badness).fold(0.0, f64::max);
         let rank = ((weight * 1000.0).round() as u64, Reverse(self.seen));
         self.seen += 1;
         self.worst.offer(WORST, rank, row, scored);

@@ -4,6 +4,8 @@ use misheard_core::{ErrorKind, Op, Row, Scored, Step};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
+use crate::sections::row_severity;
+
 /// More than a word and its space take, so that the text for searching outlasts the steps shown.
 const CHARACTERS_PER_STEP: usize = 16;
 
@@ -30,6 +32,8 @@ struct SystemResult<'a> {
     errors: u64,
     size: u64,
     weight: f64,
+    /// The row's severity and its reasons, in words.
+    why: Option<String>,
     steps: Vec<PageStep<'a>>,
     /// The steps left off the end.
     cut: usize,
@@ -67,7 +71,8 @@ impl PageRow {
                 skipped: scored.skipped,
                 errors: scored.counts.errors(),
                 size: scored.counts.ref_len(),
-                weight: scored.weight.unwrap_or(scored.counts.errors() as f64),
+                weight: scored.badness(),
+                why: row_severity(scored),
                 steps: scored.alignment.steps().take(most_steps).map(PageStep::from).collect(),
                 cut: scored.alignment.steps().len().saturating_sub(most_steps),
             });

@@ -6,6 +6,7 @@ mod confidence;
 mod critical;
 mod errors;
 mod punctuation;
+mod severity;
 mod slices;
 mod totals;
 mod vocabulary;
@@ -17,6 +18,7 @@ use crate::layout::{Block, Part, Section};
 use crate::words::name;
 
 pub(crate) use audit::audit_sections;
+pub(crate) use severity::row_severity;
 pub(crate) use totals::{coverage, resampling, verdict};
 
 /// How much of each long list a view has room for.
@@ -32,6 +34,7 @@ pub(crate) fn sections(summary: &Summary, room: Room) -> Vec<Section> {
         totals::totals(summary),
         comparisons::comparisons(summary, room),
         errors::kinds(summary),
+        severity::severity(summary),
         errors::confusions(summary, room),
     ];
     let last = [

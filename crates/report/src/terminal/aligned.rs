@@ -5,6 +5,7 @@ use misheard_core::{Op, Scored, Side, Step};
 use unicode_width::UnicodeWidthStr;
 
 use super::{QUIET, STRONG, padding, wrap};
+use crate::sections::row_severity;
 use crate::words::{fraction, is_letter_unit, name, percent, printable};
 
 const LABELS: [&str; 3] = ["REF ", "HYP ", "    "];
@@ -30,7 +31,8 @@ pub fn aligned_row(id: &str, system: &str, scored: &Scored, unit: &str, width: u
     let result = if scored.skipped {
         "skipped: no hypothesis".to_owned()
     } else {
-        format!("errors {} ({})", fraction(counts.errors(), counts.ref_len()), percent(counts.rate()))
+        let severity = row_severity(scored).map(|why| format!("  {why}")).unwrap_or_default();
+        format!("errors {} ({}){severity}", fraction(counts.errors(), counts.ref_len()), percent(counts.rate()))
     };
     let heading = wrap(&format!("{}  {}  {result}", name(id), name(system)), room + LABELS[0].len());
     let mut text: String = heading.iter().map(|line| format!("{STRONG}{line}{STRONG:#}\n")).collect();

@@ -109,6 +109,7 @@ pub fn system(name: &str, errors: u64) -> System {
             Confusion { reference: Some("the".into()), hypothesis: None, count: 12 },
         ],
         findings: vec![Finding {
+            under_switch: None,
             code: "edge_deletions".into(),
             text: "Voice detection may be cutting speech.".into(),
             evidence: "70% of deletions are at the edges of rows.".into(),

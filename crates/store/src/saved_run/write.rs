@@ -1,10 +1,11 @@
 //! Writing a saved run.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::{fs, io};
 
 use misheard_core::summary::Totals;
-use misheard_core::{Alignment, ErrorKind, Row, Scored, Side, Summary, UnknownPair};
+use misheard_core::{Alignment, ErrorKind, Row, Scored, Severity, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
 
 use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UNKNOWN_PAIRS};
@@ -27,6 +28,8 @@ struct Utterance<'a> {
     #[serde(flatten)]
     totals: Totals,
     weighted_rate: Option<f64>,
+    severity: Option<f64>,
+    severity_parts: Option<BTreeMap<String, f64>>,
     #[serde(serialize_with = "steps")]
     alignment: &'a Alignment,
 }
@@ -97,6 +100,8 @@ impl RunWriter {
                 hypothesis: (!hypothesis.missing).then_some(&hypothesis.transcript.text),
                 totals: scored.counts.into(),
                 weighted_rate: scored.weighted_rate(),
+                severity: scored.severity.as_ref().map(Severity::total),
+                severity_parts: scored.severity.as_ref().map(Severity::parts),
                 alignment: &scored.alignment,
             };
             self.draft.add_row(&utterance)?;

@@ -1,13 +1,13 @@
 //! A model's config.json, and the names that BERT and DistilBERT give to the same tensors.
 
-use misheard_models::{Checkpoint, Error};
 use serde::Deserialize;
 
-pub(crate) const KINDS: [&str; 2] = ["bert", "distilbert"];
+use crate::{Checkpoint, Error};
+
 const CONFIG: &str = "config.json";
 
 #[derive(Deserialize)]
-pub(crate) struct Config {
+pub struct Config {
     model_type: String,
     pub vocab_size: usize,
     #[serde(alias = "dim")]
@@ -24,7 +24,7 @@ pub(crate) struct Config {
     #[serde(alias = "activation")]
     hidden_act: Option<String>,
     position_embedding_type: Option<String>,
-    tie_word_embeddings: Option<bool>,
+    pub tie_word_embeddings: Option<bool>,
     is_decoder: Option<bool>,
 }
 
@@ -44,10 +44,8 @@ impl Config {
             "only the activation gelu is supported".to_owned()
         } else if differs(&config.position_embedding_type, "absolute") {
             "only absolute positions are supported".to_owned()
-        } else if config.tie_word_embeddings == Some(false) {
-            "only a model whose output shares its word embeddings is supported".to_owned()
         } else if config.is_decoder == Some(true) {
-            "it is a decoder, and a masked language model is needed".to_owned()
+            "it is a decoder, and an encoder is needed".to_owned()
         } else {
             return Ok(config);
         };
@@ -59,7 +57,7 @@ impl Config {
     }
 }
 
-pub(crate) struct Names {
+pub struct Names {
     pub prefix: &'static str,
     /// Followed by a layer's number, and then by the names down to `final_norm`.
     pub layer: &'static str,

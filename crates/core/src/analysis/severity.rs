@@ -1,0 +1,147 @@
+//! How much a row's errors cost a reader, in points that add over rows.
+//!
+//! `scripts/fit_severity.py` fits the points of letters and of meaning to people's choices.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::tally::{scaled, unscaled};
+use crate::compare::{Aligned, At};
+use crate::text::Vocabulary;
+use crate::{ErrorKind, Kind, is_default};
+
+/// Chosen, and not fitted: with the usual weights it puts one critical error above any one error that is not.
+const CRITICAL_FACTOR: u64 = 4;
+const POINTS_PER_LETTER: f64 = 0.65;
+const MAX_LETTERS_PER_ERROR: usize = 10;
+/// Adjacent errors are compared this many at a time, which bounds the work on unrelated text.
+const STEPS_AT_ONCE: usize = 8;
+const MAX_LETTERS_COMPARED: usize = STEPS_AT_ONCE * MAX_LETTERS_PER_ERROR;
+
+/// Points by their reason, as whole millionths so that sums do not depend on their order.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Severity {
+    #[serde(skip_serializing_if = "is_default")]
+    kinds: [u64; Kind::COUNT],
+    #[serde(skip_serializing_if = "is_default")]
+    own_kinds: BTreeMap<ErrorKind, u64>,
+    #[serde(skip_serializing_if = "is_default")]
+    letters: u64,
+    #[serde(skip_serializing_if = "is_default")]
+    meaning: u64,
+}
+
+impl Severity {
+    pub fn total(&self) -> f64 {
+        let parts = self.kinds.iter().chain(self.own_kinds.values()).chain([&self.letters, &self.meaning]);
+        unscaled(parts.fold(0, |sum, &part| sum.saturating_add(part)))
+    }
+
+    /// The parts that are not zero: one for each kind of error, `letters` and `meaning`.
+    pub fn parts(&self) -> BTreeMap<String, f64> {
+        let built_in = Kind::VARIANTS.iter().map(|&kind| (kind.into(), self.kinds[kind as usize]));
+        let own = self.own_kinds.iter().map(|(kind, &points)| (kind.as_str(), points));
+        let parts = built_in.chain(own).chain([("letters", self.letters), ("meaning", self.meaning)]);
+        parts.filter(|part| part.1 > 0).map(|(name, points)| (name.to_owned(), unscaled(points))).collect()
+    }
+
+    pub(super) fn add(&mut self, other: &Self) {
+        self.kinds.iter_mut().zip(other.kinds).for_each(|(sum, points)| *sum = sum.saturating_add(points));
+        other.own_kinds.iter().for_each(|(&kind, &points)| self.add_error(kind, points, false));
+        self.letters = self.letters.saturating_add(other.letters);
+        self.meaning = self.meaning.saturating_add(other.meaning);
+    }
+
+    pub(super) fn add_error(&mut self, kind: ErrorKind, weight: u64, is_critical: bool) {
+        let sum = match kind.built_in() {
+            Some(kind) => &mut self.kinds[kind as usize],
+            None => self.own_kinds.entry(kind).or_default(),
+        };
+        *sum = sum.saturating_add(weight.saturating_mul(if is_critical { CRITICAL_FACTOR } else { 1 }));
+    }
+
+    pub(super) fn set_letters(&mut self, letters: usize) {
+        self.letters = letters as u64 * scaled(POINTS_PER_LETTER);
+    }
+
+    pub(super) fn set_meaning(&mut self, points: f64) {
+        self.meaning = scaled(points);
+    }
+}
+
+/// Counts the letters that errors lose or add. Spaces and fillers are not letters that a reader misses.
+#[derive(Default)]
+pub(super) struct Letters {
+    said: Vec<char>,
+    written: Vec<char>,
+}
+
+impl Letters {
+    pub(super) fn changed(&mut self, aligned: &Aligned, vocabulary: &Vocabulary) -> usize {
+        let mut changed = 0;
+        for run in aligned.runs() {
+            for (step, number) in aligned.steps_of(&run).zip(1..) {
+                self.push(aligned, step, vocabulary);
+                if number % STEPS_AT_ONCE == 0 || number == run.steps.len() {
+                    let errors = (number - 1) % STEPS_AT_ONCE + 1;
+                    changed += lost_and_added(&self.said, &self.written).min(errors * MAX_LETTERS_PER_ERROR);
+                    self.said.clear();
+                    self.written.clear();
+                }
+            }
+        }
+        changed
+    }
+
+    fn push(&mut self, aligned: &Aligned, step: At, vocabulary: &Vocabulary) {
+        let said = (&mut self.said, &aligned.reference, step.reference());
+        for (letters, tokens, at) in [said, (&mut self.written, &aligned.hypothesis, step.hypothesis())] {
+            if let Some(at) = at.filter(|&at| tokens.places[at].kind != Kind::Filler) {
+                letters.extend(vocabulary.text(tokens.ids[at]).chars().filter(|&letter| letter != ' '));
+            }
+        }
+    }
+}
+
+/// The letters outside the longest subsequence that both have.
+fn lost_and_added(one: &[char], other: &[char]) -> usize {
+    let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let [one, other] = [one, other].map(|letters| &letters[start..letters.len() - end]);
+    let mut longest = [0u8; MAX_LETTERS_COMPARED];
+    let mut shared = 0;
+    for letter in one.iter().take(MAX_LETTERS_COMPARED) {
+        let mut diagonal = 0;
+        shared = 0;
+        for (above, other) in longest.iter_mut().zip(other) {
+            shared = shared.max(*above).max(diagonal + u8::from(letter == other));
+            diagonal = std::mem::replace(above, shared);
+        }
+    }
+    one.len() + other.len() - 2 * usize::from(shared)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn letters_outside_the_shared_ones_count() {
+        let count =
+            |one: &str, other: &str| lost_and_added(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()));
+        let cases = [
+            ("", "", 0),
+            ("the", "", 3),
+            ("2", "3", 2),
+            ("kitten", "sitting", 5),
+            ("aa", "aaa", 1),
+            ("abcd", "badc", 4),
+        ];
+        for (one, other, expected) in cases {
+            assert_eq!([count(one, other), count(other, one)], [expected; 2], "{one} {other}");
+        }
+    }
+}
