@@ -3,7 +3,8 @@
 python3 scripts/fit_severity.py MISHEARD preferences.tsv [--meaning]
 
 Each row of HATS has a reference, two wrong transcripts, and how many people preferred each. The share who prefer the
-first is taken to be logistic in the difference of the two severities over N. The weights of the kinds are not fitted.
+first is taken to be logistic in the difference of the two severities over N. The weights of the kinds are not fitted,
+and set the scale. What a critical kind adds to its weight is a choice, so it is left out of the fit and not of the test.
 The result is the factor by which POINTS_PER_LETTER in analysis/severity.rs and POINTS in analysis/meaning.rs should
 change, which is near 1 for the values in use. Letters are fitted first, since they serve without a model too.
 """
@@ -26,6 +27,7 @@ NEWTON_STEPS = 8
 class Choice(NamedTuple):
     """Each part is the second transcript's less the first's, over N."""
 
+    weights: float
     kinds: float
     letters: float
     meaning: float
@@ -47,7 +49,7 @@ def choices(misheard: str, table: Path, meaning: bool) -> list[Choice]:
             for part in ("letters", "meaning")
         )
         parts = (part / first["ref_len"] for part in (total - letters - sense, letters, sense))
-        found.append(Choice._make([*parts, votes[0] / sum(votes)]))
+        found.append(Choice._make([second["weighted_rate"] - first["weighted_rate"], *parts, votes[0] / sum(votes)]))
     return found
 
 
@@ -70,10 +72,10 @@ def relative_weight(samples: list[tuple[float, float, float]]) -> float:
 
 
 def fit(rows: list[Choice]) -> tuple[float, float]:
-    letters = relative_weight([(row.kinds, row.letters, row.share_for_first) for row in rows])
+    letters = relative_weight([(row.weights, row.letters, row.share_for_first) for row in rows])
     if not any(row.meaning for row in rows):
         return letters, 0.0
-    return letters, relative_weight([(r.kinds + letters * r.letters, r.meaning, r.share_for_first) for r in rows])
+    return letters, relative_weight([(r.weights + letters * r.letters, r.meaning, r.share_for_first) for r in rows])
 
 
 def agreed(rows: list[Choice], letters: float, meaning: float) -> int:
