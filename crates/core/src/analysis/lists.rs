@@ -90,6 +90,8 @@ pub(super) struct WordRules {
     pub not_names: Words,
     /// Words after which a name follows.
     pub titles: Words,
+    /// Words after which "one" is a pronoun.
+    pub before_pronoun: Words,
     pub opposites: Words,
     pub not_opposites: Words,
     /// Prefixes that negate any word.

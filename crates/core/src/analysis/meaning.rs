@@ -10,7 +10,7 @@ use crate::compare::Aligned;
 use crate::text::{Tokens, Vocabulary};
 use crate::{Kind, Op, is_unspaced};
 
-const POINTS: f64 = 3.0;
+const POINTS: f64 = 2.8;
 /// A longer row is cut into passages, since such models read little at once and average an error away in much.
 const MAX_PASSAGE_WORDS: usize = 40;
 const MAX_PASSAGE_LETTERS: usize = 120;

@@ -130,6 +130,7 @@ impl<'a> Analyser<'a> {
             vocabulary,
         );
         names::mark_months(&mut aligned.hypothesis, &rules.language, vocabulary);
+        self.names.mark_pronouns(&mut aligned.hypothesis, vocabulary);
         self.terms.mark(&mut aligned.reference);
         self.terms.mark(&mut aligned.hypothesis);
         self.own.mark([&aligned.reference, &aligned.hypothesis]);

@@ -57,6 +57,20 @@ impl NameList {
         *self.standings[id as usize].insert(standing)
     }
 
+    /// The "one" of "no one" and "this one" counts nothing.
+    pub(super) fn mark_pronouns(&self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
+        for at in 1..tokens.len() {
+            let place = tokens.places[at];
+            if place.kind == Kind::Number
+                && place.span().len() == "one".len()
+                && matches!(vocabulary.text(tokens.ids[at]), "1" | "one")
+                && self.rules.before_pronoun.has(vocabulary.text(tokens.ids[at - 1]))
+            {
+                tokens.places[at].kind = Kind::Function;
+            }
+        }
+    }
+
     fn mark(&mut self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
         let mut follows_title = false;
         for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {
@@ -107,6 +121,7 @@ pub(super) fn mark_reference(
         list.mark(tokens, vocabulary);
     }
     mark_months(tokens, language, vocabulary);
+    list.mark_pronouns(tokens, vocabulary);
     if !transcript.words.is_empty() {
         // A tag covers "the third quarter", of which "the" stays a function word.
         for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {

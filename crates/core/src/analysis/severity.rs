@@ -14,7 +14,7 @@ use crate::{ErrorKind, Kind, is_default};
 
 /// Chosen, and not fitted: with the usual weights it puts one critical error above any one error that is not.
 const CRITICAL_FACTOR: u64 = 4;
-const POINTS_PER_LETTER: f64 = 0.65;
+const POINTS_PER_LETTER: f64 = 0.6;
 const MAX_LETTERS_PER_ERROR: usize = 10;
 /// Adjacent errors are compared this many at a time, which bounds the work on unrelated text.
 const STEPS_AT_ONCE: usize = 8;

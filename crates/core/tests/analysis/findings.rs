@@ -26,7 +26,7 @@ fn rows(length: usize, plant: impl Fn(&mut Words, &mut Words, &mut Random)) -> V
     let random = &mut Random::seed_from_u64(3);
     let row = |_| {
         let mut said = Vec::from_iter((0..length).map(|_| word(random)));
-        let [mut first, second] = [200, 60].map(|words_per_error| {
+        let [mut first, second] = [200, 25].map(|words_per_error| {
             let mut written = said.clone();
             each(&mut written, |same| match random.random_range(0..3 * words_per_error) {
                 0 => vec![],

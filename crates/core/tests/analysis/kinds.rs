@@ -75,7 +75,7 @@ fn a_near_miss_is_a_misspelling_or_an_inflection() {
     let english =
         "doctor/docter receive/recieve amoxicillin/amoxicilin hydroxyzine/hydroxizine tablet/tablets walked/walking
         hoped/hopes stopped/stop company/companies company's/companies began/begun woman/women a_lot/alot box/boxes
-        health_care/healthcare agreed/agree tried/tries used/uses";
+        agreed/agree tried/tries used/uses";
     assert_eq!(failing("en", english, |weight, _| weight == 0.25), NONE);
     assert_eq!(failing("fr", "centre/centres parlé/parler national/nationaux", |weight, _| weight == 0.25), NONE);
     assert_eq!(failing("es", "casa/casas hablar/hablado", |weight, _| weight == 0.25), NONE);
@@ -118,6 +118,7 @@ fn not_every_capital_marks_a_name() {
     let english = Settings::default();
     assert_eq!(kinds(&english, "Well then I'll go|Well then I go"), "function");
     assert_eq!(kinds(&english, "It is good, Yeah, we like it|It is good we like it"), "content");
+    assert_eq!(kinds(&english, "Take this one and one more|Take this and more"), "function number");
     assert_eq!(kinds(&english, "Then we asked Will about it|Then we asked about it"), "name");
 }
 

@@ -101,9 +101,12 @@ fn the_model_reads_each_normalised_text_once() {
 
 #[test]
 fn of_a_long_row_the_model_reads_only_the_passages_with_errors() {
-    let said = Vec::from_iter((0..400).map(|at| format!("w{at}"))).join(" ");
-    let row = format!("{said}|{} end", said.replace("w45 ", ""));
+    let said = Vec::from_iter(
+        (0..400u32).map(|at| format!("x{}{}x", char::from(b'a' + (at / 20) as u8), char::from(b'a' + (at % 20) as u8))),
+    )
+    .join(" ");
+    let row = format!("{said}|{} end", said.replace("xcfx ", ""));
     let texts = meaning(Settings::default(), &row).0;
     let shapes = Vec::from_iter(texts.iter().map(|text| (&text[..4], text.split(' ').count())));
-    assert_eq!(shapes, [("w40 ", 40), ("w40 ", 39), ("w360", 40), ("w360", 41)]);
+    assert_eq!(shapes, [("xcax", 40), ("xcax", 39), ("xsax", 40), ("xsax", 41)]);
 }

@@ -95,12 +95,15 @@ impl Patterns {
         let deletions = self.errors(Signal::Deletions);
         let insertions = self.errors(Signal::Insertions);
         let enough = errors >= MIN_ERRORS;
+        // Twice as many as the other sort, and two standard deviations from an even split.
+        let outnumbers =
+            |other: u64| errors >= 2 * other && (errors - other) as f64 >= 2.0 * ((errors + other) as f64).sqrt();
         match signal {
             Signal::EdgeDeletions => self.loses_edges(),
-            Signal::Deletions => enough && !self.loses_edges() && share >= 0.4 && deletions >= 2 * insertions,
+            Signal::Deletions => enough && !self.loses_edges() && share >= 0.4 && outnumbers(insertions),
             Signal::TextOnSilence => errors > 0,
             Signal::Loops => errors > MIN_REPEATS as u64 && share >= 0.01,
-            Signal::Insertions => enough && share >= 0.35 && insertions >= 2 * deletions,
+            Signal::Insertions => enough && share >= 0.35 && outnumbers(deletions),
             Signal::Substitutions => enough && share >= 0.6,
             Signal::EmptyOutputs | Signal::OtherScript => enough && share >= 0.05,
             Signal::SpokenPunctuation => enough && share >= 0.05 && self.singles_out(Switch::SpokenPunctuation),
