@@ -14,7 +14,7 @@ MIN_SHARE = 0.95
 MIN_LANGUAGES = 30
 # Each must reach the share. num2words' other languages have no rules here, or it misspells most of their numbers.
 LANGUAGES = """
-    ar be ca cs da de en eo es fa fi fr fr_BE fr_CH he hu id is it ja kz ko lt lv nl no pl pt pt_BR ro ru sk sl sr sv
+    ar be bn ca cs da de en eo es fa fi fr fr_BE fr_CH he hu id is it ja kz ko lt lv nl no pl pt pt_BR ro ru sk sl sr sv
     th tr uk vi
 """.split()  # noqa: SIM905
 ORDINAL_FORMS = {

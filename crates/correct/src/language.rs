@@ -6,15 +6,15 @@ use foldhash::HashMap;
 
 use crate::sound::{self, Rules};
 
-/// The tags of each language, its word list and its sound rules.
+/// The code of each language, its word list and its sound rules.
 const KNOWN: [(&str, &str, &str); 7] = [
-    ("en eng english", include_str!("../data/en.txt"), sound::ENGLISH),
-    ("de deu ger german", include_str!("../data/de.txt"), sound::GERMAN),
-    ("es spa spanish", include_str!("../data/es.txt"), sound::SPANISH),
-    ("fr fra fre french", include_str!("../data/fr.txt"), sound::FRENCH),
-    ("it ita italian", include_str!("../data/it.txt"), sound::ITALIAN),
-    ("nl nld dut dutch", include_str!("../data/nl.txt"), sound::DUTCH),
-    ("pt por portuguese", include_str!("../data/pt.txt"), sound::PORTUGUESE),
+    ("en", include_str!("../data/en.txt"), sound::ENGLISH),
+    ("de", include_str!("../data/de.txt"), sound::GERMAN),
+    ("es", include_str!("../data/es.txt"), sound::SPANISH),
+    ("fr", include_str!("../data/fr.txt"), sound::FRENCH),
+    ("it", include_str!("../data/it.txt"), sound::ITALIAN),
+    ("nl", include_str!("../data/nl.txt"), sound::DUTCH),
+    ("pt", include_str!("../data/pt.txt"), sound::PORTUGUESE),
 ];
 /// English words that are far more common in speech than in writing, which shortens them.
 const SPELT_OUT: [(&str, &str); 2] = [("mister", "mr"), ("missus", "mrs")];
@@ -43,8 +43,8 @@ impl Language {
     /// English where there is no tag, as in scoring.
     pub fn of(tag: Option<&str>) -> &'static Self {
         static LOADED: [OnceLock<Language>; KNOWN.len() + 1] = [const { OnceLock::new() }; KNOWN.len() + 1];
-        let primary = tag.unwrap_or("en").trim().split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
-        let position = KNOWN.iter().position(|known| known.0.split(' ').any(|tag| tag == primary));
+        let tag = misheard_core::language_tag(tag.unwrap_or("en"));
+        let position = KNOWN.iter().position(|known| tag.split('-').next() == Some(known.0));
         LOADED[position.unwrap_or(KNOWN.len())].get_or_init(|| {
             let (_, list, rules) = position.map_or(("", "", ""), |position| KNOWN[position]);
             let mut frequencies = HashMap::default();

@@ -114,7 +114,7 @@ impl Language {
             entries.flat_map(|(&kind, words)| words.split_whitespace().map(move |word| (word.to_owned(), kind)));
         let mut kinds: HashMap<_, _> = kinds.collect();
         add_other_forms(&mut kinds, &letters, &file.date_endings);
-        let numerals = file.numerals.map(|numerals| Arc::new(numerals.with_digits(in_digits)));
+        let numerals = file.numerals.map(|numerals| Arc::new(numerals.of_language(label, in_digits)));
         Ok(Self {
             code: code.to_owned(),
             label: label.to_owned(),

@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 
 use super::letters::{Letters, restore_final_sigma};
+use super::shared::Shared;
 
 macro_rules! files {
     ($folder:literal: $($code:literal)*) => {
@@ -41,17 +42,23 @@ pub(super) fn sources(code: &str) -> Vec<&'static str> {
 
 /// Where both files have a list, the first's entries come first. Any other value of the first wins.
 pub(super) fn read<T: DeserializeOwned>(code: &str, letters: &Letters) -> T {
+    static MERGED: Shared<Table> = Shared::new();
     let sources = sources(code);
     // Most runs are in English, and start sooner without the merging.
-    if code == "en" {
-        return toml::from_str(sources[0]).expect(CHECKED);
+    if code == "en" || sources.is_empty() {
+        return toml::from_str(sources.first().unwrap_or(&"")).expect(CHECKED);
     }
+    let merged = MERGED.get(&format!("{code} {}", letters.code), || merged(&sources, letters));
+    Table::clone(&merged).try_into().expect(CHECKED)
+}
+
+fn merged(sources: &[&str], letters: &Letters) -> Table {
     let mut merged = Table::new();
     sources.iter().for_each(|source| merge(&mut merged, source.parse().expect(CHECKED)));
     for name in ["same", "numbers", "numerals", "joins"] {
         merged.get_mut(name).into_iter().for_each(|value| fold(value, letters));
     }
-    merged.try_into().expect(CHECKED)
+    merged
 }
 
 fn merge(first: &mut Table, second: Table) {

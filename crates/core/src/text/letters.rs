@@ -1,19 +1,21 @@
 //! Letters with two encodings, and marks that writers may leave out. `data/letters.tsv` lists them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
-pub(super) const TABLE: &str = include_str!("../../data/letters.tsv");
+use super::shared::Shared;
+
+const TABLE: &str = include_str!("../../data/letters.tsv");
 
 /// By first letter: what to find and what to put in its place, longest first.
 type Folds = HashMap<char, Vec<(String, String)>>;
 
 pub(crate) struct Letters {
-    code: String,
+    pub(super) code: String,
     /// Built for the first word that is not ASCII.
-    folds: OnceLock<Folds>,
+    folds: OnceLock<Arc<Folds>>,
 }
 
 impl Letters {
@@ -23,7 +25,12 @@ impl Letters {
 
     /// `text` with each fold of the language made, until none is left to make.
     pub(super) fn fold(&self, text: &str) -> String {
-        let folds = self.folds.get_or_init(|| folds_of(&self.code));
+        static BUILT: Shared<Folds> = Shared::new();
+        let folds = self.folds.get_or_init(|| {
+            let is_listed = rows().any(|(languages, _)| languages.split(' ').any(|code| code == self.code));
+            let code = if is_listed { &self.code } else { "*" };
+            BUILT.get(code, || folds_of(code))
+        });
         let mut text = text.to_owned();
         while let Some(folded) = fold_once(&text, folds) {
             text = ComposingNormalizer::new_nfc().normalize(&folded).into_owned();
@@ -45,11 +52,14 @@ fn fold_once(text: &str, folds: &Folds) -> Option<String> {
     (done > 0).then(|| folded + &text[done..])
 }
 
+/// The languages and the pairs of each line.
+fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
+    TABLE.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'))
+}
+
 fn folds_of(code: &str) -> Folds {
     let mut folds = Folds::default();
-    for (languages, pairs) in
-        TABLE.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('\t'))
-    {
+    for (languages, pairs) in rows() {
         if !languages.split(' ').any(|language| language == "*" || language == code) {
             continue;
         }
@@ -107,8 +117,7 @@ mod tests {
     /// A fold that undid another would never end, and one that is not NFC would never match.
     #[test]
     fn every_fold_ends_in_its_own_result() {
-        let codes = TABLE.lines().filter_map(|line| line.split_once('\t')).flat_map(|line| line.0.split(' '));
-        for code in codes {
+        for code in std::collections::BTreeSet::from_iter(rows().flat_map(|row| row.0.split(' '))) {
             let folds = folds_of(code);
             for (from, to) in folds.values().flatten() {
                 assert!(ComposingNormalizer::new_nfc().is_normalized(from), "{code}: {from:?}");

@@ -18,6 +18,7 @@ mod properties;
 mod readings;
 mod rules;
 mod scripts;
+mod shared;
 mod short_words;
 mod signs;
 mod standard;

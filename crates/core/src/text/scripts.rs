@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-pub(super) const SIMPLIFIED_TABLE: &str = include_str!("../../data/unicode/simplified.txt");
+const SIMPLIFIED_TABLE: &str = include_str!("../../data/unicode/simplified.txt");
 
 static SIMPLIFIED: LazyLock<HashMap<char, &str>> = LazyLock::new(|| {
     let pair = |line: &'static str| line.chars().next().map(|first| (first, &line[first.len_utf8()..]));

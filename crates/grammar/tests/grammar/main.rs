@@ -3,6 +3,7 @@
 mod drone;
 mod hassil;
 mod nearest;
+mod numbers;
 mod refusals;
 mod syntax;
 mod threshold;

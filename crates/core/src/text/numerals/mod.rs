@@ -6,11 +6,12 @@ mod respelling;
 mod rule;
 
 use std::cmp::Reverse;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashMap;
 use serde::Deserialize;
 
+use super::shared::Shared;
 use super::{Marks, Rules, Tokens, Vocabulary};
 use grammar::{Grammar, MAX_NUMBER_BYTES, Reading};
 use respelling::Respelling;
@@ -40,7 +41,9 @@ pub(crate) struct Numerals {
     #[serde(skip)]
     in_digits: bool,
     #[serde(skip)]
-    grammar: OnceLock<Grammar>,
+    label: String,
+    #[serde(skip)]
+    grammar: OnceLock<Arc<Grammar>>,
 }
 
 /// A number in words at the start of some text.
@@ -66,15 +69,16 @@ const FIRST_WORDS: usize = 3;
 const MAX_INFLECTED_VALUE: u64 = 1000;
 
 impl Numerals {
-    pub(super) fn with_digits(self, in_digits: bool) -> Self {
-        Self { in_digits, ..self }
+    pub(super) fn of_language(self, label: &str, in_digits: bool) -> Self {
+        Self { label: label.to_owned(), in_digits, ..self }
     }
 
     /// Built on first use, so that a text without number words never pays for it.
     fn grammar(&self) -> &Grammar {
+        static BUILT: Shared<Grammar> = Shared::new();
         self.grammar.get_or_init(|| {
             let spaces_anywhere = self.respelling.as_ref().is_some_and(|respelling| !respelling.has_words());
-            Grammar::new(self.rules.lines().chain(self.more_rules.lines()), spaces_anywhere)
+            BUILT.get(&self.label, || Grammar::new(self.rules.lines().chain(self.more_rules.lines()), spaces_anywhere))
         })
     }
 
