@@ -48,8 +48,8 @@ impl Suggester for Context {
 /// English, of any country. A tag that goes on to name a dialect, as `en-scotland` does, is like `pcm`: the model
 /// would take its grammar for mistakes.
 pub fn applies_to(language_tag: &str) -> bool {
-    let tag = language_tag.to_ascii_lowercase();
-    let mut parts = tag.split(['-', '_']);
+    let tag = misheard_core::language_tag(language_tag).to_ascii_lowercase();
+    let mut parts = tag.split('-');
     let is_region_or_script = |part: &str| part.len() == 2 || part == "latn" || part.parse::<u16>().is_ok();
-    matches!(parts.next(), Some("en" | "eng" | "english")) && parts.all(is_region_or_script)
+    parts.next() == Some("en") && parts.all(is_region_or_script)
 }

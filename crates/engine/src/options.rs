@@ -104,7 +104,12 @@ impl EngineOptions {
     /// The option wins over a row's own language, and `auto` in either asks for detection.
     pub fn request(&self, language_of_row: Option<&String>, terms: Vec<String>) -> Request {
         let language = self.lang.as_ref().or(language_of_row).filter(|tag| !tag.eq_ignore_ascii_case("auto"));
-        Request { language: language.cloned(), terms, prompt: self.prompt.clone() }
+        // A name becomes a tag. A code stays as given, since the user's own program may want just that one.
+        let is_code =
+            |given: &str| given.split(['-', '_']).next().is_some_and(|code| code.len() <= 3 && code.is_ascii());
+        let language =
+            language.map(|given| if is_code(given) { given.clone() } else { misheard_core::language_tag(given) });
+        Request { language, terms, prompt: self.prompt.clone() }
     }
 
     pub(crate) fn voice(&self) -> Result<VoiceSettings, Error> {

@@ -3,10 +3,8 @@
 use crate::{Error, Request};
 
 /// A BCP 47 language, and the code that a model may know it by instead.
-const SYNONYMS: [(&str, &str); 6] = [
-    ("cmn", "zh"),
+const SYNONYMS: [(&str, &str); 4] = [
     ("fil", "tl"),
-    ("iw", "he"),
     ("jv", "jw"),
     ("nb", "no"),
     // Nigerian Pidgin, which misheard scores, is written as the nearest that models know.
@@ -51,9 +49,12 @@ impl Abilities {
         Error::Unsupported { model: self.name.clone(), option }
     }
 
-    /// The recogniser's own code for a BCP 47 tag.
+    /// The recogniser's own code for a BCP 47 tag or a language's name.
     pub fn language(&self, tag: &str) -> Result<String, Error> {
-        let primary = tag.split(['-', '_']).next().unwrap_or(tag).trim().to_lowercase();
+        let primary_of = |tag: &str| tag.split(['-', '_']).next().unwrap_or(tag).trim().to_lowercase();
+        let given = primary_of(tag);
+        let primary =
+            if self.languages.contains(&given) { given } else { primary_of(&misheard_core::language_tag(tag)) };
         if self.languages.is_empty() || self.languages.contains(&primary) {
             return Ok(primary);
         }

@@ -123,7 +123,8 @@ impl Server {
     fn ask(&self, file: &[u8], request: &Request, asks_leave: bool) -> Result<(Reply, Retry), ureq::Error> {
         let ServerSettings { model, prompt, timestamps, .. } = &self.settings;
         // The route takes ISO 639-1, with no region.
-        let language = request.language.as_deref().and_then(|tag| tag.split(['-', '_']).next()).map(str::to_lowercase);
+        let tag = request.language.as_deref().map(misheard_core::language_tag);
+        let language = tag.as_deref().and_then(|tag| tag.split('-').next()).map(str::to_owned);
         let fields = [
             ("model", Some(model.as_str())),
             ("language", language.as_deref()),

@@ -14,9 +14,9 @@ macro_rules! files {
 
 /// Written for this project.
 const OWN: &[(&str, &str)] = files!("languages":
-    "af" "am" "ar" "az" "be" "bg" "bn" "bs" "ca" "cs" "da" "de" "el" "en" "eo" "es" "fa" "fil" "fr" "gl" "gu" "ha"
-    "he" "hi" "hr" "hu" "hy" "id" "is" "it" "ja" "jv" "kk" "km" "ko" "ky" "lt" "lv" "mk" "mr" "my" "nl" "no" "pa"
-    "pcm" "pl" "pt" "ro" "ru" "sk" "sl" "sr" "su" "sv" "sw" "ta" "te" "th" "tr" "uk" "ur" "vi" "yue" "zh"
+    "af" "am" "ar" "az" "be" "bg" "bn" "bs" "ca" "cs" "da" "de" "el" "en" "eo" "es" "fa" "fi" "fil" "fr" "gl" "gu"
+    "ha" "he" "hi" "hr" "hu" "hy" "id" "is" "it" "ja" "jv" "kk" "km" "ko" "ky" "lt" "lv" "mk" "mr" "my" "nl" "no"
+    "pa" "pcm" "pl" "pt" "ro" "ru" "sk" "sl" "sr" "su" "sv" "sw" "ta" "te" "th" "tr" "uk" "ur" "vi" "yue" "zh"
 );
 /// Made from Unicode CLDR.
 const CLDR: &[(&str, &str)] = files!("unicode/numbers":

@@ -3,6 +3,9 @@
 //! Reading is a chart parse from the left corner: a rule is tried only once its first part has been found, so the
 //! work depends on the text and not on how many rules there are.
 
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
 
 use super::rule::{self, Part, Rule, SetId, SetNames};
@@ -19,6 +22,10 @@ pub(super) struct Grammar {
     by_set: Vec<Vec<u32>>,
     /// The rules that spell a value as nothing.
     empty: Vec<u32>,
+    /// By first letter: the texts that may start a word. Any other word ends a number unread.
+    openings: HashMap<char, Vec<Box<str>>>,
+    /// The parse of each of those texts by itself, once asked for. Most numbers are one such word.
+    single_words: HashMap<Box<str>, OnceLock<Parse>>,
     /// Whether a space may stand between any two parts, as in segmented Chinese.
     spaces_anywhere: bool,
 }
@@ -35,6 +42,7 @@ pub(super) struct Reading {
     spaced: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Parse {
     /// The numbers that the text starts with.
     pub readings: Vec<Reading>,
@@ -59,7 +67,23 @@ impl Grammar {
             }
             .push(index);
         }
-        Self { names, rules, by_letter, by_set, empty, spaces_anywhere }
+        let mut openings: HashMap<char, Vec<Box<str>>> = HashMap::default();
+        let mut single_words = HashMap::default();
+        for (at, item) in rules.iter().flat_map(|rule| rule.items.iter().enumerate()) {
+            if let Part::Text(text) = &item.part
+                && let Some(first) = text.chars().next().filter(|_| at == 0 || item.spaced)
+                && single_words.insert(text.clone(), OnceLock::new()).is_none()
+            {
+                openings.entry(first).or_default().push(text.clone());
+            }
+        }
+        Self { names, rules, by_letter, by_set, empty, openings, single_words, spaces_anywhere }
+    }
+
+    /// Whether `word` may be a later word of a number.
+    pub(super) fn may_continue(&self, word: &str) -> bool {
+        let openings = word.chars().next().and_then(|first| self.openings.get(&first));
+        openings.is_some_and(|openings| openings.iter().any(|opening| word.starts_with(&**opening)))
     }
 
     /// Whether some rule starts as `text` does. A quick way to rule a text out.
@@ -81,7 +105,14 @@ impl Grammar {
     }
 
     /// `text` has one space between words.
-    pub(super) fn parse(&self, text: &str) -> Parse {
+    pub(super) fn parse(&self, text: &str) -> Cow<'_, Parse> {
+        match self.single_words.get(text) {
+            Some(known) => Cow::Borrowed(known.get_or_init(|| self.parse_anew(text))),
+            None => Cow::Owned(self.parse_anew(text)),
+        }
+    }
+
+    fn parse_anew(&self, text: &str) -> Parse {
         let text = &text[..text.floor_char_boundary(MAX_NUMBER_BYTES)];
         let mut chart = Chart { grammar: self, text, readings: Vec::new(), visited: Vec::new(), ran_out: false };
         if self.may_start(text) {
@@ -258,7 +289,8 @@ _th 0 th
 _th 1-99  and =n=th";
 
     fn whole(text: &str) -> Vec<(u64, bool)> {
-        let parse = Grammar::new(RULES.lines(), false).parse(text);
+        let grammar = Grammar::new(RULES.lines(), false);
+        let parse = grammar.parse(text);
         let readings = parse.readings.iter().filter(|reading| reading.end == text.len());
         readings.map(|reading| (reading.value, reading.inflected)).collect()
     }

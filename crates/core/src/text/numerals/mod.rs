@@ -5,6 +5,7 @@ mod idioms;
 mod respelling;
 mod rule;
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock};
 
@@ -89,17 +90,18 @@ impl Numerals {
 
     /// The numbers that `words` start with: longest first, then cardinals, then dictionary forms.
     fn all<'a>(&self, words: impl Iterator<Item = &'a str>) -> Vec<Spelt<'_>> {
-        let mut words = words.peekable();
+        let grammar = self.grammar();
+        let words = words.map(without_final_sigma).enumerate();
+        let mut words = words.take_while(|(at, word)| *at == 0 || grammar.may_continue(word)).fuse().peekable();
         let mut text = String::with_capacity(64);
         let mut ends = Vec::new();
         let parse = loop {
-            for word in words.by_ref().take(FIRST_WORDS.max(2 * ends.len())) {
-                text.extend((!text.is_empty()).then_some(' '));
-                // A Greek rule cannot know whether its sigma will end the word.
-                text.extend(word.chars().map(|c| if c == 'ς' { 'σ' } else { c }));
+            for (at, word) in words.by_ref().take(FIRST_WORDS.max(2 * ends.len())) {
+                text.extend((at > 0).then_some(' '));
+                text += &word;
                 ends.push(text.len());
             }
-            let parse = self.grammar().parse(&text);
+            let parse = grammar.parse(&text);
             if !parse.ran_out || words.peek().is_none() || text.len() > MAX_NUMBER_BYTES {
                 break parse;
             }
@@ -140,7 +142,7 @@ impl Numerals {
         if let Some(respelling) = &self.respelling {
             return respelling.may_hold_number(word, self.grammar());
         }
-        let parse = self.grammar().parse(&word.replace('ς', "σ"));
+        let parse = self.grammar().parse(&without_final_sigma(word));
         parse.ran_out
             || parse.readings.iter().any(|reading| reading.end == word.len())
             || self.halves.as_ref().is_some_and(|halves| halves.before == word)
@@ -164,6 +166,11 @@ impl Numerals {
         let is_inflected = spelt.inflected && spelt.value <= MAX_INFLECTED_VALUE;
         spelt.length == 1 && (is_inflected || self.is_ambiguous(first_word)) && !self.in_digits
     }
+}
+
+/// A Greek rule cannot know whether its sigma will end the word.
+fn without_final_sigma(word: &str) -> Cow<'_, str> {
+    word.strip_suffix('ς').map_or(word.into(), |stem| format!("{stem}σ").into())
 }
 
 /// Rewrites what the phrases of `numbers` do not know. It runs before them.
@@ -200,9 +207,9 @@ mod tests {
             for value in (0..130).chain((1..60).map(|step| step * step * step * 47 % 100_000)) {
                 let mut text = String::new();
                 grammar.spell(cardinals, value, &mut text).unwrap_or_else(|| panic!("{code} {value}"));
-                let readings = grammar.parse(&text).readings;
-                let is_it = |reading: &&super::Reading| reading.end == text.len() && reading.value == value;
-                assert!(readings.iter().any(|reading| is_it(&reading)), "{code} {value} {text}");
+                let readings = grammar.parse(&text).into_owned().readings;
+                let is_it = |reading: &super::Reading| reading.end == text.len() && reading.value == value;
+                assert!(readings.iter().any(is_it), "{code} {value} {text}");
             }
             languages += 1;
         }

@@ -274,8 +274,11 @@ impl Reader<'_> {
 
     fn cardinal(&self, at: usize) -> Option<Figure> {
         let grammar = self.numerals.grammar();
+        if !grammar.may_start(&self.text[at..]) {
+            return None;
+        }
         let native = grammar.names.find("counted");
-        let mut readings = grammar.parse(&self.text[at..]).readings;
+        let mut readings = grammar.parse(&self.text[at..]).into_owned().readings;
         readings.retain(|reading| {
             let end = at + reading.end;
             let is_native = Some(reading.set) == native;
