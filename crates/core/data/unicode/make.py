@@ -16,10 +16,10 @@ import rbnf
 
 HERE = Path(__file__).parent
 PACKAGES = Path(sys.argv[1])
-# Lao is left out, since its rules spell Thai.
+# Lao is left out, since its rules spell Thai. Irish and Maltese are, since theirs do not read back.
 LANGUAGES = """
-    af am ar az be bg bs ca cs cy da de el eo es et fa fi fil fo fr ga gu he hi hr hu hy id is it ja ka kk km ko ky lb
-    lt lv mk ms mt my ne nl nn no pl pt ro ru sk sl sq sr su sv sw ta th tr uk vi yue zh
+    af am ar az be bg bs ca cs cy da de el eo es et fa fi fil fo fr gu he hi hr hu hy id is it ja ka kk km ko ky lb
+    lt lv mk ms my ne nl nn no pl pt ro ru sk sl sq sr su sv sw ta th tr uk vi yue zh
 """.split()  # noqa: SIM905
 VARIANTS = {
     "de": ["CH"],

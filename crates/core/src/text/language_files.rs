@@ -20,8 +20,8 @@ const OWN: &[(&str, &str)] = files!("languages":
 );
 /// Made from Unicode CLDR.
 const CLDR: &[(&str, &str)] = files!("unicode/numbers":
-    "af" "am" "ar" "az" "be" "bg" "bs" "ca" "cs" "cy" "da" "de" "el" "eo" "es" "et" "fa" "fi" "fil" "fo" "fr" "ga"
-    "gu" "he" "hi" "hr" "hu" "hy" "id" "is" "it" "ja" "ka" "kk" "km" "ko" "ky" "lb" "lt" "lv" "mk" "ms" "mt" "my"
+    "af" "am" "ar" "az" "be" "bg" "bs" "ca" "cs" "cy" "da" "de" "el" "eo" "es" "et" "fa" "fi" "fil" "fo" "fr"
+    "gu" "he" "hi" "hr" "hu" "hy" "id" "is" "it" "ja" "ka" "kk" "km" "ko" "ky" "lb" "lt" "lv" "mk" "ms" "my"
     "ne" "nl" "nn" "no" "pl" "pt" "ro" "ru" "sk" "sl" "sq" "sr" "su" "sv" "sw" "ta" "th" "tr" "uk" "vi" "yue" "zh"
 );
 /// Languages that use the files of another.

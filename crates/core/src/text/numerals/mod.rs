@@ -199,6 +199,7 @@ mod tests {
     #[test]
     fn every_number_that_the_rules_spell_reads_back_as_itself() {
         let mut languages = 0;
+        let mut wrong = Vec::new();
         for code in codes() {
             let Some(numerals) = Language::load(code).unwrap().numerals else { continue };
             let grammar = numerals.grammar();
@@ -209,10 +210,11 @@ mod tests {
                 grammar.spell(cardinals, value, &mut text).unwrap_or_else(|| panic!("{code} {value}"));
                 let readings = grammar.parse(&text).into_owned().readings;
                 let is_it = |reading: &super::Reading| reading.end == text.len() && reading.value == value;
-                assert!(readings.iter().any(is_it), "{code} {value} {text}");
+                wrong.extend((!readings.iter().any(is_it)).then(|| format!("{code} {value} {text}")));
             }
             languages += 1;
         }
+        assert_eq!(wrong, [""; 0]);
         assert!(languages >= 60, "{languages}");
     }
 }
