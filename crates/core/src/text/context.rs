@@ -143,7 +143,7 @@ impl Settler<'_> {
         let apostrophe = if clitic.contains('\'') { "" } else { "'" };
         let joined = [raw, apostrophe, clitic].concat();
         let is_negation = || self.rules.language.kinds.get(&joined.to_lowercase()) == Some(&Kind::Negation);
-        let fits = raw.ends_with(char::is_alphanumeric) && (!clitic.ends_with('t') || is_negation());
+        let fits = raw.ends_with(char::is_alphanumeric) && (!clitic.ends_with(['t', 'a']) || is_negation());
         // A host takes one clitic, or a run of them would be read again and again.
         if is_quoted
             || !fits

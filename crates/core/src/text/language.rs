@@ -11,7 +11,7 @@ use super::joins::Joins;
 use super::letters::Letters;
 use super::numbers::{Numbers, NumbersFile};
 use super::numerals::Numerals;
-use super::readings::ReadingsFile;
+use super::readings::ReadingsSource;
 use super::written::Written;
 use super::{language_files, language_tag};
 use crate::{Error, Kind};
@@ -42,7 +42,7 @@ struct File {
     same: HashMap<String, String>,
     numbers: Option<NumbersFile>,
     written: Written,
-    readings: ReadingsFile,
+    english_readings: bool,
     numerals: Option<Numerals>,
     joins: Option<Joins>,
 }
@@ -78,7 +78,7 @@ pub(crate) struct Language {
     pub same: HashMap<String, String>,
     pub numbers: Option<Numbers>,
     pub(super) written: Written,
-    pub(super) readings: ReadingsFile,
+    pub(super) readings: &'static ReadingsSource,
     pub numerals: Option<Arc<Numerals>>,
     pub joins: Option<Joins>,
 }
@@ -109,6 +109,8 @@ impl Language {
             lists.insert(0, std::mem::take(&mut file.kinds));
         }
         sources.extend(file.american_spelling.then_some(SPELLINGS));
+        let readings = ReadingsSource::of(file.english_readings);
+        sources.push(readings.text);
         let entries = lists.iter().flatten();
         let kinds =
             entries.flat_map(|(&kind, words)| words.split_whitespace().map(move |word| (word.to_owned(), kind)));
@@ -135,7 +137,7 @@ impl Language {
             capitalised: file.capitalised,
             same: file.same,
             written: file.written,
-            readings: file.readings,
+            readings,
             numbers: file.numbers.map(|numbers| Numbers::new(numbers, numerals.clone())),
             numerals,
             joins: file.joins,

@@ -76,6 +76,9 @@ impl Numbers {
             return Some(time);
         }
         let negative = !after_number && file.minus.iter().any(|minus| minus == first);
+        if negative && let Some(time) = self.written_time(words.skip(1)) {
+            return Some(Phrase { length: time.length + 1, text: format!("-{}", time.text), ..time });
+        }
         let mut at = usize::from(negative);
         let opener = words.get(at)?;
         let mut unit = self.unit_before(opener);
@@ -335,8 +338,9 @@ impl Numbers {
             .filter(|(hour, minutes)| all_digits(hour) && all_digits(minutes) && minutes.len() == 2)?;
         let (hour @ ..=24, minutes @ ..60) = (hour.parse().ok()?, minutes.parse().ok()?) else { return None };
         let length = 1 + words.one_of(1, &self.file.clock.hour).unwrap_or(0);
-        // Before a unit it is a ratio.
-        self.unit(words, length).is_none().then(|| self.time(words, length, hour, minutes))
+        // Before a unit it is a ratio, and before a point the minutes would take the decimals.
+        let goes_on = self.unit(words, length).is_some() || words.one_of(length, &self.file.point).is_some();
+        (!goes_on).then(|| self.time(words, length, hour, minutes))
     }
 
     /// What follows `hour` at `at` if it makes a time: "o'clock", "pm", "oh five", "Uhr dreißig".

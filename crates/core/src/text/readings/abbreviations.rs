@@ -38,6 +38,12 @@ fn letter_by_letter(spelling: &str, said: Cursor<'_>) -> Option<usize> {
 
 impl Reader<'_> {
     pub(super) fn abbreviation(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
+        // "38°C" is also "thirty eight Celsius".
+        let scale = written.ahead(1);
+        if written.raw().contains('°') && scale.word().len() == 1 && self.is_unit(written) && !self.is_unit(said) {
+            let names = self.readings.entries(scale.word()).filter_map(|entry| said.one_of(&entry.readings));
+            names.for_each(|length| found.add(2, length));
+        }
         for entry in self.readings.entries(written.word()).filter(|entry| entry.position != Position::BeforeSum) {
             let read = entry.readings.iter().filter_map(|reading| said.phrase(reading));
             let spelled = entry.spellings.iter().filter_map(|spelling| letter_by_letter(spelling, said));
@@ -70,7 +76,7 @@ impl Reader<'_> {
                 before.is_figure()
                     || is_per(before)
                     || is_per(after)
-                    || (self.is_unit(before) && at.back(2).is_figure())
+                    || (self.readings.entries(before.word()).next().is_some() && at.back(2).is_figure())
             }
             Position::BeforeFigure | Position::BeforeSum => after.is_figure(),
         }

@@ -64,6 +64,17 @@ impl Reader<'_> {
         }
     }
 
+    /// "Ten k" as the reading of "$10k", which has become 10000.
+    pub(super) fn spelled_scale(&self, spelled: Cursor<'_>, other: Cursor<'_>, found: &mut Found<'_>) {
+        let scale = spelled.ahead(1).word();
+        if let Some(zeros) = self.numbers().and_then(|numbers| numbers.short_scale(scale))
+            && other.count().is_some_and(|count| Some(count) == scaled(spelled.word(), zeros))
+            && was_typed(scale, other)
+        {
+            found.add(2, 1);
+        }
+    }
+
     fn names_unit(&self, said: Cursor<'_>, unit: &str) -> bool {
         let names = self.numbers().and_then(|numbers| numbers.unit_named(unit)).unwrap_or_default();
         said.is_in(names) || self.readings.entries(unit).any(|entry| said.is_in(&entry.readings))
@@ -108,9 +119,7 @@ impl Reader<'_> {
         if !(unit.back(1).shares_raw_with_next() && said.back(1).is_figure() && has_sign(unit) && self.is_unit(unit)) {
             return;
         }
-        let link = |at: Cursor<'_>| {
-            at.one_of(&self.file.range).or_else(|| at.one_of(&self.file.between[1.min(self.file.between.len())..]))
-        };
+        let link = |at: Cursor<'_>| at.one_of(&self.file.range).or_else(|| at.one_of(self.file.between.get(1..)?));
         let own_link = link(unit.ahead(1));
         let end = unit.ahead(1 + own_link.unwrap_or(0));
         let said_end = said.ahead(link(said).unwrap_or(0));

@@ -63,6 +63,13 @@ impl Reader<'_> {
         if let Some(length) = self.read(written.word(), written, said).filter(|_| written.word() != said.word()) {
             found.add(1, length);
         }
+        // "Twenty twenty" has been taken for a year, and is "20/20".
+        if let Some((front, back)) = written.word().split_once(['/', ':']).filter(|parts| parts.0.len() == 2)
+            && said.word().strip_prefix(front) == Some(back)
+            && self.is_paired(said)
+        {
+            found.add(1, 1);
+        }
         for (ending, phrases) in &self.file.endings {
             if let Some(front) = written.word().strip_suffix(ending.as_str()) {
                 let is_said = said.word() == front;
@@ -91,6 +98,7 @@ impl Reader<'_> {
     pub(super) fn read(&self, figure: &str, written: Cursor<'_>, said: Cursor<'_>) -> Option<usize> {
         let mut rest = figure;
         let mut length = 0;
+        let mut is_padded = false;
         if figure.starts_with("0.") && self.piece(said).is_none() && !said.has(Marks::PAUSE) {
             rest = &figure[1..];
         }
@@ -100,12 +108,17 @@ impl Reader<'_> {
             if let Some(piece) = self.piece(at)
                 && let Some(after) = rest.strip_prefix(piece)
             {
-                let is_cut = trailing_digits(done) > 0 && leading_digits(rest) > 0;
+                let is_cut = trailing_digits(done) > 0 && leading_digits(rest) > 0 && !is_padded;
                 if is_cut && !self.may_cut([done, rest], written, at) {
                     return None;
                 }
                 rest = after;
                 length += 1;
+                is_padded = false;
+            } else if first == '0' && figure.contains('/') && trailing_digits(done) == 0 && leading_digits(rest) == 2 {
+                // The zeros of "05/06/2019" need not be said.
+                rest = &rest[1..];
+                is_padded = true;
             } else if first.is_ascii_digit() {
                 return None;
             } else {
@@ -127,7 +140,7 @@ impl Reader<'_> {
         }
         let may_be_silent = match mark {
             // "24/7", but not "1/2".
-            '/' => trailing_digits(done) > 1 || leading_digits(rest) > 1,
+            '/' => done.len() + rest.len() > 2,
             ':' | '\'' | '-' => true,
             // "202.555.0118" is a telephone number, and "3.30 pm" a time.
             '.' if leading_digits(rest) > 2 && written.word().matches('.').count() > 1 => true,
@@ -161,7 +174,8 @@ impl Reader<'_> {
         // "One two" is a range more often than 12, unless it is part of a code.
         if front.len() + leading_digits(rest) == 2 {
             let before = written.back(1);
-            let in_code = before.is_figure()
+            let in_code = self.file.labels.has(before.word())
+                || before.is_figure()
                 || written.ahead(1).is_figure()
                 || before.shares_raw_with_next() && is_letter(before.word());
             return front == "0"

@@ -1,6 +1,7 @@
 //! Punctuation that is read aloud: the "dot" of an address, and the "to" of a range.
 
 use super::cursor::Cursor;
+use super::roman::follows_numeral;
 use super::{Found, Reader};
 use crate::Kind;
 
@@ -31,7 +32,7 @@ impl Reader<'_> {
 
         let is_alone = marks.chars().all(|mark| plain(mark) == first);
         let is_dated = |at| self.kind(at) == Some(Kind::Date) || self.file.months.iter().any(|names| at.is_in(names));
-        let joins_figures = written.is_written() && before.is_written();
+        let joins_figures = (written.is_written() && before.is_written()) || follows_numeral(written);
         // A full stop and a space end a sentence.
         if is_alone && joins_figures && (gap == marks || matches!(first, '-' | '/')) {
             offer(self.file.between_figures.get(&first).map(|names| &names[..]));
@@ -41,6 +42,9 @@ impl Reader<'_> {
             && (joins_figures || (is_dated(written) && (is_dated(before) || before.is_written())))
         {
             offer(Some(&self.file.range));
+            if before.count().is_some_and(|count| written.count() == count.checked_add(1)) {
+                offer(Some(&self.file.or));
+            }
             if let [opener, link] = &self.file.between[..]
                 && (2..=4).any(|step| written.back(step).word() == opener)
             {

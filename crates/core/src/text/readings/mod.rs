@@ -9,6 +9,7 @@ mod amounts;
 mod calendar;
 mod cursor;
 mod digits;
+mod file;
 mod inflections;
 mod letters;
 mod marks;
@@ -18,7 +19,9 @@ mod words;
 
 use cursor::Cursor;
 pub(crate) use cursor::Side;
-pub(super) use table::{Readings, ReadingsFile};
+use file::ReadingsFile;
+pub(super) use file::ReadingsSource;
+pub(super) use table::Readings;
 
 use super::Language;
 use super::numbers::Numbers;
@@ -80,7 +83,7 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub(super) fn new(readings: &'a Readings, language: &'a Language) -> Self {
-        Self { readings, file: &language.readings, language }
+        Self { readings, file: language.readings.file(), language }
     }
 
     fn numbers(&self) -> Option<&'a Numbers> {
@@ -109,7 +112,7 @@ impl<'a> Reader<'a> {
             // "A" and "I" are words, unless another letter stands beside them.
             traits.set(Traits::ALONE, !self.language.kinds.contains_key(word));
         }
-        if word.bytes().any(|byte| byte.is_ascii_digit()) || self.has_variant(word) {
+        if word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'\'') || self.has_variant(word) {
             traits |= Traits::ALONE;
         }
         traits
@@ -142,6 +145,7 @@ impl<'a> Reader<'a> {
                 self.day_in_range(written, said, found);
             } else if own.contains(Traits::FIGURE) {
                 self.spelled_decimal(written, said, found);
+                self.spelled_scale(written, said, found);
             }
             self.roman_numeral(written, said, found);
         }

@@ -32,6 +32,13 @@ fn numeral(mut value: u64) -> String {
     numeral
 }
 
+/// Whether the word is the second numeral of "II-XII" or "III/VI".
+pub(super) fn follows_numeral(at: Cursor<'_>) -> bool {
+    let is_numeral = |word: &str| !word.is_empty() && word.bytes().all(|byte| b"IVX".contains(&byte));
+    let first = at.back(1).raw();
+    is_numeral(first) && is_numeral(at.raw()) && first != at.raw() && matches!(at.gap(), "-" | "–" | "/")
+}
+
 impl Reader<'_> {
     /// "Type II" as "type two", "Henry VIII" as "Henry the eighth", "IIb" as "two b", and "XIXe" as "19e".
     pub(super) fn roman_numeral(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
@@ -63,19 +70,21 @@ impl Reader<'_> {
             !at.raw().is_ascii() || at.raw().bytes().take(numeral.len()).all(|byte| byte.is_ascii_uppercase());
         let is_name = at.has(Marks::CAPITAL) && !in_capitals;
         let is_small = numeral.bytes().all(|letter| b"ivx".contains(&letter));
-        let is_numbered = self.file.numbered.has(before.word()) && !before.has(Marks::PAUSE);
+        let follows = self.file.numbered.has(before.word()) && !before.has(Marks::PAUSE);
+        let is_numbered = follows || follows_numeral(at) || self.file.before_numbered.has(at.ahead(1).word());
+        let is_common = self.file.numerals_in_capitals;
         match numeral {
-            _ if is_name => false,
+            _ if is_name || (is_common && !in_capitals && numeral.len() < 2) => false,
             "i" if at.word() == "i" => is_numbered && !self.may_be_pronoun(at),
             // "Part D" and "size L" are letters.
             _ if is_numbered => {
                 is_small || (numeral.len() > 1 && !numeral.contains(['c', 'd', 'm'])) || numeral.len() > 3
             }
             // Only a numeral has an ending in small letters, as "Ve" and "Ier" have.
-            _ if in_capitals && is_small && at.word() != numeral => self.file.the.is_empty() || numeral.len() > 1,
+            _ if in_capitals && is_small && at.word() != numeral => is_common || numeral.len() > 1,
             _ if numeral.len() == 1 => false,
-            // Elsewhere, centuries and kings are all that these stand for.
-            _ if ALSO_WORDS.contains(&numeral) => in_capitals && numeral != "iv" && self.file.the.is_empty(),
+
+            _ if ALSO_WORDS.contains(&numeral) => in_capitals && numeral != "iv" && is_common,
             _ => (is_small && (in_capitals || at.word() == numeral)) || (in_capitals && numeral.len() > 4),
         }
     }

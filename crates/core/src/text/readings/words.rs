@@ -75,22 +75,21 @@ impl Reader<'_> {
         }
     }
 
-    /// "Don't" as "don t" or "don ' t", which tools that strip punctuation leave.
+    /// "Don't" as "don t", "o'clock" as "o' clock" and "gonna" as "gon na", which other tools' tokenisers leave.
     pub(super) fn parted_clitic(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
         let clitic = said.ahead(1);
-        if clitic.word().len() > 2
-            || !clitic.is_in(&self.language.written.clitics)
-            || written.back(1).shares_raw_with_next()
-        {
+        let is_expanded = written.shares_raw_with_next() && !written.back(1).shares_raw_with_next();
+        if !(is_expanded || written.word().contains('\'')) || written.is_figure() {
             return;
         }
+        let typed = if is_expanded { written.raw() } else { written.word() };
+        let Some((host, rest)) = typed.split_at_checked(said.raw().len()) else { return };
         let is_letter = clitic.is_cased() && clitic.has(Marks::CAPITAL);
-        if let Some((host, ending)) = written.raw().split_once(is_apostrophe)
-            && host.eq_ignore_ascii_case(said.raw())
-            && ending.eq_ignore_ascii_case(clitic.word())
-            && !is_letter
+        if host.eq_ignore_ascii_case(said.raw())
+            && rest.trim_start_matches(is_apostrophe).eq_ignore_ascii_case(clitic.word())
+            && (clitic.gap().contains(is_apostrophe) || (clitic.is_in(&self.language.written.clitics) && !is_letter))
         {
-            found.add(1 + usize::from(written.shares_raw_with_next()), 2);
+            found.add(1 + usize::from(is_expanded), 2);
         }
     }
 
