@@ -7,6 +7,7 @@
 mod analysis;
 pub mod audit;
 pub mod bench;
+mod built_in;
 pub mod commands;
 mod compare;
 mod counter;

@@ -111,7 +111,7 @@ impl WordRules {
     /// Empty for a language that has no file.
     pub(super) fn of(code: &str) -> Self {
         let file = FILES.iter().find(|file| file.0 == code);
-        file.map(|file| toml::from_str(file.1).expect("built-in files are checked by the tests")).unwrap_or_default()
+        file.map(|file| crate::built_in::parse(file.1)).unwrap_or_default()
     }
 }
 

@@ -15,8 +15,7 @@ const WRITTEN_MARKS: [char; 6] = [',', '.', '?', '!', ':', ';'];
 /// How far before its noun an article may stand, as in "a very turbulent period".
 const MAX_NOUN_PHRASE: usize = 3;
 
-static LANGUAGES: LazyLock<HashMap<String, Dictation>> =
-    LazyLock::new(|| toml::from_str(SPOKEN_PUNCTUATION).expect("checked by the tests"));
+static LANGUAGES: LazyLock<HashMap<String, Dictation>> = LazyLock::new(|| crate::built_in::parse(SPOKEN_PUNCTUATION));
 
 /// The data file explains the fields.
 #[derive(Default, Deserialize)]

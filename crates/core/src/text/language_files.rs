@@ -5,6 +5,7 @@ use toml::{Table, Value};
 
 use super::letters::{Letters, restore_final_sigma};
 use super::shared::Shared;
+use crate::built_in::{self, CHECKED};
 
 macro_rules! files {
     ($folder:literal: $($code:literal)*) => {
@@ -27,8 +28,6 @@ const CLDR: &[(&str, &str)] = files!("unicode/numbers":
 /// Languages that use the files of another.
 const BORROWED: [(&str, &str); 4] = [("nb", "no"), ("tl", "fil"), ("cnr", "sr"), ("sh", "sr")];
 
-const CHECKED: &str = "built-in language files are checked by the tests";
-
 #[cfg(test)]
 pub(super) fn codes() -> std::collections::BTreeSet<&'static str> {
     OWN.iter().chain(CLDR).map(|file| file.0).collect()
@@ -46,10 +45,10 @@ pub(super) fn read<T: DeserializeOwned>(code: &str, letters: &Letters) -> T {
     let sources = sources(code);
     // Most runs are in English, and start sooner without the merging.
     if code == "en" || sources.is_empty() {
-        return toml::from_str(sources.first().unwrap_or(&"")).expect(CHECKED);
+        return built_in::parse(sources.first().unwrap_or(&""));
     }
     let merged = MERGED.get(&format!("{code} {}", letters.code), || merged(&sources, letters));
-    Table::clone(&merged).try_into().expect(CHECKED)
+    built_in::from_table(&merged)
 }
 
 fn merged(sources: &[&str], letters: &Letters) -> Table {

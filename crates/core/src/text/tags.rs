@@ -39,7 +39,7 @@ impl Words {
     }
 }
 
-static LISTS: LazyLock<Lists> = LazyLock::new(|| toml::from_str(SOUND_EVENTS).expect("checked by the tests"));
+static LISTS: LazyLock<Lists> = LazyLock::new(|| crate::built_in::parse(SOUND_EVENTS));
 
 /// Anything in `[...]` or `<...>`, and known sound events in other brackets. A bracket that is never closed is text.
 pub(super) fn bracketed(text: &str) -> Vec<Blank> {
