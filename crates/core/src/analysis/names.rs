@@ -131,6 +131,20 @@ pub(super) fn mark_reference(
             }
         }
     }
+    mark_fragments(tokens, &transcript.text);
+}
+
+/// A word that was broken off, as in "dec- decline", is a hesitation.
+fn mark_fragments(tokens: &mut Tokens, text: &str) {
+    for place in tokens.places.iter_mut().filter(|place| matches!(place.kind, Kind::Content | Kind::Name)) {
+        if let Some([b'-', b' ', ..]) = text.as_bytes().get(place.end as usize..) {
+            // "Pre- and postoperative" breaks off a word too, and does not start it again.
+            let initial = |at: u32| text.get(at as usize..)?.chars().next()?.to_lowercase().next();
+            if initial(place.start) == initial(place.end + 2) {
+                place.kind = Kind::Filler;
+            }
+        }
+    }
 }
 
 /// A capital marks a name in mid-sentence. At the start of one it does so only if the word is a

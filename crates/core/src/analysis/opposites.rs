@@ -88,8 +88,11 @@ fn negated<'a>(word: &'a str, rules: &'a WordRules) -> impl Iterator<Item = &'a 
     let is_adjective = |root: &&str| {
         root.len() >= MIN_ADJECTIVE_BYTES && rules.adjective_endings.0.iter().any(|end| root.ends_with(end.as_str()))
     };
+    // So many words start with an "a", such as "awhile" and "atopic".
+    let is_long_enough = move |root: &&str| root.len() > MIN_ADJECTIVE_BYTES || word.strip_prefix('a') != Some(root);
     let any = rules.negating.0.iter().filter_map(root).filter(|root| root.len() >= MIN_ROOT_BYTES);
-    let roots = any.chain(rules.negating_adjectives.0.iter().filter_map(root).filter(is_adjective));
+    let roots =
+        any.chain(rules.negating_adjectives.0.iter().filter_map(root).filter(is_adjective).filter(is_long_enough));
     roots.filter(move |_| !rules.not_negated.has(word))
 }
 

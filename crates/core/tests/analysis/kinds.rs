@@ -65,7 +65,7 @@ fn opposites_are_reversals() {
 fn letters_that_look_like_an_affix_reverse_nothing() {
     let english = "along/long away/way around/round inside/side into/to income/come income/outcome indeed/deed
         discovered/covered display/play until/til unless/less another/other improve/prove inflammable/flammable
-        intend/extend infer/defer here/there arose/rose awaited/waited nonrecurring/non_recurring anew/new";
+        intend/extend infer/defer here/there arose/rose awaited/waited nonrecurring/non_recurring anew/new awhile/while atopic/topic";
     assert_eq!(failing("en", english, |_, is_reversal| !is_reversal), NONE);
     assert_eq!(failing("fr", "information/formation avoir/voir amener/mener", |_, is_reversal| !is_reversal), NONE);
 }
@@ -119,6 +119,7 @@ fn not_every_capital_marks_a_name() {
     assert_eq!(kinds(&english, "Well then I'll go|Well then I go"), "function");
     assert_eq!(kinds(&english, "It is good, Yeah, we like it|It is good we like it"), "content");
     assert_eq!(kinds(&english, "Take this one and one more|Take this and more"), "function number");
+    assert_eq!(kinds(&english, "We saw a Dec- decline|We saw a decline"), "filler");
     assert_eq!(kinds(&english, "Then we asked Will about it|Then we asked about it"), "name");
 }
 
