@@ -169,7 +169,7 @@ proptest! {
     ) {
         let options = Options::default().language(language).normalizer(normalizer).unit(unit);
         let score = misheard::score(&[&one], &[&other], &options).unwrap();
-        let kinds = [Kind::Name, Kind::Number, Kind::Negation, Kind::Date, Kind::Filler, Kind::Function, Kind::Content];
+        let kinds = [Kind::Name, Kind::Number, Kind::Negation, Kind::Date, Kind::Filler, Kind::Function, Kind::Content, Kind::Reversal];
         prop_assert_eq!(kinds.map(|kind| score.errors_of(kind)).iter().sum::<u64>(), score.counts().errors());
         prop_assert_eq!(score.counts().ref_len() as usize, misheard::normalize(&one, &options).unwrap().len());
     }

@@ -1,6 +1,6 @@
-"""Writes the English lists of this folder: python make.py SCOWL_FOLDER WORDNET_FOLDER SPACY_LOOKUPS_WHEEL.
+"""Writes the lists of this folder: python make.py SCOWL WORDNET SPACY_LOOKUPS_WHEEL WORDFREQ_WHEEL (needs msgpack).
 
-Debian's scowl and wordnet-base install the folders as /usr/share/dict/scowl and /usr/share/wordnet.
+Debian's scowl and wordnet-base install the two folders as /usr/share/dict/scowl and /usr/share/wordnet.
 """
 
 import gzip
@@ -12,15 +12,18 @@ import zipfile
 from collections import defaultdict
 from pathlib import Path
 
+import msgpack
+
 HERE = Path(__file__).parent
-SCOWL, WORDNET, SPACY = map(Path, sys.argv[1:])
+SCOWL, WORDNET, SPACY, WORDFREQ = map(Path, sys.argv[1:])
 
 # The share of its uses that must have a capital. A word that is also in the dictionary needs more.
 CAPITALS_OF_A_NAME = 0.7
 CAPITALS_OF_A_NAME_AND_WORD = 0.8
 RAREST_NAME = math.exp(-18)
-# Both are also in analysis/lists.rs.
-FILTER_BITS = 1 << 21
+# In centibels below a frequency of 1: once in ten million words.
+RAREST_FRENCH_WORD = 700
+# As in analysis/lists.rs.
 FILTER_PROBES = 5
 
 
@@ -109,22 +112,33 @@ def irregular_forms() -> list[str]:
     return [" ".join([form, *sorted(found[form])]) for form in sorted(found)]
 
 
-def dictionary() -> bytes:
-    """A Bloom filter. A plural is left to be found by its singular."""
+def english_words() -> set[str]:
     words = {word for word in scowl("words", 80) if word.islower()}
     for part in SYNSETS.values():
         words.update(word.lower() for synset, _ in part.values() for word in synset if is_plain(word))
-    bits = bytearray(FILTER_BITS // 8)
+    return words
+
+
+def french_words() -> set[str]:
+    with zipfile.ZipFile(WORDFREQ) as wheel:
+        bands = msgpack.unpackb(gzip.decompress(wheel.read("wordfreq/data/large_fr.msgpack.gz")))[1:]
+    return {word for band in bands[: RAREST_FRENCH_WORD + 1] for word in band}
+
+
+def bloom_filter(words: set[str], size: int) -> bytes:
+    """Of `size` bits. A plural is left to be found by its singular."""
+    bits = bytearray(size // 8)
     for word in (word for word in words if not (word.endswith("s") and word[:-1] in words)):
         state = 0xCBF29CE484222325
         for byte in word.encode():
             state = (state ^ byte) * 0x100000001B3 % 2**64
         for probe in range(FILTER_PROBES):
-            bit = ((state >> 32) + probe * (state % 2**32 | 1)) % FILTER_BITS
+            bit = ((state >> 32) + probe * (state % 2**32 | 1)) % size
             bits[bit // 8] |= 1 << bit % 8
     return bytes(bits)
 
 
 for name, lines in [("names", names()), ("opposites", opposites()), ("irregular", irregular_forms())]:
     (HERE / f"en-{name}.txt").write_text("".join(f"{line}\n" for line in lines))
-(HERE / "en-dictionary.bin").write_bytes(dictionary())
+(HERE / "en-dictionary.bin").write_bytes(bloom_filter(english_words(), 1 << 21))
+(HERE / "fr-dictionary.bin").write_bytes(bloom_filter(french_words(), 1 << 20))

@@ -23,6 +23,7 @@ pub(super) static ENGLISH_NAMES: SortedLines = SortedLines(data!(include_str, "e
 pub(super) static ENGLISH_OPPOSITES: SortedLines = SortedLines(data!(include_str, "en-opposites.txt"));
 pub(super) static ENGLISH_IRREGULAR: SortedLines = SortedLines(data!(include_str, "en-irregular.txt"));
 static ENGLISH_DICTIONARY: &[u8] = data!(include_bytes, "en-dictionary.bin");
+static FRENCH_DICTIONARY: &[u8] = data!(include_bytes, "fr-dictionary.bin");
 const FILTER_PROBES: u64 = 5;
 
 /// Lines of ASCII words in the order of their first. They are searched where they lie, so a run reads few of the pages.
@@ -47,14 +48,22 @@ impl SortedLines {
     }
 }
 
-/// True also of about one other string in a hundred.
 pub(super) fn is_english_word(word: &str) -> bool {
+    is_in(ENGLISH_DICTIONARY, word)
+}
+
+pub(super) fn is_french_word(word: &str) -> bool {
+    is_in(FRENCH_DICTIONARY, word)
+}
+
+/// True also of about one other string in a hundred.
+fn is_in(filter: &[u8], word: &str) -> bool {
     let is_in_filter = |word: &str| {
         let fnv = |state: u64, byte: u8| (state ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
         let hash = word.bytes().fold(0xCBF2_9CE4_8422_2325, fnv);
         (0..FILTER_PROBES).all(|probe| {
-            let bit = ((hash >> 32) + probe * (hash & 0xFFFF_FFFF | 1)) % (8 * ENGLISH_DICTIONARY.len() as u64);
-            ENGLISH_DICTIONARY[(bit / 8) as usize] >> (bit % 8) & 1 == 1
+            let bit = ((hash >> 32) + probe * (hash & 0xFFFF_FFFF | 1)) % (8 * filter.len() as u64);
+            filter[(bit / 8) as usize] >> (bit % 8) & 1 == 1
         })
     };
     is_in_filter(word) || word.strip_suffix('s').is_some_and(is_in_filter)

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 
 use super::inflection::stems;
-use super::lists::{ENGLISH_IRREGULAR, WordRules, is_english_word};
+use super::lists::{ENGLISH_IRREGULAR, WordRules, is_english_word, is_french_word};
 use super::opposites::Opposites;
 use crate::text::{Language, Rules, Vocabulary};
 
@@ -103,7 +103,9 @@ impl Relations {
 fn is_near_miss(said: &str, written: &str, rules: &WordRules, language: &Language) -> bool {
     let [one, other] = [said, written].map(|word| language.american_spelling(word).unwrap_or(word));
     let other_stems = stems(other, rules);
-    stems(one, rules).iter().any(|stem| other_stems.contains(stem)) || (rules.dictionary && is_misspelling(one, other))
+    stems(one, rules).iter().any(|stem| other_stems.contains(stem))
+        || (rules.dictionary && is_misspelling(one, other))
+        || (language.code == "fr" && is_french_word(one) != is_french_word(other) && is_one_slip(one, other))
 }
 
 /// No dictionary has every drug, so two unknown words are one only if they are read alike.
@@ -112,7 +114,7 @@ fn is_misspelling(one: &str, other: &str) -> bool {
     match [one, other].map(is_word) {
         [true, true] => false,
         [false, false] => sounds(one) == sounds(other),
-        _ => is_one_slip(one.as_bytes(), other.as_bytes()) || sounds(one) == sounds(other),
+        _ => is_one_slip(one, other) || sounds(one) == sounds(other),
     }
 }
 
@@ -124,7 +126,9 @@ fn sounds(word: &str) -> Vec<char> {
 }
 
 /// Whether one letter was changed, added or left out, or two were swapped.
-fn is_one_slip(one: &[u8], other: &[u8]) -> bool {
+fn is_one_slip(one: &str, other: &str) -> bool {
+    let letters = [one, other].map(|word| Vec::from_iter(word.chars()));
+    let [one, other] = &letters;
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let is_slip = match [one, other].map(|word| &word[start..word.len() - end]) {

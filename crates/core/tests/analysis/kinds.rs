@@ -77,7 +77,11 @@ fn a_near_miss_is_a_misspelling_or_an_inflection() {
         hoped/hopes stopped/stop company/companies company's/companies began/begun woman/women a_lot/alot box/boxes
         agreed/agree tried/tries used/uses";
     assert_eq!(failing("en", english, |weight, _| weight == 0.25), NONE);
-    assert_eq!(failing("fr", "centre/centres parlé/parler national/nationaux", |weight, _| weight == 0.25), NONE);
+    assert_eq!(
+        failing("fr", "centre/centres parlé/parler national/nationaux nucléaire/nucléare", |weight, _| weight
+            == 0.25),
+        NONE
+    );
     assert_eq!(failing("es", "casa/casas hablar/hablado", |weight, _| weight == 0.25), NONE);
 }
 
