@@ -57,7 +57,8 @@ impl Table for Icefall {
         let Some(reference) = self.next_text("ref")? else { return Ok(None) };
         let (id, reference) = reference.map_err(|cause| self.lines.error(cause))?;
         let line = self.lines.number();
-        let hypothesis = self.next_text("hyp")?.and_then(Result::ok).filter(|(other, _)| *other == id);
+        let hypothesis = self.next_text("hyp")?.transpose().map_err(|cause| self.lines.error(cause))?;
+        let hypothesis = hypothesis.filter(|(other, _)| *other == id);
         let Some((_, hypothesis)) = hypothesis else { return Err(self.lines.error(IcefallError::NoHypothesis(id))) };
         *cells = vec![id.into(), reference.into(), hypothesis.into()];
         Ok(Some(line))

@@ -78,6 +78,7 @@ fn names_and_times_before_the_text_are_speakers_and_times() {
         ("a.txt", "00:00:01 Ada: good day\n00:00:04 Obi: yes\n".into(), "Ada: good day | Obi: yes"),
         ("a.txt", "0:00\ngood\n0:04\nday\n".into(), ": good day"),
         ("a.txt", "Detected language: English\n[00:00.000 --> 00:02.000]  good day\ntotal time = 3 ms\n".into(), ": good day"),
+        ("a.txt", "[00:00.000 --> 00:02.000] \u{1b}[38;5;71m go\u{1b}[0m\u{1b}[38;5;9mod\u{1b}[0m\n".into(), ": good"),
         ("a.txt", "[0.00s -> 2.00s]  good\n[2.00s -> 3.10s]  day\n".into(), ": good day"),
         ("a.txt", "00:00:01.000 --> 00:00:02.000 good\n00:00:02.000 --> 00:00:03.000 day\n".into(), ": good day"),
         ("a.txt", "0.500000\t1.250000\tgood\n1.250000\t2.000000\tday\n".into(), ": good day"),

@@ -12,6 +12,7 @@ const MAX_FIRST_SECONDS: f64 = 120.0;
 
 /// Whether the lines are unmistakably such a text.
 pub(crate) fn fits(head: &str) -> bool {
+    let head = &without_colours(head);
     let rows = Vec::from_iter(lines(head).map(|(_, line)| line).filter(|line| !line.is_empty()));
     let stamps = Vec::from_iter(rows.iter().map(|line| stamp(line)));
     let found = Vec::from_iter(stamps.iter().flatten());
@@ -47,6 +48,17 @@ fn is_printed(line: &str, stamp: Option<&Stamp>) -> bool {
         && stamp.is_some_and(|stamp| stamp.end.is_some() && stamp.speaker.is_empty())
 }
 
+/// whisper.cpp can print each token in the colour of its confidence.
+fn without_colours(text: &str) -> String {
+    let mut parts = text.split("\u{1b}[");
+    let first = parts.next().unwrap_or_default();
+    let after_code = parts.map(|part| {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        rest.strip_prefix('m').unwrap_or(part)
+    });
+    [first].into_iter().chain(after_code).collect()
+}
+
 struct Turn {
     line: usize,
     segment: Segment,
@@ -54,6 +66,7 @@ struct Turn {
 }
 
 pub(crate) fn read(text: &str, markup: Markup) -> Result<Parsed, ParseError> {
+    let text = &without_colours(text);
     let rows = lines(text).filter(|(_, line)| !line.is_empty() && !FOOTERS.contains(line));
     let mut rows = Vec::from_iter(rows.map(|(number, line)| (number, line, stamp(line))));
     // Where the times stand on lines of their own, or in brackets, a bare time before words was said.
