@@ -24,7 +24,7 @@ impl ReadingsSource {
     }
 
     pub(in crate::text) fn file(&self) -> &ReadingsFile {
-        self.file.get_or_init(|| toml::from_str(self.text).expect("built-in readings are checked by the tests"))
+        self.file.get_or_init(|| crate::built_in::parse(self.text))
     }
 }
 
