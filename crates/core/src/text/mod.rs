@@ -114,7 +114,10 @@ impl Normalize {
         let mut parted = Tokens::default();
         for at in 1..tokens.places.len() {
             let around = at.saturating_sub(COMMA_REACH)..tokens.len().min(at + COMMA_REACH);
-            if !tokens.places[at - 1].marks.contains(Marks::PAUSE)
+            // A "point" or "minus" that has joined no number might join the digits that follow it.
+            let last = tokens.places[at - 1];
+            let is_loose = last.marks.contains(Marks::NUMERIC) && last.kind == Kind::Content;
+            if !(is_loose || last.marks.contains(Marks::PAUSE))
                 || !tokens.places[around.clone()].iter().any(|place| place.kind == Kind::Number)
             {
                 continue;

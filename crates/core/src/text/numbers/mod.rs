@@ -146,9 +146,12 @@ pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: 
     let mut at = 0;
     while at < tokens.len() {
         let words = Words { ids: &tokens.ids[at..], places: &tokens.places[at..], vocabulary, numbers };
-        let after_number = at > 0 && at == done && !tokens.places[at - 1].marks.contains(Marks::PAUSE);
+        let follows_figure =
+            || vocabulary.text(tokens.ids[at - 1]).trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+        let after_number =
+            || at > 0 && !tokens.places[at - 1].marks.contains(Marks::PAUSE) && (at == done || follows_figure());
         let may_start = tokens.places[at].marks.contains(Marks::NUMERIC) && !numbers.is_noun(tokens, at, vocabulary);
-        let phrase = may_start.then(|| numbers.phrase(words, after_number));
+        let phrase = may_start.then(|| numbers.phrase(words, after_number()));
         let Some(Phrase { length, text, kind }) = phrase.flatten() else {
             at += 1;
             continue;

@@ -86,6 +86,9 @@ impl Numbers {
 
         let bare_decimal = || self.bare_decimal(words.skip(at)).filter(|_| !after_number);
         let Number { length, mut figure, suffix, spelled } = self.number(words.skip(at)).or_else(bare_decimal)?;
+        if negative && figure.negative {
+            return None;
+        }
         figure.negative |= negative;
         at += length;
         if unit.is_none()
