@@ -70,3 +70,25 @@ class CommandOptions(TextOptions, total=False):
     meta: Path | None
     missing: Literal["no-response", "error", "skip"] | None
     threads: int | None
+
+
+class TranscribeOptions(TypedDict, total=False):
+    """How speech is recognised."""
+
+    channel: int | None
+    track: int | None
+    allow_damaged: bool
+    lang: str | None
+    beams: int | None
+    no_repeat_ngram: int | None
+    max_new_tokens: int | None
+    prompt: str | None
+    padding: Literal["thinned", "full"] | None
+    kernels: str | None
+    vad: bool | Literal["on", "off"] | None
+    vad_threshold: float | None
+    vad_lead: float | None
+    vad_tail: float | None
+    vad_model: Path | None
+    terms: Path | Iterable[str] | None
+    threads: int | None

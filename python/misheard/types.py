@@ -12,6 +12,7 @@ Path: TypeAlias = _keywords.Path
 TextOptions: TypeAlias = _keywords.TextOptions
 Options: TypeAlias = _keywords.Options
 CommandOptions: TypeAlias = _keywords.CommandOptions
+TranscribeOptions: TypeAlias = _keywords.TranscribeOptions
 Texts: TypeAlias = str | Iterable[Any]
 """One text, or a column of them: a list, or any pandas, NumPy or Arrow column."""
 Audio: TypeAlias = Path | bytes | Mapping[str, Any]
@@ -19,28 +20,6 @@ Audio: TypeAlias = Path | bytes | Mapping[str, Any]
 Kind: TypeAlias = str
 """name, number, negation, reversal, date, filler, function, content, or a kind of your own from `words`."""
 Interval: TypeAlias = list[float]
-
-
-class TranscribeOptions(TypedDict, total=False):
-    """How speech is recognised."""
-
-    lang: str | None
-    terms: Path | Iterable[str] | None
-    beams: int | None
-    no_repeat_ngram: int
-    max_new_tokens: int | None
-    prompt: str
-    padding: str
-    kernels: str
-    vad: bool | Literal["on", "off"]
-    vad_threshold: float
-    vad_lead: float
-    vad_tail: float
-    vad_model: Path | None
-    channel: int | None
-    track: int | None
-    allow_damaged: bool
-    threads: int | None
 
 
 class Step(NamedTuple):

@@ -46,7 +46,7 @@ pub use sentence::ends_sentence;
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit};
 pub use stats::Ledger;
 pub use summary::Summary;
-pub use text::{Normalize, check_language_count, is_unspaced, language_tag};
+pub use text::{Normalize, check_language_count, is_unspaced, language_tag, to_simplified};
 pub use weights::Weights;
 
 /// What is stored leaves such values out.

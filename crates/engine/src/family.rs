@@ -28,6 +28,8 @@ pub struct Search {
     pub no_repeat_ngram: usize,
     pub max_new_tokens: Option<usize>,
     pub padding: Padding,
+    /// `auto` was given for the language, which wins over one that the checkpoint names.
+    pub detect_language: bool,
 }
 
 pub struct Loaded {
@@ -37,9 +39,10 @@ pub struct Loaded {
 }
 
 fn load_whisper(checkpoint: &Checkpoint, kernels: Kernels, search: &Search) -> Result<Loaded, Error> {
-    let Search { beams, no_repeat_ngram, max_new_tokens, padding } = *search;
+    let Search { beams, no_repeat_ngram, max_new_tokens, padding, detect_language } = *search;
     let model = Model::load(checkpoint, kernels)?;
     let revision = model.revision.clone();
-    let whisper = Whisper::new(Arc::new(model), Decoding { beams, no_repeat_ngram, max_new_tokens, padding });
+    let whisper =
+        Whisper::new(Arc::new(model), Decoding { beams, no_repeat_ngram, max_new_tokens, padding, detect_language });
     Ok(Loaded { recognizer: Arc::new(whisper), revision })
 }

@@ -34,7 +34,7 @@ pub struct EngineOptions {
     /// live, openai/whisper-base]
     #[arg(long, value_name = "ID|DIR")]
     pub model: Option<String>,
-    /// The language, as a BCP 47 tag, or auto [default: the row's `lang` column, else auto]
+    /// The language, as a BCP 47 tag, or auto [default: the row's `lang` column, else the model's own, else auto]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
     /// How many hypotheses the search keeps; 1 is greedy [default: 1; with terms, 5]
@@ -129,10 +129,11 @@ impl EngineOptions {
             no_repeat_ngram: self.no_repeat_ngram,
             max_new_tokens: self.max_new_tokens.map(usize::from),
             padding: self.padding,
+            detect_language: self.lang.as_ref().is_some_and(|tag| tag.eq_ignore_ascii_case("auto")),
         }
     }
 
-    /// The name of each field of [`Search`], and whether the user asks for anything by it.
+    /// The name of each option that a family may lack, and whether the user asks for anything by it.
     pub(crate) fn search_options(&self) -> [(&'static str, bool); 4] {
         [
             ("beams", self.beams.is_some_and(|beams| beams.0 > 1)),

@@ -57,6 +57,15 @@ impl Chunk<'_> {
         self.part(frames..self.frames())
     }
 
+    /// From the start of its first pause of at least `seconds` to the end of its last. Empty if it has none.
+    pub fn between_pauses(self, seconds: f64) -> Self {
+        let length = frames_in(seconds);
+        let is_pause = |frames: &[Frame]| !frames.iter().any(|frame| frame.is_voiced);
+        let first = self.0.windows(length).position(is_pause);
+        let last = self.0.windows(length).rposition(is_pause);
+        self.part(first.zip(last).map_or(0..0, |(first, last)| first..last + length))
+    }
+
     /// The frame among `candidates` before which a cut is least likely to split a word.
     pub fn best_pause(self, candidates: Range<usize>) -> usize {
         let frames = self.0;

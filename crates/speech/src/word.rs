@@ -44,8 +44,8 @@ pub(crate) fn put_in_order(words: &mut [Word], mut earliest: f64, latest: f64) {
 }
 
 impl Word {
-    /// What two drafts must share to agree: neither case nor punctuation.
-    pub(crate) fn letters(&self) -> String {
+    /// What two words must share to agree: neither case nor punctuation.
+    pub fn letters(&self) -> String {
         self.text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
     }
 

@@ -79,6 +79,11 @@ impl<R: Record> Journal<R> {
         Ok(())
     }
 
+    /// Its line stays in the file until [`Self::close_in_order`].
+    pub fn remove(&mut self, key: &str) -> Option<R> {
+        self.entries.remove(key).map(|(record, _)| record)
+    }
+
     /// The whole line of `key`, with its line end.
     pub fn line(&self, key: &str) -> Result<Option<Vec<u8>>, Error> {
         let Some((_, bytes)) = self.entries.get(key) else { return Ok(None) };

@@ -12,7 +12,7 @@ mod subtitles;
 pub use build::{add_line, add_word, words_of};
 pub use misheard_core::{Line, Transcript, Word};
 pub use retime::{Timing, retime};
-pub use subtitles::{Format, one_line, to_ctm, to_srt, to_txt, to_vtt};
+pub use subtitles::{Format, one_field, one_line, to_ctm, to_srt, to_txt, to_vtt};
 
 /// Times and confidences are stored to three decimals.
 pub fn to_thousandths(value: f64) -> f64 {

@@ -35,12 +35,12 @@ pub fn to_vtt(transcript: &Transcript) -> String {
 
 /// Fields are separated by spaces, so an id's become `_`. Punctuation around a word is no part of it.
 pub fn to_ctm(transcript: &Transcript, id: &str) -> String {
-    let id = id.replace(char::is_whitespace, "_");
+    let id = one_field(id);
     let mut text = String::new();
     for word in &transcript.words {
         let bare = transcript.text[word.span.clone()].trim_matches(|c| ".,?!;:\"“”«»¿¡()…。，、？！".contains(c));
         let Some((start, end)) = word.start.zip(word.end).filter(|_| !bare.is_empty()) else { continue };
-        let bare = bare.replace(char::is_whitespace, "_");
+        let bare = one_field(bare);
         let confidence = word.confidence.map(|confidence| format!(" {confidence:.3}")).unwrap_or_default();
         let _ = writeln!(text, "{id} 1 {start:.3} {:.3} {bare}{confidence}", end - start);
     }
@@ -59,6 +59,11 @@ fn cues(transcript: &Transcript, point: char, escape: impl Fn(&str) -> String) -
         let _ = write!(text, "{number}\n{} --> {}\n{cue}\n\n", clock(start), clock(end.max(start + 1)));
     }
     text
+}
+
+/// With `_` for each space, and for each control character, which could steer a terminal.
+pub fn one_field(text: &str) -> String {
+    text.replace(|c: char| c.is_whitespace() || c.is_control(), "_")
 }
 
 /// With a space for each control character.

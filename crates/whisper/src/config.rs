@@ -3,12 +3,15 @@
 use misheard_models::{Checkpoint, Error};
 use serde::Deserialize;
 
+pub(crate) const GENERATION: &str = "generation_config.json";
 /// Of every layer normalisation.
 pub(crate) const EPSILON: f32 = 1e-5;
 /// Frames of 20 ms in the 30 s that the encoder takes.
 pub(crate) const POSITIONS: usize = 1500;
 /// Each head's attention is kept for every token, so a large model without a list of heads uses some.
 const MAX_ALIGNMENT_HEADS: usize = 32;
+/// English, which the `config.json` of each of OpenAI's multilingual models forces, and their fine-tunes inherit.
+const STOCK_FORCED_LANGUAGE: (usize, Option<u32>) = (1, Some(50_259));
 
 #[derive(Deserialize)]
 pub(crate) struct Config {
@@ -33,14 +36,20 @@ pub(crate) struct Config {
 pub(crate) struct Generation {
     pub suppress_tokens: Option<Vec<i64>>,
     pub is_multilingual: Option<bool>,
+    pub language: Option<String>,
+    pub task: Option<String>,
+    /// Each a position and its token.
+    pub forced_decoder_ids: Option<Vec<(usize, Option<u32>)>>,
     alignment_heads: Option<Vec<(usize, usize)>>,
 }
 
 impl Config {
     pub fn read(checkpoint: &Checkpoint) -> Result<Self, Error> {
         let mut config: Self = checkpoint.json("config.json")?;
-        let mut generation: Generation = checkpoint.optional_json("generation_config.json")?;
+        let mut generation: Generation = checkpoint.optional_json(GENERATION)?;
         generation.suppress_tokens = generation.suppress_tokens.or(config.generation.suppress_tokens);
+        let forced = config.generation.forced_decoder_ids.filter(|ids| ids.first() != Some(&STOCK_FORCED_LANGUAGE));
+        generation.forced_decoder_ids = generation.forced_decoder_ids.or(forced);
         config.generation = generation;
         let divides = |heads: usize| heads > 0 && config.d_model.is_multiple_of(heads);
         let fault = if !divides(config.encoder_attention_heads) || !divides(config.decoder_attention_heads) {

@@ -3,8 +3,11 @@
 #![allow(missing_docs)]
 
 mod bias;
+mod chinese;
 mod config;
+mod copies;
 mod decoder;
+mod defaults;
 mod encoder;
 mod guards;
 mod mel;

@@ -6,6 +6,7 @@ use misheard_models::{Checkpoint, Error, Weights};
 use crate::Padding;
 use crate::config::Config;
 use crate::decoder::Decoder;
+use crate::defaults::Defaults;
 use crate::encoder::Encoder;
 use crate::vocabulary::Vocabulary;
 
@@ -17,6 +18,7 @@ pub struct Model {
     pub(crate) encoder: Encoder,
     pub(crate) decoder: Decoder,
     pub(crate) vocabulary: Vocabulary,
+    pub(crate) defaults: Defaults,
     pub(crate) max_tokens: usize,
 }
 
@@ -29,12 +31,14 @@ impl Model {
             || Decoder::load(&weights, &config),
             || rayon::join(|| Encoder::load(&weights, &config), || Vocabulary::read(checkpoint, &config)),
         );
+        let vocabulary = vocabulary?;
         Ok(Self {
+            defaults: Defaults::read(&config.generation, &vocabulary, checkpoint)?,
             name: checkpoint.name.clone(),
             kernels,
             encoder: encoder?,
             decoder: decoder?,
-            vocabulary: vocabulary?,
+            vocabulary,
             max_tokens: config.max_target_positions,
             revision: weights.finish()?,
         })

@@ -3,9 +3,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use misheard_core::is_unspaced;
-use misheard_speech::{Abilities, Error, Hypothesis, Recognizer, Request, Utterance};
+use misheard_speech::{Abilities, Error, Hypothesis, Recognizer, Request, Utterance, join_words};
 
 use crate::bias::Bias;
+use crate::chinese::Script;
 use crate::decoder::{Session, Steps};
 use crate::search::{Beam, Search};
 use crate::timing::{FRAME_SECONDS, starts};
@@ -24,11 +25,13 @@ pub struct Decoding {
     pub no_repeat_ngram: usize,
     pub max_new_tokens: Option<usize>,
     pub padding: Padding,
+    /// Even where the checkpoint names a language of its own.
+    pub detect_language: bool,
 }
 
 impl Default for Decoding {
     fn default() -> Self {
-        Self { beams: 1, no_repeat_ngram: 0, max_new_tokens: None, padding: Padding::default() }
+        Self { beams: 1, no_repeat_ngram: 0, max_new_tokens: None, padding: Padding::default(), detect_language: false }
     }
 }
 
@@ -57,13 +60,14 @@ impl Whisper {
         Self { model, decoding, abilities, bias: Mutex::default() }
     }
 
-    fn prompt(&self, text: &str) -> Result<Vec<u32>, Error> {
-        let tokens = self.tokens(text)?;
+    fn prompt(&self, request: &Request) -> Result<Vec<u32>, Error> {
+        let tokens = self.tokens(&request.prompt)?;
         let max_tokens = self.model.max_tokens / 2 - 1;
         if tokens.len() > max_tokens {
-            return Err(Error::PromptTooLong { tokens: tokens.len(), max_tokens: max_tokens });
+            return Err(Error::PromptTooLong { tokens: tokens.len(), max_tokens });
         }
-        Ok(tokens)
+        let script = self.tokens(script_of(request).map_or("", Script::prompt))?;
+        Ok(if script.len() + tokens.len() <= max_tokens { [script, tokens].concat() } else { tokens })
     }
 
     fn tokens(&self, text: &str) -> Result<Vec<u32>, Error> {
@@ -122,13 +126,17 @@ impl Whisper {
     }
 }
 
+fn script_of(request: &Request) -> Option<Script> {
+    request.language.as_deref().and_then(Script::of)
+}
+
 impl Recognizer for Whisper {
     fn abilities(&self) -> &Abilities {
         &self.abilities
     }
 
     fn check(&self, request: &Request) -> Result<(), Error> {
-        self.prompt(&request.prompt)?;
+        self.prompt(request)?;
         self.bias(&request.terms)?;
         self.abilities.check(request)
     }
@@ -140,9 +148,10 @@ impl Recognizer for Whisper {
 
 impl Decode for Whisper {
     fn decode(&self, samples: &[f32], pass: Pass<'_>) -> Result<Decoded, Error> {
-        let Model { vocabulary, kernels, encoder, decoder, .. } = &*self.model;
+        let Model { vocabulary, kernels, encoder, decoder, defaults, .. } = &*self.model;
         let request = pass.request;
         let forced = request.language.as_deref().map(|tag| self.abilities.language(tag)).transpose()?;
+        let forced = forced.or_else(|| defaults.language.clone().filter(|_| !self.decoding.detect_language));
         let mut session = decoder.session(encoder.encode(samples, self.decoding.padding));
         let mut decoded = Decoded::default();
         let mut steps = Steps::new();
@@ -152,13 +161,13 @@ impl Decode for Whisper {
             language = vocabulary.language_token(&code);
             decoded.language = code;
         }
-        let prompt = self.prompt(&request.prompt)?;
-        let prefix = self.tokens(pass.prefix)?;
+        let prompt = self.prompt(request)?;
+        let prefix = self.tokens(&join_words(pass.prefix))?;
         if !prompt.is_empty() {
             steps.clear();
             opening.extend([&[vocabulary.previous], &prompt[..], &[vocabulary.start]].concat());
         }
-        opening.extend(language.into_iter().flat_map(|language| [language, vocabulary.transcribe]));
+        opening.extend(language.into_iter().flat_map(|language| [language, defaults.task]));
         opening.push(vocabulary.no_timestamps);
         opening.extend(&prefix);
         if steps.len() + opening.len() >= self.model.max_tokens {
@@ -179,6 +188,7 @@ impl Decode for Whisper {
         if !prefix.is_empty() && words.first().is_some_and(|first| !first.text.contains(char::is_alphanumeric)) {
             words.remove(0);
         }
+        script_of(request).inspect(|script| script.enforce(&mut words));
         Ok(Decoded { words, ending, ..decoded })
     }
 }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use misheard_speech::{
-    Chunk, CutReason, Error, FRAME_SECONDS, Hypothesis, Request, Utterance, Word, frames_in, join_words,
-};
+use misheard_speech::{Chunk, CutReason, Error, FRAME_SECONDS, Hypothesis, Request, Utterance, Word, frames_in};
 
+use crate::copies::remove_copies;
 use crate::guards::is_speech;
 use crate::{Decode, Decoded, Ending, Pass};
 
@@ -14,10 +13,13 @@ const MAX_DEPTH: usize = 3;
 const MIN_SECONDS_TO_SPLIT: f64 = 4.0;
 /// Seconds of voice without a word that count as skipped.
 const MIN_SKIPPED_SECONDS: f64 = 2.0;
+/// The same for a phrase with a pause on each side, which cannot be a part of the words beside it.
+const MIN_PHRASE_SECONDS: f64 = 0.5;
+const MIN_PAUSE_SECONDS: f64 = 0.2;
 
 pub(crate) fn transcribe(decoder: &dyn Decode, utterance: &Utterance<'_>) -> Result<Hypothesis, Error> {
     let Utterance { audio, request, prefix } = *utterance;
-    let pass = Pass { request, prefix: &join_words(prefix.words), forbid_repeats: false };
+    let pass = Pass { request, prefix: prefix.words, forbid_repeats: false };
     let mut recovery = Recovery { decoder, hypothesis: Hypothesis::default() };
     recovery.decode_after(audio, prefix.frames, pass, 0)?;
     Ok(recovery.hypothesis)
@@ -30,22 +32,24 @@ struct Recovery<'a> {
 
 impl Recovery<'_> {
     fn decode(&mut self, audio: Chunk<'_>, pass: Pass<'_>, depth: usize) -> Result<(), Error> {
-        self.decode_after(audio, 0, Pass { prefix: "", ..pass }, depth)
+        self.decode_after(audio, 0, Pass { prefix: &[], ..pass }, depth)
     }
 
     /// The frames before `open` hold the words of the prefix.
     fn decode_after(&mut self, audio: Chunk<'_>, open: usize, pass: Pass<'_>, depth: usize) -> Result<(), Error> {
-        let decoded = self.decoder.decode(&audio.samples(), pass)?;
+        let mut decoded = self.decoder.decode(&audio.samples(), pass)?;
         if decoded.ending == Ending::Loop {
             return self.escape_loop(audio.after(open), pass, depth, &decoded);
         }
+        remove_copies(pass.prefix, audio.part(0..open).seconds(), &mut decoded.words);
         // A model that is given a whole sentence may stop there; what it leaves is decoded again below.
         if !(is_speech(&decoded, audio.after(open)) || open > 0 && decoded.words.is_empty()) {
             self.hypothesis.cut(audio.after(open), CutReason::NotSpeech, &decoded.words);
             return Ok(());
         }
         // A part is too short to tell its language by.
-        let request = &Request { language: Some(decoded.language.clone()), ..pass.request.clone() };
+        let language = pass.request.language.clone().unwrap_or_else(|| decoded.language.clone());
+        let request = &Request { language: Some(language), ..pass.request.clone() };
         let pass = Pass { request, ..pass };
         let fills_gaps = decoded.ending == Ending::Complete && depth < MAX_DEPTH;
         self.hypothesis.languages.push((decoded.language, decoded.words.len()));
@@ -82,7 +86,11 @@ impl Recovery<'_> {
     }
 
     fn fill_gap(&mut self, gap: Chunk<'_>, pass: Pass<'_>, depth: usize) -> Result<(), Error> {
-        if gap.voiced_seconds() >= MIN_SKIPPED_SECONDS { self.decode(gap, pass, depth + 1) } else { Ok(()) }
+        if gap.voiced_seconds() >= MIN_SKIPPED_SECONDS {
+            return self.decode(gap, pass, depth + 1);
+        }
+        let phrase = gap.between_pauses(MIN_PAUSE_SECONDS);
+        if phrase.voiced_seconds() >= MIN_PHRASE_SECONDS { self.decode(phrase, pass, MAX_DEPTH) } else { Ok(()) }
     }
 }
 

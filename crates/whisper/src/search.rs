@@ -100,6 +100,8 @@ impl Search<'_> {
         // Whether there is speech at all is for the guards to say, which see more than the first token does.
         if beam.tokens.is_empty() && !self.may_be_empty {
             logits[self.vocabulary.end as usize] = f32::NEG_INFINITY;
+            // As in the original: after a lone space, the end would come all the same.
+            self.vocabulary.blank.iter().for_each(|&blank| logits[blank as usize] = f32::NEG_INFINITY);
         }
         // One more than the beams, in case the end token is among them.
         let mut tokens = largest(logits, self.beams + 1);

@@ -86,7 +86,7 @@ fn best_path(affinity: &[f32], frames: usize) -> Vec<usize> {
     while row > 0 {
         starts[row] = frame;
         let (rows_back, frames_back) = moves[row * frames + frame];
-        row = row - usize::from(rows_back);
+        row -= usize::from(rows_back);
         frame = frame.saturating_sub(frames_back.into());
     }
     starts

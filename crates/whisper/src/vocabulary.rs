@@ -22,6 +22,9 @@ pub(crate) struct Vocabulary {
     pub start: u32,
     pub previous: u32,
     pub transcribe: u32,
+    pub translate: u32,
+    /// A lone space.
+    pub blank: Option<u32>,
     pub no_timestamps: u32,
     pub no_speech: u32,
     /// Empty for an English-only model.
@@ -99,6 +102,8 @@ impl Vocabulary {
             start,
             previous: id("startofprev")?,
             transcribe: id("transcribe")?,
+            translate,
+            blank: ids.get("Ġ").copied().filter(|&id| id < end),
             no_timestamps: id("notimestamps")?,
             no_speech: id("nospeech").or_else(|_| id("nocaptions"))?,
             languages,

@@ -10,7 +10,7 @@ pub(crate) const MAX_SECONDS: f64 = 28.0;
 pub struct Pass<'a> {
     pub request: &'a Request,
     /// The words with which the audio opens. They are forced on the decoder, and only those after them come back.
-    pub prefix: &'a str,
+    pub prefix: &'a [Word],
     /// A last resort against a loop, which real repetition suffers from too.
     pub forbid_repeats: bool,
 }

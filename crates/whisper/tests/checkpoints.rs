@@ -159,7 +159,7 @@ fn distilled_and_english_only_models_decode_with_a_prompt_terms_and_beams() {
         let whisper = Whisper::new(Arc::new(load(&folder, KernelPath::Auto).unwrap()), decoding);
         let request =
             |tag: &str| Request { language: Some(tag.into()), terms: vec!["Zoë".into()], prompt: "<|de|> é".into() };
-        let pass = Pass { request: &request("en-GB"), prefix: "", forbid_repeats: false };
+        let pass = Pass { request: &request("en-GB"), prefix: &[], forbid_repeats: false };
         let decoded = whisper.decode(&samples(), pass).unwrap();
         assert_eq!((decoded.language.as_str(), decoded.ending), ("en", Ending::Limit));
         assert_eq!(whisper.check(&request("de")).is_ok(), has_tokenizer_json);
@@ -197,4 +197,40 @@ fn a_broken_checkpoint_names_the_file_and_the_cause() {
         (load("./no/such/folder", KernelPath::Auto).err().unwrap(), "no such folder"),
     ];
     cases.iter().for_each(|(message, wanted)| assert!(message.to_string().contains(wanted), "{message}"));
+}
+
+#[test]
+fn a_fine_tune_decodes_in_its_own_language_and_task() {
+    let decode = |mut generation: Value, language: Option<&str>, detect_language| {
+        generation["is_multilingual"] = true.into();
+        // So that random weights write words.
+        generation["suppress_tokens"] = (0..=255_u8).filter(|byte| !byte.is_ascii_lowercase()).collect();
+        let model = load(Layout { generation, ..Layout::default() }.save(), KernelPath::F32)?;
+        let decoding = Decoding { max_new_tokens: Some(12), detect_language, ..Decoding::default() };
+        let request = &Request { language: language.map(str::to_owned), ..Request::default() };
+        let pass = Pass { request, prefix: &[], forbid_repeats: false };
+        let decoded = Whisper::new(Arc::new(model), decoding).decode(&samples(), pass).unwrap();
+        Ok::<_, Error>((decoded.language, decoded.words))
+    };
+    let [english, german] = ["en", "de"].map(|tag| decode(json!({}), Some(tag), false).unwrap());
+    let detected = decode(json!({}), None, false).unwrap();
+    assert_ne!(english.1, german.1);
+    for (own, expected) in [
+        (json!({ "language": "German" }), &german),
+        (json!({ "language": "<|de|>", "task": "transcribe" }), &german),
+        (json!({ "language": "en", "forced_decoder_ids": [[1, 259]] }), &english),
+        (json!({ "forced_decoder_ids": [[1, 259], [2, 261]] }), &german),
+        (json!({ "forced_decoder_ids": [[1, 258], [2, 261]] }), &english),
+        (json!({ "forced_decoder_ids": [[1, null], [2, 261]] }), &detected),
+    ] {
+        assert_eq!(decode(own.clone(), None, false).unwrap(), *expected, "{own}");
+        assert_eq!(decode(own.clone(), Some("en"), false).unwrap(), english, "{own}");
+        assert_eq!(decode(own.clone(), None, true).unwrap(), detected, "{own}");
+    }
+    let translated = decode(json!({ "language": "de", "task": "translate" }), None, false).unwrap();
+    assert_ne!(translated, german);
+    assert_eq!(decode(json!({ "forced_decoder_ids": [[1, 259], [2, 260]] }), None, false).unwrap(), translated);
+    for own in [json!({ "language": "hindi" }), json!({ "task": "summarise" })] {
+        assert!(decode(own, None, false).unwrap_err().to_string().contains("generation_config.json: "));
+    }
 }

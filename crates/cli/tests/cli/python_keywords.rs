@@ -5,8 +5,9 @@
 use std::any::TypeId;
 use std::fmt::Write;
 
+use misheard_jobs::transcribe::TranscriberOptions;
 use misheard_options::{AlignmentOptions, AnalysisOptions, JudgingOptions, ScoringOptions, TextOptions};
-use misheard_options::{Confidence, Key, List, Rate, Weight, keys};
+use misheard_options::{Bounded, Confidence, Key, List, Rate, Weight, keys};
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../python/misheard/_keywords.py");
 const HEAD: &str = r#""""The keywords of the package. They are made from crates/options by crates/cli/tests/cli/python_keywords.rs."""
@@ -30,6 +31,8 @@ fn annotation(key: &Key) -> String {
         return "bool".into();
     } else if choices.len() > 8 {
         "str".into()
+    } else if key.choices() == ["on", "off"] {
+        format!("bool | Literal[{}]", choices.join(", "))
     } else if !choices.is_empty() {
         format!("Literal[{}]", choices.join(", "))
     } else if holds::<List<String>>(key) {
@@ -42,6 +45,10 @@ fn annotation(key: &Key) -> String {
         "Mapping[str, float]".into()
     } else if holds::<Rate>(key) || holds::<Confidence>(key) || holds::<f64>(key) {
         "float".into()
+    } else if holds::<Bounded<f32, 0, 1>>(key) || holds::<Bounded<f64, 0, 10>>(key) {
+        "float".into()
+    } else if key.flag().get_value_names().is_some_and(|names| names == ["N"]) {
+        "int".into()
     } else if key.is_file() {
         "Path".into()
     } else if key.repeats() {
@@ -78,6 +85,9 @@ fn python_keywords_are_those_that_are_declared() {
     class(&mut source, head, "How rows are scored.", keys::<ScoringOptions>(), &inherited, threads);
     let about = "How voice commands are read and judged.";
     class(&mut source, "CommandOptions(TextOptions", about, keys::<JudgingOptions>(), &of_text, threads);
+    let extra = format!("    terms: Path | Iterable[str] | None\n{threads}");
+    let transcribing = keys::<TranscriberOptions>();
+    class(&mut source, "TranscribeOptions(TypedDict", "How speech is recognised.", transcribing, &["model"], &extra);
 
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(FILE, &source).unwrap();

@@ -123,8 +123,8 @@ fn a_run_goes_on_past_a_bad_file_and_after_an_interruption() {
     assert_eq!(Vec::from_iter(rows(&whole).iter().map(|row| &row["id"])), ["weather", "train", "garden"]);
     folder.write("out.jsonl", &whole[..whole.len() - 100]);
     let train = std::fs::read(folder.path().join("train.ogg")).unwrap();
-    folder.write("train.ogg", "no audio");
-    assert!(folder.refusal(&run).contains("manifest.jsonl, line 3: train.ogg: not audio"));
+    std::fs::remove_file(folder.path().join("train.ogg")).unwrap();
+    assert!(folder.refusal(&run).contains("manifest.jsonl, line 3: train.ogg: "));
     assert_eq!(folder.read("out.jsonl"), whole);
     std::fs::write(folder.path().join("train.ogg"), train).unwrap();
     assert_eq!(folder.json(&format!("{run} --threads 1"))["resumed"], 3);
@@ -243,9 +243,38 @@ fn a_run_in_which_every_recording_fails_keeps_the_rows_of_earlier_ones() {
     let folder = examples();
     let row = include_str!("../fixtures/transcript-1.jsonl");
     folder.write("out.txt.unfinished.jsonl", row);
-    folder.write("weather.ogg", "out of reach");
-    folder.refusal(&format!("{TINY} weather.ogg -o out.txt"));
+    folder.write("set.csv", "id,audio\nweather,out-of-reach.ogg\n");
+    folder.refusal(&format!("{TINY} set.csv -o out.txt"));
     assert_eq!(folder.read("out.txt.unfinished.jsonl"), row);
-    folder.refusal(&format!("{TINY} weather.ogg -o new.txt"));
+    folder.refusal(&format!("{TINY} set.csv -o new.txt"));
     assert!(!folder.path().join("new.txt.unfinished.jsonl").exists());
+}
+
+#[test]
+fn a_row_goes_when_its_audio_is_replaced_by_a_bad_file() {
+    let folder = examples();
+    let row = include_str!("../fixtures/transcript-1.jsonl");
+    let whole = std::fs::read(folder.path().join("library.ogg")).unwrap();
+    for bad in [&b"no audio"[..], &whole[..whole.len() / 2]] {
+        std::fs::write(folder.path().join("weather.ogg"), bad).unwrap();
+        folder.write("out.jsonl", row);
+        let refusal = folder.refusal(&format!("{TINY} weather.ogg -o out.jsonl"));
+        assert!(refusal.contains("the earlier row of weather is removed"), "{refusal}");
+        assert_eq!(folder.read("out.jsonl"), "");
+    }
+    folder.write("out.txt.unfinished.jsonl", row);
+    folder.refusal(&format!("{TINY} weather.ogg train.ogg -o out.txt"));
+    assert!(folder.read("out.txt").starts_with("train\t"));
+    assert_eq!(rows(&folder.read("out.txt.unfinished.jsonl")).len(), 1);
+}
+
+#[test]
+fn an_id_cannot_steer_the_terminal() {
+    let folder = examples();
+    let row = |id: &str| format!("{}\n", serde_json::json!({ "id": id, "audio": "train.ogg" }));
+    folder.write("set.jsonl", &(row("a\u{1b}[2J") + &row("b\u{9b}1m\u{7}")));
+    for format in ["txt", "ctm"] {
+        let printed = folder.printed(&format!("{TINY} set.jsonl --format {format}"));
+        assert!(printed.starts_with("a_[2J") && printed.contains("\nb_1m_"), "{printed}");
+    }
 }

@@ -39,6 +39,7 @@ pub(crate) use phrases::Phrases;
 pub(crate) use readings::{Agreement, Reader, Side, Traits};
 pub(crate) use rules::Rules;
 pub(crate) use scripts::ScriptFold;
+pub use scripts::to_simplified;
 pub(crate) use tags::SOUND_EVENTS;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};

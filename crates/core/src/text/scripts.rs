@@ -18,6 +18,11 @@ const LATIN: &str = "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c 
 
 static SERBIAN: LazyLock<HashMap<char, &str>> = LazyLock::new(|| CYRILLIC.chars().zip(LATIN.split(' ')).collect());
 
+/// With Simplified characters for Traditional ones.
+pub fn to_simplified(text: &str) -> String {
+    ScriptFold { chinese: true, serbian: false }.apply(text).into_owned()
+}
+
 /// The folds that suit a language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ScriptFold {

@@ -45,8 +45,8 @@ pub(super) fn pair(hypothesis: &[Word], script: &[Word]) -> Vec<Pairing> {
         if step.0 > 0 && step.1 > 0 {
             pairings.push(Pairing { hypothesis: i - step.0..i, script: j - step.1..j, likeness });
         }
-        i = i - step.0;
-        j = j - step.1;
+        i -= step.0;
+        j -= step.1;
     }
     pairings.reverse();
     pairings

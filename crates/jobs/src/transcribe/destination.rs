@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use misheard_formats::Clip;
 use misheard_store::transcripts::{Head, short_hash};
 use misheard_store::{Journal, refuse_to_overwrite, write_atomically};
-use misheard_transcript::{Format, Transcript, one_line, row, to_ctm, to_srt, to_txt, to_vtt};
+use misheard_transcript::{Format, Transcript, one_field, one_line, row, to_ctm, to_srt, to_txt, to_vtt};
 
 use super::Request;
 use super::task::Task;
@@ -91,7 +91,7 @@ impl Destination {
 
     fn file_of(&self, path: &Path, id: &str) -> PathBuf {
         // An id is the user's text, and must not lead out of the folder.
-        let escaped = |c: char| match c.is_ascii_control() || "/\\:%".contains(c) {
+        let escaped = |c: char| match c.is_control() || "/\\:%".contains(c) {
             true => format!("%{:02X}", u32::from(c)),
             false => c.into(),
         };
@@ -106,7 +106,7 @@ impl Destination {
         Some(match self.format {
             Format::Jsonl => return None,
             Format::Txt if self.is_of_one => to_txt(transcript),
-            Format::Txt => format!("{}\t{}\n", id.replace(char::is_whitespace, "_"), one_line(&transcript.text)),
+            Format::Txt => format!("{}\t{}\n", one_field(id), one_line(&transcript.text)),
             Format::Srt => to_srt(transcript),
             Format::Vtt => to_vtt(transcript),
             Format::Ctm => to_ctm(transcript, id),

@@ -39,17 +39,16 @@ fn file_as_listed(clip: &Clip) -> Option<Vec<Cow<'_, str>>> {
 
 /// Names what a row was made from: the file's bytes, and what its manifest says of it.
 #[derive(Default)]
-pub(super) struct InputHashes(HashMap<PathBuf, String>);
+pub(super) struct InputHashes(HashMap<PathBuf, Option<String>>);
 
 impl InputHashes {
-    pub fn of(&mut self, clip: &Clip) -> String {
+    /// `None` where the file cannot be read, or is a pipe, which cannot be read twice.
+    pub fn of(&mut self, clip: &Clip) -> Option<String> {
         let of_file = self.0.entry(clip.path.clone()).or_insert_with(|| {
-            let file = Some(&clip.path).filter(|path| path.is_file()).and_then(|path| File::open(path).ok());
-            let hash =
-                file.and_then(|file| blake3::Hasher::new().update_reader(file).map(|hasher| hasher.finalize()).ok());
-            // A pipe cannot be read twice, so its row is never taken up again.
-            hash.map_or_else(|| format!("{:?}", std::time::SystemTime::now()), |hash| hash.to_string())
+            let file = File::open(Some(&clip.path).filter(|path| path.is_file())?).ok()?;
+            Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_string())
         });
-        short_hash(&json!([of_file, clip.offset, clip.duration, clip.language, clip.terms]).to_string())
+        let input = json!([of_file.as_ref()?, clip.offset, clip.duration, clip.language, clip.terms]);
+        Some(short_hash(&input.to_string()))
     }
 }

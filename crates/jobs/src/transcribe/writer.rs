@@ -1,11 +1,12 @@
 //! Where transcripts go: to the sink as they come, or to a file by way of a journal.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use misheard_core::summary::SCHEMA;
 use misheard_speech::Transcription;
 use misheard_store::Journal;
-use misheard_store::transcripts::{Head, with_position};
+use misheard_store::transcripts::{Head, short_hash, with_position};
 use misheard_transcript::Format;
 use serde::Serialize;
 use serde_json::Value;
@@ -85,15 +86,14 @@ impl<'a> Writer<'a> {
         self.is_streamed.then_some(format)
     }
 
-    /// Gives the tasks that have no row yet. A row of other audio stays until a new one replaces it: the file may
-    /// only be out of reach.
+    /// Gives the tasks that have no row made from their present audio.
     pub fn resume(&mut self) -> Result<Vec<&'a Task<'a>>, Error> {
         let Some((journal, path)) = self.journal.as_mut().zip(self.destination.path.as_ref()) else {
             return Ok(self.tasks.iter().collect());
         };
         let mut to_do = Vec::new();
         for task in self.tasks {
-            match journal.get(&task.clip.id).filter(|head| head.input == self.hashes.of(task.clip)) {
+            match journal.get(&task.clip.id).filter(|head| self.hashes.of(task.clip).as_ref() == Some(&head.input)) {
                 None => to_do.push(task),
                 // An earlier run made it for another shard, or for none.
                 Some(head) if head.shard != task.position => move_row(head.clone(), task, journal)?,
@@ -111,7 +111,9 @@ impl<'a> Writer<'a> {
     pub fn add(&mut self, task: &Task<'_>, transcription: &Transcription) -> Result<(), Error> {
         let id = &task.clip.id;
         self.remarks.add(id, transcription);
-        let head = Head::new(id, self.hashes.of(task.clip), &self.outcome.settings, task.position.clone());
+        // The row of a pipe is never taken up again.
+        let input = self.hashes.of(task.clip).unwrap_or_else(|| short_hash(&format!("{:?}", SystemTime::now())));
+        let head = Head::new(id, input, &self.outcome.settings, task.position.clone());
         let row = head.row(transcription);
         match (&mut self.journal, &mut self.outcome.transcripts) {
             (Some(journal), _) => {
@@ -131,8 +133,18 @@ impl<'a> Writer<'a> {
     }
 
     pub fn add_failure(&mut self, task: &Task<'_>, error: String) {
+        let id = &task.clip.id;
         self.sink.failure(&error);
-        self.outcome.failed.push(Failed { id: task.clip.id.clone(), error });
+        // A row of other audio would be scored as this one's. A file that is only out of reach may come back as it was.
+        if let Some(journal) = self.journal.as_mut().filter(|journal| journal.get(id).is_some()) {
+            if self.hashes.of(task.clip).is_some() {
+                journal.remove(id);
+                self.sink.warning(&format!("the earlier row of {id} is removed, as it was made from other audio"));
+            } else {
+                self.sink.warning(&format!("the earlier row of {id} is kept, though its audio cannot be checked"));
+            }
+        }
+        self.outcome.failed.push(Failed { id: id.clone(), error });
     }
 
     pub fn finish(mut self) -> Result<Outcome, Error> {
@@ -144,8 +156,9 @@ impl<'a> Writer<'a> {
     }
 
     fn close(&self, journal: Journal<Head>, path: &Path) -> Result<(), Error> {
+        let ids = self.tasks.iter().map(|task| task.clip.id.as_str());
         if journal.path() == path {
-            if let others @ 1.. = journal.close_in_order(self.tasks.iter().map(|task| task.clip.id.as_str()))? {
+            if let others @ 1.. = journal.close_in_order(ids)? {
                 self.sink.note(&format!("{}: rows of other recordings were kept: {others}", path.display()));
             }
             return Ok(());
@@ -159,6 +172,8 @@ impl<'a> Writer<'a> {
         // Its rows spare the next run their work.
         if is_whole || journal.is_empty() {
             journal.delete()?;
+        } else {
+            journal.close_in_order(ids)?;
         }
         Ok(())
     }

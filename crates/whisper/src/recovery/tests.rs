@@ -52,7 +52,7 @@ impl Decode for Fault {
         for run in samples.chunk_by(|a, b| a.abs() == b.abs()) {
             let end = start + run.len() as f64 / RATE as f64;
             let text = format!("w{}", ((run[0].abs() - 0.1) * 200.0).round().abs());
-            if run[0] != 0.0 && end - start > 0.3 && !pass.prefix.split(' ').any(|said| said == text) {
+            if run[0] != 0.0 && end - start > 0.3 && !pass.prefix.iter().any(|word| word.text == text) {
                 words.push(Word { text, start, end, confidence: 0.9, joined: false });
             }
             start = end;
@@ -128,4 +128,52 @@ fn a_stream_loses_and_repeats_nothing_in_step_or_behind() {
         let facts = AudioFacts { seconds: 114.0, ..AudioFacts::default() };
         assert_eq!(stream.finish(facts, 0.0).transcript.text, all_words(150));
     }
+}
+
+/// Skips the first 2.25 s of a long window, and makes this of a short one.
+struct SkipsOpening(Word);
+
+impl Decode for SkipsOpening {
+    fn decode(&self, samples: &[f32], _: Pass<'_>) -> Result<Decoded, Error> {
+        let word = |at: usize| Word {
+            text: "rest".into(),
+            start: at as f64 / 4.0,
+            end: (at + 1) as f64 / 4.0,
+            confidence: 0.9,
+            joined: false,
+        };
+        let rest = (9..samples.len() * 4 / RATE).map(word);
+        let words = if samples.len() > 3 * RATE { rest.collect() } else { vec![self.0.clone()] };
+        Ok(Decoded { words, language: "en".into(), language_confidence: 1.0, no_speech: 0.6, ..Decoded::default() })
+    }
+}
+
+impl Recognizer for SkipsOpening {
+    fn abilities(&self) -> &Abilities {
+        &ABILITIES
+    }
+
+    fn recognize(&self, batch: &[Utterance<'_>]) -> Vec<Result<Hypothesis, Error>> {
+        batch.iter().map(|utterance| super::transcribe(self, utterance)).collect()
+    }
+}
+
+#[test]
+fn a_short_phrase_that_the_model_skips_is_decoded_alone_or_listed() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/speech/weather.ogg");
+    let speech = Audio::open(path.as_ref(), Default::default()).unwrap().read_all().unwrap();
+    let samples = [&[0.0; RATE / 4][..], &speech[..RATE * 5 / 4], &[0.0; RATE * 3 / 4], &speech].concat();
+    let transcribe = |confidence| {
+        let recognizer = &SkipsOpening(Word { text: "phrase".into(), end: 1.5, confidence, ..Word::default() });
+        let job =
+            Job { audio: Audio::from_bytes("speech", to_wav(&samples)), request: Request::default(), offset: 0.0 };
+        Pipeline { recognizer, voice: &VoiceSettings::default(), threads: 1 }.transcribe(job).unwrap()
+    };
+    assert!(transcribe(0.9).transcript.text.starts_with("phrase rest"));
+    let Transcription { transcript, cuts, .. } = transcribe(0.1);
+    assert!(transcript.text.starts_with("rest"));
+    assert!(
+        cuts.iter().any(|cut| cut.why == CutReason::NotSpeech && cut.text == "phrase" && cut.end > 1.4),
+        "{cuts:?}"
+    );
 }
