@@ -86,18 +86,20 @@ class Score(_Result):
     kinds: dict[Kind, KindFigures]
     """Their errors add up to `errors`."""
     confusions: list[Confusion]
+    confusions_by_kind: dict[str, list[Confusion]]
     findings: list[Finding]
     slices: dict[str, list[Slice]]
     slice_gaps: dict[str, dict[str, Any]]
     dialect: Dialect | None
     terms: Terms | None
+    by_term: list[dict[str, Any]]
     confidence: Confidence | None
     _system: int
 
     @classmethod
     def _of(cls, run: Run, system: int) -> Self:
         empty: dict[str, Any] = {"kinds": {}, "confusions": [], "findings": [], "slices": {}, "slice_gaps": {}}
-        empty |= {"severity_parts": {}, "not_looked_for": []}
+        empty |= {"severity_parts": {}, "not_looked_for": [], "confusions_by_kind": {}, "by_term": []}
         known = empty | run.document | run.document["systems"][system] | {"_run": run, "_system": system}
         return cls(**{field.name: known.get(field.name) for field in fields(cls)})
 

@@ -35,6 +35,7 @@ class KindFigures(TypedDict):
     errors: int
     ref_len: int
     rate: float | None
+    interval: NotRequired[Interval]
 
 
 class Confusion(TypedDict):
@@ -57,6 +58,7 @@ class Finding(TypedDict):
     evidence: str
     rows: list[str]
     under_switch: NotRequired[UnderSwitch]
+    places: NotRequired[list[dict[str, Any]]]
 
 
 class Dialect(TypedDict):
@@ -127,6 +129,8 @@ class Confidence(TypedDict):
 class Slice(TypedDict):
     value: str
     utterances: int
+    speakers: int | None
+    speakers_needed: int | None
     ref_len: int
     hits: int
     substitutions: int
@@ -154,6 +158,8 @@ class Difference(TypedDict):
     p_value: float | None
     uncorrected_p_value: float | None
     rows: list[dict[str, Any]]
+    kinds: NotRequired[dict[str, dict[str, Any]]]
+    slices: NotRequired[dict[str, list[dict[str, Any]]]]
 
 
 class Share(TypedDict):

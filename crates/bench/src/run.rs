@@ -14,8 +14,8 @@ use misheard_systems::{Input, LocalModel, Mode, Program, Reply, Server, Source, 
 
 use crate::plan::{Kind, PlannedSystem};
 use crate::recognition::{Recognition, Task};
-use crate::sound::Activity;
 use crate::sound::mixer::{Mixer, read_recording};
+use crate::sound::{Activity, Effects};
 use crate::{Folder, Plan, Result, Scoring, Set};
 
 /// What messages call the audio that a system is given.
@@ -40,12 +40,12 @@ pub struct Progress {
 }
 
 /// A recording under a condition.
-struct Prepared {
+pub(crate) struct Prepared {
     /// A WAV file, or the reply of every system where there is no audio.
-    file: Result<Arc<[u8]>, Box<Reply>>,
+    pub file: Result<Arc<[u8]>, Box<Reply>>,
     /// The hash of the recording before the condition.
     original: String,
-    facts: AudioFacts,
+    pub facts: AudioFacts,
     activity: Activity,
 }
 
@@ -190,23 +190,29 @@ impl<'a> Runner<'a> {
             activity: Activity::default(),
         };
         match clean {
-            Ok((samples, facts)) => self.apply(item, samples, facts, condition).unwrap_or_else(|error| failed(&error)),
+            Ok((samples, facts)) => apply(&self.mixer, item, samples, facts, &self.plan.conditions[condition].effects)
+                .unwrap_or_else(|error| failed(&error)),
             Err(error) => failed(error),
         }
     }
+}
 
-    fn apply(&self, item: usize, clean: &[f32], clean_facts: &AudioFacts, condition: usize) -> Result<Prepared> {
-        let effects = &self.plan.conditions[condition].effects;
-        let (samples, activity) = self.mixer.apply(item, clean, effects)?;
-        let file: Arc<[u8]> = to_wav(&samples).into();
-        let mut facts = clean_facts.clone();
-        if !effects.is_clean() {
-            let mut audio = Audio::from_bytes(AUDIO_NAME, Arc::clone(&file))?;
-            audio.read_all()?;
-            facts = audio.facts();
-        }
-        Ok(Prepared { file: Ok(file), original: clean_facts.hash.clone(), facts, activity })
+pub(crate) fn apply(
+    mixer: &Mixer<'_>,
+    item: usize,
+    clean: &[f32],
+    clean_facts: &AudioFacts,
+    effects: &Effects,
+) -> Result<Prepared> {
+    let (samples, activity) = mixer.apply(item, clean, effects)?;
+    let file: Arc<[u8]> = to_wav(&samples).into();
+    let mut facts = clean_facts.clone();
+    if !effects.is_clean() {
+        let mut audio = Audio::from_bytes(AUDIO_NAME, Arc::clone(&file))?;
+        audio.read_all()?;
+        facts = audio.facts();
     }
+    Ok(Prepared { file: Ok(file), original: clean_facts.hash.clone(), facts, activity })
 }
 
 enum Turn {

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use misheard_jobs::compare;
+use misheard_jobs::compare::{self, Request};
+use misheard_options::Rate;
+use misheard_report::{compared_terminal, gate_failures};
 
 use crate::{Status, output};
 
@@ -12,24 +14,34 @@ const EXAMPLES: &str = "Examples:
   misheard score ref.txt old.txt --out runs/old
   misheard score ref.txt new.txt --out runs/new
   misheard compare runs/old runs/new
+  misheard compare runs/old runs/new --fail-if-worse 0.5% --html report.html
   misheard compare study/runs/clean study/runs/telephone";
 
 /// Compare the systems of saved runs, row by row
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct CompareArguments {
     /// Folders written by `score --out` or `bench`, with the same references and signature
     #[arg(value_name = "RUN", required = true, num_args = 2..)]
     runs: Vec<PathBuf>,
+    /// Exit with 1 if the second run is worse than the first by more than this (0.005 or 0.5%) and than chance,
+    /// overall, in a kind or in a slice, or if it lacks rows that the first has
+    #[arg(long, value_name = "RATE")]
+    fail_if_worse: Option<Rate>,
+    /// Write a report that works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
+    #[arg(long, value_name = "PATH")]
+    tables: Option<PathBuf>,
 }
 
 pub(crate) fn run(arguments: &CompareArguments, json: bool) -> Result<Status> {
-    let compared = compare::run(&arguments.runs)?;
+    let CompareArguments { runs, fail_if_worse, html, tables } = arguments.clone();
+    let compared = compare::run(&Request { runs, fail_if_worse, html, tables })?;
     let summary = &compared.summary;
     output::remarks(&summary.notes, &summary.warnings);
-    output::result(&compared, json, || match &compared.differences {
-        Some(differences) => misheard_report::terminal_with_differences(summary, differences),
-        None => misheard_report::terminal(summary),
-    })?;
-    Ok(Status::Done)
+    let gate = compared.gate.as_ref();
+    output::result(&compared, json, || compared_terminal(summary, compared.differences.as_deref(), gate))?;
+    Ok(output::gate(gate.map(gate_failures)))
 }

@@ -30,6 +30,9 @@ pub(crate) struct MergeArguments {
     /// Write a report that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
+    #[arg(long, value_name = "PATH")]
+    tables: Option<PathBuf>,
     /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
     #[arg(long, value_name = "RATE")]
     fail_above: Option<Rate>,
@@ -37,6 +40,7 @@ pub(crate) struct MergeArguments {
 
 pub(crate) fn run(options: &MergeArguments, threads: Option<usize>, json: bool) -> Result<Status> {
     let kind = PartKind::of_all(&options.parts)?;
+    ensure!(options.tables.is_none() || kind == PartKind::Scores, "--tables needs the parts of `score`");
     // All parts are open at once, and the usual allowance is 1,024 files or less.
     let _ = rlimit::increase_nofile_limit(16_384);
     match kind {
@@ -47,8 +51,10 @@ pub(crate) fn run(options: &MergeArguments, threads: Option<usize>, json: bool) 
 }
 
 fn merge_scores(options: &MergeArguments, json: bool) -> Result<Status> {
-    let summary =
-        merge::scores::run(&options.parts, &Outputs { run: options.out.clone(), html: options.html.clone() })?;
+    let summary = merge::scores::run(
+        &options.parts,
+        &Outputs { run: options.out.clone(), html: options.html.clone(), tables: options.tables.clone() },
+    )?;
     output::summary(&summary, json)?;
     Ok(output::gate(options.fail_above.map(|limit| score::gate(&summary, limit))))
 }

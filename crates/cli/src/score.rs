@@ -50,11 +50,14 @@ struct OutputArguments {
     /// Write a report that works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
+    #[arg(long, value_name = "PATH")]
+    tables: Option<PathBuf>,
     /// Save the run, with every row's alignment, for `compare` and your own scripts
     #[arg(short, long, alias = "output", value_name = "DIR")]
     out: Option<PathBuf>,
     /// Score only every Nth row, from the Ith on, and save them in --out as a part for `merge`
-    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "fail_above", "row"])]
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "tables", "fail_above", "row"])]
     shard: Option<Shard>,
     /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
     #[arg(long, value_name = "RATE")]
@@ -81,7 +84,7 @@ pub(crate) fn run(arguments: ScoreArguments, threads: Option<usize>, json: bool)
         scoring,
         training,
         brief: output.brief,
-        outputs: Outputs { run: output.out, html: output.html },
+        outputs: Outputs { run: output.out, html: output.html, tables: output.tables },
         shard: output.shard,
         show: Show { worst: output.show.unwrap_or(0), ids: output.row },
         threads,

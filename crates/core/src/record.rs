@@ -106,6 +106,9 @@ pub struct Facts {
     pub speaker: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub recording: String,
+    /// True where the speakers of the reference's lines are numbered afresh in each recording.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub local_speakers: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub language: String,
     /// The audio file: an absolute path or a URL.
@@ -138,6 +141,21 @@ pub struct Row {
     pub hypotheses: Vec<Hypothesis>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub facts: Facts,
+}
+
+impl Row {
+    /// The speaker of each line of the reference, where the lines name speakers and the row as a whole has none.
+    pub(crate) fn speakers_of_lines(&self) -> Vec<String> {
+        let lines = &self.reference.lines;
+        if !self.facts.speaker.is_empty() || lines.iter().all(|line| line.speaker.is_empty()) {
+            return Vec::new();
+        }
+        let name = |line: &Line| match self.facts.local_speakers && !line.speaker.is_empty() {
+            true => format!("{}/{}", self.id, line.speaker),
+            false => line.speaker.clone(),
+        };
+        lines.iter().map(name).collect()
+    }
 }
 
 /// Where rows come from.

@@ -22,6 +22,55 @@ pub struct Scored {
     pub severity: Option<Severity>,
     /// Empty unless the run was asked to keep alignments.
     pub alignment: Alignment,
+    /// Kept with the alignment.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layout: Layout,
+    /// Kept with the alignment, unless the run is brief.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kinds: KindCounts,
+    /// Kept with the alignment, where a row of several speakers is sliced by speaker.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lines: Vec<LineCounts>,
+}
+
+/// The errors and N of each kind that has either.
+pub type KindCounts = Vec<(ErrorKind, [u64; 2])>;
+
+/// The counts on one line of the reference.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LineCounts {
+    pub speaker: String,
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// What a view needs beside the steps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layout {
+    /// In a long recording, steps with their times in seconds. A time holds until the next.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub times: Vec<(u32, f32)>,
+    /// Where the units are letters, the steps that follow a space in the reference, and those in the hypothesis.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spaces: Option<[Vec<u32>; 2]>,
+    /// In a row of several speakers, the step at which each turn starts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speakers: Vec<(u32, String)>,
+    /// By side, where one typed word became several units: the word for the first step, and nothing for the others.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub typed: [Vec<(u32, String)>; 2],
+}
+
+impl Layout {
+    /// That of the first `steps` steps.
+    pub fn up_to(&self, steps: usize) -> Self {
+        let mut layout = self.clone();
+        let is_kept = |step: u32| (step as usize) < steps;
+        layout.times.retain(|mark| is_kept(mark.0));
+        layout.spaces.iter_mut().flatten().for_each(|side| side.retain(|&step| is_kept(step)));
+        layout.typed.iter_mut().chain([&mut layout.speakers]).for_each(|marks| marks.retain(|mark| is_kept(mark.0)));
+        layout
+    }
 }
 
 impl Scored {

@@ -165,4 +165,9 @@ impl Settings {
         }
         columns
     }
+
+    /// The place of `speaker` among [`Self::columns`].
+    pub(crate) fn speaker_column(&self) -> Option<usize> {
+        self.columns().iter().position(|column| column.eq_ignore_ascii_case("speaker"))
+    }
 }

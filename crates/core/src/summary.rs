@@ -10,6 +10,9 @@ use crate::{Counts, ErrorKind, Normalizer, Weights};
 
 pub const SCHEMA: u32 = 1;
 
+/// The corrected p-value under which a difference is called real.
+pub const LEVEL: f64 = 0.05;
+
 /// The ends of a 95% interval.
 pub type Interval = [f64; 2];
 
@@ -172,6 +175,9 @@ pub struct Analysis {
     pub critical_utterance_rate: Option<f64>,
     /// The commonest errors, commonest first.
     pub confusions: Vec<Confusion>,
+    /// The same within each kind that has errors.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub confusions_by_kind: BTreeMap<ErrorKind, Vec<Confusion>>,
     pub findings: Vec<Finding>,
     /// By column: bands in their order, other values worst first.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -183,6 +189,9 @@ pub struct Analysis {
     pub dialect: Option<Dialect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub terms: Option<Terms>,
+    /// Each term that was spoken or written, with those most often wrong first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub by_term: Vec<TermFigures>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confidence: Option<Confidence>,
 }
@@ -193,6 +202,9 @@ pub struct KindFigures {
     /// The reference units of this kind. For `reversal` it is all of them, since any word can be reversed.
     pub ref_len: u64,
     pub rate: Option<f64>,
+    /// Of a whole system, where the kind occurs in two speakers, recordings or rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub interval: Option<Interval>,
 }
 
 /// The marks `, . ? ! : ;`, counted as words are.
@@ -252,6 +264,9 @@ pub struct Finding {
     /// Where a switch answers it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub under_switch: Option<UnderSwitch>,
+    /// Where it shows best within those of them that are long.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<PlaceInRow>,
 }
 
 /// What a run with one more switch would give.
@@ -270,9 +285,26 @@ pub struct UnderSwitch {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PlaceInRow {
+    pub id: String,
+    /// Of the row's alignment, from 0.
+    pub step: u32,
+    /// How many reference units come before it.
+    pub position: u64,
+    /// From the start of the recording, where either side has times.
+    pub seconds: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Slice {
     pub value: String,
     pub utterances: u64,
+    /// `None` where its rows name no speaker.
+    #[serde(default)]
+    pub speakers: Option<u64>,
+    /// About how many speakers in all would pin its rate down to a fifth either way, where speakers are named.
+    #[serde(default)]
+    pub speakers_needed: Option<u64>,
     #[serde(flatten)]
     pub totals: Totals,
     pub interval: Option<Interval>,
@@ -352,6 +384,31 @@ pub struct Terms {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TermFigures {
+    /// As it was compared.
+    pub term: String,
+    pub spoken: u64,
+    pub correct: u64,
+    /// How often it was written where it was not spoken.
+    pub invented: u64,
+    /// What stood in its place when it was wrong, commonest first.
+    pub transcribed_as: Vec<Rendering>,
+}
+
+impl TermFigures {
+    pub fn faults(&self) -> u64 {
+        self.spoken - self.correct + self.invented
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rendering {
+    /// `None` where the term was deleted.
+    pub text: Option<String>,
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Confidence {
     /// Normalised cross entropy: 1 is perfect, 0 no better than a constant.
     pub nce: Option<f64>,
@@ -408,6 +465,29 @@ pub struct Comparison {
     pub uncorrected_p_value: Option<f64>,
     /// The rows where they differ most.
     pub rows: Vec<DifferingRow>,
+    /// The kinds that have a rate. The p-values are corrected for all kinds of all pairs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub kinds: BTreeMap<ErrorKind, Difference>,
+    /// By column. The p-values are corrected for all of a column's slices of all pairs; thin slices have none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub slices: BTreeMap<String, Vec<SliceDifference>>,
+}
+
+/// Two systems within one kind or slice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// b's rate less a's.
+    pub difference: Option<f64>,
+    pub interval: Option<Interval>,
+    pub p_value: Option<f64>,
+    pub uncorrected_p_value: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SliceDifference {
+    pub value: String,
+    #[serde(flatten)]
+    pub test: Difference,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -341,6 +341,9 @@ fn find_origins(
 ) -> Result<Vec<Origin>, Error> {
     let mut files = vec![(Origin::Reference, &reference.label, &reference.columns)];
     files.extend(meta.map(|meta| (Origin::Meta, &meta.label, &meta.columns)));
+    // The scorer slices such rows by the speaker of each word.
+    let of_lines = vec!["speaker".to_owned()];
+    files.extend(reference.lines_have_speakers.then_some((Origin::Reference, &reference.label, &of_lines)));
     let sides = partners.iter().map(|partner| &partner.side).enumerate();
     files.extend(sides.map(|(index, side)| (Origin::Partner(index), &side.label, &side.columns)));
     let find = |name: &String| {

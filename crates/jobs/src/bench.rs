@@ -1,6 +1,6 @@
 //! Runs the systems of a plan under its conditions, and scores them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use misheard_bench::{Evaluator, Folder, Plan, REPORT, Runner, SUMMARY, Scoring, Set};
@@ -31,7 +31,7 @@ pub struct Options {
     /// Score what the folder holds; no recogniser, key or audio is needed
     #[arg(long, conflicts_with_all = ["shard", "keep_audio"])]
     pub score_only: bool,
-    /// Keep the audio of each condition, so that the report can play it
+    /// Keep the audio of every row in every condition for the report to play, and not only that of the worst
     #[arg(long)]
     pub keep_audio: bool,
     /// Transcribe only every Nth recording, from the Ith on; `merge` scores the parts
@@ -101,17 +101,24 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
             return Ok(Outcome::Shard(ShardDone { schema: SCHEMA, shard, transcribed, reused, failed }));
         }
     }
-    Ok(Outcome::Whole(Box::new(report(&plan, &evaluator, &folder)?)))
+    Ok(Outcome::Whole(Box::new(report(&plan, &evaluator, &folder, options.keep_audio)?)))
 }
 
 /// Scores what `folder` holds, and writes its summary and page.
-pub(crate) fn report(plan: &Plan, evaluator: &Evaluator<'_>, folder: &Folder) -> Result<Report, Error> {
+pub(crate) fn report(
+    plan: &Plan,
+    evaluator: &Evaluator<'_>,
+    folder: &Folder,
+    keeps_audio: bool,
+) -> Result<Report, Error> {
     let systems = Vec::from_iter(plan.systems.iter().map(|system| system.name.clone()));
     let mut html = HtmlReport::new(&systems, &evaluator.columns());
     let page = folder.path.join(REPORT);
     let summary = evaluator.run(folder, &mut |row, scored| html.add(row, scored))?;
     write_json(&folder.path.join(SUMMARY), &summary)?;
-    write_atomically(&page, html.render_bench(&summary, plan.name(), &|audio| audio_link(audio, &page)).as_bytes())?;
+    evaluator.save_audio(folder, &html.audio_of_bench(&summary), keeps_audio)?;
+    let link = |audio: &str| if Path::new(audio).is_file() { audio_link(audio, &page) } else { String::new() };
+    write_atomically(&page, html.render_bench(&summary, plan.name(), &link).as_bytes())?;
     folder.finish(plan, None)?;
     Ok(Report { summary, page })
 }

@@ -15,6 +15,10 @@ pub enum Error {
     NoSuchRow(String),
     #[error("{}: it is a folder; give --html a file", .0.display())]
     ReportIsFolder(PathBuf),
+    #[error("{}: give --tables a file that ends in .xlsx, or a folder for CSV files", .0.display())]
+    NoPlaceForTables(PathBuf),
+    #[error("--fail-if-worse compares two runs, the earlier and then the later; {0} were given")]
+    NotTwoRuns(usize),
     #[error(transparent)]
     Incomparable(#[from] Box<crate::compare::Incomparable>),
     #[error(transparent)]

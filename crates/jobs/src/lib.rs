@@ -21,6 +21,7 @@ pub mod score;
 #[cfg(feature = "serve")]
 pub mod serve;
 mod sink;
+mod tables;
 #[cfg(feature = "transcribe")]
 pub mod transcribe;
 

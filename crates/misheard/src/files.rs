@@ -49,5 +49,7 @@ pub fn score_files<P: AsRef<Path>>(
 /// If a folder is no saved run, or the runs differ in their references or signatures.
 pub fn compare_runs(folders: &[impl AsRef<Path>]) -> Result<Comparison, FileError> {
     let folders = Vec::from_iter(folders.iter().map(|folder| folder.as_ref().to_owned()));
-    Ok(Comparison::of(compare::run(&folders).map_err(FileError)?.summary))
+    Ok(Comparison::of(
+        compare::run(&compare::Request { runs: folders, ..Default::default() }).map_err(FileError)?.summary,
+    ))
 }

@@ -6,6 +6,8 @@ use crate::words::{name, percent};
 
 /// The heading of a column that gives the counts behind the rate before it.
 pub(crate) const COUNTS: &str = "errors / N";
+pub(crate) const INTERVAL: &str = "95% interval";
+pub(crate) const TRANSCRIBED_AS: &str = "transcribed as";
 
 pub(crate) struct Section {
     pub title: String,
@@ -56,12 +58,29 @@ pub(crate) struct RowMention {
     pub id: String,
     /// Follows the id directly.
     pub detail: String,
+    /// The system and the step of its alignment that a link should open at.
+    pub place: Option<(usize, u32)>,
+}
+
+impl RowMention {
+    pub fn of(id: &str) -> Self {
+        Self { id: id.into(), detail: String::new(), place: None }
+    }
+
+    /// What follows the id in a link.
+    pub fn fragment(&self) -> String {
+        self.place.map(|(system, step)| format!("&system={system}&step={step}")).unwrap_or_default()
+    }
 }
 
 /// Every row has the same kinds of cell as the first, and begins with its name.
 pub(crate) struct Table {
     pub head: Vec<String>,
     pub rows: Vec<Vec<Cell>>,
+    /// Tells the table from the others of its section, in the name of its file.
+    pub name: Option<&'static str>,
+    /// What the colours of its [`Cell::Dots`] stand for.
+    pub series: Vec<String>,
 }
 
 impl Table {
@@ -69,7 +88,18 @@ impl Table {
         head: impl IntoIterator<Item = Head>,
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> Self {
-        Self { head: head.into_iter().map(|head| head.to_string()).collect(), rows: rows.into_iter().collect() }
+        let head = head.into_iter().map(|head| head.to_string()).collect();
+        Self { head, rows: rows.into_iter().collect(), name: None, series: Vec::new() }
+    }
+
+    pub fn named(self, name: &'static str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// Whether a column tells more of the one before it, so that the two are never parted.
+    pub fn follows(&self, column: usize) -> bool {
+        let is_bar = self.rows.first().is_some_and(|row| matches!(row[column], Cell::Bar(_) | Cell::Dots(_)));
+        is_bar || [COUNTS, INTERVAL, TRANSCRIBED_AS, ""].contains(&self.head[column].as_str())
     }
 
     /// Each heading, with the first cell under it.
@@ -85,6 +115,8 @@ pub(crate) enum Cell {
     Tally(String, bool),
     /// A picture of the figures beside it, left out of the terminal.
     Bar(Option<Bar>),
+    /// The same for several systems, one above the other.
+    Dots(Vec<Option<Bar>>),
 }
 
 impl Cell {
@@ -100,7 +132,7 @@ impl Cell {
         match self {
             Self::Text(_) => "text",
             Self::Figure(_) | Self::Tally(..) => "figure",
-            Self::Bar(_) => "bar",
+            Self::Bar(_) | Self::Dots(_) => "bar",
         }
     }
 }
@@ -134,9 +166,13 @@ impl Scale {
         (value - self.low) / (self.high - self.low) * 100.0
     }
 
-    pub fn bar(self, value: Option<f64>, interval: Option<Interval>, hollow: bool) -> Cell {
+    pub fn mark(self, value: Option<f64>, interval: Option<Interval>, hollow: bool) -> Option<Bar> {
         let interval = interval.map(|ends| ends.map(|end| self.place(end)));
-        Cell::Bar(value.map(|value| Bar { zero: self.place(0.0), value: self.place(value), interval, hollow }))
+        value.map(|value| Bar { zero: self.place(0.0), value: self.place(value), interval, hollow })
+    }
+
+    pub fn bar(self, value: Option<f64>, interval: Option<Interval>, hollow: bool) -> Cell {
+        Cell::Bar(self.mark(value, interval, hollow))
     }
 
     pub fn label(self, unit: &str) -> String {

@@ -9,12 +9,17 @@ mod html;
 mod layout;
 mod notebook;
 mod sections;
+mod tables;
 mod terminal;
 mod words;
 
-pub use bench::{bench_terminal, terminal_with_differences};
+pub use bench::{bench_terminal, compared_terminal};
 pub use commands::{commands_html, commands_notebook, commands_terminal};
 pub use html::HtmlReport;
 pub use notebook::notebook;
+pub use sections::{gate_failures, gate_warnings};
+#[cfg(feature = "xlsx")]
+pub use tables::workbook;
+pub use tables::{Sheet, sheets};
 pub use terminal::{aligned_row, terminal, terminal_audit};
 pub use words::frozen_in_words;

@@ -111,7 +111,7 @@ fn tint(op: &Op) -> Option<&'static str> {
 fn cell_text(cell: &Cell) -> Option<&str> {
     match cell {
         Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _) => Some(text),
-        Cell::Bar(_) => None,
+        Cell::Bar(_) | Cell::Dots(_) => None,
     }
 }
 

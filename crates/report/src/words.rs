@@ -1,6 +1,9 @@
 //! Figures and users' text as they are written in every view.
 
+use icu_properties::CodePointMapData;
+use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use misheard_core::summary::{Frozen, Interval};
+use unicode_width::UnicodeWidthStr;
 
 /// Stands for a figure that has no denominator.
 pub(crate) const NO_FIGURE: &str = "n/a";
@@ -23,6 +26,22 @@ pub(crate) fn count(count: u64) -> String {
 /// A count with a noun whose plural ends in s.
 pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+}
+
+/// The first `room` of `items`, and how many are left.
+pub(crate) fn listed(items: &[String], room: usize) -> String {
+    let more = items.len().saturating_sub(room);
+    let rest = if more > 0 { format!(", and {}", counted(more as u64, "other")) } else { String::new() };
+    items[..items.len() - more].join(", ") + &rest
+}
+
+/// A time in a recording, as `4:05` or `1:02:03`.
+pub(crate) fn clock(seconds: f64) -> String {
+    let whole = seconds as u64;
+    match whole / 3600 {
+        0 => format!("{}:{:02}", whole / 60, whole % 60),
+        hours => format!("{hours}:{:02}:{:02}", whole / 60 % 60, whole % 60),
+    }
 }
 
 pub(crate) fn fraction(part: u64, whole: u64) -> String {
@@ -86,6 +105,18 @@ pub(crate) fn name(text: &str) -> String {
         shown if shown.is_empty() => "(empty)".into(),
         shown if shown.contains(right_to_left) => format!("{}{shown}{}", ISOLATES[0], ISOLATES[1]),
         shown => shown,
+    }
+}
+
+/// A unit that would show nothing by itself gets a dotted circle to sit on, or its code point.
+pub(crate) fn unit(unit: &str) -> String {
+    let codes = || Vec::from_iter(unit.chars().map(|it| format!("U+{:04X}", u32::from(it)))).join(" ");
+    let is_mark = |it| GeneralCategoryGroup::Mark.contains(CodePointMapData::<GeneralCategory>::new().get(it));
+    match unit {
+        " " => "(space)".into(),
+        _ if unit.starts_with(is_mark) => name(&format!("◌{unit}")),
+        _ if !unit.is_empty() && (unit.width() == 0 || unit.trim().is_empty()) => format!("({})", codes()),
+        _ => name(unit),
     }
 }
 

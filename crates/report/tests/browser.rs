@@ -59,8 +59,10 @@ fn rows_are_drawn_a_page_at_a_time_and_markup_stays_text_in_chromium() {
     let dom = shown("");
     assert_eq!(ids(&dom)[..4], ["long", "call 1", "arabic", ESCAPED]);
     assert_eq!(ids(&dom).len(), 25);
-    assert!(dom.contains(&format!("<span>{ESCAPED}</span>")) && dom.contains(&format!("<dd>{ESCAPED}</dd>")));
-    assert!(dom.contains("<span>&lt;b&gt;</span><span>&lt;i&gt;</span><small><b>S</b> content"));
+    assert!(
+        dom.contains(&format!(r#"<span dir="auto">{ESCAPED}</span>"#)) && dom.contains(&format!("<dd>{ESCAPED}</dd>"))
+    );
+    assert!(dom.contains(r#"&lt;b&gt;</span><span dir="auto">&lt;i&gt;</span><small><b>S</b> content"#));
     assert!(!dom.replace(&format!("value=\":{MARKUP}\""), "").contains("<img"));
     assert!(dom.contains(r#"preload="none""#) && dom.contains(r#"src="one.wav#t=1.000,2.000""#));
     assert_eq!(ids(&shown("page=2")).len(), 9);
@@ -86,5 +88,5 @@ fn a_long_call_is_folded_and_opens_at_what_is_sought_in_chromium() {
     let start = shown("id=long");
     assert!(start.matches(r#"class="cell"#).count() < 500);
     assert!(start.contains("no errors") && start.contains("Show more") && !start.contains("Legos"));
-    assert!(shown("q=legos").contains(r#"class="cell S sought"><span>Lagos</span><span>Legos</span>"#));
+    assert!(shown("q=legos").contains(r#"class="cell S sought current"><span dir="auto">Lagos</span>"#));
 }

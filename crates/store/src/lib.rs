@@ -25,7 +25,7 @@ pub use lock::{Freezing, Lock};
 pub use misheard_formats::Error;
 pub use part::{Parts, score_part};
 pub use provenance::Provenance;
-pub use saved_run::{RunWriter, compare_runs};
+pub use saved_run::{ComparedRuns, RunWriter, compare_runs};
 pub use shard::Shard;
 pub use version::StoredFormat;
 

@@ -97,16 +97,9 @@ impl Evaluator<'_> {
     fn turn(&self, folder: &Folder, item: &Item, condition: usize, answers: &[&Answer]) -> Turn {
         let effects = &self.plan.conditions[condition].effects;
         let mut row = self.row(item, condition, answers.iter().map(|answer| answer.transcript().cloned()));
-        // The report must not play the clean recording for a row that was transcribed in noise.
-        if !effects.is_clean() {
-            let kept = answers
-                .iter()
-                .find_map(|answer| answer.recognition)
-                .map(|recognition| folder.audio(&recognition.source.hash));
-            let kept = kept.filter(|path| path.is_file()).and_then(|path| std::path::absolute(path).ok());
-            row.facts.audio = kept.unwrap_or_default().display().to_string();
-            row.facts.audio_span = None;
-        }
+        let audio = self.audio_of(folder, item, condition);
+        row.facts.audio = audio.map(|(file, _)| file.display().to_string()).unwrap_or_default();
+        row.facts.audio_span = None;
         let silent = |label: &Label| Label { text: label.text.as_ref().map(|_| String::new()), ..Label::default() };
         let label = item.label.as_ref().map(|label| if effects.no_speech { silent(label) } else { label.clone() });
         Turn {

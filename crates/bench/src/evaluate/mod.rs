@@ -1,6 +1,7 @@
 //! From the journal to a summary, through the same code as `score` and `commands`.
 
 mod answers;
+mod audio;
 mod blame;
 mod condition;
 mod evidence;

@@ -231,6 +231,6 @@ fn both_reports_show_the_figures_and_keep_markup_as_text() {
     let page = folder.read("report.html");
     assert!(printed.contains("wrong command") && printed.contains("1 / 2") && !printed.contains('\u{1b}'));
     assert!(page.contains("system gets 50.00% of 2 commands right") && page.contains("img src=x"));
-    assert!(!page.contains("<img") && !page.contains("<script"));
+    assert!(!page.contains("<img") && page.matches("<script").count() == 1);
     assert!(folder.refusal(&format!("{RUN} --html labels.jsonl")).contains("one of the inputs"));
 }

@@ -10,6 +10,7 @@ mod corpora;
 mod correcting;
 mod correcting_corpora;
 mod freezing;
+mod gates;
 mod help;
 mod intervals;
 mod limits;
@@ -20,6 +21,7 @@ mod saved_runs;
 mod scoring;
 mod severity;
 mod shards;
+mod slices;
 mod switches;
 mod transcribing;
 

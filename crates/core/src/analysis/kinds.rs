@@ -24,7 +24,7 @@ pub(super) struct Classifier<'a> {
 }
 
 impl Classifier<'_> {
-    pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<ErrorKind>) {
+    pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<ErrorKind>, weights: &mut Vec<(u64, bool)>) {
         for (at, place) in self.aligned.reference.places.iter().enumerate() {
             tally.add_units(self.own.in_reference(at).unwrap_or(place.kind.into()), 1);
         }
@@ -43,6 +43,7 @@ impl Classifier<'_> {
                 }
                 tally.add_error(kind, scaled(weight), is_critical);
                 kinds.push(kind);
+                weights.push((scaled(weight), is_critical));
             }
         }
     }

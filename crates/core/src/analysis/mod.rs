@@ -3,6 +3,7 @@
 pub(crate) mod confidence;
 pub(crate) mod confusions;
 pub(crate) mod dialect;
+pub(crate) mod each_term;
 pub(crate) mod findings;
 mod inflection;
 mod kinds;
@@ -21,12 +22,12 @@ pub(crate) mod unchecked;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::compare::Comparer;
+use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
 use crate::summary::Unchecked;
 use crate::text::{Tokenizer, Tokens};
 use crate::weights::critical_kinds;
-use crate::{ErrorKind, Hypothesis, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
+use crate::{Counts, ErrorKind, Hypothesis, Kind, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
 use confidence::RowConfidence;
 use dialect::Lexicon;
 use findings::{Savings, Signals};
@@ -52,6 +53,13 @@ pub(crate) struct Found {
     pub confidence: RowConfidence,
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknown_pairs: Vec<UnknownPair>,
+    /// By line of the reference, where a row of several speakers is sliced by speaker.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lines: Vec<Tally>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub thickest: Vec<crate::run::places::Thickest>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub term_uses: Vec<each_term::TermUse>,
     /// Whether the reference's names could be found at all.
     pub shows_names: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -75,6 +83,8 @@ pub(crate) struct Analyser<'a> {
     likeness: Likeness,
     /// The kind of each error of the last alignment, in order.
     pub kinds: Vec<ErrorKind>,
+    /// The weight of each, and whether it is critical.
+    weights_of_errors: Vec<(u64, bool)>,
     pub confusions: confusions::ByIds,
 }
 
@@ -97,6 +107,7 @@ impl<'a> Analyser<'a> {
             lexicon: Lexicon::new(&settings.lexicon, tokenizer),
             likeness: Likeness::default(),
             kinds: Vec::new(),
+            weights_of_errors: Vec::new(),
             confusions: confusions::ByIds::default(),
         }
     }
@@ -143,6 +154,7 @@ impl<'a> Analyser<'a> {
 
         pairing::pair_up(aligned, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();
+        self.weights_of_errors.clear();
         let mut classifier = kinds::Classifier {
             aligned,
             rules,
@@ -153,7 +165,7 @@ impl<'a> Analyser<'a> {
             names: &mut self.names,
             relations: self.relations.as_mut(),
         };
-        classifier.classify(tally, &mut self.kinds);
+        classifier.classify(tally, &mut self.kinds, &mut self.weights_of_errors);
         tally.severity.set_letters(self.letters.changed(aligned, vocabulary));
         if let Some(meaning) = &mut self.meaning {
             tally.severity.set_meaning(meaning.points(aligned, vocabulary));
@@ -161,6 +173,13 @@ impl<'a> Analyser<'a> {
         if !self.terms.is_empty() {
             tally.terms = self.terms.count(aligned);
         }
+        let terms = [(0, &aligned.reference), (1, &aligned.hypothesis)].map(|(side, tokens)| {
+            let mut terms = [self.terms.find(&tokens.ids), self.own.spans[side].clone()].concat();
+            terms.sort_unstable_by_key(|term| (term.start, term.end));
+            terms.dedup();
+            terms
+        });
+        found.term_uses = each_term::uses(aligned, terms, vocabulary, rules.unit);
         found.unknown_pairs.clear();
         if !self.settings.lexicon.is_empty() {
             let mut examiner = dialect::Examiner { lexicon: &self.lexicon, likeness: &mut self.likeness, vocabulary };
@@ -168,9 +187,28 @@ impl<'a> Analyser<'a> {
         }
         found.confidence.read(aligned, (!missing).then_some(hypothesis));
         if !missing {
-            self.confusions.add(system, aligned);
+            self.confusions.add(system, aligned, &self.kinds);
         }
         Ok(())
+    }
+
+    /// The tally of the last alignment, `whole`, shared among `lines` lines. `line_of_step` says which gets each step.
+    pub(crate) fn by_line(&self, aligned: &Aligned, whole: &Tally, line_of_step: &[usize], lines: usize) -> Vec<Tally> {
+        let mut tallies = vec![Tally::of_row(Counts::default()); lines];
+        let mut errors = self.kinds.iter().zip(&self.weights_of_errors);
+        let looks_for_reversals = whole.each_kind().any(|(kind, _, units)| kind == Kind::Reversal && units > 0);
+        for (step, &line) in aligned.steps().zip(line_of_step) {
+            let tally = &mut tallies[line];
+            tally.counts += Counts::of(&[step.op]);
+            if let Some(at) = step.reference() {
+                tally.add_units(self.own.in_reference(at).unwrap_or(aligned.reference.places[at].kind.into()), 1);
+                tally.add_units(Kind::Reversal.into(), looks_for_reversals.into());
+            }
+            if let Some((&kind, &(weight, is_critical))) = (step.op != Op::Hit).then(|| errors.next()).flatten() {
+                tally.add_error(kind, weight, is_critical);
+            }
+        }
+        tallies
     }
 }
 

@@ -8,6 +8,8 @@ pub(super) struct OwnKinds {
     phrases: Phrases<ErrorKind>,
     /// For each token of the reference and of the hypothesis. Empty where nothing is listed.
     marked: [Vec<Option<ErrorKind>>; 2],
+    /// The tokens of each phrase found, on each side.
+    pub spans: [Vec<std::ops::Range<usize>>; 2],
 }
 
 impl OwnKinds {
@@ -20,14 +22,15 @@ impl OwnKinds {
                 phrases.add(&phrase_ids(tokenizer, phrase), *kind);
             }
         }
-        Self { phrases, marked: Default::default() }
+        Self { phrases, marked: Default::default(), spans: Default::default() }
     }
 
     pub(super) fn mark(&mut self, sides: [&Tokens; 2]) {
         if self.phrases.is_empty() {
             return;
         }
-        for (marked, tokens) in self.marked.iter_mut().zip(sides) {
+        for ((marked, spans), tokens) in self.marked.iter_mut().zip(&mut self.spans).zip(sides) {
+            spans.clear();
             marked.clear();
             marked.resize(tokens.len(), None);
             // Letters are units of their word's place, and a phrase may not start or end inside a spaced word.
@@ -38,6 +41,7 @@ impl OwnKinds {
             };
             for (found, &kind) in self.phrases.find(&tokens.ids) {
                 if is_edge(found.start) && is_edge(found.end) {
+                    spans.extend(kind.built_in().is_none().then(|| found.clone()));
                     marked[found].fill(Some(kind));
                 }
             }

@@ -120,8 +120,13 @@ impl Tally {
     }
 
     pub(crate) fn kinds(&self) -> BTreeMap<ErrorKind, KindFigures> {
-        let figures = |errors, ref_len| KindFigures { errors, ref_len, rate: ratio(errors, ref_len) };
+        let figures = |errors, ref_len| KindFigures { errors, ref_len, rate: ratio(errors, ref_len), interval: None };
         self.each_kind().map(|(kind, errors, ref_len)| (kind, figures(errors, ref_len))).collect()
+    }
+
+    /// The errors and N of each kind that has either.
+    pub(crate) fn kind_counts(&self) -> impl Iterator<Item = (ErrorKind, [u64; 2])> {
+        self.each_kind().map(|(kind, errors, units)| (kind, [errors, units])).filter(|entry| entry.1 != [0; 2])
     }
 
     pub(crate) fn terms(&self) -> Terms {

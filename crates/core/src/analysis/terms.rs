@@ -35,7 +35,7 @@ impl TermLists {
     }
 
     /// The terms in `ids`, leftmost and longest first.
-    fn find(&self, ids: &[u32]) -> Vec<Range<usize>> {
+    pub(super) fn find(&self, ids: &[u32]) -> Vec<Range<usize>> {
         let mut found = Vec::new();
         let mut at = 0;
         while at < ids.len() && !self.is_empty() {

@@ -11,9 +11,8 @@ use crate::stats::{Grouping, Ledger};
 use crate::summary::Interval;
 use crate::{Counts, ratio};
 
-/// A slice with fewer turns, or fewer speakers, is too thin to judge by.
+/// A slice with fewer turns is too thin to judge by.
 const MIN_TURNS: usize = 20;
-const MIN_GROUPS: u64 = 5;
 /// Credit is resampled in whole millionths.
 const CREDIT_SCALE: f64 = 1e6;
 
@@ -89,9 +88,14 @@ pub(super) fn sweep(turns: &[Placed<'_>], chosen: Option<f64>) -> Vec<SweepPoint
 pub(super) fn slices(grouping: &Grouping, turns: &[Option<Judged<'_>>], ledger: &Ledger) -> Vec<Slice> {
     let slice = |(value, rows): &(String, Vec<usize>)| {
         let turns = Vec::from_iter(rows.iter().filter_map(|&row| Some((row, turns[row].as_ref()?))));
-        let groups = ledger.groups_among(turns.iter().map(|turn| turn.0));
-        let thin = turns.len() < MIN_TURNS || groups.is_some_and(|groups| groups < MIN_GROUPS);
-        (!turns.is_empty()).then(|| Slice { value: value.clone(), figures: figures(&turns, ledger), thin })
+        let support = ledger.support(grouping, &Vec::from_iter(turns.iter().map(|turn| turn.0)));
+        let thin = turns.len() < MIN_TURNS || support.is_thin;
+        let mut figures = figures(&turns, ledger);
+        if support.is_lone {
+            let Rates { outcomes, wrong_action, intent_accuracy } = &mut figures.rates;
+            outcomes.values_mut().chain([wrong_action, intent_accuracy]).for_each(|rate| rate.interval = None);
+        }
+        (!turns.is_empty()).then(|| Slice { value: value.clone(), speakers: support.speakers, figures, thin })
     };
     let mut slices: Vec<Slice> = grouping.groups.iter().filter_map(slice).collect();
     if !grouping.has_order {

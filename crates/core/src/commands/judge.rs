@@ -48,9 +48,9 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
         (measure, ledger)
     });
     let ledger = &ledgers[0].1;
-    let mut slices = Slices::new(&rules.settings);
+    let mut slices = Slices::new(&rules.settings.slices, &rules.settings.columns());
     set.labels.iter().for_each(|label| slices.add(&label.facts, std::iter::empty()));
-    let basis = Basis { rules, ledger, words: &words, groupings: slices.groupings() };
+    let basis = Basis { rules, ledger, words: &words, groupings: slices.groupings(ledger) };
 
     let systems: Vec<System> = set
         .systems
@@ -61,6 +61,7 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
         .collect();
     let names = Vec::from_iter(systems.iter().map(|system| system.name.clone()));
     let mut warnings = words.summary.warnings.clone();
+    warnings.extend(slices.warnings());
     for (system, answers) in systems.iter().zip(&set.systems) {
         warnings.extend([unknown_intents(system), without_confidence(answers, rules)].into_iter().flatten());
     }

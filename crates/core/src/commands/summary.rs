@@ -133,6 +133,8 @@ pub struct SweepPoint {
 #[derive(Clone, Debug, Serialize)]
 pub struct Slice {
     pub value: String,
+    /// `None` where its turns name no speaker.
+    pub speakers: Option<u64>,
     #[serde(flatten)]
     pub figures: Figures,
     /// True where the slice is too small to judge by.

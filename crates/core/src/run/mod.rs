@@ -3,8 +3,10 @@
 //! Nothing waits in a queue, so memory is one batch per thread, and every sum is taken in the
 //! order of the rows whatever the number of threads.
 
+mod layout;
 mod method;
 mod notes;
+pub(crate) mod places;
 mod scorer;
 mod shards;
 mod signature;

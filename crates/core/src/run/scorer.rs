@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
+use super::layout::{Timer, lines_of_steps};
+use super::places::thickest;
 use super::worker::Results;
 use super::{Run, lock, switches};
 use crate::analysis::confusions::Confusions;
@@ -12,7 +14,7 @@ use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
 use crate::punctuation::PunctuationScorer;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
-use crate::{Alignment, Counts, ErrorKind, Normalizer, Op, Row, Scored, Side, Step, Transcript};
+use crate::{Alignment, Counts, ErrorKind, Layout, LineCounts, Normalizer, Op, Row, Scored, Side, Step, Transcript};
 
 pub(super) struct Scorer<'a> {
     run: &'a Run<'a>,
@@ -21,6 +23,8 @@ pub(super) struct Scorer<'a> {
     plainer: Vec<Comparer<'a>>,
     trials: Trials<'a>,
     punctuation: Option<PunctuationScorer>,
+    /// The place of `speaker` among the columns that are sliced by.
+    speaker_column: Option<usize>,
 }
 
 impl<'a> Scorer<'a> {
@@ -32,7 +36,15 @@ impl<'a> Scorer<'a> {
         let plainer = rules[1..].iter().map(|rules| Comparer::new(settings, Tokenizer::new(Arc::clone(rules), false)));
         comparer.tokenizer.keep_known_words();
         let punctuation = settings.punctuation.then(|| PunctuationScorer::new(settings, &rules[0].language));
-        Self { run, comparer, analyser, plainer: plainer.collect(), trials: Trials::new(settings, tag), punctuation }
+        Self {
+            run,
+            comparer,
+            analyser,
+            plainer: plainer.collect(),
+            trials: Trials::new(settings, tag),
+            punctuation,
+            speaker_column: settings.speaker_column(),
+        }
     }
 
     /// A full scorer is replaced as a whole, since its lists hold its tokenizer's ids.
@@ -74,6 +86,8 @@ impl<'a> Scorer<'a> {
             analyser.start_row(row, &mut self.comparer.tokenizer);
         }
 
+        let lacks_speaker = |at: &usize| row.facts.columns.get(*at).is_none_or(|cell| cell.trim().is_empty());
+        let speakers = self.speaker_column.filter(lacks_speaker).map(|_| row.speakers_of_lines()).unwrap_or_default();
         let silence = Transcript::default();
         for (system, hypothesis) in row.hypotheses.iter().enumerate() {
             let scored = &mut results.scored[system];
@@ -99,6 +113,13 @@ impl<'a> Scorer<'a> {
                     self.trials.run(&self.comparer, &scored.counts, &row.reference, given)?;
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
+                let aligned = &self.comparer.aligned;
+                found.thickest = thickest(aligned, &analyser.kinds, Timer::of(aligned, row, hypothesis));
+                found.lines.clear();
+                if !speakers.is_empty() {
+                    let line_of_step = lines_of_steps(aligned, [&row.reference, hypothesis]);
+                    found.lines = analyser.by_line(aligned, &found.tally, &line_of_step, speakers.len());
+                }
                 // The plainer normalisers leave out the signs that `standard` was given.
                 let unsigned = &as_read.hypotheses[system];
                 let unsigned = if unsigned.missing { &silence } else { &unsigned.transcript };
@@ -108,6 +129,12 @@ impl<'a> Scorer<'a> {
             }
             if self.run.keep_alignments {
                 self.describe(&row.reference, hypothesis, &mut scored.alignment);
+                scored.layout =
+                    Layout::of(&self.comparer.aligned, row, hypothesis, self.comparer.tokenizer.rules().unit);
+                scored.kinds = found.tally.kind_counts().collect();
+                let line =
+                    |(speaker, tally): (&String, &Tally)| LineCounts { speaker: speaker.clone(), counts: tally.counts };
+                scored.lines = speakers.iter().zip(&found.lines).map(line).collect();
             }
         }
         Ok(())

@@ -6,14 +6,16 @@ use foldhash::HashMap;
 
 use super::method::{Asked, Method};
 use super::notes::Seen;
+use super::places::Places;
 use super::worker::{Results, plainer_than};
 use super::{Outcome, signature};
 use crate::analysis::Tally;
 use crate::analysis::confidence::Confidences;
 use crate::analysis::confusions::Confusions;
+use crate::analysis::each_term::EachTerm;
 use crate::analysis::findings::{Entrant, Patterns};
 use crate::punctuation::PunctuationTally;
-use crate::stats::{Ledger, Slices};
+use crate::stats::{Breakdown, Slices};
 use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
 use crate::weights::critical_kinds;
 use crate::{Row, Summary, UnknownPair, ratio};
@@ -23,6 +25,8 @@ struct SystemTotals {
     tally: Tally,
     missing: u64,
     patterns: Patterns,
+    places: Places,
+    each_term: EachTerm,
     confidences: Confidences,
     plainer: [(u64, u64); 2],
     punctuation: PunctuationTally,
@@ -32,8 +36,7 @@ pub(super) struct Totals {
     asked: Asked,
     names: Vec<String>,
     systems: Vec<SystemTotals>,
-    ledger: Ledger,
-    slices: Slices,
+    breakdown: Breakdown,
     unknown_pairs: HashMap<(String, String), UnknownPair>,
     seen: Seen,
 }
@@ -43,8 +46,7 @@ impl Totals {
         Self {
             systems: vec![SystemTotals::default(); names.len()],
             names,
-            ledger: Ledger::default(),
-            slices: Slices::new(&asked.slicing()),
+            breakdown: Breakdown::new(&asked.by),
             asked,
             unknown_pairs: HashMap::default(),
             seen: Seen::default(),
@@ -63,6 +65,8 @@ impl Totals {
         }
         for ((system, found), plainer) in self.systems.iter_mut().zip(&results.found).zip(&results.plainer) {
             system.patterns.add(&row.id, &found.signals, &found.savings);
+            system.places.add(&row.id, &found.thickest);
+            system.each_term.add(&found.term_uses);
             system.confidences.add(&found.confidence);
             system.plainer = [0, 1]
                 .map(|level| (system.plainer[level].0 + plainer[level].0, system.plainer[level].1 + plainer[level].1));
@@ -71,9 +75,10 @@ impl Totals {
                 known.and_modify(|known| known.count += 1).or_insert_with(|| pair.clone());
             }
         }
-        let counts = results.scored.iter().map(|scored| (!scored.skipped).then_some(scored.counts));
-        self.ledger.add(&row.id, &row.facts.speaker, &row.facts.recording, counts);
-        self.slices.add(&row.facts, results.found.iter().map(|found| &found.tally));
+        let tallies = results.found.iter().map(|found| &found.tally);
+        let lines = results.found.iter().map(|found| &found.lines[..]);
+        self.breakdown.add(&row.id, &row.facts, tallies.clone(), &row.speakers_of_lines(), lines);
+        tallies.enumerate().for_each(|(system, tally)| self.breakdown.add_kinds(system, tally.kind_counts()));
     }
 
     pub(super) fn finish(self, method: &Method, confusions: &Confusions) -> Outcome {
@@ -87,8 +92,9 @@ impl Totals {
             ..Summary::default()
         };
         if !self.asked.brief {
-            summary.comparisons = self.ledger.comparisons(&self.names);
-            summary.resampling = self.ledger.resampling();
+            summary.comparisons = self.breakdown.comparisons(&self.names);
+            summary.resampling = self.breakdown.ledger().resampling();
+            summary.warnings.extend(self.breakdown.warnings());
             summary.weights = Some(self.asked.weights.clone());
             summary.critical_kinds = critical_kinds(&self.asked.critical);
             summary.normalizer_steps = self.normalizer_steps();
@@ -120,7 +126,7 @@ impl Totals {
 
     fn analysis(&self, index: usize, confusions: &Confusions) -> Analysis {
         let asked = &self.asked;
-        let SystemTotals { tally, confidences, .. } = &self.systems[index];
+        let SystemTotals { tally, places, each_term, confidences, .. } = &self.systems[index];
         let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
         let terms = |tally: &Tally| (self.seen.terms || asked.terms).then(|| tally.terms());
         let kinds = |tally: &Tally| {
@@ -128,10 +134,11 @@ impl Totals {
             asked.weights.own.keys().for_each(|&kind| _ = kinds.entry(kind).or_default());
             kinds
         };
-        let slices = self.slices.figures(index, &self.ledger, |tally, slice| Slice {
+        // The lines of a row are not examined for terms or dialect.
+        let slices = self.breakdown.slices(index, |tally, slice, is_of_rows| Slice {
             kinds: kinds(tally),
-            dialect: dialect(tally),
-            terms: terms(tally),
+            dialect: dialect(tally).filter(|_| is_of_rows),
+            terms: terms(tally).filter(|_| is_of_rows),
             ..slice
         });
         let entrants = self.names.iter().zip(&self.systems);
@@ -142,9 +149,12 @@ impl Totals {
         }));
         let severity = asked.severity.then(|| tally.severity.total());
         let units = tally.counts.ref_len();
+        let mut kinds = kinds(tally);
+        kinds.iter_mut().for_each(|(&kind, figures)| figures.interval = self.breakdown.kind_interval(index, kind));
+        let ledger = self.breakdown.ledger();
         Analysis {
-            interval: self.ledger.interval(index, self.ledger.rows()).map(|found| found.0),
-            kinds: kinds(tally),
+            interval: ledger.interval(index, ledger.rows()).map(|found| found.0),
+            kinds,
             weighted_rate: tally.weighted_rate(),
             severity,
             severity_rate: severity.filter(|_| units > 0).map(|points| points / units as f64),
@@ -152,7 +162,9 @@ impl Totals {
             critical_utterances: tally.critical_rows,
             critical_utterance_rate: ratio(tally.critical_rows, tally.rows),
             confusions: confusions.commonest(index),
-            findings: entrants[index].findings(&entrants),
+            confusions_by_kind: confusions.commonest_by_kind(index),
+            findings: entrants[index].findings(&entrants).into_iter().map(|finding| places.locate(finding)).collect(),
+            by_term: each_term.figures(),
             slice_gaps: slices
                 .iter()
                 .filter_map(|(column, slices)| Some((column.clone(), Slices::gap(slices)?)))

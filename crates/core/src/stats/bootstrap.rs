@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Binomial, Distribution};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::student::{Z, critical_t};
 use crate::summary::Interval;
 
 pub(super) const DRAWS: usize = 2000;
@@ -18,7 +19,7 @@ const BIN_COST: usize = 30;
 /// The errors and N of one speaker, recording or row, then the errors and N to subtract.
 pub(super) type Unit = [i64; 4];
 
-fn statistic([errors, length, other_errors, other_length]: Unit) -> Option<f64> {
+pub(super) fn statistic([errors, length, other_errors, other_length]: Unit) -> Option<f64> {
     let other = if other_errors == 0 { 0.0 } else { other_errors as f64 / other_length as f64 };
     Some(errors as f64 / length as f64 - other).filter(|rate| rate.is_finite())
 }
@@ -48,7 +49,7 @@ impl Bootstrap {
         bins.sort_unstable();
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(SEED);
-        let widening = widening(units.len() as f64);
+        let widening = widening(units.len());
         let draws = (0..DRAWS).filter_map(|_| {
             let sum = if bins.len() * BIN_COST < units.len() {
                 draw_bins(&bins, units.len() as u64, &mut random)
@@ -101,17 +102,8 @@ fn draw_bins(bins: &[(Unit, u64)], units: u64, random: &mut Xoshiro256PlusPlus) 
 }
 
 /// Percentiles of few units are too narrow: they use n for n - 1, and the normal for Student's t.
-fn widening(units: f64) -> f64 {
-    const Z: f64 = 1.959_964;
-    const FIRST_T: [f64; 3] = [12.706, 4.303, 3.182];
-    let freedom = units - 1.0;
-    // Fisher's series for the 97.5% point of t.
-    let series = Z
-        + 2.372_272 / freedom
-        + 2.822_499 / freedom.powi(2)
-        + 2.555_850 / freedom.powi(3)
-        + 1.589_534 / freedom.powi(4);
-    FIRST_T.get(freedom as usize - 1).unwrap_or(&series) / Z * (units / freedom).sqrt()
+fn widening(units: usize) -> f64 {
+    critical_t(units - 1) / Z * (units as f64 / (units - 1) as f64).sqrt()
 }
 
 #[cfg(test)]

@@ -12,12 +12,16 @@ const DIFFERING_ROWS: usize = 5;
 impl Ledger {
     /// Every pair of `systems`, in order.
     pub fn comparisons(&self, systems: &[String]) -> Vec<Comparison> {
-        let pairs = (0..self.counts.len()).flat_map(|a| (a + 1..self.counts.len()).map(move |b| (a, b)));
         let named =
-            |(a, b): (usize, usize)| Comparison { a: systems[a].clone(), b: systems[b].clone(), ..self.compare(a, b) };
-        let mut comparisons: Vec<Comparison> = pairs.map(named).collect();
-        correct_by_holm(&mut comparisons);
+            |[a, b]: [usize; 2]| Comparison { a: systems[a].clone(), b: systems[b].clone(), ..self.compare(a, b) };
+        let mut comparisons: Vec<Comparison> = self.pairs().map(named).collect();
+        correct_by_holm(comparisons.iter_mut().map(|pair| (pair.uncorrected_p_value, &mut pair.p_value)));
         comparisons
+    }
+
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let systems = self.counts.len();
+        (0..systems).flat_map(move |a| (a + 1..systems).map(move |b| [a, b]))
     }
 
     fn compare(&self, a: usize, b: usize) -> Comparison {
@@ -66,9 +70,9 @@ impl Ledger {
     }
 }
 
-fn correct_by_holm(comparisons: &mut [Comparison]) {
-    let mut tested: Vec<_> =
-        comparisons.iter_mut().filter_map(|pair| Some((pair.uncorrected_p_value?, &mut pair.p_value))).collect();
+/// Takes each test's own p-value, if it has one, and where to put the corrected one.
+pub(super) fn correct_by_holm<'a>(tests: impl Iterator<Item = (Option<f64>, &'a mut Option<f64>)>) {
+    let mut tested = Vec::from_iter(tests.filter_map(|(uncorrected, corrected)| Some((uncorrected?, corrected))));
     tested.sort_by(|a, b| a.0.total_cmp(&b.0));
     let count = tested.len();
     let mut highest = 0.0f64;

@@ -3,11 +3,13 @@
 use foldhash::HashMap;
 
 use super::bootstrap::{Bootstrap, DRAWS, Unit, add};
+use super::columns::slice_value;
+use super::jackknife;
 use crate::Counts;
-use crate::summary::{Interval, Resampled, Resampling};
+use crate::summary::{Difference, Interval, Resampled, Resampling};
 use crate::text::Vocabulary;
 
-const UNKNOWN: u32 = u32::MAX;
+pub(super) const UNKNOWN: u32 = u32::MAX;
 
 /// Each row's id, speaker and recording, and each system's errors and N on it.
 #[derive(Default)]
@@ -16,9 +18,19 @@ pub struct Ledger {
     id_ends: Vec<usize>,
     names: Vocabulary,
     /// Speaker, then recording.
-    groups: Vec<[u32; 2]>,
+    pub(super) groups: Vec<[u32; 2]>,
+    /// The speakers of each row that has several.
+    pub(super) speakers_within: HashMap<usize, Vec<u32>>,
     /// By system and row. `None` where the system was not scored on the row.
     pub(super) counts: Vec<Vec<Option<[u32; 2]>>>,
+}
+
+/// Two systems on some rows.
+pub(super) struct Paired {
+    pub test: Difference,
+    pub of: Resampled,
+    /// b's errors and N, then a's.
+    pub total: Unit,
 }
 
 impl Ledger {
@@ -32,11 +44,28 @@ impl Ledger {
     ) {
         self.ids.push_str(id);
         self.id_ends.push(self.ids.len());
-        self.groups.push([speaker, recording].map(|name| if name.is_empty() { UNKNOWN } else { self.names.id(name) }));
+        let groups = [speaker, recording].map(|name| self.group(name));
+        self.groups.push(groups);
         self.counts.resize_with(counts.len(), Vec::new);
         for (system, counts) in self.counts.iter_mut().zip(counts) {
             system.push(counts.map(|counts| [counts.errors() as u32, counts.ref_len() as u32]));
         }
+    }
+
+    /// Names the speakers within the row that was added last.
+    pub(super) fn add_speakers<Name: AsRef<str>>(&mut self, speakers: impl Iterator<Item = Name>) {
+        let mut ids = Vec::from_iter(speakers.map(|name| self.group(name.as_ref())).filter(|&id| id != UNKNOWN));
+        ids.sort_unstable();
+        ids.dedup();
+        if !ids.is_empty() {
+            ids.shrink_to_fit();
+            self.speakers_within.insert(self.groups.len() - 1, ids);
+        }
+    }
+
+    fn group(&mut self, name: &str) -> u32 {
+        let name = slice_value(name);
+        if name.is_empty() { UNKNOWN } else { self.names.id(&name) }
     }
 
     pub(crate) fn rows(&self) -> std::ops::Range<usize> {
@@ -50,9 +79,13 @@ impl Ledger {
     /// Sums `rows` by speaker, else by recording, else leaves them as they are: the first of these
     /// that gives at least two named units. A row with no name there is a unit of its own.
     pub(super) fn units(&self, rows: &[(usize, Unit)]) -> (Resampled, Vec<Unit>) {
+        self.at_least(2, rows)
+    }
+
+    /// The same with at least `least` named units.
+    fn at_least(&self, least: usize, rows: &[(usize, Unit)]) -> (Resampled, Vec<Unit>) {
         for (level, resampled) in [Resampled::Speakers, Resampled::Recordings].into_iter().enumerate() {
-            let mut named = rows.iter().map(|row| self.groups[row.0][level]).filter(|&group| group != UNKNOWN);
-            if named.next().is_none_or(|first| named.all(|group| group == first)) {
+            if rows.iter().all(|row| self.groups[row.0][level] == UNKNOWN) {
                 continue;
             }
             let mut units = Vec::new();
@@ -63,9 +96,24 @@ impl Ledger {
                 units.resize(units.len().max(index + 1), Unit::default());
                 add(&mut units[index], unit, 1);
             }
-            return (resampled, units);
+            if indices.len() >= least {
+                return (resampled, units);
+            }
         }
         (Resampled::Rows, rows.iter().map(|row| row.1).collect())
+    }
+
+    /// Tests `rows`, each with a's errors and N and then b's, over at least `least` speakers or recordings.
+    pub(super) fn paired(&self, least: usize, rows: impl Iterator<Item = (usize, [[u32; 2]; 2])>) -> Paired {
+        let rows = Vec::from_iter(rows.map(|(row, [a, b])| (row, [b[0], b[1], a[0], a[1]].map(i64::from))));
+        let discordant = rows.iter().map(|(_, unit)| unit[0].abs_diff(unit[2])).sum();
+        let (of, units) = self.at_least(least, &rows);
+        Paired { test: jackknife::difference(&units, discordant), of, total: jackknife::total(&units) }
+    }
+
+    /// The counts of two systems on `row`, if both were scored on it.
+    pub(super) fn both(&self, systems: [usize; 2], row: usize) -> Option<(usize, [[u32; 2]; 2])> {
+        Some((row, [self.counts[systems[0]][row]?, self.counts[systems[1]][row]?]))
     }
 
     /// How the whole set is resampled, if it can be.

@@ -3,20 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::Ledger;
+use super::columns::{Column, Label};
+use super::speakers::MIN_GROUPS;
+use crate::Facts;
 use crate::analysis::Tally;
 use crate::summary::{Resampled, Slice, SliceGap};
-use crate::text::Vocabulary;
-use crate::{Facts, Settings};
 
-const NO_VALUE: &str = "(none)";
-/// A numeric column with more values than this is cut into bands of about equal rows.
-const MAX_PLAIN_NUMBERS: usize = 10;
-const BANDS: usize = 5;
-/// A slice under any of these is too thin to judge by.
-const MIN_ROWS: u64 = 20;
+/// A slice under either of these is too thin to judge by.
+const MIN_ROWS: usize = 20;
 const MIN_UNITS: u64 = 200;
-const MIN_GROUPS: u64 = 5;
-/// Slices with this many units need no minimum of rows, since each row is then a whole recording.
+/// Slices with this many units need fewer rows, since each row is then a whole recording.
 const PLENTY_OF_UNITS: u64 = 5000;
 
 /// One `--by`: the combinations of values met so far.
@@ -27,13 +23,6 @@ struct Slicing {
     /// By cell and system.
     tallies: Vec<Vec<Tally>>,
     cell_of_row: Vec<u32>,
-}
-
-struct Column {
-    values: Vocabulary,
-    rows_per_value: Vec<usize>,
-    /// Speakers and ids are often numbers, and never quantities.
-    is_label: bool,
 }
 
 pub(crate) struct Slices {
@@ -47,39 +36,34 @@ pub(crate) struct Grouping {
     /// True where the values are numbers or bands, which keep their order.
     pub has_order: bool,
     pub groups: Vec<(String, Vec<usize>)>,
+    /// Whether each slice is of one speaker by design, and whether it is of one recording.
+    pub(super) names_groups: [bool; 2],
+    /// Whether the set has several recordings.
+    pub(super) has_recordings: bool,
+    /// The cells that make up each slice: one, or those of a band.
+    cells: Vec<Vec<usize>>,
 }
 
-/// A slice's name, and its place if its column has an order.
-type Label = (Option<usize>, String);
-
 impl Slices {
-    pub(crate) fn new(settings: &Settings) -> Self {
-        let names = settings.columns();
-        let column = |name: &String| {
-            let name = name.to_lowercase();
-            let is_label = ["speaker", "spk", "recording", "chapter", "_id"].iter().any(|label| name.ends_with(label))
-                || name == "id";
-            Column { values: Vocabulary::default(), rows_per_value: Vec::new(), is_label }
-        };
+    /// `columns` names the values of each row.
+    pub(crate) fn new(by: &[Vec<String>], columns: &[String]) -> Self {
         let slicing = |by: &Vec<String>| Slicing {
             name: by.join(","),
-            columns: by.iter().filter_map(|name| names.iter().position(|known| known == name)).collect(),
+            columns: by.iter().filter_map(|name| columns.iter().position(|known| known == name)).collect(),
             cells: foldhash::HashMap::default(),
             tallies: Vec::new(),
             cell_of_row: Vec::new(),
         };
-        Self { columns: names.iter().map(column).collect(), slicings: settings.slices.iter().map(slicing).collect() }
+        let slicings = by.iter().map(slicing).collect();
+        Self { columns: columns.iter().map(|name| Column::new(name)).collect(), slicings }
     }
 
     pub(crate) fn add<'a>(&mut self, facts: &Facts, tallies: impl ExactSizeIterator<Item = &'a Tally> + Clone) {
-        let mut values = Vec::new();
-        for (at, column) in self.columns.iter_mut().enumerate() {
-            let value = facts.columns.get(at).map(|value| value.trim()).filter(|value| !value.is_empty());
-            let id = column.values.id(value.unwrap_or(NO_VALUE));
-            column.rows_per_value.resize(column.values.len(), 0);
-            column.rows_per_value[id as usize] += 1;
-            values.push(id);
+        if self.slicings.is_empty() {
+            return;
         }
+        let cells = facts.columns.iter().map(String::as_str).chain(std::iter::repeat(""));
+        let values = Vec::from_iter(self.columns.iter_mut().zip(cells).map(|(column, cell)| column.add(cell, facts)));
         for slicing in &mut self.slicings {
             let key = slicing.columns.iter().map(|&column| values[column]).collect();
             let cell = *slicing.cells.entry(key).or_insert(slicing.tallies.len());
@@ -89,59 +73,81 @@ impl Slices {
         }
     }
 
-    /// For a caller with figures of its own.
-    pub(crate) fn groupings(&self) -> Vec<Grouping> {
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.columns.iter().filter_map(Column::warning)
+    }
+
+    /// `ledger` holds the same rows.
+    pub(crate) fn groupings(&self, ledger: &Ledger) -> Vec<Grouping> {
         let labels: Vec<Vec<Label>> = self.columns.iter().map(Column::labels).collect();
+        let has_recordings = !self.slicings.is_empty() && ledger.named(1, ledger.rows())[0] > 1;
         let grouping = |slicing: &Slicing| {
-            let mut keys = vec![Vec::new(); slicing.cells.len()];
+            let mut cells: BTreeMap<Vec<&Label>, Vec<usize>> = BTreeMap::new();
             for (values, &cell) in &slicing.cells {
-                keys[cell].extend(slicing.columns.iter().zip(values).map(|(&at, &value)| &labels[at][value as usize]));
+                let key = slicing.columns.iter().zip(values).map(|(&at, &value)| &labels[at][value as usize]);
+                cells.entry(key.collect()).or_default().push(cell);
             }
-            let mut rows: BTreeMap<&[&Label], Vec<usize>> = BTreeMap::new();
-            (0..)
-                .zip(&slicing.cell_of_row)
-                .for_each(|(row, &cell)| rows.entry(&keys[cell as usize]).or_default().push(row));
-            let name = |key: &[&Label]| Vec::from_iter(key.iter().map(|label| label.1.as_str())).join(", ");
+            let mut group_of_cell = vec![0; slicing.cells.len()];
+            let mut groups = Vec::new();
+            for (key, cells) in &cells {
+                cells.iter().for_each(|&cell| group_of_cell[cell] = groups.len());
+                groups.push((Vec::from_iter(key.iter().map(|label| label.1.as_str())).join(", "), Vec::new()));
+            }
+            for (row, &cell) in slicing.cell_of_row.iter().enumerate() {
+                groups[group_of_cell[cell as usize]].1.push(row);
+            }
+            let names = |level: usize| slicing.columns.iter().any(|&at| self.columns[at].names_groups(level));
             Grouping {
                 name: slicing.name.clone(),
-                has_order: keys.iter().flatten().any(|label| label.0.is_some()),
-                groups: rows.into_iter().map(|(key, rows)| (name(key), rows)).collect(),
+                has_order: cells.keys().flatten().any(|label| label.0.is_some()),
+                groups,
+                names_groups: [0, 1].map(names),
+                has_recordings,
+                cells: cells.into_values().collect(),
             }
         };
         self.slicings.iter().map(grouping).collect()
     }
 
     /// One system's slices by column. `finish` adds the blocks that the run has.
-    pub(crate) fn figures(
+    pub(super) fn figures(
         &self,
         system: usize,
         ledger: &Ledger,
         finish: impl Fn(&Tally, Slice) -> Slice,
     ) -> BTreeMap<String, Vec<Slice>> {
-        let labels: Vec<Vec<Label>> = self.columns.iter().map(Column::labels).collect();
-        let figures = |slicing: &Slicing| {
-            let mut rows_of_cell = vec![Vec::new(); slicing.tallies.len()];
-            slicing.cell_of_row.iter().enumerate().for_each(|(row, &cell)| rows_of_cell[cell as usize].push(row));
-            let mut merged: BTreeMap<Vec<&Label>, (Tally, Vec<usize>)> = BTreeMap::new();
-            for (values, &cell) in &slicing.cells {
-                let key = slicing.columns.iter().zip(values).map(|(&column, &value)| &labels[column][value as usize]);
-                let (tally, rows) = merged.entry(key.collect()).or_default();
-                tally.add(&slicing.tallies[cell][system]);
-                rows.append(&mut rows_of_cell[cell]);
+        let figures = |(slicing, grouping): (&Slicing, Grouping)| {
+            let needed = ledger.speakers_needed(system, &grouping);
+            let mut slices = Vec::new();
+            for (((value, rows), cells), needed) in grouping.groups.iter().zip(&grouping.cells).zip(needed) {
+                let mut tally = Tally::default();
+                cells.iter().for_each(|&cell| tally.add(&slicing.tallies[cell][system]));
+                let rows = Vec::from_iter(rows.iter().copied().filter(|&row| ledger.counts[system][row].is_some()));
+                let support = ledger.support(&grouping, &rows);
+                let found = ledger.interval(system, rows.iter().copied()).filter(|_| !support.is_lone);
+                let resampling = found.map(|found| found.1);
+                let few_drawn = resampling.is_none_or(|how| how.of != Resampled::Rows && how.count < MIN_GROUPS as u64);
+                let slice = Slice {
+                    value: value.clone(),
+                    utterances: tally.rows,
+                    speakers: support.speakers,
+                    speakers_needed: needed.filter(|_| support.speakers.is_some()),
+                    totals: tally.counts.into(),
+                    interval: found.map(|found| found.0),
+                    resampled: resampling.map(|how| how.of),
+                    thin: support.is_thin || few_drawn || is_small(rows.len(), tally.counts.ref_len()),
+                    weighted_rate: tally.weighted_rate(),
+                    kinds: tally.kinds(),
+                    ..Slice::default()
+                };
+                slices.extend((tally.rows > 0).then(|| finish(&tally, slice)));
             }
-            let has_order = merged.keys().flatten().any(|label| label.0.is_some());
-            let slice = |(key, (tally, mut rows)): (Vec<&Label>, (Tally, Vec<usize>))| {
-                rows.sort_unstable();
-                let value = key.iter().map(|label| label.1.as_str()).collect::<Vec<_>>().join(", ");
-                finish(&tally, slice(value, &tally, ledger, system, rows))
-            };
-            let mut slices: Vec<Slice> = merged.into_iter().filter(|entry| entry.1.0.rows > 0).map(slice).collect();
-            if !has_order {
+            if !grouping.has_order {
                 slices.sort_by(|a, b| b.totals.rate.unwrap_or(-1.0).total_cmp(&a.totals.rate.unwrap_or(-1.0)));
             }
-            (slicing.name.clone(), slices)
+            (grouping.name, slices)
         };
-        self.slicings.iter().map(figures).collect()
+        self.slicings.iter().zip(self.groupings(ledger)).map(figures).collect()
     }
 
     pub(crate) fn gap(slices: &[Slice]) -> Option<SliceGap> {
@@ -158,54 +164,7 @@ impl Slices {
     }
 }
 
-fn slice(value: String, tally: &Tally, ledger: &Ledger, system: usize, rows: Vec<usize>) -> Slice {
-    let (interval, resampling) = ledger.interval(system, rows.into_iter()).unzip();
-    let units = tally.counts.ref_len();
-    let few_groups =
-        resampling.is_none_or(|how| how.count < MIN_GROUPS && (how.of != Resampled::Rows || units >= PLENTY_OF_UNITS));
-    Slice {
-        value,
-        utterances: tally.rows,
-        totals: tally.counts.into(),
-        interval,
-        resampled: resampling.map(|how| how.of),
-        thin: units < MIN_UNITS || few_groups || (tally.rows < MIN_ROWS && units < PLENTY_OF_UNITS),
-        weighted_rate: tally.weighted_rate(),
-        kinds: tally.kinds(),
-        dialect: None,
-        terms: None,
-    }
-}
-
-impl Column {
-    /// The label of each value: itself, or its band.
-    fn labels(&self) -> Vec<Label> {
-        let text = |value: usize| self.values.text(value as u32);
-        let mut labels: Vec<Label> = (0..self.values.len()).map(|value| (None, text(value).to_owned())).collect();
-        let is_blank = |text: &str| {
-            [NO_VALUE, "nan", "n/a", "na", "null", "none"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
-        };
-        let number = |value: usize| {
-            Some((text(value).replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite())?, value))
-        };
-        let numbers: Option<Vec<_>> = (0..labels.len()).filter(|&value| !is_blank(text(value))).map(number).collect();
-        let Some(mut numbers) = numbers.filter(|_| !self.is_label) else { return labels };
-        numbers.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-        let rows: usize = numbers.iter().map(|number| self.rows_per_value[number.1]).sum();
-        let mut start = 0;
-        let mut rows_so_far = 0;
-        for end in 0..numbers.len() {
-            let band = rows_so_far * BANDS / rows;
-            rows_so_far += self.rows_per_value[numbers[end].1];
-            if numbers.len() <= MAX_PLAIN_NUMBERS || rows_so_far * BANDS / rows > band {
-                let low = text(numbers[start].1);
-                let high = text(numbers[end].1);
-                let name = if start == end { low.to_owned() } else { format!("{low} to {high}") };
-                numbers[start..=end].iter().for_each(|number| labels[number.1] = (Some(start), name.clone()));
-                start = end + 1;
-            }
-        }
-        labels
-    }
+/// Whether a slice has too little text to judge by, whoever speaks it.
+pub(super) fn is_small(rows: usize, units: u64) -> bool {
+    units < MIN_UNITS || rows < if units < PLENTY_OF_UNITS { MIN_ROWS } else { MIN_GROUPS }
 }

@@ -39,7 +39,8 @@ impl Record {
         self.texts.resize_with(1, Hypothesis::default);
         self.texts[0].missing = false;
         self.texts[0].transcript.set(text);
-        let Facts { speaker, recording, language, audio, audio_span, terms, columns } = &mut self.facts;
+        let Facts { speaker, recording, language, audio, audio_span, terms, columns, local_speakers } = &mut self.facts;
+        *local_speakers = false;
         [speaker, recording, language, audio].into_iter().chain(columns).for_each(String::clear);
         *audio_span = None;
         terms.clear();
@@ -81,6 +82,8 @@ pub(crate) struct Side {
     pub has_ids: bool,
     /// As in NIST's tools, `4T0C0201` is `4t0c0201`.
     pub ids_ignore_case: bool,
+    /// Whether some row names speakers within it.
+    pub lines_have_speakers: bool,
     /// How to read the file again, unless it is a pipe or is held in memory.
     pub plan: Option<Plan>,
     /// True where the lines were only guessed to have no ids.
@@ -109,6 +112,7 @@ impl Side {
             columns: vec![],
             has_ids: true,
             ids_ignore_case: false,
+            lines_have_speakers: false,
             plan: None,
             guessed_plain: false,
             progress: Progress::default(),

@@ -115,6 +115,8 @@ fn to_side(mut entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side 
             }
         }
     }
+    let mut lines = entries.iter().flat_map(|entry| &entry.transcript.lines);
+    let lines_have_speakers = lines.any(|line| !line.speaker.is_empty());
     let wanted = locate(&columns, options);
     let to_record = |entry: Entry| {
         let known = [&entry.id, &entry.recording].into_iter().find_map(|id| kept.facts.get(&id.to_lowercase()));
@@ -131,6 +133,7 @@ fn to_side(mut entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side 
                 *fact = value;
             }
         }
+        facts.local_speakers = entry.local_speakers;
         facts.audio_span = facts.audio_span.or(entry.span);
         Record {
             id: entry.id,
@@ -146,6 +149,7 @@ fn to_side(mut entries: Vec<Entry>, kept: Kept, options: &InputOptions) -> Side 
         system_columns: kept.system_columns,
         columns,
         ids_ignore_case: true,
+        lines_have_speakers,
         progress,
         nist_format: kept.nist_format,
         ..side

@@ -39,5 +39,5 @@ pub fn run(parts: &[PathBuf], out: &Path, threads: Option<usize>, sink: &dyn Sin
         let own: HashSet<&str> = own.map(|(_, item)| &*item.clip.id).collect();
         folder.absorb(part, |id| own.contains(id))?;
     }
-    report(&plan, &evaluator, &folder)
+    report(&plan, &evaluator, &folder, false)
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use misheard_core::{Row, Rows, Run, Scored, Settings, Summary};
 use misheard_formats::{Input, MarkedRows};
 use misheard_options::{Loading, PairingOptions, Rate, ScoringOptions, TrainingOptions};
-use misheard_store::{Lock, Provenance, Shard, refuse_to_overwrite, score_part};
+use misheard_store::{Lock, Provenance, Shard, score_part};
 
 pub(crate) use self::files::Files;
 pub use self::files::{Outputs, audio_link};
@@ -60,9 +60,6 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     let loading = Loading { threads: request.threads, downloads: Some(&downloads) };
     let mut settings = Settings { brief: request.brief, ..scoring.settings_with(loading)? };
     training.add_slice(&mut settings);
-    if let Some(report) = &outputs.html {
-        refuse_to_overwrite(report, &request.inputs())?;
-    }
 
     sink.progress(Progress::Scoring(0.0));
     let mut input_options = scoring.input_options(&request.pairing, &training, &settings);
@@ -75,7 +72,7 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
 
     // The folder of a shard holds a part in place of a saved run.
     let outputs = Outputs { run: outputs.run.clone().filter(|_| request.shard.is_none()), ..outputs.clone() };
-    let mut files = Files::create(&outputs, &systems, &settings.columns())?;
+    let mut files = Files::create(&outputs, &systems, &settings.columns(), request.inputs())?;
     let mut shown = ShownRows::new(&request.show);
     let keep_alignments = files.are_wanted() || shown.are_wanted();
     let run = Run { settings: &settings, threads: request.threads, keep_alignments };

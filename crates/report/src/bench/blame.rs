@@ -91,7 +91,7 @@ pub(super) fn causes(summary: &Summary) -> Option<Section> {
             .map(String::from)
             .into_iter()
             .chain(cells.iter().map(|cell| name(cell.0)));
-        let rows = Vec::from_iter(first.rows.iter().map(|id| RowMention { id: id.clone(), detail: String::new() }));
+        let rows = Vec::from_iter(first.rows.iter().map(|id| RowMention::of(id)));
         let mut blocks = vec![Block::Table(Table::new(head, system.blame.iter().map(row)))];
         blocks.extend(advice(system).map(Block::Text));
         blocks.extend((!rows.is_empty()).then_some(Block::Rows("It shows best in", rows)));

@@ -18,10 +18,14 @@ pub fn bench_terminal(summary: &Summary) -> String {
     signed(&Vec::from_iter(Section::of("", [lead.into()]).into_iter().chain(sections(summary))), signature(summary))
 }
 
-/// A comparison of runs, with what their systems' setups differ in.
-pub fn terminal_with_differences(summary: &misheard_core::Summary, differences: &[Difference]) -> String {
-    let mut sections = crate::sections::sections(summary, ROOM);
-    sections.splice(2.min(sections.len())..2.min(sections.len()), setup::differences(differences));
+/// A comparison of runs, with what their systems' setups differ in where that is known, and last the gate.
+pub fn compared_terminal(
+    summary: &misheard_core::Summary,
+    differences: Option<&[Difference]>,
+    gate: Option<&misheard_core::gate::Gate>,
+) -> String {
+    let mut sections = crate::sections::sections_with_gate(summary, gate, ROOM);
+    sections.splice(2.min(sections.len())..2.min(sections.len()), differences.and_then(setup::differences));
     signed(&sections, &summary.signature)
 }
 

@@ -5,6 +5,7 @@ use misheard_core::commands::{Outcome, Success};
 
 use super::{Room, comparisons, coverage, left_out, per_system};
 use crate::layout::{Block, Cell, Scale, Section, Table};
+use crate::sections::speakers_cell;
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
 
 pub(super) fn in_words(outcome: Outcome) -> &'static str {
@@ -86,6 +87,8 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
 }
 
 pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
+    let all = summary.systems.iter().flat_map(|system| system.slices.values()).flatten();
+    let has_speakers = all.into_iter().any(|slice| slice.speakers.is_some());
     let row = |slice: &Slice| {
         let figures = &slice.figures;
         let correct = rate(&slice.figures, Outcome::Correct);
@@ -96,12 +99,13 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             [rate(figures, Outcome::Rejected), figures.rates.wrong_action].map(|rate| Cell::percent(rate.rate)),
         );
         cells.extend([correct.of, figures.rates.wrong_action.of].map(|turns| Cell::Figure(count(turns))));
+        cells.extend(has_speakers.then(|| speakers_cell(slice.speakers)));
         cells.push(Cell::Text(if slice.thin { "thin" } else { "" }.into()));
         cells
     };
     let section = |column: &String| {
         let is_thin = summary.systems.iter().flat_map(|system| &system.slices[column]).any(|slice| slice.thin);
-        let key = if is_thin { "A thin slice is too small to judge by." } else { "" };
+        let key = if is_thin { "A thin slice has too few speakers or turns to judge by." } else { "" };
         per_system(summary, &format!("By {}", name(column)), key, |system| {
             let all = &system.slices[column];
             // Thin slices are the first to go.
@@ -111,8 +115,8 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             shown.sort_unstable();
             let column = name(column);
             let scale = Scale::WHOLE.label("%");
-            let head =
-                [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns", ""];
+            let head = [&column, "correct", &scale, "95% interval", "rejected", "wrong actions", "commands", "turns"];
+            let head = head.into_iter().chain(has_speakers.then_some("speakers")).chain([""]);
             let table = Block::Table(Table::new(head, shown.iter().map(|&at| row(&all[at]))));
             [table].into_iter().chain(left_out(shown.len(), all.len(), "slices")).collect()
         })

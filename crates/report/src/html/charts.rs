@@ -1,25 +1,50 @@
 //! Tables with their bars, and plots, as HTML and inline SVG.
 
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 
+use super::bands::{bands, is_long};
 use crate::layout::{Cell, Plot, Table};
+use crate::tables::{Label, Sheet};
+
+/// In pixels, between the dots of two systems.
+const DOT_SPACING: usize = 8;
 
 #[derive(Template)]
 #[template(path = "table.html")]
 pub(super) struct TableView<'a> {
     table: &'a Table,
+    bands: Vec<Vec<usize>>,
+    is_tight: bool,
+    label: Label,
 }
 
 impl<'a> TableView<'a> {
-    pub fn new(table: &'a Table) -> Self {
-        Self { table }
+    pub fn new(table: &'a Table, label: Label) -> Self {
+        let (bands, is_tight) = bands(table);
+        Self { table, bands, is_tight, label }
     }
+
+    fn csv_link(&self) -> String {
+        let csv = Sheet::of(self.table, self.label.clone()).csv();
+        format!("data:text/csv;charset=utf-8;base64,{}", BASE64_STANDARD.encode(csv))
+    }
+}
+
+fn cells<'a>(row: &'a [Cell], band: &[usize]) -> Vec<&'a Cell> {
+    band.iter().map(|&column| &row[column]).collect()
+}
+
+/// The class of text that may break anywhere.
+fn wrapping(text: &str) -> &'static str {
+    if is_long(text) { " long" } else { "" }
 }
 
 #[derive(Template)]
 #[template(path = "plot.html")]
 pub(super) struct PlotView<'a> {
     plot: &'a Plot,
+    label: Label,
 }
 
 /// A line of the grid each way, with its labels.
@@ -37,8 +62,12 @@ const TOP: f64 = 12.0;
 const BOTTOM: f64 = 232.0;
 
 impl<'a> PlotView<'a> {
-    pub fn new(plot: &'a Plot) -> Self {
-        Self { plot }
+    pub fn new(plot: &'a Plot, label: Label) -> Self {
+        Self { plot, label }
+    }
+
+    fn figures(&self) -> TableView<'a> {
+        TableView::new(&self.plot.figures, self.label.clone())
     }
 
     fn place(&self, &(across, up): &(f64, f64)) -> (f64, f64) {

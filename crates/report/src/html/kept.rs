@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use misheard_core::{Row, Scored};
 
-use super::row::PageRow;
+use super::row::{PageRow, values_of};
+use super::row_counts::RowCounts;
 
 /// What a pool of rows may hold.
 #[derive(Clone, Copy)]
@@ -55,6 +56,7 @@ pub(super) struct Kept {
     /// By column, then value.
     by_value: Vec<HashMap<String, Pool>>,
     pub seen: u64,
+    pub counts: RowCounts,
     /// Whether some column had more than [`MAX_VALUES`] values.
     pub values_left_out: bool,
 }
@@ -62,7 +64,7 @@ pub(super) struct Kept {
 impl Kept {
     pub fn new(columns: usize) -> Self {
         let by_value = (0..columns).map(|_| HashMap::new()).collect();
-        Self { worst: Pool::default(), by_value, seen: 0, values_left_out: false }
+        Self { worst: Pool::default(), by_value, seen: 0, counts: RowCounts::new(columns), values_left_out: false }
     }
 
     pub fn add(&mut self, row: &Row, scored: &[Scored]) {
@@ -70,7 +72,9 @@ impl Kept {
         let rank = ((weight * 1000.0).round() as u64, Reverse(self.seen));
         self.seen += 1;
         self.worst.offer(WORST, rank, row, scored);
-        for (pools, value) in self.by_value.iter_mut().zip(&row.facts.columns) {
+        let values = values_of(row);
+        self.counts.add(&values, scored);
+        for (pools, value) in self.by_value.iter_mut().zip(&values) {
             if let Some(pool) = pools.get_mut(value) {
                 pool.offer(PER_VALUE, rank, row, scored);
             } else if pools.len() < MAX_VALUES {

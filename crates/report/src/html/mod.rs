@@ -1,27 +1,28 @@
 //! The report as one page that works offline.
 
+mod bands;
 mod charts;
 mod kept;
+mod page;
 mod row;
+mod row_counts;
 
 use std::collections::HashSet;
 
-use askama::Template;
-use base64::prelude::{BASE64_STANDARD, Engine};
+use misheard_core::gate::Gate;
 use misheard_core::{ErrorKind, Row, Scored, Summary, bench};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use crate::layout::{Block, Section};
-use crate::sections::{Room, coverage, resampling, sections, verdict};
+use crate::sections::{Room, coverage, gate, resampling, sections, sections_with_gate, verdict};
 use crate::words::{count, counted, is_letter_unit, name, printable};
-use charts::{PlotView, TableView};
 use kept::{Kept, MAX_VALUES, PER_VALUE};
+use page::Rows;
+pub(crate) use page::{Basis, Page};
 use row::PageRow;
+use row_counts::PageCounts;
 
-const ROOM: Room = Room { confusions: 12, slices: 60, row_ids: 10 };
-const SCRIPT: &str = include_str!("../../assets/report.js");
-const STYLE: &str = include_str!("../../assets/report.css");
+const ROOM: Room = Room { confusions: 12, each_kind: 4, slices: 60, terms: 40, row_ids: 10 };
 
 /// Gathers rows during a run, in bounded memory, and makes the page at its end.
 pub struct HtmlReport {
@@ -30,33 +31,16 @@ pub struct HtmlReport {
     kept: Kept,
 }
 
-#[derive(Template)]
-#[template(path = "report.html")]
-pub(crate) struct Page<'a> {
-    pub systems: Vec<&'a str>,
-    pub has_warnings: bool,
-    pub verdict: Vec<String>,
-    pub sections: Vec<Section>,
-    pub basis: Basis,
-    pub rows: Option<Rows<'a>>,
-}
-
-/// What a reader needs to judge the claim, under headings.
-pub(crate) type Basis = Vec<(&'static str, Vec<String>)>;
-
-/// The aligned rows that the page's script draws.
-pub(crate) struct Rows<'a> {
-    kept_ids: HashSet<&'a str>,
-    left_out: String,
-    data: String,
-}
-
 #[derive(Serialize)]
 struct Data<'a> {
     systems: &'a [String],
     columns: &'a [String],
+    languages: &'a [String],
     kinds: Vec<ErrorKind>,
+    kind_bits: &'a [ErrorKind],
     by_letter: bool,
+    seen: u64,
+    counts: Vec<PageCounts<'a>>,
     rows: Vec<PlacedRow<'a>>,
 }
 
@@ -81,33 +65,61 @@ impl HtmlReport {
 
     /// The page. `inputs` are the files scored; `audio_link` turns a row's audio into a link from the page.
     pub fn render(&self, summary: &Summary, inputs: &[String], audio_link: &dyn Fn(&str) -> String) -> String {
+        self.render_gated(summary, None, inputs, audio_link)
+    }
+
+    /// The same, led by the verdict of a gate if one was set.
+    pub fn render_gated(
+        &self,
+        summary: &Summary,
+        gate: Option<&Gate>,
+        inputs: &[String],
+        audio_link: &dyn Fn(&str) -> String,
+    ) -> String {
+        let mut sections = sections_with_gate(summary, gate, ROOM);
+        sections.rotate_right(usize::from(gate.is_some()));
         let page = Page {
             systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
             has_warnings: !summary.warnings.is_empty(),
-            verdict: verdict(summary),
-            sections: sections(summary, ROOM),
+            verdict: gate.map(gate::verdict).into_iter().chain(verdict(summary)).collect(),
+            sections,
             basis: basis_of_run(inputs, basis(summary), [&summary.notes, &summary.warnings], &summary.signature),
             rows: Some(self.rows(summary, audio_link)),
         };
         page.to_string()
     }
 
-    /// A bench's own sections, and then those of its overall run, whose rows these are.
+    /// The audio of a bench's rows, each once: first of those that its text points to, then of the others, worst first.
+    pub fn audio_of_bench(&self, summary: &bench::Summary) -> Vec<&str> {
+        let sections = bench_sections(summary);
+        let blocks = sections.iter().flat_map(|section| &section.parts).flat_map(|part| &part.blocks);
+        let mentions = blocks.flat_map(|block| if let Block::Rows(_, rows) = block { &rows[..] } else { &[] });
+        let mentioned = Vec::from_iter(mentions.map(|mention| &mention.id));
+        let mut rows = self.kept.rows();
+        rows.sort_by_cached_key(|(_, row)| mentioned.iter().position(|&id| *id == row.id).unwrap_or(usize::MAX));
+        let mut seen = HashSet::new();
+        rows.into_iter().map(|(_, row)| row.audio.as_str()).filter(|it| !it.is_empty() && seen.insert(*it)).collect()
+    }
+
     pub fn render_bench(&self, summary: &bench::Summary, plan: &str, audio_link: &dyn Fn(&str) -> String) -> String {
         let bench::Scores { score, commands } = &summary.overall;
-        let mut all = crate::bench::sections(summary);
-        let titled =
-            |section: Section| Section { title: format!("Commands: {}", section.title.to_lowercase()), ..section };
-        all.extend(commands.iter().flat_map(crate::commands::page_sections).map(titled));
-        all.extend(score.iter().flat_map(|score| sections(score, ROOM)));
         let of_scoring = score.as_ref().map(basis).or(commands.as_ref().map(crate::commands::basis));
         let page = Page {
             systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
             has_warnings: !summary.warnings.is_empty(),
             verdict: crate::bench::verdict(summary),
-            sections: all,
+            sections: bench_sections(summary),
             basis: crate::bench::basis(summary, plan, of_scoring.unwrap_or_default()),
-            rows: score.as_ref().map(|score| self.rows(score, audio_link)),
+            rows: score.as_ref().map(|score| {
+                let mut rows = self.rows(score, audio_link);
+                let kept = self.kept.rows();
+                let silent = kept.iter().filter(|(_, row)| !row.audio.is_empty() && row.audio(audio_link).is_none());
+                let silent = silent.count() as u64;
+                let remark =
+                    format!(" The folder lacks the audio of {}; --keep-audio saves it.", counted(silent, "row"));
+                rows.left_out.extend((silent > 0).then_some(remark));
+                rows
+            }),
         };
         page.to_string()
     }
@@ -117,18 +129,25 @@ impl HtmlReport {
         let rows: Vec<PlacedRow> = self.kept.rows().into_iter().map(placed).collect();
         let kept_ids = rows.iter().map(|placed| placed.row.id.as_str()).collect();
         let left_out = self.left_out(&rows);
-        let analysis = summary.systems.iter().find_map(|system| system.analysis.as_ref());
-        let kinds = analysis.iter().flat_map(|analysis| analysis.kinds.keys().copied()).collect();
+        let by_letter = is_letter_unit(&summary.unit);
+        let has_sentences = by_letter || rows.iter().any(|placed| placed.row.has_sentences);
+        let Kept { counts, seen, .. } = &self.kept;
+        let mut kinds = counts.kinds.clone();
+        kinds.sort_unstable();
         let data = Data {
             systems: &self.systems,
             columns: &self.columns,
+            languages: &summary.languages,
             kinds,
-            by_letter: is_letter_unit(&summary.unit),
+            kind_bits: &counts.kinds,
+            by_letter,
+            seen: *seen,
+            counts: if rows.len() as u64 == *seen { Vec::new() } else { counts.for_page() },
             rows,
         };
         // Without a `<`, nothing in the data can end its element or open a comment.
         let data = serde_json::to_string(&data).expect("strings and numbers always serialise").replace('<', "\\u003c");
-        Rows { kept_ids, left_out, data }
+        Rows { kept_ids, left_out, has_sentences, data }
     }
 
     fn left_out(&self, rows: &[PlacedRow]) -> String {
@@ -161,21 +180,14 @@ impl HtmlReport {
     }
 }
 
-impl Page<'_> {
-    fn has_row(&self, id: &str) -> bool {
-        self.rows.as_ref().is_some_and(|rows| rows.kept_ids.contains(id))
-    }
-
-    /// Lets the page's own script and style run, and audio load. Nothing else may.
-    fn policy(&self) -> String {
-        // A browser hashes the text after evening out its line ends.
-        let [script, style] =
-            [SCRIPT, STYLE].map(|text| BASE64_STANDARD.encode(Sha256::digest(text.replace('\r', ""))));
-        format!(
-            "default-src 'none'; script-src 'sha256-{script}'; style-src 'sha256-{style}'; \
-            media-src file: http: https:; base-uri 'none'; form-action 'none'"
-        )
-    }
+/// A bench's own sections, and then those of its overall run, whose rows the page holds.
+fn bench_sections(summary: &bench::Summary) -> Vec<Section> {
+    let bench::Scores { score, commands } = &summary.overall;
+    let mut all = crate::bench::sections(summary);
+    let titled = |section: Section| Section { title: format!("Commands: {}", section.title.to_lowercase()), ..section };
+    all.extend(commands.iter().flat_map(crate::commands::page_sections).map(titled));
+    all.extend(score.iter().flat_map(|score| sections(score, ROOM)));
+    all
 }
 
 fn basis(summary: &Summary) -> Basis {

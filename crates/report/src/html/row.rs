@@ -1,6 +1,6 @@
-//! A row as the page script reads it. The types at the top of `report.js` mirror these.
+//! A row as the page script reads it. The types at the top of `data.js` mirror these.
 
-use misheard_core::{ErrorKind, Op, Row, Scored, Step};
+use misheard_core::{ErrorKind, Layout, Op, Row, Scored, Step, slice_value};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
@@ -12,17 +12,21 @@ const CHARACTERS_PER_STEP: usize = 16;
 #[derive(Serialize)]
 pub(super) struct PageRow {
     pub id: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    language: String,
     values: Vec<String>,
     /// The reference, then each hypothesis, as typed: what a search looks in.
     texts: Vec<String>,
     /// Held as JSON, which is compact and tells the row's share of the page.
     results: Box<RawValue>,
     #[serde(skip)]
-    audio: String,
+    pub audio: String,
     #[serde(skip)]
     audio_span: Option<(f64, f64)>,
     #[serde(skip)]
     pub is_cut: bool,
+    #[serde(skip)]
+    pub has_sentences: bool,
 }
 
 #[derive(Serialize)]
@@ -35,6 +39,7 @@ struct SystemResult<'a> {
     /// The row's severity and its reasons, in words.
     why: Option<String>,
     steps: Vec<PageStep<'a>>,
+    layout: Layout,
     /// The steps left off the end.
     cut: usize,
 }
@@ -61,6 +66,11 @@ impl<'a> From<Step<'a>> for PageStep<'a> {
     }
 }
 
+/// A row's value in each column, as its slices are named.
+pub(super) fn values_of(row: &Row) -> Vec<String> {
+    row.facts.columns.iter().map(|cell| slice_value(cell).into_owned()).collect()
+}
+
 impl PageRow {
     pub fn new(row: &Row, scored: &[Scored], most_steps: usize) -> Self {
         let most_steps = (most_steps / scored.len().max(1)).max(1);
@@ -74,6 +84,7 @@ impl PageRow {
                 weight: scored.badness(),
                 why: row_severity(scored),
                 steps: scored.alignment.steps().take(most_steps).map(PageStep::from).collect(),
+                layout: scored.layout.up_to(most_steps),
                 cut: scored.alignment.steps().len().saturating_sub(most_steps),
             });
         }
@@ -81,8 +92,10 @@ impl PageRow {
         let texts = [&*row.reference.text].into_iter().chain(hypotheses);
         Self {
             id: row.id.clone(),
-            values: row.facts.columns.clone(),
+            language: row.facts.language.clone(),
+            values: values_of(row),
             texts: texts.map(|text| text.chars().take(most_steps * CHARACTERS_PER_STEP).collect()).collect(),
+            has_sentences: scored.iter().any(|scored| scored.layout.spaces.is_some()),
             is_cut: results.iter().any(|result| result.cut > 0),
             results: to_raw_value(&results).expect("strings and numbers always serialise"),
             audio: row.facts.audio.clone(),

@@ -1,17 +1,25 @@
 //! Whether one system is really better than another.
 
 use misheard_core::Summary;
-use misheard_core::summary::{Comparison, DifferingRow, Interval};
+pub(crate) use misheard_core::summary::LEVEL;
+use misheard_core::summary::{Comparison, Difference, DifferingRow, Interval};
 
 use super::Room;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, name, points, signed, signed_interval};
 
-/// The corrected p-value under which a difference is called real.
-pub(crate) const LEVEL: f64 = 0.05;
-
-fn is_real(p_value: Option<f64>) -> bool {
+pub(super) fn is_real(p_value: Option<f64>) -> bool {
     p_value.is_some_and(|p| p < LEVEL)
+}
+
+pub(super) fn chance(p_value: Option<f64>) -> String {
+    p_value.map_or(NO_FIGURE.into(), |p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") })
+}
+
+/// The same test with its systems the other way round.
+pub(super) fn turned(test: Difference) -> Difference {
+    let interval = test.interval.map(|[low, high]| [0.0 - high, 0.0 - low]);
+    Difference { difference: test.difference.map(|difference| 0.0 - difference), interval, ..test }
 }
 
 /// How a sentence on a difference ends.
@@ -31,13 +39,12 @@ pub(crate) fn difference_cells(
     p_value: Option<f64>,
     scale: Scale,
 ) -> [Cell; 5] {
-    let chance = p_value.map(|p| if p < 0.001 { "<0.001".into() } else { format!("{p:.3}") });
     [
         Cell::Text(format!("{} − {}", name(b), name(a))),
         Cell::Figure(signed(difference)),
         scale.bar(difference, interval, !is_real(p_value)),
         Cell::Figure(signed_interval(interval)),
-        Cell::Figure(chance.unwrap_or(NO_FIGURE.into())),
+        Cell::Figure(chance(p_value)),
     ]
 }
 
@@ -73,7 +80,7 @@ pub(super) fn comparisons(summary: &Summary, room: Room) -> Option<Section> {
     for comparison in comparisons {
         let mention = |row: &DifferingRow| {
             let [first, second] = better_first(comparison, [row.a_errors, row.b_errors]).map(count);
-            RowMention { id: row.id.clone(), detail: format!(" ({first} v {second})") }
+            RowMention { detail: format!(" ({first} v {second})"), ..RowMention::of(&row.id) }
         };
         let rows: Vec<RowMention> = comparison.rows.iter().take(room.row_ids).map(mention).collect();
         blocks.push(Block::Text(in_words(comparison)));

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use misheard_core::summary::{Confusion, Finding};
+use misheard_core::summary::{Confusion, Finding, System};
 use misheard_core::{ErrorKind, Summary};
 
 use super::critical::{critical_kinds, not_looked_for};
 use super::{Room, analysed, per_system};
-use crate::layout::{Block, COUNTS, Cell, RowMention, Scale, Section, Table};
-use crate::words::{count, fraction, name, percent, printable};
+use crate::layout::{Block, COUNTS, Cell, INTERVAL, RowMention, Scale, Section, Table};
+use crate::words::{clock, count, fraction, interval, name, percent, printable, unit};
 
 pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     let figures = analysed(summary).flat_map(|(_, analysis)| &analysis.kinds);
@@ -17,13 +17,19 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     if kinds.is_empty() {
         return None;
     }
-    let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, None)));
-    let systems = analysed(summary).flat_map(|(system, _)| [name(&system.name), scale.label("%"), COUNTS.into()]);
+    let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, figures.interval)));
+    let has_intervals = analysed(summary).flat_map(|(_, it)| it.kinds.values()).any(|it| it.interval.is_some());
+    let systems = analysed(summary).flat_map(|(system, _)| {
+        let ends = has_intervals.then(|| INTERVAL.into());
+        [name(&system.name), scale.label("%")].into_iter().chain(ends).chain([COUNTS.into()])
+    });
     let row = |kind: &ErrorKind| {
         let cells = analysed(summary).flat_map(|(_, analysis)| {
             let figures = analysis.kinds.get(kind).copied().unwrap_or_default();
             let counts = Cell::Figure(fraction(figures.errors, figures.ref_len));
-            [Cell::percent(figures.rate), scale.bar(figures.rate, None, false), counts]
+            let ends = has_intervals.then(|| Cell::Figure(interval(figures.interval)));
+            let bar = scale.bar(figures.rate, figures.interval, false);
+            [Cell::percent(figures.rate), bar].into_iter().chain(ends).chain([counts])
         });
         [Cell::Text(kind.to_string())].into_iter().chain(cells).collect()
     };
@@ -49,30 +55,38 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     Section::of("Kinds of error", [blocks.into()])
 }
 
+pub(super) fn confusion_cells(confusion: &Confusion) -> Vec<Cell> {
+    let side = |side: &Option<String>, absent: &str| Cell::Text(side.as_deref().map_or(absent.into(), unit));
+    let times = Cell::Figure(count(confusion.count));
+    vec![side(&confusion.reference, "(inserted)"), side(&confusion.hypothesis, "(deleted)"), times]
+}
+
 pub(super) fn confusions(summary: &Summary, room: Room) -> Option<Section> {
-    let side = |unit: &Option<String>, absent: &str| match unit.as_deref() {
-        None => Cell::Text(absent.into()),
-        Some(" ") => Cell::Text("(space)".into()),
-        Some(unit) => Cell::name(unit),
-    };
-    let row = |confusion: &Confusion| {
-        let times = Cell::Figure(count(confusion.count));
-        vec![side(&confusion.reference, "(inserted)"), side(&confusion.hypothesis, "(deleted)"), times]
-    };
     let parts = per_system(summary, |_, analysis| {
-        let table = Table::new(["said", "written", "times"], analysis.confusions.iter().take(room.confusions).map(row));
+        let table = Table::new(
+            ["said", "written", "times"],
+            analysis.confusions.iter().take(room.confusions).map(confusion_cells),
+        );
         Vec::from_iter((!table.rows.is_empty()).then_some(Block::Table(table)))
     });
     Section::of("Commonest confusions", parts).map(|section| Section { narrow: true, ..section })
 }
 
 pub(super) fn findings(summary: &Summary, room: Room) -> Option<Section> {
-    let blocks = |finding: &Finding| {
-        let mention = |id: &String| RowMention { id: id.clone(), detail: String::new() };
+    let blocks = |system: &System, finding: &Finding| {
+        let index = summary.systems.iter().position(|other| other.name == system.name).unwrap_or(0);
+        let mention = |id: &String| match finding.places.iter().find(|place| place.id == *id) {
+            Some(place) => {
+                let at = place.seconds.map_or_else(|| format!("word {}", count(place.position + 1)), clock);
+                RowMention { id: id.clone(), detail: format!(" at {at}"), place: Some((index, place.step)) }
+            }
+            None => RowMention::of(id),
+        };
         let rows: Vec<RowMention> = finding.rows.iter().take(room.row_ids).map(mention).collect();
         [Block::Text(printable(&finding.text)), Block::Aside(printable(&finding.evidence))]
             .into_iter()
             .chain((!rows.is_empty()).then_some(Block::Rows("See", rows)))
     };
-    Section::of("Findings", per_system(summary, |_, analysis| analysis.findings.iter().flat_map(blocks).collect()))
+    let parts = per_system(summary, |system, it| it.findings.iter().flat_map(|it| blocks(system, it)).collect());
+    Section::of("Findings", parts)
 }

@@ -1,10 +1,13 @@
 //! Turns a summary into sections of sentences, tables and charts.
 
 mod audit;
+mod by_kind;
+mod by_system;
 pub(crate) mod comparisons;
 mod confidence;
 mod critical;
 mod errors;
+pub(crate) mod gate;
 mod punctuation;
 mod severity;
 mod slices;
@@ -12,20 +15,26 @@ mod totals;
 mod vocabulary;
 
 use misheard_core::Summary;
+use misheard_core::gate::Gate;
 use misheard_core::summary::{Analysis, System};
 
 use crate::layout::{Block, Part, Section};
 use crate::words::name;
 
 pub(crate) use audit::audit_sections;
+pub use gate::{gate_failures, gate_warnings};
 pub(crate) use severity::row_severity;
+pub(crate) use slices::speakers_cell;
 pub(crate) use totals::{coverage, resampling, verdict};
 
 /// How much of each long list a view has room for.
 #[derive(Clone, Copy)]
 pub(crate) struct Room {
     pub confusions: usize,
+    /// The confusions of each kind.
+    pub each_kind: usize,
     pub slices: usize,
+    pub terms: usize,
     pub row_ids: usize,
 }
 
@@ -34,18 +43,32 @@ pub(crate) fn sections(summary: &Summary, room: Room) -> Vec<Section> {
         totals::totals(summary),
         comparisons::comparisons(summary, room),
         errors::kinds(summary),
+        by_kind::tests(summary),
         severity::severity(summary),
         errors::confusions(summary, room),
+        by_kind::confusions(summary, room),
     ];
     let last = [
         punctuation::punctuation(summary),
         vocabulary::dialect(summary),
-        vocabulary::terms(summary),
+        vocabulary::terms(summary, room),
         confidence::confidence(summary),
         errors::findings(summary, room),
         totals::normalizer_steps(summary),
     ];
     first.into_iter().chain(slices::slices(summary, room)).chain(last).flatten().collect()
+}
+
+/// The same, and last of all the gate, if one was set.
+pub(crate) fn sections_with_gate(summary: &Summary, gate: Option<&Gate>, room: Room) -> Vec<Section> {
+    sections(summary, room).into_iter().chain(gate.and_then(|it| gate::gate(it, room.slices))).collect()
+}
+
+/// The systems that have a rate, best first.
+fn ranked(summary: &Summary) -> Vec<&System> {
+    let mut ranked = Vec::from_iter(summary.systems.iter().filter(|system| system.totals.rate.is_some()));
+    ranked.sort_by(|a, b| a.totals.rate.unwrap_or(0.0).total_cmp(&b.totals.rate.unwrap_or(0.0)));
+    ranked
 }
 
 fn analysed(summary: &Summary) -> impl Iterator<Item = (&System, &Analysis)> + Clone {

@@ -3,6 +3,7 @@
 use misheard_core::Summary;
 use misheard_core::summary::{NormalizerStep, System};
 
+use super::by_system::where_the_best_loses;
 use super::{analysed, comparisons, critical};
 use crate::layout::{Block, COUNTS, Cell, Scale, Section, Table};
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
@@ -71,7 +72,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         summary.comparisons.iter().find(|c| pair == [&c.a, &c.b] || pair == [&c.b, &c.a]).map(comparisons::in_words)
     });
     let critical = analysis.and_then(|a| a.critical_utterance_rate).map(|share| critical::in_words(share, summary));
-    [Some(lead), against_next.or(critical)].into_iter().flatten().collect()
+    [Some(lead), against_next.or(critical)].into_iter().flatten().chain(where_the_best_loses(summary)).collect()
 }
 
 pub(super) fn normalizer_steps(summary: &Summary) -> Option<Section> {

@@ -1,10 +1,13 @@
 //! How the words of a dialect and of a list of terms fared.
 
-use misheard_core::Summary;
-use misheard_core::summary::{Dialect, Terms};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::analysed;
-use crate::layout::{Block, Cell, Section, Table};
+use misheard_core::Summary;
+use misheard_core::summary::{Dialect, TermFigures, Terms};
+
+use super::{Room, analysed};
+use crate::layout::{Block, Cell, Section, TRANSCRIBED_AS, Table};
 use crate::words::{count, decimal, fraction, name, signed};
 
 /// A table with a row for each of `named`, unless there are none.
@@ -63,7 +66,11 @@ pub(super) fn terms_table<'a>(of: &str, named: impl Iterator<Item = (&'a str, &'
     })
 }
 
-pub(super) fn terms(summary: &Summary) -> Option<Section> {
+pub(super) fn terms(summary: &Summary, room: Room) -> Option<Section> {
+    Section::of("Terms", [all_terms(summary).unwrap_or_default().into(), each_term(summary, room).into()])
+}
+
+fn all_terms(summary: &Summary) -> Option<Vec<Block>> {
     let named = analysed(summary).filter_map(|(system, analysis)| Some((&*system.name, analysis.terms.as_ref()?)));
     let (_, first) = named.clone().next()?;
     let same_sizes = named.clone().all(|(_, t)| (t.b_ref_len, t.u_ref_len) == (first.b_ref_len, first.u_ref_len));
@@ -73,5 +80,38 @@ pub(super) fn terms(summary: &Summary) -> Option<Section> {
         "B-WER is the rate on the words of terms{b_size}, U-WER on all others{u_size}. \
         An invented term was written where it was not spoken."
     );
-    Section::of("Terms", [vec![terms_table("system", named)?, Block::Aside(key)].into()])
+    Some(vec![terms_table("system", named)?, Block::Aside(key)])
+}
+
+/// A row for each term, with those that were wrong or invented most often first.
+fn each_term(summary: &Summary, room: Room) -> Vec<Block> {
+    let systems = Vec::from_iter(analysed(summary));
+    let mut terms = BTreeMap::<&str, Vec<Option<&TermFigures>>>::new();
+    for (at, (_, analysis)) in systems.iter().enumerate() {
+        for term in &analysis.by_term {
+            terms.entry(&term.term).or_insert_with(|| vec![None; systems.len()])[at] = Some(term);
+        }
+    }
+    let mut terms = Vec::from_iter(terms);
+    terms.sort_by_key(|(_, each)| Reverse(each.iter().flatten().map(|term| term.faults()).sum::<u64>()));
+    let row = |(term, each): &(&str, Vec<Option<&TermFigures>>)| {
+        let cells = each.iter().flat_map(|own| {
+            let own = own.cloned().unwrap_or_default();
+            let written = own.transcribed_as.iter().take(room.each_kind.max(3)).map(|wrong| {
+                format!("{} ×{}", wrong.text.as_deref().map_or("(deleted)".into(), name), count(wrong.count))
+            });
+            let invented = (own.invented > 0).then(|| format!("(invented ×{})", count(own.invented)));
+            let written = Vec::from_iter(written.chain(invented)).join(", ");
+            [Cell::Figure(fraction(own.correct, own.spoken)), Cell::Text(written)]
+        });
+        [Cell::name(term)].into_iter().chain(cells).collect()
+    };
+    let heads =
+        systems.iter().flat_map(|(system, _)| [format!("{}: right", name(&system.name)), TRANSCRIBED_AS.into()]);
+    let table = Table::new(["term".to_owned()].into_iter().chain(heads), terms.iter().take(room.terms).map(row));
+    let [shown, all] = [table.rows.len(), terms.len()].map(|terms| count(terms as u64));
+    let left_out = format!("Showing {shown} of {all} terms, those most often wrong; --tables has them all.");
+    let mut blocks = Vec::from_iter((!terms.is_empty()).then(|| Block::Table(table.named("each term"))));
+    blocks.extend((terms.len() > room.terms).then_some(Block::Aside(left_out)));
+    blocks
 }

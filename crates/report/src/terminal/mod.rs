@@ -15,7 +15,7 @@ use crate::words::{ISOLATES, name, printable};
 pub use aligned::aligned_row;
 
 const WIDTH: usize = 100;
-pub(crate) const ROOM: Room = Room { confusions: 8, slices: 12, row_ids: 4 };
+pub(crate) const ROOM: Room = Room { confusions: 8, each_kind: 2, slices: 12, terms: 8, row_ids: 4 };
 const TITLE: Style = AnsiColor::Cyan.on_default().bold();
 const STRONG: Style = Style::new().bold();
 const QUIET: Style = Style::new().dimmed();

@@ -4,7 +4,7 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::{QUIET, WIDTH, padding, wrap};
-use crate::layout::{COUNTS, Cell, Table};
+use crate::layout::{Cell, Table};
 
 const GAP: &str = "  ";
 /// Longer text wraps within its cell.
@@ -44,7 +44,7 @@ fn column(table: &Table, place: usize) -> Option<Column> {
     }
     let width = cells.iter().flatten().map(|line| line.width()).max().filter(|&width| width > 0)?;
     let is_figure = !matches!(table.rows.first()?[place], Cell::Text(_));
-    Some(Column { cells, width, is_figure, follows_its_rate: table.head[place] == COUNTS })
+    Some(Column { cells, width, is_figure, follows_its_rate: table.follows(place) })
 }
 
 fn draw(band: &[&Column], indent: &str, lines: &mut Vec<String>) {

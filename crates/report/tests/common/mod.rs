@@ -86,7 +86,7 @@ fn confidence() -> Confidence {
 pub fn system(name: &str, errors: u64) -> System {
     let totals = totals(errors, 50_000);
     let kind = |kind: Kind, errors, ref_len| {
-        (kind.into(), KindFigures { errors, ref_len, rate: Some(errors as f64 / ref_len as f64) })
+        (kind.into(), KindFigures { errors, ref_len, rate: Some(errors as f64 / ref_len as f64), interval: None })
     };
     let dialect = Dialect { raw_wer: totals.rate, hallucination_rate: Some(0.75), ..Dialect::default() };
     let igbo = Slice { dialect: Some(dialect.clone()), ..slice("igbo", 3_000, 20_000) };
@@ -114,12 +114,14 @@ pub fn system(name: &str, errors: u64) -> System {
             text: "Voice detection may be cutting speech.".into(),
             evidence: "70% of deletions are at the edges of rows.".into(),
             rows: vec!["call 1".into(), "gone".into()],
+            ..Finding::default()
         }],
         slices: [("accent".into(), vec![slice("عربي", 60, 300), igbo, slice("hausa", 1_782, 29_700)])].into(),
         slice_gaps: [("accent".into(), gap)].into(),
         dialect: Some(dialect),
         terms: Some(Terms { b_wer: Some(0.25), spoken: 80, correct: 60, ..Terms::default() }),
         confidence: (name == "baseline").then(confidence),
+        ..Analysis::default()
     };
     let mer = totals.counts.mer();
     let wil = totals.counts.wil();
@@ -142,6 +144,7 @@ pub fn summary() -> Summary {
             p_value: Some(0.002),
             uncorrected_p_value: Some(0.002),
             rows: vec![DifferingRow { id: "call 1".into(), a_errors: 9, b_errors: 2 }],
+            ..Comparison::default()
         }],
         resampling: Some(Resampling { of: Resampled::Speakers, count: 40, draws: 2_000 }),
         weights: Some(Weights::default()),

@@ -1,51 +1,33 @@
 //! Reading saved runs back, and setting their systems side by side.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use misheard_core::{Counts, Ledger, MAX_SYSTEMS, Summary};
-use misheard_formats::Lines;
-use serde::Deserialize;
+use misheard_core::gate::Gate;
+use misheard_core::{MAX_SYSTEMS, Row, Scored, Summary};
 
-use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UTTERANCES};
+use super::joined::Joined;
+use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY};
 use crate::{Error, fault};
 
-#[derive(Deserialize)]
-struct Utterance {
-    id: String,
-    system: String,
-    #[serde(default)]
-    speaker: String,
-    #[serde(default)]
-    recording: String,
-    #[serde(flatten)]
-    counts: Counts,
-}
-
-struct JoinedRow {
-    id: String,
-    speaker: String,
-    recording: String,
-    counts: Vec<Option<Counts>>,
-}
-
-/// The rows of all runs, in the order in which they were first met.
-#[derive(Default)]
-struct Joined {
-    rows: Vec<JoinedRow>,
-    /// A single table may repeat an id, and its rows then pair in order.
-    by_id: HashMap<String, Vec<usize>>,
+pub struct ComparedRuns {
+    /// The systems of all runs, and a comparison of every pair.
+    pub summary: Summary,
+    /// What each system is called in its own run.
+    own_names: Vec<String>,
+    joined: Joined,
 }
 
 fn scoring_version(signature: &str) -> Option<&str> {
     signature.split('|').next()?.strip_prefix("misheard:")
 }
 
-/// One summary with the systems of all `folders`, and a comparison of every pair.
-pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
+pub fn compare_runs(folders: &[PathBuf]) -> Result<ComparedRuns, Error> {
     let runs = folders.iter().map(|folder| open(folder)).collect::<Result<Vec<_>, _>>()?;
-    let Some((first_manifest, first)) = runs.first() else { return Ok(Summary::default()) };
+    let Some((first_manifest, first)) = runs.first() else {
+        return Err(Error::Mismatch("give runs to compare".into()));
+    };
     if runs.iter().map(|run| run.1.systems.len()).sum::<usize>() > MAX_SYSTEMS {
         return Err(Error::Mismatch(format!("the runs hold over {MAX_SYSTEMS} systems, the most that are compared")));
     }
@@ -57,7 +39,9 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
         warnings: Vec::new(),
         ..first.clone()
     };
-    let mut joined = Joined::default();
+    let analyses = runs.iter().flat_map(|run| &run.1.systems).filter_map(|system| system.analysis.as_ref());
+    let by = BTreeSet::from_iter(analyses.flat_map(|analysis| analysis.slices.keys()));
+    let mut joined = Joined::new(by.iter().map(|by| by.split(',').map(String::from).collect()).collect());
     for (folder, (manifest, summary)) in folders.iter().zip(&runs) {
         let other = folders[0].display();
         if let [Some(own), Some(others)] = [summary, first].map(|run| scoring_version(&run.signature))
@@ -82,7 +66,7 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
                 format!("its references differ from those of {other}, in ids or in text; score both against one set"),
             ));
         }
-        joined.read(folder, summary, all.systems.len())?;
+        joined.read(folder, summary)?;
         for mut system in summary.systems.iter().cloned() {
             if runs.iter().flat_map(|run| &run.1.systems).filter(|other| other.name == system.name).count() > 1 {
                 system.name = format!("{}/{}", folder.display().to_string().trim_end_matches('/'), system.name);
@@ -92,18 +76,42 @@ pub fn compare_runs(folders: &[PathBuf]) -> Result<Summary, Error> {
         all.warnings.extend(summary.warnings.iter().map(|warning| format!("{}: {warning}", folder.display())));
     }
 
-    let mut ledger = Ledger::default();
-    for row in &joined.rows {
-        ledger.add(
-            &row.id,
-            &row.speaker,
-            &row.recording,
-            (0..all.systems.len()).map(|system| row.counts.get(system).copied().flatten()),
-        );
+    joined.saved.systems = all.systems.iter().map(|system| system.name.clone()).collect();
+    (all.comparisons, all.resampling) = joined.saved.comparisons();
+    let own_names = runs.iter().flat_map(|run| &run.1.systems).map(|system| system.name.clone()).collect();
+    Ok(ComparedRuns { summary: all, own_names, joined })
+}
+
+impl ComparedRuns {
+    /// The names of each row's values.
+    pub fn columns(&self) -> &[String] {
+        &self.joined.columns
     }
-    all.comparisons = ledger.comparisons(&Vec::from_iter(all.systems.iter().map(|system| system.name.clone())));
-    all.resampling = ledger.resampling();
-    Ok(all)
+
+    pub fn each_row(&self, sink: impl FnMut(&Row, &[Scored])) -> Result<(), Error> {
+        self.joined.each_row(sink)
+    }
+
+    /// Tests the second run against the first. Runs of one system each are paired whatever their names, and others
+    /// by name. Gives the systems that only the second has too, which nothing is known of.
+    pub fn gate(&self, limit: f64) -> Result<(Gate, Vec<String>), Error> {
+        let [earlier, later] = [0, 1].map(|run| self.joined.systems_of(run));
+        let are_alone = earlier.len() == 1 && later.len() == 1;
+        let pair = |a: usize| Some([a, later.clone().find(|&b| are_alone || self.own_names[a] == self.own_names[b])?]);
+        let pairs = Vec::from_iter(earlier.clone().filter_map(pair));
+        let [absent, new] = [earlier.clone(), later.clone()].map(|systems| {
+            let unpaired = systems.filter(|system| !pairs.iter().any(|pair| pair.contains(system)));
+            Vec::from_iter(unpaired.map(|system| self.own_names[system].clone()))
+        });
+        if pairs.is_empty() {
+            let [absent, new] = [absent, new].map(|names| names.join(", "));
+            return Err(Error::Mismatch(format!(
+                "--fail-if-worse pairs systems by name, but the earlier run has {absent} and the later one {new}; \
+                give them the same names, or save one system in each run"
+            )));
+        }
+        Ok((self.joined.saved.gate(&pairs, self.joined.references, absent, limit), new))
+    }
 }
 
 fn open(folder: &Path) -> Result<(Manifest, Summary), Error> {
@@ -112,46 +120,4 @@ fn open(folder: &Path) -> Result<(Manifest, Summary), Error> {
     let path = folder.join(SUMMARY);
     let text = fs::read_to_string(&path).map_err(|error| fault(&path, format!("{error}; {}", FORMAT.remedy)))?;
     Ok((manifest, serde_json::from_str(&text).map_err(|error| fault(&path, error))?))
-}
-
-impl Joined {
-    /// Adds a run whose first system is number `offset` among all.
-    fn read(&mut self, folder: &Path, summary: &Summary, offset: usize) -> Result<(), Error> {
-        let path = folder.join(UTTERANCES);
-        let mut lines = Lines::open(&path)?;
-        let mut sums = vec![(0, Counts::default()); summary.systems.len()];
-        let mut times_seen: HashMap<(usize, usize), usize> = HashMap::new();
-        while let Some(line) = lines.next_line()? {
-            let parsed = serde_json::from_str::<Utterance>(line);
-            let in_line =
-                |cause: String| Error::File { path: path.display().to_string(), line: Some(lines.number()), cause };
-            let Utterance { id, system, speaker, recording, counts } =
-                parsed.map_err(|error| in_line(error.to_string()))?;
-            let system = summary
-                .systems
-                .iter()
-                .position(|known| known.name == system)
-                .ok_or_else(|| in_line(format!("the summary has no system {system:?}")))?;
-            sums[system].0 += 1;
-            sums[system].1 += counts;
-
-            let rows = self.by_id.entry(id.clone()).or_default();
-            let seen = times_seen.entry((system, rows.first().copied().unwrap_or(self.rows.len()))).or_default();
-            if *seen == rows.len() {
-                rows.push(self.rows.len());
-                self.rows.push(JoinedRow { id, speaker, recording, counts: Vec::new() });
-            }
-            let row = &mut self.rows[rows[*seen]];
-            *seen += 1;
-            row.counts.resize(offset + sums.len(), None);
-            row.counts[offset + system] = Some(counts);
-        }
-        match summary.systems.iter().zip(sums).find(|(system, sum)| (system.utterances, system.totals.counts) != *sum) {
-            Some((system, _)) => Err(fault(
-                &path,
-                format!("the rows of {} do not add up to the summary; the run was cut short or edited", system.name),
-            )),
-            None => Ok(()),
-        }
-    }
 }

@@ -4,9 +4,11 @@
 //! Every version ever released must stay readable; `crates/cli/tests/fixtures` holds one of each.
 
 mod compare;
+mod joined;
+mod lines;
 mod write;
 
-pub use compare::compare_runs;
+pub use compare::{ComparedRuns, compare_runs};
 use serde::{Deserialize, Serialize};
 pub use write::RunWriter;
 

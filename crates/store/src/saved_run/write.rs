@@ -5,7 +5,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use misheard_core::summary::Totals;
-use misheard_core::{Alignment, ErrorKind, Row, Scored, Severity, Side, Summary, UnknownPair};
+use misheard_core::{ErrorKind, LineCounts, Row, Scored, Severity, Side, Summary, UnknownPair};
 use serde::{Serialize, Serializer};
 
 use super::{FORMAT, MANIFEST, Manifest, RUN, SUMMARY, UNKNOWN_PAIRS};
@@ -20,6 +20,8 @@ struct Utterance<'a> {
     speaker: &'a str,
     #[serde(skip_serializing_if = "str::is_empty")]
     recording: &'a str,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    language: &'a str,
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     columns: &'a serde_json::Map<String, serde_json::Value>,
     reference: &'a str,
@@ -30,8 +32,12 @@ struct Utterance<'a> {
     weighted_rate: Option<f64>,
     severity: Option<f64>,
     severity_parts: Option<BTreeMap<String, f64>>,
+    /// The errors and N of each kind that has either.
+    kinds: BTreeMap<ErrorKind, [u64; 2]>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    lines: &'a [LineCounts],
     #[serde(serialize_with = "steps")]
-    alignment: &'a Alignment,
+    alignment: &'a Scored,
 }
 
 #[derive(Serialize)]
@@ -43,12 +49,28 @@ struct Step<'a> {
     hypothesis: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<ErrorKind>,
+    /// In a long recording. It holds until the next step that has one, as does the speaker.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<&'a str>,
 }
 
-fn steps<'a, S: Serializer>(alignment: &&'a Alignment, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(alignment.steps().map(|step| {
+fn steps<'a, S: Serializer>(scored: &&'a Scored, serializer: S) -> Result<S::Ok, S::Error> {
+    let mut times = scored.layout.times.iter().peekable();
+    let mut speakers = scored.layout.speakers.iter().peekable();
+    serializer.collect_seq((0..).zip(scored.alignment.steps()).map(|(at, step)| {
+        let time = times.next_if(|mark| mark.0 == at).map(|mark| mark.1);
+        let speaker = speakers.next_if(|mark| mark.0 == at).map(|mark| mark.1.as_str());
         let unit = |side: Option<Side<'a>>| side.map(|side| side.unit);
-        Step { op: step.op.name(), reference: unit(step.reference), hypothesis: unit(step.hypothesis), kind: step.kind }
+        Step {
+            op: step.op.name(),
+            reference: unit(step.reference),
+            hypothesis: unit(step.hypothesis),
+            kind: step.kind,
+            time,
+            speaker,
+        }
     }))
 }
 
@@ -95,6 +117,7 @@ impl RunWriter {
                 system,
                 speaker: &row.facts.speaker,
                 recording: &row.facts.recording,
+                language: &row.facts.language,
                 columns,
                 reference: &row.reference.text,
                 hypothesis: (!hypothesis.missing).then_some(&hypothesis.transcript.text),
@@ -102,7 +125,9 @@ impl RunWriter {
                 weighted_rate: scored.weighted_rate(),
                 severity: scored.severity.as_ref().map(Severity::total),
                 severity_parts: scored.severity.as_ref().map(Severity::parts),
-                alignment: &scored.alignment,
+                kinds: scored.kinds.iter().copied().collect(),
+                lines: &scored.lines,
+                alignment: scored,
             };
             self.draft.add_row(&utterance)?;
         }

@@ -29,12 +29,14 @@ pub(super) fn entry(id: String, recording: Recording) -> Entry {
         segment.speaker.clone_from(&segment.channel);
     }
     // A recogniser's "speaker 0" is not the same person in two recordings.
-    let named = segments.first().filter(|_| matches!(cut, Cut::Stm | Cut::Segments)).map(|first| &first.speaker);
+    let local_speakers = !matches!(cut, Cut::Stm | Cut::Segments);
+    let named = segments.first().filter(|_| !local_speakers).map(|first| &first.speaker);
     let speaker = named.filter(|&first| segments.iter().all(|other| other.speaker == *first)).cloned();
     let columns = shared_columns(&segments);
     Entry {
         id,
         speaker: speaker.unwrap_or_default(),
+        local_speakers,
         recording: name,
         span: None,
         columns,

@@ -32,6 +32,7 @@ pub(super) fn rows(reference: Recording, place: usize, systems: &mut [System], i
         let parts: Vec<_> =
             [&*reference.name, &segment.channel, &start].into_iter().filter(|p| !p.is_empty()).collect();
         (!segment.ignored).then(|| Entry {
+            local_speakers: false,
             id: ids.unique(&parts.join("_")),
             speaker: segment.speaker.clone(),
             recording: reference.name.clone(),

@@ -18,6 +18,8 @@ pub struct Entry {
     pub id: String,
     pub transcript: Transcript,
     pub speaker: String,
+    /// As [`misheard_core::Facts::local_speakers`].
+    pub local_speakers: bool,
     pub recording: String,
     pub span: Option<(f64, f64)>,
     pub columns: Vec<(String, String)>,

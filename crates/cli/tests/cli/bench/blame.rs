@@ -96,6 +96,21 @@ fn deaf_to_the_telephone(requests_a_row: usize) -> Mock {
 }
 
 #[test]
+fn the_folder_holds_the_audio_that_its_report_plays() {
+    let conditions = "[[condition]]\n[[condition]]\ntelephone = true";
+    let folder = with_plan(&format!("{}{conditions}", deaf_to_the_telephone(3).system));
+    let summary = folder.json(BENCH);
+    std::fs::create_dir(folder.path().join("elsewhere")).unwrap();
+    std::fs::rename(folder.path().join("study"), folder.path().join("elsewhere/study")).unwrap();
+    let page = folder.read("elsewhere/study/report.html");
+    let played = Vec::from_iter(page.split(r#""audio":""#).skip(1).map(|rest| rest.split('"').next().unwrap()));
+    assert_eq!(played.len() as u64, 2 * summary["recordings"].as_u64().unwrap());
+    for link in played {
+        assert!(link.starts_with("audio/") && folder.path().join("elsewhere/study").join(link).is_file(), "{link}");
+    }
+}
+
+#[test]
 fn loss_under_a_narrow_band_is_blamed_on_the_band() {
     let conditions = "[[condition]]\n[[condition]]\nnoise = 'pink'\nsnr = 10\n[[condition]]\ntelephone = true";
     let folder = with_plan(&format!("{}{conditions}", deaf_to_the_telephone(3).system));

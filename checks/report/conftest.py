@@ -1,0 +1,62 @@
+"""Makes reports with the binary that MISHEARD names, and opens them in Chromium."""
+
+import csv
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+MISHEARD = os.environ.get("MISHEARD", str(ROOT / "target/debug/misheard"))
+CHROMIUM = shutil.which(os.environ.get("MISHEARD_CHROMIUM", "chromium"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+class Desk:
+    """A folder of files, and a browser tab."""
+
+    def __init__(self, folder, page):
+        self.folder = folder
+        self.page = page
+
+    def table(self, head, rows, name="rows.csv"):
+        with open(self.folder / name, "w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([head.split(","), *rows])
+
+    def run(self, arguments, status=0):
+        done = subprocess.run(
+            [MISHEARD, *arguments.split()], cwd=self.folder, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == status, done.stderr
+
+    def open(self, fragment="", name="report.html"):
+        self.page.goto((self.folder / name).as_uri() + fragment)
+        return self.page
+
+    def report(self, arguments, fragment=""):
+        self.run(f"{arguments} --html report.html")
+        return self.open(fragment)
+
+    def ids(self):
+        return self.page.locator("article h3").all_inner_texts()
+
+
+@pytest.fixture
+def desk(browser, tmp_path):
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield Desk(tmp_path, page)
+    page.close()
+    assert not errors
