@@ -7,8 +7,8 @@ use crate::{Folder, assert_near, counts};
 #[test]
 fn the_reading_that_fits_best_gives_the_denominator() {
     let score = |row: &str| counts(&Folder::with_pairs(row).system("score rows.csv --alternatives"));
-    assert_eq!(score("it is { all right / alright / @ } now,it is alright now"), [4, 0, 0, 0]);
-    assert_eq!(score("it is { all right / alright / @ } now,it is now"), [3, 0, 0, 0]);
+    assert_eq!(score("it is { quite good / fine / @ } now,it is fine now"), [4, 0, 0, 0]);
+    assert_eq!(score("it is { quite good / fine / @ } now,it is now"), [3, 0, 0, 0]);
     assert_eq!(score("well (you) know,well know"), [3, 0, 0, 0]);
     assert_eq!(score("pay twenty { five / six } dollars,pay $26"), [3, 0, 0, 0]);
     assert_ne!(counts(&Folder::with_pairs("{ yes / yeah },yes").system("score rows.csv")), [1, 0, 0, 0]);

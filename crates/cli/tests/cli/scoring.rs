@@ -62,11 +62,11 @@ fn each_switch_changes_the_score_and_the_signature() {
         ("--tags drop", "go [door slams] left,<unk> go left"),
         ("--hyphens join", "send an e-mail,send an email"),
         ("--compounds", "ice cream in the backyard,icecream in the back yard"),
-        ("--replace own.csv", "all right then,alright then"),
+        ("--replace own.csv", "sit on the sofa,sit on the couch"),
     ];
     for (switch, row) in cases {
         let folder = Folder::with_pairs(row);
-        folder.write("own.csv", "from,to\nalright,all right\n");
+        folder.write("own.csv", "from,to\ncouch,sofa\n");
         let plain = folder.json("score rows.csv");
         let switched = folder.json(&format!("score rows.csv {switch}"));
         assert!(plain["systems"][0]["errors"] != 0 && switched["systems"][0]["errors"] == 0, "{switch}");
