@@ -130,14 +130,15 @@ impl Problem {
 #[derive(Debug)]
 pub struct KeyError {
     pub key: String,
-    pub given: Value,
+    /// The value, as a message quotes it.
+    pub given: String,
     pub problem: Problem,
 }
 
 impl fmt::Display for KeyError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let key = &self.key;
-        let given = self.given.as_str().map_or_else(|| self.given.to_string(), str::to_owned);
+        let given = &self.given;
         match &self.problem {
             Problem::Unknown(names) => write!(out, "`{key}` is not a setting; they are {}", names.join(", ")),
             Problem::Type(cause) | Problem::Value(cause) => write!(out, "`{key}` cannot be {given:.60}: {cause}"),
@@ -153,7 +154,8 @@ pub fn from_keys<T: Args + DeserializeOwned>(given: &Map<String, Value>) -> Resu
     let keys = keys::<T>();
     let mut checked = Map::new();
     for (name, value) in given {
-        let error = |problem| KeyError { key: name.clone(), given: value.clone(), problem };
+        let quoted = || value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let error = |problem| KeyError { key: name.clone(), given: quoted(), problem };
         let Some(key) = keys.iter().find(|key| key.name() == name) else {
             return Err(error(Problem::Unknown(keys.iter().map(|key| key.name().to_owned()).collect())));
         };

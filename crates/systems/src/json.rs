@@ -1,7 +1,7 @@
 //! The JSON that a server or a command answers with.
 
 use misheard_core::bench::FailureKind;
-use misheard_formats::Response;
+use misheard_formats::{Response, transcript_of_segments};
 use misheard_transcript::row::{from_segments, holds_all};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -35,7 +35,9 @@ fn read(body: &str) -> Result<Reply, BadReply> {
         Err(_) if value["text"].is_string() && value.get("intent").is_none() => None,
         read => read?.flatten(),
     };
-    let text = value["text"].as_str().map(|text| text.trim().to_owned());
+    // whisper.cpp's server breaks its text where it cut a segment, which may be inside a word.
+    let joined = |text| transcript_of_segments(&value["segments"], Some(text)).ok().filter(|_| text.contains('\n'));
+    let text = value["text"].as_str().map(|text| joined(text).map_or(text.into(), |it| it.text).trim().to_owned());
     let text = text.or_else(|| response.as_ref()?.said.text.clone());
     if text.is_none() && response.is_none() {
         return Err(BadReply::NoText);
@@ -82,6 +84,14 @@ fn segments(reply: &Value) -> Vec<Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_that_a_segment_cuts_stays_one_word() {
+        let segments =
+            json!([{ "text": " The wea", "start": 0, "end": 1 }, { "text": "ther is cold.", "start": 1, "end": 2 }]);
+        let reply = from_json(&json!({ "text": " The wea\nther is cold.\n", "segments": segments }).to_string());
+        assert_eq!(reply.text(), Some("The weather is cold."));
+    }
 
     #[test]
     fn bare_words_keep_their_times_and_what_does_not_fit_is_stored_as_given() {

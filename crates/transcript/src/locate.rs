@@ -58,7 +58,7 @@ fn by_letters(text: &str, items: &[&str]) -> Vec<Option<Range<usize>>> {
 
 /// Gives each span the rest of its word, and the punctuation on it, as far as its neighbours leave room.
 fn widen(text: &str, spans: &mut [Option<Range<usize>>]) {
-    let is_attached = |c: char| !c.is_whitespace() && !(c.is_alphanumeric() && is_unspaced(c));
+    let is_attached = |c: char| !(c.is_whitespace() || (c.is_alphanumeric() && is_unspaced(c)));
     let mut next_start = text.len();
     for span in spans.iter_mut().flatten().rev() {
         span.end = next_start - text[span.end..next_start].trim_start_matches(is_attached).len();

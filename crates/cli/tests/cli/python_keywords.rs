@@ -43,9 +43,12 @@ fn annotation(key: &Key) -> String {
         "Path | Iterable[tuple[str, str, str]]".into()
     } else if holds::<Weight>(key) {
         "Mapping[str, float]".into()
-    } else if holds::<Rate>(key) || holds::<Confidence>(key) || holds::<f64>(key) {
-        "float".into()
-    } else if holds::<Bounded<f32, 0, 1>>(key) || holds::<Bounded<f64, 0, 10>>(key) {
+    } else if holds::<Rate>(key)
+        || holds::<Confidence>(key)
+        || holds::<f64>(key)
+        || holds::<Bounded<f32, 0, 1>>(key)
+        || holds::<Bounded<f64, 0, 10>>(key)
+    {
         "float".into()
     } else if key.flag().get_value_names().is_some_and(|names| names == ["N"]) {
         "int".into()

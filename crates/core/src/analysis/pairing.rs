@@ -50,10 +50,10 @@ pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut L
                 let cell = pairs * width + gaps;
                 if gaps > 0 && best[cell] == best[cell - 1] {
                     *op = gap;
-                    gaps = gaps - 1;
+                    gaps -= 1;
                 } else {
                     *op = Op::Substitute;
-                    pairs = pairs - 1;
+                    pairs -= 1;
                 }
             }
         }

@@ -46,7 +46,7 @@ fn class(c: char) -> Option<Class> {
 }
 
 /// `word` in pieces, if `cuts` is true between any two of its characters. It is also given the rest of the word.
-fn cut<'a>(word: &'a str, cuts: impl Fn(char, char, &str) -> bool) -> Option<Vec<&'a str>> {
+fn cut(word: &str, cuts: impl Fn(char, char, &str) -> bool) -> Option<Vec<&str>> {
     let mut pieces = Vec::new();
     let mut from = 0;
     for (before, (at, after)) in word.chars().zip(word.char_indices().skip(1)) {

@@ -27,13 +27,15 @@ pub(crate) struct Icefall {
     columns: [String; 3],
 }
 
+type IdAndText = Result<(String, String), IcefallError>;
+
 impl Icefall {
     pub fn new(lines: Lines) -> Self {
         Self { lines, columns: ["id", "ref", "hyp"].map(String::from) }
     }
 
     /// The id and text of the next line that has words, which must have this key.
-    fn next_text(&mut self, wanted: &str) -> Result<Option<Result<(String, String), IcefallError>>, Error> {
+    fn next_text(&mut self, wanted: &str) -> Result<Option<IdAndText>, Error> {
         while let Some(line) = self.lines.next_line()? {
             match split(line) {
                 Some((_, key, _)) if key.starts_with("timestamp") => {}

@@ -270,7 +270,7 @@ impl Numbers {
         {
             figure.add_zeros(zeros as usize);
             last = zeros;
-            at = at + 1;
+            at += 1;
         }
         at
     }
