@@ -55,7 +55,9 @@ export function drawAlignment(result, { writing, matches, step, audio, link }) {
   const starts = cellStarts(result, spaces);
   const cells = starts.length - 1;
   const cellOf = (/** @type {number} */ at) => Math.max(0, starts.findIndex((start) => start > at) - 1);
-  const sought = new Set(matches.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)));
+  const sought = new Set(
+    matches.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, n) => first + n)),
+  );
   const isPlain = (/** @type {number} */ cell) => {
     for (let at = starts[cell]; at < starts[cell + 1]; at++) {
       if (pairOf(result.steps[at])[0] || sought.has(at) || at === step) return false;
@@ -126,7 +128,8 @@ export function drawAlignment(result, { writing, matches, step, audio, link }) {
         drawUpTo(Math.max(end, at + 1));
       }
     }
-    if (at < to) drawn.push(opener(`Show more (${Math.ceil((100 * (to - at)) / cells)}% left)`, () => piece(at, to, folds)));
+    if (at < to)
+      drawn.push(opener(`Show more (${Math.ceil((100 * (to - at)) / cells)}% left)`, () => piece(at, to, folds)));
     return drawn;
   };
 

@@ -7,7 +7,11 @@ import { make } from "./dom.js";
 
 const RIGHT_TO_LEFT_SCRIPTS = ["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"];
 const RIGHT_TO_LEFT = new RegExp(`[${RIGHT_TO_LEFT_SCRIPTS.map((script) => `\\p{sc=${script}}`).join("")}]`, "u");
-const MARKS = new Map([["S", "substitution"], ["D", "deletion"], ["I", "insertion"]]);
+const MARKS = new Map([
+  ["S", "substitution"],
+  ["D", "deletion"],
+  ["I", "insertion"],
+]);
 const graphemes = new Intl.Segmenter();
 
 /** The direction of a text's first letter, if it has one. */
@@ -18,7 +22,7 @@ export function directionOf(/** @type {string} */ text) {
 
 /** A row's language, and its direction: that of the language, or of most of its words where no language was given. */
 export function writingOf(/** @type {Row} */ row) {
-  const lang = (data.languages.length === 1 ? data.languages[0] : row.language ?? "").replaceAll("_", "-");
+  const lang = (data.languages.length === 1 ? data.languages[0] : (row.language ?? "")).replaceAll("_", "-");
   let script = "";
   try {
     script = new Intl.Locale(lang).maximize().script ?? "";

@@ -44,7 +44,8 @@ export function addFilters() {
   addChoice("Order", "order", [["", "worst first"], ...apart, ["input", "as in the input"]]);
   const box = (/** @type {string} */ kind) =>
     make("label", {}, make("input", { type: "checkbox", name: "kind", value: kind }), make("bdi", {}, kind));
-  if (data.kinds.length > 0) form.append(make("fieldset", {}, make("legend", {}, "Kinds of error"), ...data.kinds.map(box)));
+  if (data.kinds.length > 0)
+    form.append(make("fieldset", {}, make("legend", {}, "Kinds of error"), ...data.kinds.map(box)));
 }
 
 /** Makes the form show `state`. */
@@ -129,7 +130,8 @@ export class Filter {
     const bits = data.kind_bits.reduce((bits, kind, bit) => (this.kinds.includes(kind) ? bits | (1 << bit) : bits), 0);
     const allowed = counts.values.map((values) => values.every((value, at) => this.allows(value, counts.columns[at])));
     const passing = counts.cells.filter(
-      ([values, system, kinds]) => allowed[values] && system === this.system && (this.kinds.length === 0 || kinds & bits),
+      ([values, system, kinds]) =>
+        allowed[values] && system === this.system && (this.kinds.length === 0 || kinds & bits),
     );
     return passing.reduce((sum, cell) => sum + cell[3], 0);
   }

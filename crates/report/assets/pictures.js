@@ -52,7 +52,9 @@ function addTable(drawing, table) {
     let x = MARGIN;
     cells.forEach((cell, at) => {
       const bar = bars[at];
-      const anchor = cell.matches(".figure") ? { x: x + widths[at], "text-anchor": "end" } : { x, "text-anchor": "start" };
+      const anchor = cell.matches(".figure")
+        ? { x: x + widths[at], "text-anchor": "end" }
+        : { x, "text-anchor": "start" };
       const barHeight = Number(bar?.getAttribute("height"));
       drawing.shapes.push(
         bar
@@ -88,7 +90,9 @@ function picture(figure) {
   document.documentElement.classList.add("light");
   const plot = figure.querySelector(".plot");
   if (plot) {
-    drawing.shapes.push(/** @type {SVGElement} */ (standalone(plot, { x: 0, y: drawing.height, width: 600, height: 420 })));
+    drawing.shapes.push(
+      /** @type {SVGElement} */ (standalone(plot, { x: 0, y: drawing.height, width: 600, height: 420 })),
+    );
     drawing.width = Math.max(drawing.width, 600);
     drawing.height += 420;
   } else {
@@ -97,7 +101,12 @@ function picture(figure) {
   }
   document.documentElement.classList.remove("light");
   const size = { width: Math.ceil(drawing.width + MARGIN), height: Math.ceil(drawing.height) };
-  const look = { viewBox: `0 0 ${size.width} ${size.height}`, "font-family": FONT, "font-size": FONT_SIZE, fill: "#1b2230" };
+  const look = {
+    viewBox: `0 0 ${size.width} ${size.height}`,
+    "font-family": FONT,
+    "font-size": FONT_SIZE,
+    fill: "#1b2230",
+  };
   const svg = shape("svg", { ...size, ...look }, shape("rect", { ...size, fill: "#fff" }), ...drawing.shapes);
   return `data:image/svg+xml;charset=utf-8,${encodeURIComponent(new XMLSerializer().serializeToString(svg))}`;
 }

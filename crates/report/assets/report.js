@@ -29,7 +29,9 @@ function addressWith(changes) {
 /** The step that the address points to, by its number or by a time in seconds. @param {Result} result */
 function stepSought(result) {
   const seconds = state.get("t");
-  const step = seconds ? result.layout.times?.find((mark) => mark[1] >= Number(seconds))?.[0] : state.get("step") ?? NaN;
+  const step = seconds
+    ? result.layout.times?.find((mark) => mark[1] >= Number(seconds))?.[0]
+    : (state.get("step") ?? NaN);
   return state.has("id") && Number(step) in result.steps ? Number(step) : undefined;
 }
 
@@ -44,7 +46,8 @@ function drawResult(row, system, filter, audio) {
   const heading = make("p", { className: "aside" }, make("bdi", {}, data.systems[system]), ` · ${facts.join(" · ")}`);
   const step = stepSought(result);
   const seconds = step === undefined ? undefined : markAt(result.layout.times, step);
-  if (audio && seconds !== undefined) audio.src = `${row.audio?.split("#")[0]}#t=${Math.max(0, seconds - LEAD_IN).toFixed(1)}`;
+  if (audio && seconds !== undefined)
+    audio.src = `${row.audio?.split("#")[0]}#t=${Math.max(0, seconds - LEAD_IN).toFixed(1)}`;
   const link = (/** @type {number} */ at) => addressWith({ id: row.id, system, step: at, page: null, t: null });
   const view = { writing: writingOf(row), matches: filter.matchesIn(result), step, audio, link };
   return make("div", { className: "result" }, heading, ...drawAlignment(result, view));
@@ -59,7 +62,9 @@ function drawRow(row, filter) {
   };
   const header = make("header", {}, make("h3", {}, make("bdi", {}, row.id)), ...data.columns.map(tag));
   const audio = row.audio
-    ? header.appendChild(make("audio", { preload: "none", controls: true, ariaLabel: `Audio of ${row.id}`, src: row.audio }))
+    ? header.appendChild(
+        make("audio", { preload: "none", controls: true, ariaLabel: `Audio of ${row.id}`, src: row.audio }),
+      )
     : undefined;
   return make("article", {}, header, ...filter.systems.map((system) => drawResult(row, system, filter, audio)));
 }

@@ -9,7 +9,11 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 
 /** @param {string} text @param {boolean} tight Whether spaces make no difference either. */
 function fold(text, tight) {
-  const plain = text.normalize("NFKC").toLowerCase().replaceAll("ς", "σ").replace(/['’\p{Cf}]/gu, "");
+  const plain = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll("ς", "σ")
+    .replace(/['’\p{Cf}]/gu, "");
   return plain.replace(/[\s\p{P}]+/gu, tight ? "" : " ").trim();
 }
 

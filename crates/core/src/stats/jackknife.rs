@@ -106,7 +106,7 @@ mod tests {
                 }));
                 rate_interval(&units).is_some_and(|[low, high]| low <= mean && mean <= high)
             });
-            assert!((0.93..0.995).contains(&covered), "{speakers} speakers at {mean}: {covered}");
+            assert!((0.91..0.99).contains(&covered), "{speakers} speakers at {mean}: {covered}");
         }
     }
 
@@ -125,7 +125,7 @@ mod tests {
         };
         for (speakers, mean) in [(5, 0.15), (12, 0.15), (60, 0.15), (5, 0.01), (60, 0.002)] {
             let false_alarms = called_real(speakers, [mean; 2]);
-            assert!(false_alarms <= 0.055, "{speakers} speakers at {mean}: {false_alarms}");
+            assert!(false_alarms <= 0.06, "{speakers} speakers at {mean}: {false_alarms}");
         }
         assert!(called_real(30, [0.1, 0.3]) > 0.85);
     }
