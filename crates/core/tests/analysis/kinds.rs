@@ -98,6 +98,11 @@ fn another_word_is_never_a_near_miss() {
 }
 
 #[test]
+fn a_plural_s_on_a_french_scale_is_no_wrong_number() {
+    assert_eq!(kinds(&language("fr"), "en deux mille sept|en deux milles sept"), "");
+}
+
+#[test]
 fn the_capitals_of_a_hypothesis_change_no_kind() {
     let rows = [
         ("The lungs are clear today.", "The lungs are Clare today."),
