@@ -121,6 +121,11 @@ impl<'a> Reader<'a> {
     /// Adds the agreements that start at these points of the reference and the hypothesis.
     pub(crate) fn agreements(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
         let [reference, hypothesis] = starts;
+        // Without traits, only an address or a contraction can start a reading.
+        let is_plain = |at: &Cursor<'_>| !at.shares_raw_with_next() && !at.touches_neighbour();
+        if ((traits[0] | traits[1]) - Traits::KNOWN).is_empty() && starts.iter().all(is_plain) {
+            return;
+        }
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {
             let found = &mut Found { agreements, swapped: false };
             self.regrouped(reference, hypothesis, found);
