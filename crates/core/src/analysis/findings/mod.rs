@@ -214,7 +214,7 @@ impl Entrant<'_> {
                 under_switch.as_ref().map(|under| self.in_words(under)).unwrap_or_default(),
             );
             let rows = examples.iter().map(|example| example.1.clone()).collect();
-            Some(Finding { code: code.into(), text: text.into(), evidence, rows, under_switch })
+            Some(Finding { code: code.into(), text: text.into(), evidence, rows, under_switch, places: Vec::new() })
         };
         signals.into_iter().filter_map(finding).collect()
     }
