@@ -83,7 +83,7 @@ def test_missing_hypotheses():
         ("a", "a", {"threads": 0}, ValueError, "threads cannot be 0"),
         ("a", "a", {"weight": {"name": -1}}, ValueError, "from 0 to 1000"),
         ("a", "a", {"fragments": True}, ValueError, "fragments need the normaliser"),
-        ("a", "a", {"speakers": "cp"}, ValueError, "row 0: cpWER needs speakers"),
+        ("a", "a", {"speakers": "cp"}, ValueError, "row 0: cpWER and tcpWER need speakers"),
         ("a", "a", {"terms": [["Okonkwo"]]}, TypeError, "a column named terms"),
         ("a", "a", {"terms": ["a" * 1001]}, ValueError, "over the limit of 1000 characters"),
         ("a", "a", {"terms": "Okonkwo"}, FileNotFoundError, "names no file"),

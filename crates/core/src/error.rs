@@ -30,7 +30,9 @@ pub enum Error {
 pub enum RowError {
     #[error("a transcript is over the limit of {} MB; cut it into recordings", MAX_TEXT_BYTES >> 20)]
     TooLong,
-    #[error("cpWER needs speakers, and the reference names none; use a format that has them, such as STM or SegLST")]
+    #[error(
+        "cpWER and tcpWER need speakers, and the reference names none; use a format that has them, such as STM or SegLST"
+    )]
     NoSpeakers,
     #[error("tcpWER needs times, and words of the {0} have none; use a format that has them, or --speakers cp")]
     NoTimes(&'static str),

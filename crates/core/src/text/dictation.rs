@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::Language;
 use super::blanks::Blank;
+use super::rules::TITLES;
 use super::tags::Words;
 
 pub(crate) const SPOKEN_PUNCTUATION: &str = include_str!("../../data/spoken-punctuation.toml");
@@ -134,13 +135,31 @@ pub(super) fn dictated_marks(text: &str, language: &Language) -> Vec<Blank> {
         let ends_written_phrase =
             mark.common && text[name.end..].starts_with(WRITTEN_MARKS) && dictation.has_open_article(before);
         let is_in_number = mark.numeric && is_number(before.last()) && is_number(after.first());
-        if !(ends_written_phrase || is_in_number || dictation.is_noun(mark, before, after)) {
+        // Nor has who writes another mark after it, as in "spleen, colon, and kidneys".
+        let is_other_mark = |c: char| WRITTEN_MARKS.contains(&c) && mark.symbol.is_some_and(|own| own != c);
+        let has_other_mark = mark.common && text[name.end..].starts_with(is_other_mark);
+        let is_surname = mark.common && at > 0 && is_title_and_name(text, &words[at - 1], &words[at]);
+        if !(ends_written_phrase
+            || has_other_mark
+            || is_surname
+            || is_in_number
+            || dictation.is_noun(mark, before, after))
+        {
             blanks.push(blank(text, name, mark.symbol, blanks.last().map_or(0, |last| last.span.end)));
             clause = end;
         }
         at = end;
     }
     blanks
+}
+
+/// "Mr. Colon", unlike "severe MR period".
+fn is_title_and_name(text: &str, title: &Word, name: &Word) -> bool {
+    let is_capitalised = |word: &Word| {
+        let raw = &text[word.span.clone()];
+        raw.starts_with(char::is_uppercase) && raw.ends_with(char::is_lowercase)
+    };
+    TITLES.contains(&title.lower.as_str()) && is_capitalised(title) && is_capitalised(name)
 }
 
 /// The symbol goes straight after the word before, and replaces any that was written. `free` is where no blank is yet.

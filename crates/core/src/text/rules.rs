@@ -11,7 +11,8 @@ use super::unspaced_kinds::UnspacedKinds;
 use super::{Language, Marks, Place, context, is_unspaced, standard};
 use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
 
-const TITLES: [&str; 13] = ["dr", "dra", "mr", "mrs", "ms", "prof", "sr", "sra", "srta", "st", "mme", "capt", "sgt"];
+pub(super) const TITLES: [&str; 13] =
+    ["dr", "dra", "mr", "mrs", "ms", "prof", "sr", "sra", "srta", "st", "mme", "capt", "sgt"];
 
 pub(crate) struct Rules {
     pub settings: TextSettings,

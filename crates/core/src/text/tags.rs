@@ -52,6 +52,11 @@ pub(super) fn bracketed(text: &str) -> Vec<Blank> {
             _ if at < done => None,
             // "a < b" and "<5 mg" compare.
             ('<', _) if rest.starts_with(|c: char| c.is_whitespace() || c.is_numeric() || c == '=') => None,
+            // So does "<two or >three", whose second sign closes no word.
+            ('>', Some((_, '>'))) if text[..at].ends_with(char::is_whitespace) => {
+                open = None;
+                None
+            }
             ('[' | '<', _) => {
                 open = Some((at, if c == '[' { ']' } else { '>' }));
                 None

@@ -189,7 +189,7 @@ impl Tokenizer {
             joins::rewrite(&self.rules, &mut self.vocabulary, out);
         }
         if out.marks.contains(Marks::NUMERIC) {
-            numerals::rewrite(&self.rules, &mut self.vocabulary, out, &mut self.scratch);
+            numerals::rewrite(text, &self.rules, &mut self.vocabulary, out, &mut self.scratch);
             numbers::rewrite(&self.rules.language, &mut self.vocabulary, out, &mut self.scratch);
         }
         if !self.replacements.is_empty() {

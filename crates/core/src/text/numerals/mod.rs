@@ -2,6 +2,7 @@
 
 mod grammar;
 mod idioms;
+mod neighbours;
 mod respelling;
 mod rule;
 
@@ -174,8 +175,18 @@ fn without_final_sigma(word: &str) -> Cow<'_, str> {
 }
 
 /// Rewrites what the phrases of `numbers` do not know. It runs before them.
-pub(super) fn rewrite(rules: &Rules, vocabulary: &mut Vocabulary, tokens: &mut Tokens, scratch: &mut Tokens) {
+pub(super) fn rewrite(
+    text: &str,
+    rules: &Rules,
+    vocabulary: &mut Vocabulary,
+    tokens: &mut Tokens,
+    scratch: &mut Tokens,
+) {
     let Some(numerals) = &rules.language.numerals else { return };
+    if let Some(respelling) = numerals.respelling.as_ref().filter(|_| !numerals.in_digits) {
+        neighbours::separate(text, numerals, respelling, vocabulary, tokens, scratch);
+        std::mem::swap(tokens, scratch);
+    }
     scratch.clear();
     scratch.marks = tokens.marks;
     let mut start = 0;

@@ -28,6 +28,8 @@ pub(super) struct Respelling {
     string_zero: Option<String>,
     /// Before this word a year is spelt digit by digit.
     year: Option<String>,
+    /// The word that the dash or tilde of a range is read as.
+    pub(super) range: Option<String>,
     /// Ways to write a unit round its number, `#`. Each becomes the first of its list.
     units: Vec<Vec<String>>,
     /// Phrases with a number that the rules spell otherwise.
@@ -77,6 +79,25 @@ impl Respelling {
 
     fn run_digit(&self, c: char) -> Option<char> {
         self.run_digits.iter().position(|digits| digits.contains(c)).and_then(|at| char::from_digit(at as u32, 10))
+    }
+
+    /// The spellings of the numbers in digits that end the first word and start the second.
+    pub(super) fn facing_numbers(&self, numerals: &Numerals, [left, right]: [&str; 2]) -> Option<[String; 2]> {
+        let edits = |text| Reader { respelling: self, numerals, text }.edits();
+        let has_digit = |word: &str, edit: &Edit| word[edit.range.clone()].contains(|c: char| c.is_ascii_digit());
+        let last = edits(left).pop().filter(|edit| edit.range.end == left.len() && has_digit(left, edit))?;
+        let first = edits(right).into_iter().next().filter(|edit| edit.range.start == 0 && has_digit(right, edit))?;
+        Some([last.text, first.text])
+    }
+
+    /// Whether two spellings side by side are that of one number.
+    pub(super) fn fuse(&self, numerals: &Numerals, spellings: &[String; 2]) -> bool {
+        let text = spellings.concat();
+        let reader = Reader { respelling: self, numerals, text: &text };
+        let end_from = |at: usize| reader.cardinal(at).map(|figure| reader.with_fraction(figure).end);
+        let seam = spellings[0].len();
+        let together = spellings[0].char_indices().filter_map(|(at, _)| end_from(at)).find(|&end| end >= seam);
+        together.zip(end_from(seam)).is_some_and(|(together, second)| together >= second)
     }
 
     pub(super) fn rewrite(
@@ -226,16 +247,19 @@ impl Reader<'_> {
     }
 
     fn spelt(&self, at: usize) -> Option<Figure> {
-        let mut figure = self.digit_run(at).or_else(|| self.cardinal(at))?;
+        self.digit_run(at).or_else(|| self.cardinal(at)).map(|figure| self.with_fraction(figure))
+    }
+
+    fn with_fraction(&self, mut figure: Figure) -> Figure {
         let Some(mut end) = self.respelling.point.iter().find_map(|point| self.after(figure.end, point)) else {
-            return Some(figure);
+            return figure;
         };
         while let Some((digit, after)) = self.digit(end) {
             figure.fraction.push(digit);
             end = after;
             figure.end = after;
         }
-        Some(figure)
+        figure
     }
 
     /// The digit that a word at `at` names, and the word's end.
