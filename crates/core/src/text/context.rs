@@ -1,5 +1,6 @@
 //! Words that stand for something else beside certain others: detached clitics, and abbreviations in capitals.
 
+use super::rules::TITLES;
 use super::signs::is_apostrophe;
 use super::{Language, Marks, Place, Rules, Tokens, Vocabulary};
 use crate::{Kind, Normalizer};
@@ -34,6 +35,7 @@ pub(super) fn matters(raw: &str, word: &str, place: Place, rules: &Rules) -> boo
     let is_clitic =
         is_listed(&written.clitics) && (word.contains('\'') || raw[..place.span().start].ends_with(is_apostrophe));
     is_clitic
+        || is_listed(&written.titles)
         || (is_in_capitals(place) && (is_listed(&written.acronyms) || is_filler(word, language)))
         || is_also_unit(word, language)
 }
@@ -107,7 +109,8 @@ impl Settler<'_> {
         } else if written.clitics.contains(&word) {
             self.join_clitic(&word, place)
         } else if written.acronyms.contains(&word) {
-            let is_acronym = self.cased && !self.is_title(place, next);
+            let is_acronym = (self.cased && is_in_capitals(place) && !self.is_title(place, next))
+                || (written.titles.contains(&word) && self.lacks_name(place, next));
             if is_acronym {
                 self.push(&Vec::from_iter(word.chars().map(String::from)), place);
             }
@@ -165,6 +168,32 @@ impl Settler<'_> {
         let runs_on = !place.marks.contains(Marks::PAUSE)
             || (place.marks.contains(Marks::DOT) && self.out.places.last().is_none_or(opens));
         runs_on && next.is_some_and(|next| next.marks.contains(Marks::CAPITAL) && next.kind != Kind::Function)
+    }
+
+    /// Whether the neighbours show that "mr" or "MR" is no title, whatever their case: "severe mr", "MR Angiography".
+    fn lacks_name(&self, place: Place, next: Option<Place>) -> bool {
+        if place.marks.contains(Marks::CAPITAL | Marks::HAS_LOWER_CASE) {
+            return false;
+        }
+        let written = &self.rules.language.written;
+        let raw = |place: Place| self.text.get(place.span()).unwrap_or_default();
+        let is_in = |place: Place, list: &[String]| list.iter().any(|word| word.eq_ignore_ascii_case(raw(place)));
+        if next.is_some_and(|next| is_in(next, &written.after_acronym)) {
+            return true;
+        }
+        let is_word = |last: &Place| !last.marks.contains(Marks::PAUSE) && raw(*last).chars().all(char::is_alphabetic);
+        let Some(last) = self.out.places.last().copied().filter(is_word) else { return false };
+        let is_cut_off = place.marks & (Marks::PAUSE | Marks::DOT) == Marks::PAUSE;
+        // "Mr and mrs Lee" share their name.
+        let before_title = |next: Place| {
+            let word = self.text[next.span().end..].split_whitespace().next().unwrap_or_default();
+            TITLES.iter().any(|title| title.eq_ignore_ascii_case(word.trim_end_matches('.')))
+        };
+        let is_no_name = |next: Place| {
+            let is_capitalised = self.cased && next.marks.contains(Marks::CAPITAL);
+            next.kind == Kind::Function && raw(next).len() > 1 && !is_capitalised && !before_title(next)
+        };
+        is_in(last, &written.before_acronym) || is_cut_off || next.is_none_or(is_no_name)
     }
 
     /// "ER" among small letters, and the "mm" of "5 mm", are no fillers.

@@ -95,6 +95,10 @@ pub(super) fn sign(around: &impl Fn(isize) -> char, has_tag: bool) -> Option<cha
         '^' if (before.is_alphanumeric() && starts_number(1)) || (before == ' ' && after == ' ') => Some('^'),
         '~' | '∼' | '～' => (!before.is_alphanumeric() && before != '%' && starts_number(1)).then_some('≈'),
         '-' | '–' | '−' if before == '(' && after == ')' => Some(MINUS),
+        // The exponent of "1e-3", unlike the French ordinals of "2e-3e".
+        '-' | '−' if matches!(before, 'e' | 'E') && is_digit(around(-2)) && is_digit(after) => {
+            (!around(2).is_alphabetic() && !around(3).is_alphabetic()).then_some(MINUS)
+        }
         '−' if before == ' ' && after == ' ' => Some(MINUS),
         '′' | '″' if (is_digit(before) && !is_digit(after)) || (before == ' ' && after == ' ') => Some(c),
         '⩽' | '≦' => Some('≤'),

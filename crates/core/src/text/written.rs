@@ -20,6 +20,11 @@ pub(super) struct Written {
     figure_endings: Vec<String>,
     /// Abbreviations that are something else in capitals.
     pub acronyms: Vec<String>,
+    /// Those that are titles only before a name, also in small letters.
+    pub titles: Vec<String>,
+    /// Words that make such a title an acronym, when they stand before it or after it.
+    pub before_acronym: Vec<String>,
+    pub after_acronym: Vec<String>,
     /// What follows the apostrophe of a contraction.
     pub clitics: Vec<String>,
     /// The word for the slash of a rate.

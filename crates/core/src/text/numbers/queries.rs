@@ -57,6 +57,10 @@ impl Numbers {
         &self.file.point
     }
 
+    pub(in crate::text) fn before_noun(&self) -> &[String] {
+        &self.file.before_noun
+    }
+
     pub(in crate::text) fn minus_words(&self) -> &[String] {
         &self.file.minus
     }

@@ -7,6 +7,8 @@ use crate::text::Marks;
 use crate::text::basic::is_currency;
 use crate::text::signs::is_apostrophe;
 
+const POSTCODE_DIGITS: usize = 5;
+
 /// Whether `spelling` was typed at `at`, and not only something that has the same canonical form.
 pub(super) fn was_typed(spelling: &str, at: Cursor<'_>) -> bool {
     let bare = spelling.trim_matches(['\'', '.']);
@@ -45,7 +47,7 @@ impl Reader<'_> {
             names.for_each(|length| found.add(2, length));
         }
         for entry in self.readings.entries(written.word()).filter(|entry| entry.position != Position::BeforeSum) {
-            let read = entry.readings.iter().filter_map(|reading| said.phrase(reading));
+            let read = entry.readings.iter().filter_map(|it| said.phrase(it).filter(|_| self.fits_name(it, written)));
             let spelled = entry.spellings.iter().filter_map(|spelling| letter_by_letter(spelling, said));
             let respelled = entry.spellings.iter().filter(|spelling| *spelling == said.word()).map(|_| 1);
             let mut lengths = read.chain(spelled).chain(respelled).peekable();
@@ -53,7 +55,9 @@ impl Reader<'_> {
             if lengths.peek().is_some()
                 && !said.raw().contains(is_currency)
                 && let Some(own) = written.one_of(&entry.canonical)
-                && entry.spellings.iter().any(|spelling| was_typed(spelling, written))
+                && (entry.spellings.iter().any(|spelling| was_typed(spelling, written))
+                    || self.ends_range_of_days(written)
+                    || self.ends_range_of_days(written.ahead(1)))
                 && self.stands_right(entry, written, own)
             {
                 lengths.for_each(|length| found.add(own, length));
@@ -72,11 +76,18 @@ impl Reader<'_> {
                 let is_acronym = at.is_cased() && at.is_in_capitals() && !before.is_in_capitals();
                 !is_acronym || at.word() != at.raw().to_lowercase()
             }
+            Position::AfterFigure if self.is_false_unit(at) => false,
             Position::AfterFigure => {
                 before.is_figure()
                     || is_per(before)
                     || is_per(after)
                     || (self.readings.entries(before.word()).next().is_some() && at.back(2).is_figure())
+            }
+            Position::BeforePostcode => {
+                at.is_in_capitals()
+                    && at.gap().contains(',')
+                    && after.count().is_some()
+                    && after.raw().len() == POSTCODE_DIGITS
             }
             Position::BeforeFigure | Position::BeforeSum => after.is_figure(),
         }

@@ -63,7 +63,7 @@ impl Reader<'_> {
         if self.file.months.is_empty() {
             return;
         }
-        let date = |at| in_digits(at).or_else(|| self.with_month_name(at));
+        let date = |at| in_digits(at).filter(|_| !self.is_fraction(at)).or_else(|| self.with_month_name(at));
         let Some(first) = date(one) else { return };
         let Some(second) = date(other) else { return };
         let is_same = (first.month, first.day) == (second.month, second.day);
@@ -139,6 +139,13 @@ impl Reader<'_> {
         else {
             return;
         };
+        // "10 to 12" and "ten to twelve patients" are ranges.
+        let end = said.ahead(2);
+        let rises = said.count().is_some() && said.ahead(1).is_in(&self.file.range) && said.count() < end.count();
+        let is_time = end.ahead(1).is_in(numbers.half_days()) || end.ahead(1).is_in(numbers.hour_words());
+        if rises && !is_time && (said.is_written() || self.may_be_noun(end.ahead(1))) {
+            return;
+        }
         for (links, hour, minutes) in
             [(&clock.past, hour, minutes), (&clock.to, hour + 1, 60u64.saturating_sub(minutes))]
         {

@@ -72,6 +72,9 @@ impl Reader<'_> {
         }
         for (ending, phrases) in &self.file.endings {
             if let Some(front) = written.word().strip_suffix(ending.as_str()) {
+                if ending.len() == 1 && self.is_decade(written) {
+                    continue;
+                }
                 let is_said = said.word() == front;
                 // "100s" is also plain "hundreds".
                 let length = said
@@ -99,7 +102,11 @@ impl Reader<'_> {
         let mut rest = figure;
         let mut length = 0;
         let mut is_padded = false;
-        if figure.starts_with("0.") && self.piece(said).is_none() && !said.has(Marks::PAUSE) {
+        if figure.starts_with("0.")
+            && self.piece(said).is_none()
+            && !said.has(Marks::PAUSE)
+            && !self.is_point_in_time(said)
+        {
             rest = &figure[1..];
         }
         while let Some(first) = rest.chars().next() {
@@ -170,6 +177,9 @@ impl Reader<'_> {
         let front = &done[done.len() - trailing_digits(done)..];
         if done[..done.len() - front.len()].ends_with('.') {
             return true;
+        }
+        if left.is_figure() && left.word() != "0" && self.is_size_after_count(written, right) {
+            return false;
         }
         // "One two" is a range more often than 12, unless it is part of a code.
         if front.len() + leading_digits(rest) == 2 {

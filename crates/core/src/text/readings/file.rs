@@ -83,6 +83,8 @@ pub(in crate::text) struct ReadingsFile {
     /// Read after a figure or in a rate.
     pub(super) after_figure: Abbreviations,
     pub(super) before_figure: Abbreviations,
+    /// Read in capitals, between a comma and a postcode.
+    pub(super) states: Abbreviations,
     /// Written before a sum and read after it.
     pub(super) currencies: Abbreviations,
 
@@ -127,6 +129,7 @@ pub(in crate::text) struct ReadingsFile {
     /// Verbs that make "I" the pronoun.
     pub(super) after_pronoun: WordSet,
 
+    pub(super) senses: Senses,
     pub(super) compounds: Compounds,
     pub(super) contractions: Contractions,
     /// Parts of words with a second spelling.
@@ -139,7 +142,7 @@ impl ReadingsFile {
     pub(in crate::text) fn examples(&self) -> Vec<[String; 2]> {
         let mut examples = Vec::new();
         for (table, written, said) in [
-            (&self.abbreviations, "so {} then", "so {} then"),
+            (&self.abbreviations, "elm {} louis", "elm {} louis"),
             (&self.symbols, "so {} then", "so {} then"),
             (&self.after_figure, "25 {}", "25 {}"),
             (&self.before_figure, "{} 25", "{} 25"),
@@ -169,6 +172,23 @@ pub(super) struct Clock {
     pub minutes: Phrases,
     pub quarter: Phrases,
     pub half: Phrases,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Senses {
+    /// Readings that need a name after them.
+    pub titles: WordSet,
+    /// Readings that need a name before them.
+    pub streets: WordSet,
+    /// Words that lead to a date or a point in time.
+    pub before_time: WordSet,
+    pub before_decade: WordSet,
+    /// Symbols that are units only in small letters.
+    pub small_units: WordSet,
+    /// Symbols that are no units before the nouns of `sized`.
+    pub sizes: WordSet,
+    pub sized: WordSet,
 }
 
 #[derive(Default, Deserialize)]

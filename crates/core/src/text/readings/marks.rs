@@ -39,7 +39,9 @@ impl Reader<'_> {
         }
         if is_alone
             && first == '-'
-            && (joins_figures || (is_dated(written) && (is_dated(before) || before.is_written())))
+            && (joins_figures
+                || self.ends_range_of_days(written)
+                || (is_dated(written) && (is_dated(before) || before.is_written())))
         {
             offer(Some(&self.file.range));
             if before.count().is_some_and(|count| written.count() == count.checked_add(1)) {
@@ -80,7 +82,17 @@ impl Reader<'_> {
     pub(super) fn false_start(&self, minus: Cursor<'_>, found: &mut Found<'_>) {
         let stem = minus.back(1);
         let next = minus.ahead(1);
-        if !(stem.shares_raw_with_next() && minus.raw().ends_with('-') && next.word().starts_with(stem.word())) {
+        if !(stem.shares_raw_with_next() && minus.raw().ends_with('-')) {
+            return;
+        }
+        // "The A- the answer" starts again one word earlier.
+        if next.word() == stem.back(1).word()
+            && next.ahead(1).word().len() > stem.word().len()
+            && next.ahead(1).word().starts_with(stem.word())
+        {
+            return found.add(1, 0);
+        }
+        if !next.word().starts_with(stem.word()) {
             return;
         }
         let is_common = matches!(self.kind(next), Some(Kind::Function | Kind::Filler));

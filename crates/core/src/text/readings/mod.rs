@@ -14,6 +14,7 @@ mod inflections;
 mod letters;
 mod marks;
 mod roman;
+mod senses;
 mod table;
 mod words;
 

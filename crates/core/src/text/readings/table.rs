@@ -13,6 +13,7 @@ pub(super) enum Position {
     Anywhere,
     AfterFigure,
     BeforeFigure,
+    BeforePostcode,
     BeforeSum,
 }
 
@@ -48,6 +49,7 @@ impl Readings {
             (Position::Anywhere, &file.symbols),
             (Position::AfterFigure, &file.after_figure),
             (Position::BeforeFigure, &file.before_figure),
+            (Position::BeforePostcode, &file.states),
             (Position::BeforeSum, &file.currencies),
         ] {
             for (spellings, phrases) in table {
