@@ -7,7 +7,7 @@ use misheard_core::{Op, Scored, Step, Summary};
 
 use crate::layout::{Block, Cell, Section};
 use crate::sections::sections;
-use crate::terminal::ROOM;
+use crate::terminal::LIST_LIMITS;
 use crate::words::{count, fraction, is_letter_unit, name};
 
 const MAX_STEPS: usize = 300;
@@ -49,7 +49,7 @@ pub fn notebook(summary: &Summary, warnings: &[String], rows: &[(String, Vec<Sco
     }
     let choice =
         (rows.len() < total).then(|| format!("The {} of {} rows with most errors. ", rows.len(), count(total as u64)));
-    let sections = sections(summary, ROOM);
+    let sections = sections(summary, LIST_LIMITS);
     Notebook { warnings, sections, signature: &summary.signature, choice: choice.unwrap_or_default(), rows: aligned }
         .to_string()
 }

@@ -29,8 +29,8 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 }
 
 /// The first `room` of `items`, and how many are left.
-pub(crate) fn listed(items: &[String], room: usize) -> String {
-    let more = items.len().saturating_sub(room);
+pub(crate) fn listed(items: &[String], list_limits: usize) -> String {
+    let more = items.len().saturating_sub(list_limits);
     let rest = if more > 0 { format!(", and {}", counted(more as u64, "other")) } else { String::new() };
     items[..items.len() - more].join(", ") + &rest
 }

@@ -30,7 +30,7 @@ fn in_words(cause: Cause) -> [&'static str; 2] {
         }
         Cause::Noise => ["noise", "Bring the microphone nearer, or choose a model that bears noise."],
         Cause::SecondVoice => ["a second voice", "Give each speaker a microphone, or separate the voices first."],
-        Cause::Echo => ["echo", "Bring the microphone nearer, or damp the room."],
+        Cause::Echo => ["echo", "Bring the microphone nearer, or damp the list_limits."],
         Cause::Level => ["level and clipping", "Set the gain so that peaks stay a little under full scale."],
         Cause::AddedSilence => ["added silence", "Trim silence before the model."],
         Cause::MixedCondition => {

@@ -9,7 +9,7 @@ use misheard_core::bench::{Difference, Summary};
 
 use crate::html::{Basis, basis_of_run};
 use crate::layout::Section;
-use crate::terminal::{ROOM, signed};
+use crate::terminal::{LIST_LIMITS, signed};
 use crate::words::{counted, name, printable};
 
 /// The figures of a bench, without its notes and warnings.
@@ -24,7 +24,7 @@ pub fn compared_terminal(
     differences: Option<&[Difference]>,
     gate: Option<&misheard_core::gate::Gate>,
 ) -> String {
-    let mut sections = crate::sections::sections_with_gate(summary, gate, ROOM);
+    let mut sections = crate::sections::sections_with_gate(summary, gate, LIST_LIMITS);
     sections.splice(2.min(sections.len())..2.min(sections.len()), differences.and_then(setup::differences));
     signed(&sections, &summary.signature)
 }

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use misheard_core::commands::summary::{IntentRow, SlotFigures, Summary, System};
 
-use super::{Room, left_out, per_system};
+use super::{ListLimits, left_out, per_system};
 use crate::layout::{Block, Cell, Section, Table};
 use crate::words::{count, counted, fraction, interval, name, percent};
 
 pub(super) const NO_COMMAND: &str = "(no command)";
 
-pub(super) fn intents(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn intents(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let key = "Each row is a labelled intent, and each numbered column is the intent that the system acted on.";
     per_system(summary, "Intents", key, |system| {
         let accuracy = system.figures.rates.intent_accuracy;
@@ -19,11 +19,11 @@ pub(super) fn intents(summary: &Summary, room: Room) -> Option<Section> {
         let ends = interval(accuracy.interval);
         let counts = fraction(accuracy.count, accuracy.of);
         let lead = Block::Text(format!("Intent accuracy is {share} ({ends}): {counts} commands."));
-        let (shown, all) = most_confused(system, room.intents);
+        let (shown, all) = most_confused(system, list_limits.intents);
         let mut blocks = Vec::from_iter((accuracy.of > 0).then_some(lead));
         blocks.push(matrix(system, &shown, shown.len() < all));
         blocks.extend(left_out(shown.len(), all, "intents, those most often confused"));
-        blocks.extend((shown.len() < all).then(|| commonest_confusions(system, room)).flatten());
+        blocks.extend((shown.len() < all).then(|| commonest_confusions(system, list_limits)).flatten());
         blocks
     })
 }
@@ -37,7 +37,7 @@ fn confusions(system: &System) -> impl Iterator<Item = (Option<&str>, &str, u64)
 }
 
 /// The intents that there is room for, by name, and how many there are in all.
-fn most_confused(system: &System, room: usize) -> (Vec<&str>, usize) {
+fn most_confused(system: &System, list_limits: usize) -> (Vec<&str>, usize) {
     let mut errors: BTreeMap<&str, u64> =
         system.intents.iter().filter_map(|row| Some((row.intent.as_deref()?, 0))).collect();
     for (meant, predicted, count) in confusions(system) {
@@ -45,7 +45,7 @@ fn most_confused(system: &System, room: usize) -> (Vec<&str>, usize) {
     }
     let mut intents = Vec::from_iter(errors.keys().copied());
     intents.sort_by_key(|intent| Reverse(errors[intent]));
-    intents.truncate(room);
+    intents.truncate(list_limits);
     intents.sort_unstable();
     (intents, errors.len())
 }
@@ -75,17 +75,18 @@ fn matrix(system: &System, intents: &[&str], has_others: bool) -> Block {
     Block::Table(Table::new(head, rows))
 }
 
-fn commonest_confusions(system: &System, room: Room) -> Option<Block> {
+fn commonest_confusions(system: &System, list_limits: ListLimits) -> Option<Block> {
     let mut all = Vec::from_iter(confusions(system));
     all.sort_by_key(|confusion| Reverse(confusion.2));
     let row = |&(meant, predicted, turns): &(Option<&str>, &str, u64)| {
         vec![Cell::name(meant.unwrap_or(NO_COMMAND)), Cell::name(predicted), Cell::Figure(count(turns))]
     };
-    (!all.is_empty())
-        .then(|| Block::Table(Table::new(["label", "taken for", "turns"], all.iter().take(room.intents).map(row))))
+    (!all.is_empty()).then(|| {
+        Block::Table(Table::new(["label", "taken for", "turns"], all.iter().take(list_limits.intents).map(row)))
+    })
 }
 
-pub(super) fn slots(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn slots(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let key = "Slots count whatever the intent. SLU-F1 gives partial credit for a value that is nearly right.";
     let row = |slot: &SlotFigures| {
         let mut cells = vec![Cell::name(&slot.name)];
@@ -106,7 +107,7 @@ pub(super) fn slots(summary: &Summary, room: Room) -> Option<Section> {
                 .then(|| format!(" {} came with the right intent.", counted(system.extra_slots, "extra slot"))),
         );
         let head = ["slot", "F1", "precision", "recall", "right", "wrong", "missing", "extra"];
-        let table = Block::Table(Table::new(head, system.slots.iter().take(room.rows).map(row)));
-        [Block::Text(lead), table].into_iter().chain(left_out(room.rows, system.slots.len(), "slots")).collect()
+        let table = Block::Table(Table::new(head, system.slots.iter().take(list_limits.rows).map(row)));
+        [Block::Text(lead), table].into_iter().chain(left_out(list_limits.rows, system.slots.len(), "slots")).collect()
     })
 }

@@ -18,7 +18,7 @@ use crate::words::{count, name, printable};
 
 /// How much of each long list a view has room for.
 #[derive(Clone, Copy)]
-struct Room {
+struct ListLimits {
     /// The most intents that the confusion matrix shows.
     intents: usize,
     /// Rows of slots, slices and confusions.
@@ -28,8 +28,8 @@ struct Room {
     texts: bool,
 }
 
-const TERMINAL: Room = Room { intents: 10, rows: 12, failures: 5, texts: false };
-const PAGE: Room = Room { intents: 20, rows: 60, failures: 200, texts: true };
+const TERMINAL: ListLimits = ListLimits { intents: 10, rows: 12, failures: 5, texts: false };
+const PAGE: ListLimits = ListLimits { intents: 20, rows: 60, failures: 200, texts: true };
 
 /// The figures of a run, without its notes and warnings.
 pub fn commands_terminal(summary: &Summary) -> String {
@@ -69,17 +69,17 @@ pub(crate) fn page_sections(summary: &Summary) -> Vec<Section> {
     sections(summary, PAGE)
 }
 
-fn sections(summary: &Summary, room: Room) -> Vec<Section> {
+fn sections(summary: &Summary, list_limits: ListLimits) -> Vec<Section> {
     let first = [
         outcomes::totals(summary),
         outcomes::outcomes(summary),
         comparisons::comparisons(summary),
         sweep::sweep(summary),
-        intents::intents(summary, room),
-        intents::slots(summary, room),
+        intents::intents(summary, list_limits),
+        intents::slots(summary, list_limits),
     ];
-    let last = [turns::transcripts(summary), turns::latency(summary), turns::failures(summary, room)];
-    first.into_iter().chain(outcomes::slices(summary, room)).chain(last).flatten().collect()
+    let last = [turns::transcripts(summary), turns::latency(summary), turns::failures(summary, list_limits)];
+    first.into_iter().chain(outcomes::slices(summary, list_limits)).chain(last).flatten().collect()
 }
 
 /// A part for each system, under its name where there are several, and then a key if any has figures.

@@ -3,7 +3,7 @@
 use misheard_core::commands::summary::{Figures, Measure, Rate, Slice, Summary, System};
 use misheard_core::commands::{Outcome, Success};
 
-use super::{Room, comparisons, coverage, left_out, per_system};
+use super::{ListLimits, comparisons, coverage, left_out, per_system};
 use crate::layout::{Block, Cell, Scale, Section, Table};
 use crate::sections::speakers_cell;
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
@@ -86,7 +86,7 @@ pub(super) fn outcomes(summary: &Summary) -> Option<Section> {
     })
 }
 
-pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
+pub(super) fn slices(summary: &Summary, list_limits: ListLimits) -> Vec<Option<Section>> {
     let all = summary.systems.iter().flat_map(|system| system.slices.values()).flatten();
     let has_speakers = all.into_iter().any(|slice| slice.speakers.is_some());
     let row = |slice: &Slice| {
@@ -111,7 +111,7 @@ pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
             // Thin slices are the first to go.
             let mut shown = Vec::from_iter(0..all.len());
             shown.sort_by_key(|&at| all[at].thin);
-            shown.truncate(room.rows);
+            shown.truncate(list_limits.rows);
             shown.sort_unstable();
             let column = name(column);
             let scale = Scale::WHOLE.label("%");

@@ -5,7 +5,7 @@ use misheard_core::commands::{Moment, Outcome};
 
 use super::intents::NO_COMMAND;
 use super::outcomes::in_words;
-use super::{Room, left_out, per_system};
+use super::{ListLimits, left_out, per_system};
 use crate::layout::{Block, Cell, Section, Table};
 use crate::words::{count, counted, fraction, interval, percent};
 
@@ -71,22 +71,22 @@ fn cut(text: Option<&str>, otherwise: &str) -> Cell {
     }
 }
 
-pub(super) fn failures(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn failures(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     per_system(summary, "Turns that went wrong", "", |system| {
         let mut shown = Vec::from_iter(&system.failures);
         shown.sort_by_key(|failure| !failure.outcome.is_wrong_action());
-        shown.truncate(room.failures);
-        let said = room.texts && shown.iter().any(|failure| failure.meant.text.is_some());
-        let heard = room.texts && shown.iter().any(|failure| failure.given.text.is_some());
+        shown.truncate(list_limits.failures);
+        let has_references = list_limits.texts && shown.iter().any(|failure| failure.meant.text.is_some());
+        let has_hypotheses = list_limits.texts && shown.iter().any(|failure| failure.given.text.is_some());
         let row = |Failure { id, outcome, meant, given }: &&Failure| {
             let mut cells = vec![cut(Some(id), ""), Cell::Text(in_words(*outcome).into())];
-            cells.extend(said.then(|| cut(meant.text.as_deref(), "")));
-            cells.extend(heard.then(|| cut(given.text.as_deref(), "")));
+            cells.extend(has_references.then(|| cut(meant.text.as_deref(), "")));
+            cells.extend(has_hypotheses.then(|| cut(given.text.as_deref(), "")));
             cells.push(cut(meant.command.as_deref(), NO_COMMAND));
             cells.push(cut(given.command.as_deref(), if *outcome == Outcome::NoResponse { "" } else { NO_COMMAND }));
             cells
         };
-        let texts = [said.then_some("said"), heard.then_some("heard")].into_iter().flatten();
+        let texts = [has_references.then_some("said"), has_hypotheses.then_some("heard")].into_iter().flatten();
         let table = Table::new(
             ["id", "outcome"].into_iter().chain(texts).chain(["label", "prediction"]),
             shown.iter().map(row),

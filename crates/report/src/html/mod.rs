@@ -14,7 +14,7 @@ use misheard_core::{ErrorKind, Row, Scored, Summary, bench};
 use serde::Serialize;
 
 use crate::layout::{Block, Section};
-use crate::sections::{Room, coverage, gate, resampling, sections, sections_with_gate, verdict};
+use crate::sections::{ListLimits, coverage, gate, resampling, sections, sections_with_gate, verdict};
 use crate::words::{count, counted, is_letter_unit, name, printable};
 use kept::{Kept, MAX_VALUES, PER_VALUE};
 use page::Rows;
@@ -22,7 +22,7 @@ pub(crate) use page::{Basis, Page};
 use row::PageRow;
 use row_counts::PageCounts;
 
-const ROOM: Room = Room { confusions: 12, each_kind: 4, slices: 60, terms: 40, row_ids: 10 };
+const LIST_LIMITS: ListLimits = ListLimits { confusions: 12, each_kind: 4, slices: 60, terms: 40, row_ids: 10 };
 
 /// Gathers rows during a run, in bounded memory, and makes the page at its end.
 pub struct HtmlReport {
@@ -76,7 +76,7 @@ impl HtmlReport {
         inputs: &[String],
         audio_link: &dyn Fn(&str) -> String,
     ) -> String {
-        let mut sections = sections_with_gate(summary, gate, ROOM);
+        let mut sections = sections_with_gate(summary, gate, LIST_LIMITS);
         sections.rotate_right(usize::from(gate.is_some()));
         let page = Page {
             systems: summary.systems.iter().map(|system| system.name.as_str()).collect(),
@@ -186,7 +186,7 @@ fn bench_sections(summary: &bench::Summary) -> Vec<Section> {
     let mut all = crate::bench::sections(summary);
     let titled = |section: Section| Section { title: format!("Commands: {}", section.title.to_lowercase()), ..section };
     all.extend(commands.iter().flat_map(crate::commands::page_sections).map(titled));
-    all.extend(score.iter().flat_map(|score| sections(score, ROOM)));
+    all.extend(score.iter().flat_map(|score| sections(score, LIST_LIMITS)));
     all
 }
 

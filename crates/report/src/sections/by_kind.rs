@@ -5,7 +5,7 @@ use misheard_core::summary::{Comparison, Confusion};
 
 use super::comparisons::{difference_cells, is_real};
 use super::errors::confusion_cells;
-use super::{Room, per_system};
+use super::{ListLimits, per_system};
 use crate::layout::{Block, Cell, INTERVAL, Scale, Section, Table};
 use crate::words::{name, points};
 
@@ -39,7 +39,7 @@ pub(super) fn tests(summary: &Summary) -> Option<Section> {
     Section::of("Comparisons by kind", (!all.is_empty()).then(|| blocks.into()))
 }
 
-pub(super) fn confusions(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn confusions(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let parts = per_system(summary, |_, analysis| {
         let mut rows = Vec::new();
         for (kind, confusions) in &analysis.confusions_by_kind {
@@ -47,7 +47,7 @@ pub(super) fn confusions(summary: &Summary, room: Room) -> Option<Section> {
                 let kind = if at == 0 { Cell::name(&kind.to_string()) } else { Cell::Text(String::new()) };
                 [kind].into_iter().chain(confusion_cells(confusion)).collect()
             };
-            rows.extend(confusions.iter().take(room.each_kind).enumerate().map(row));
+            rows.extend(confusions.iter().take(list_limits.each_kind).enumerate().map(row));
         }
         Vec::from_iter((!rows.is_empty()).then(|| Block::Table(Table::new(["kind", "said", "written", "times"], rows))))
     });

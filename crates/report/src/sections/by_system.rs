@@ -71,7 +71,7 @@ pub(super) fn where_the_best_loses(summary: &Summary) -> Vec<String> {
 }
 
 /// Nothing unless two systems have the column.
-pub(super) fn blocks(summary: &Summary, column: &str, room: usize) -> Vec<Block> {
+pub(super) fn blocks(summary: &Summary, column: &str, list_limits: usize) -> Vec<Block> {
     let by_value = |slices| HashMap::<&str, &Slice>::from_iter(<[Slice]>::iter(slices).map(|it| (&*it.value, it)));
     let systems =
         analysed(summary).filter_map(|(system, analysis)| Some((system, by_value(analysis.slices.get(column)?))));
@@ -80,7 +80,7 @@ pub(super) fn blocks(summary: &Summary, column: &str, room: usize) -> Vec<Block>
     let Some((best, all)) = best.filter(|_| systems.len() > 1) else { return Vec::new() };
     let contests = contests(summary, best, column);
     let is_lost = |slice: &Slice| contests.get(slice.value.as_str()).is_some_and(Contest::is_lost);
-    let shown = super::slices::first(all, room, |slice| (!is_lost(slice), slice.thin));
+    let shown = super::slices::first(all, list_limits, |slice| (!is_lost(slice), slice.thin));
 
     let of_systems =
         |slice: &Slice| Vec::from_iter(systems.iter().map(|(_, own)| own.get(slice.value.as_str()).copied()));

@@ -4,7 +4,7 @@ use misheard_core::Summary;
 pub(crate) use misheard_core::summary::LEVEL;
 use misheard_core::summary::{Comparison, Difference, DifferingRow, Interval};
 
-use super::Room;
+use super::ListLimits;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, name, points, signed, signed_interval};
 
@@ -65,7 +65,7 @@ pub(crate) fn in_words(comparison: &Comparison) -> String {
     format!("{better} is {} better than {worse}, {}.", points(difference), judgement(comparison.p_value))
 }
 
-pub(super) fn comparisons(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn comparisons(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let comparisons = &summary.comparisons;
     if comparisons.is_empty() {
         return None;
@@ -82,7 +82,7 @@ pub(super) fn comparisons(summary: &Summary, room: Room) -> Option<Section> {
             let [first, second] = better_first(comparison, [row.a_errors, row.b_errors]).map(count);
             RowMention { detail: format!(" ({first} v {second})"), ..RowMention::of(&row.id) }
         };
-        let rows: Vec<RowMention> = comparison.rows.iter().take(room.row_ids).map(mention).collect();
+        let rows: Vec<RowMention> = comparison.rows.iter().take(list_limits.row_ids).map(mention).collect();
         blocks.push(Block::Text(in_words(comparison)));
         blocks.extend((!rows.is_empty()).then_some(Block::Rows("Their errors differ most in", rows)));
     }

@@ -6,7 +6,7 @@ use misheard_core::summary::{Confusion, Finding, System};
 use misheard_core::{ErrorKind, Summary};
 
 use super::critical::{critical_kinds, not_looked_for};
-use super::{Room, analysed, per_system};
+use super::{ListLimits, analysed, per_system};
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, RowMention, Scale, Section, Table};
 use crate::words::{clock, count, fraction, interval, name, percent, printable, unit};
 
@@ -61,18 +61,18 @@ pub(super) fn confusion_cells(confusion: &Confusion) -> Vec<Cell> {
     vec![side(&confusion.reference, "(inserted)"), side(&confusion.hypothesis, "(deleted)"), times]
 }
 
-pub(super) fn confusions(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn confusions(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let parts = per_system(summary, |_, analysis| {
         let table = Table::new(
             ["said", "written", "times"],
-            analysis.confusions.iter().take(room.confusions).map(confusion_cells),
+            analysis.confusions.iter().take(list_limits.confusions).map(confusion_cells),
         );
         Vec::from_iter((!table.rows.is_empty()).then_some(Block::Table(table)))
     });
     Section::of("Commonest confusions", parts).map(|section| Section { narrow: true, ..section })
 }
 
-pub(super) fn findings(summary: &Summary, room: Room) -> Option<Section> {
+pub(super) fn findings(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let blocks = |system: &System, finding: &Finding| {
         let index = summary.systems.iter().position(|other| other.name == system.name).unwrap_or(0);
         let mention = |id: &String| match finding.places.iter().find(|place| place.id == *id) {
@@ -82,7 +82,7 @@ pub(super) fn findings(summary: &Summary, room: Room) -> Option<Section> {
             }
             None => RowMention::of(id),
         };
-        let rows: Vec<RowMention> = finding.rows.iter().take(room.row_ids).map(mention).collect();
+        let rows: Vec<RowMention> = finding.rows.iter().take(list_limits.row_ids).map(mention).collect();
         [Block::Text(printable(&finding.text)), Block::Aside(printable(&finding.evidence))]
             .into_iter()
             .chain((!rows.is_empty()).then_some(Block::Rows("See", rows)))

@@ -29,7 +29,7 @@ pub(crate) use totals::{coverage, resampling, verdict};
 
 /// How much of each long list a view has room for.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct ListLimits {
     pub confusions: usize,
     /// The confusions of each kind.
     pub each_kind: usize,
@@ -38,30 +38,30 @@ pub(crate) struct Room {
     pub row_ids: usize,
 }
 
-pub(crate) fn sections(summary: &Summary, room: Room) -> Vec<Section> {
+pub(crate) fn sections(summary: &Summary, list_limits: ListLimits) -> Vec<Section> {
     let first = [
         totals::totals(summary),
-        comparisons::comparisons(summary, room),
+        comparisons::comparisons(summary, list_limits),
         errors::kinds(summary),
         by_kind::tests(summary),
         severity::severity(summary),
-        errors::confusions(summary, room),
-        by_kind::confusions(summary, room),
+        errors::confusions(summary, list_limits),
+        by_kind::confusions(summary, list_limits),
     ];
     let last = [
         punctuation::punctuation(summary),
         vocabulary::dialect(summary),
-        vocabulary::terms(summary, room),
+        vocabulary::terms(summary, list_limits),
         confidence::confidence(summary),
-        errors::findings(summary, room),
+        errors::findings(summary, list_limits),
         totals::normalizer_steps(summary),
     ];
-    first.into_iter().chain(slices::slices(summary, room)).chain(last).flatten().collect()
+    first.into_iter().chain(slices::slices(summary, list_limits)).chain(last).flatten().collect()
 }
 
 /// The same, and last of all the gate, if one was set.
-pub(crate) fn sections_with_gate(summary: &Summary, gate: Option<&Gate>, room: Room) -> Vec<Section> {
-    sections(summary, room).into_iter().chain(gate.and_then(|it| gate::gate(it, room.slices))).collect()
+pub(crate) fn sections_with_gate(summary: &Summary, gate: Option<&Gate>, list_limits: ListLimits) -> Vec<Section> {
+    sections(summary, list_limits).into_iter().chain(gate.and_then(|it| gate::gate(it, list_limits.slices))).collect()
 }
 
 /// The systems that have a rate, best first.

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use misheard_core::Summary;
 use misheard_core::summary::{Interval, Slice, SliceGap, System};
 
-use super::{Room, analysed, by_system, per_system, ranked, vocabulary};
+use super::{ListLimits, analysed, by_system, per_system, ranked, vocabulary};
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, fraction, interval, listed, name, percent, points};
 
-pub(super) fn slices(summary: &Summary, room: Room) -> Vec<Option<Section>> {
+pub(super) fn slices(summary: &Summary, list_limits: ListLimits) -> Vec<Option<Section>> {
     let columns: BTreeSet<&String> = analysed(summary).flat_map(|(_, analysis)| analysis.slices.keys()).collect();
-    columns.into_iter().map(|column| by_column(summary, column, room)).collect()
+    columns.into_iter().map(|column| by_column(summary, column, list_limits)).collect()
 }
 
 pub(crate) fn speakers_cell(speakers: Option<u64>) -> Cell {
@@ -28,9 +28,9 @@ pub(super) fn charted(slice: &Slice) -> (Option<f64>, Option<Interval>) {
     (slice.totals.rate, slice.interval.filter(|_| !slice.thin))
 }
 
-fn by_column(summary: &Summary, column: &str, room: Room) -> Option<Section> {
+fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option<Section> {
     let measure = summary.measure().0;
-    let all_shown = analysed(summary).filter_map(|(_, a)| a.slices.get(column)).flat_map(|all| shown(all, room));
+    let all_shown = analysed(summary).filter_map(|(_, a)| a.slices.get(column)).flat_map(|all| shown(all, list_limits));
     let scale = Scale::holding(all_shown.clone().map(charted));
     let has_speakers = all_shown.clone().any(counts_speakers);
     let has_needs = all_shown.clone().any(|slice| slice.speakers_needed.is_some());
@@ -51,10 +51,10 @@ fn by_column(summary: &Summary, column: &str, room: Room) -> Option<Section> {
         cells.push(Cell::Text(remarks.into_iter().flatten().collect::<Vec<_>>().join(", ")));
         cells
     };
-    let mut parts = vec![by_system::blocks(summary, column, room.slices).into()];
+    let mut parts = vec![by_system::blocks(summary, column, list_limits.slices).into()];
     parts.extend(per_system(summary, |system, analysis| {
         let Some(all) = analysis.slices.get(column).filter(|all| !all.is_empty()) else { return Vec::new() };
-        let shown = shown(all, room);
+        let shown = shown(all, list_limits);
         let mut head = vec![name(column), measure.into(), scale.label("%"), INTERVAL.into(), COUNTS.into()];
         let last = [has_speakers.then_some("speakers"), has_needs.then_some("needed")];
         head.extend(last.into_iter().flatten().chain(["rows", "weighted", ""]).map(String::from));
@@ -71,7 +71,7 @@ fn by_column(summary: &Summary, column: &str, room: Room) -> Option<Section> {
         }
         blocks
     }));
-    let mut last = Vec::from_iter(more_speakers(summary, column, room));
+    let mut last = Vec::from_iter(more_speakers(summary, column, list_limits));
     let key = [
         all_shown.clone().any(|slice| slice.thin).then_some("A thin slice has too few speakers or words to judge by."),
         has_needs
@@ -83,21 +83,21 @@ fn by_column(summary: &Summary, column: &str, room: Room) -> Option<Section> {
     Section::of(format!("By {}", name(column)), parts)
 }
 
-fn shown(all: &[Slice], room: Room) -> Vec<&Slice> {
-    first(all, room.slices, |slice| slice.thin)
+fn shown(all: &[Slice], list_limits: ListLimits) -> Vec<&Slice> {
+    first(all, list_limits.slices, |slice| slice.thin)
 }
 
 /// The slices that there is room for, in their order. Those of the highest `rank` are the first to go.
-pub(super) fn first<Rank: Ord>(all: &[Slice], room: usize, rank: impl Fn(&Slice) -> Rank) -> Vec<&Slice> {
+pub(super) fn first<Rank: Ord>(all: &[Slice], list_limits: usize, rank: impl Fn(&Slice) -> Rank) -> Vec<&Slice> {
     let mut places: Vec<usize> = (0..all.len()).collect();
     places.sort_by_key(|&place| rank(&all[place]));
-    places.truncate(room);
+    places.truncate(list_limits);
     places.sort_unstable();
     places.into_iter().map(|place| &all[place]).collect()
 }
 
 /// The groups that are short of speakers, for the best system, with the shortest first.
-fn more_speakers(summary: &Summary, column: &str, room: Room) -> Option<Block> {
+fn more_speakers(summary: &Summary, column: &str, list_limits: ListLimits) -> Option<Block> {
     let (best, slices) =
         ranked(summary).into_iter().find_map(|it| Some((it, it.analysis.as_ref()?.slices.get(column)?)))?;
     let lack = |slice: &Slice| slice.speakers_needed?.checked_sub(slice.speakers?).filter(|&more| more > 0);
@@ -107,7 +107,7 @@ fn more_speakers(summary: &Summary, column: &str, room: Room) -> Option<Block> {
         Vec::from_iter(short.iter().map(|(more, value)| format!("{} (about {} more)", name(value), count(*more))));
     let whose = if summary.systems.len() > 1 { format!(", going by {}", name(&best.name)) } else { String::new() };
     (!short.is_empty())
-        .then(|| Block::Text(format!("More speakers are needed{whose}: {}.", listed(&short, room.row_ids))))
+        .then(|| Block::Text(format!("More speakers are needed{whose}: {}.", listed(&short, list_limits.row_ids))))
 }
 
 fn in_words(system: &System, gap: &SliceGap) -> Block {

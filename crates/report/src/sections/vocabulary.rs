@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use misheard_core::Summary;
 use misheard_core::summary::{Dialect, TermFigures, Terms};
 
-use super::{Room, analysed};
+use super::{ListLimits, analysed};
 use crate::layout::{Block, Cell, Section, TRANSCRIBED_AS, Table};
 use crate::words::{count, decimal, fraction, name, signed};
 
@@ -66,8 +66,8 @@ pub(super) fn terms_table<'a>(of: &str, named: impl Iterator<Item = (&'a str, &'
     })
 }
 
-pub(super) fn terms(summary: &Summary, room: Room) -> Option<Section> {
-    Section::of("Terms", [all_terms(summary).unwrap_or_default().into(), each_term(summary, room).into()])
+pub(super) fn terms(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
+    Section::of("Terms", [all_terms(summary).unwrap_or_default().into(), each_term(summary, list_limits).into()])
 }
 
 fn all_terms(summary: &Summary) -> Option<Vec<Block>> {
@@ -84,7 +84,7 @@ fn all_terms(summary: &Summary) -> Option<Vec<Block>> {
 }
 
 /// A row for each term, with those that were wrong or invented most often first.
-fn each_term(summary: &Summary, room: Room) -> Vec<Block> {
+fn each_term(summary: &Summary, list_limits: ListLimits) -> Vec<Block> {
     let systems = Vec::from_iter(analysed(summary));
     let mut terms = BTreeMap::<&str, Vec<Option<&TermFigures>>>::new();
     for (at, (_, analysis)) in systems.iter().enumerate() {
@@ -97,7 +97,7 @@ fn each_term(summary: &Summary, room: Room) -> Vec<Block> {
     let row = |(term, each): &(&str, Vec<Option<&TermFigures>>)| {
         let cells = each.iter().flat_map(|own| {
             let own = own.cloned().unwrap_or_default();
-            let written = own.transcribed_as.iter().take(room.each_kind.max(3)).map(|wrong| {
+            let written = own.transcribed_as.iter().take(list_limits.each_kind.max(3)).map(|wrong| {
                 format!("{} ×{}", wrong.text.as_deref().map_or("(deleted)".into(), name), count(wrong.count))
             });
             let invented = (own.invented > 0).then(|| format!("(invented ×{})", count(own.invented)));
@@ -108,10 +108,10 @@ fn each_term(summary: &Summary, room: Room) -> Vec<Block> {
     };
     let heads =
         systems.iter().flat_map(|(system, _)| [format!("{}: right", name(&system.name)), TRANSCRIBED_AS.into()]);
-    let table = Table::new(["term".to_owned()].into_iter().chain(heads), terms.iter().take(room.terms).map(row));
+    let table = Table::new(["term".to_owned()].into_iter().chain(heads), terms.iter().take(list_limits.terms).map(row));
     let [shown, all] = [table.rows.len(), terms.len()].map(|terms| count(terms as u64));
     let left_out = format!("Showing {shown} of {all} terms, those most often wrong; --tables has them all.");
     let mut blocks = Vec::from_iter((!terms.is_empty()).then(|| Block::Table(table.named("each term"))));
-    blocks.extend((terms.len() > room.terms).then_some(Block::Aside(left_out)));
+    blocks.extend((terms.len() > list_limits.terms).then_some(Block::Aside(left_out)));
     blocks
 }

@@ -15,11 +15,16 @@ use misheard_core::gate::Gate;
 pub use xlsx::workbook;
 
 use crate::layout::{Block, Part, Section, Table};
-use crate::sections::{Room, sections_with_gate};
+use crate::sections::{ListLimits, sections_with_gate};
 use crate::words::ISOLATES;
 
-const ALL: Room =
-    Room { confusions: usize::MAX, slices: usize::MAX, terms: usize::MAX, row_ids: usize::MAX, each_kind: usize::MAX };
+const ALL: ListLimits = ListLimits {
+    confusions: usize::MAX,
+    slices: usize::MAX,
+    terms: usize::MAX,
+    row_ids: usize::MAX,
+    each_kind: usize::MAX,
+};
 /// In characters. With its number and ending, a name fits any file system's 255 bytes.
 const MAX_FILE_NAME: usize = 56;
 

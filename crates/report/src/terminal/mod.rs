@@ -9,13 +9,13 @@ use misheard_core::audit::Audit;
 use textwrap::{Options, WordSplitter};
 
 use crate::layout::{Block, Section};
-use crate::sections::{Room, audit_sections, sections};
+use crate::sections::{ListLimits, audit_sections, sections};
 use crate::words::{ISOLATES, name, printable};
 
 pub use aligned::aligned_row;
 
 const WIDTH: usize = 100;
-pub(crate) const ROOM: Room = Room { confusions: 8, each_kind: 2, slices: 12, terms: 8, row_ids: 4 };
+pub(crate) const LIST_LIMITS: ListLimits = ListLimits { confusions: 8, each_kind: 2, slices: 12, terms: 8, row_ids: 4 };
 const TITLE: Style = AnsiColor::Cyan.on_default().bold();
 const STRONG: Style = Style::new().bold();
 const QUIET: Style = Style::new().dimmed();
@@ -23,7 +23,7 @@ const QUIET: Style = Style::new().dimmed();
 /// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
 /// 100 columns.
 pub fn terminal(summary: &Summary) -> String {
-    signed(&sections(summary, ROOM), &summary.signature)
+    signed(&sections(summary, LIST_LIMITS), &summary.signature)
 }
 
 /// What an audit found, without its notes and warnings.
