@@ -173,6 +173,7 @@ def is_corrected(path, old, new):
             if "was" not in correction:
                 return True
             old = re.sub(correction["was"], correction["is"], old)
+            new = re.sub(correction.get("new", "^$"), correction["is"], new)
     return old == new
 
 

@@ -88,7 +88,7 @@ fn each_row_may_have_its_own_language() {
     let summary = folder.json("score rows.csv");
     assert_eq!((counts(&summary["systems"][0]), &summary["unit"]), ([5, 1, 0, 0], &json!("char+word")));
     assert!(folder.json("score rows.csv --lang en")["warnings"].to_string().contains("without spaces"));
-    assert!(folder.refusal("score rows.csv --lang English").contains("language tag"));
+    assert!(folder.refusal("score rows.csv --lang Englisch!").contains("language tag"));
 }
 
 #[test]

@@ -128,7 +128,9 @@ def french_words() -> set[str]:
 def bloom_filter(words: set[str], size: int) -> bytes:
     """Of `size` bits. A plural is left to be found by its singular."""
     bits = bytearray(size // 8)
-    for word in (word for word in words if not (word.endswith("s") and word[:-1] in words)):
+    # "Less" stays, since "les" is itself left out for "le".
+    plurals = {word for word in words if word.endswith("s") and not word.endswith("ss") and word[:-1] in words}
+    for word in words - plurals:
         state = 0xCBF29CE484222325
         for byte in word.encode():
             state = (state ^ byte) * 0x100000001B3 % 2**64

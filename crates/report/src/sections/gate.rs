@@ -67,7 +67,7 @@ pub(crate) fn verdict(gate: &Gate) -> String {
     }
 }
 
-pub(super) fn gate(gate: &Gate, list_limits: usize) -> Option<Section> {
+pub(super) fn gate(gate: &Gate, max_rows: usize) -> Option<Section> {
     let has_pairs = gate.rises.iter().any(|rise| rise.later != gate.rises[0].later);
     let row = |rise: &Rise| {
         let test = rise.test;
@@ -89,10 +89,10 @@ pub(super) fn gate(gate: &Gate, list_limits: usize) -> Option<Section> {
     let remarks = missing_failures(gate).skip(1).chain(gate_warnings(gate));
     blocks.extend(remarks.map(|remark| Block::Text(remark + ".")));
     blocks.extend(
-        (!gate.rises.is_empty()).then(|| Block::Table(Table::new(head, gate.rises.iter().take(list_limits).map(row)))),
+        (!gate.rises.is_empty()).then(|| Block::Table(Table::new(head, gate.rises.iter().take(max_rows).map(row)))),
     );
     let shown =
-        if gate.rises.len() > list_limits { format!(", and the first {list_limits} are shown") } else { String::new() };
+        if gate.rises.len() > max_rows { format!(", and the first {max_rows} are shown") } else { String::new() };
     blocks.push(Block::Aside(format!(
         "Rates tested: {}. Rates that rose by more than {}: {}{shown}. Only rows that both runs transcribed count, and \
         the p-values are corrected for the number of tests.",

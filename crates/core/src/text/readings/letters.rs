@@ -15,6 +15,17 @@ pub(super) fn is_letter(word: &str) -> bool {
 }
 
 impl Reader<'_> {
+    /// "z. B." is read as "z.B." is.
+    pub(super) fn spaced_abbreviation(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
+        let is_dotted_letter = |at: &Cursor<'_>| is_letter(at.word()) && at.has(crate::text::Marks::DOT);
+        let mut letters = String::new();
+        for (count, letter) in (1..).zip((0..MAX_PIECES).map(|step| written.ahead(step)).take_while(is_dotted_letter)) {
+            letters += letter.word();
+            let reading = self.language.same.get(&letters).filter(|_| count > 1);
+            reading.and_then(|words| said.phrase(words)).into_iter().for_each(|length| found.add(count, length));
+        }
+    }
+
     /// "BBC" as "b b c", "B12" as "B 12", and "earthstone.com" as "earth stone dot com".
     pub(super) fn spelled_out(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
         let word = written.word();

@@ -165,6 +165,9 @@ impl<'a> Reader<'a> {
             self.contraction(written, said, found);
             self.variant(written, said, found);
         }
+        if own.contains(Traits::LETTER) {
+            self.spaced_abbreviation(written, said, found);
+        }
         if others.contains(Traits::MARK_NAME) {
             self.mark(written, said, found);
         }
