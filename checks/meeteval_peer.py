@@ -15,7 +15,8 @@ WORDS = ["a", "to", "the", "we", "sail", "noon", "harbour", "tomorrow", "yes", "
 
 def meeting(rng: random.Random, name: str) -> tuple[list[str], list[str]]:
     """STM lines of both sides. Turns overlap, and the hypothesis drifts in time, loses turns and confuses speakers."""
-    reference, hypothesis = [], []
+    reference: list[str] = []
+    hypothesis: list[str] = []
     start = 10.0
     for _ in range(rng.randint(1, 25)):
         start += rng.choice([0.25, 0.5, 1, 2, 7])
