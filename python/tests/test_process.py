@@ -13,14 +13,14 @@ from conftest import COMMAND, EXAMPLES, MODEL
 import misheard
 import misheard.jiwer
 
-SAID = ["a b c d " * 20] * 5000
-HEARD = ["a b x d " * 20] * 5000
+REFERENCES = ["red fox runs home " * 20] * 5000
+HYPOTHESES = ["red fox sits home " * 20] * 5000
 WEATHER = EXAMPLES / "speech/weather.ogg"
 TRANSCRIBER = misheard.Transcriber(MODEL, lang="en", threads=2)
 WORK = {
-    "wer": lambda: misheard.wer(SAID, HEARD, threads=2),
-    "score": lambda: misheard.score(SAID, HEARD, threads=2).rate,
-    "jiwer": lambda: misheard.jiwer.wer(SAID, HEARD),
+    "wer": lambda: misheard.wer(REFERENCES, HYPOTHESES, threads=2),
+    "score": lambda: misheard.score(REFERENCES, HYPOTHESES, threads=2).rate,
+    "jiwer": lambda: misheard.jiwer.wer(REFERENCES, HYPOTHESES),
     "transcribe": lambda: TRANSCRIBER.transcribe(WEATHER)["text"],
     "load": lambda: misheard.Transcriber(MODEL, threads=2).settings,
 }
@@ -60,7 +60,9 @@ def test_other_threads_run_meanwhile(name):
 
 def test_threads_share_a_scorer():
     with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(lambda rows: misheard.wer(SAID[:rows], HEARD[:rows]), range(1, 400, 3))) == {1 / 4}
+        assert set(pool.map(lambda rows: misheard.wer(REFERENCES[:rows], HYPOTHESES[:rows]), range(1, 400, 3))) == {
+            1 / 4
+        }
 
 
 def test_ctrl_c_stops_a_transcription():
