@@ -77,7 +77,7 @@ sys.setswitchinterval({PATIENCE})
 threading.Thread(target=lambda: (ready.wait(), os.kill(os.getpid(), signal.SIGINT))).start()
 signal.signal(signal.SIGINT, signal.default_int_handler)
 ready.set()
-recognizer.transcribe(clips, None)
+recognizer.transcribe(clips)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=PATIENCE, check=False)
     assert done.stderr.endswith("KeyboardInterrupt\n")

@@ -130,7 +130,8 @@ def test_a_list_file_is_read_each_time(tmp_path):
 
 def test_threads_change_neither_the_rate_nor_the_fault():
     draw = random.Random(1)
-    said, heard = ([" ".join(draw.choices("abcdefg", k=30)) for _ in range(12_000)] for _ in range(2))
+    words = ["red", "fox", "runs", "home", "late", "every", "night"]
+    said, heard = ([" ".join(draw.choices(words, k=30)) for _ in range(12_000)] for _ in range(2))
     rate = misheard.score(said, heard, brief=True).rate
     assert {misheard.wer(said, heard, threads=threads) for threads in (1, 2, 5)} == {rate}
     said[7000] = said[11_000] = "{ a / b"
