@@ -41,7 +41,7 @@ fn a_kind_of_the_users_own_can_be_critical() {
 #[test]
 fn the_headline_says_what_was_not_looked_for() {
     let printed = Folder::with_pairs("ฉันไม่กิน,ฉันกิน").printed("score rows.csv --lang th").replace('\n', " ");
-    assert!(printed.contains("Not looked for: names") && printed.contains("negations"), "{printed}");
+    assert!(printed.contains("Not looked for: names") && printed.contains("reversals"), "{printed}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use strum::VariantArray;
 
 use crate::summary::{Unchecked, UncheckedRows};
 use crate::text::Rules;
-use crate::{Kind, Unit, is_default};
+use crate::{Kind, is_default};
 
 /// What was not looked for in one row, with a bit for each [`Unchecked`].
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -15,12 +15,9 @@ impl UncheckedSet {
     /// What no row of this language can show.
     pub(super) fn of_language(rules: &Rules, knows_opposites: bool) -> Self {
         let language = &rules.language;
-        let by_letter = language.unspaced && matches!(rules.unit, Unit::Char | Unit::Grapheme | Unit::Mixed);
         let lacks = |kind: Kind| {
-            let words = language.kinds.iter().filter(|entry| *entry.1 == kind).map(|entry| entry.0);
-            // Where nothing parts words, only those of one letter are found, and those that the user lists.
-            let found = words.clone().filter(|word| !by_letter || word.chars().count() == 1).count();
-            2 * found <= words.count() && !rules.settings.word_kinds.iter().any(|entry| entry.1 == kind)
+            !language.kinds.values().any(|listed| *listed == kind)
+                && !rules.settings.word_kinds.iter().any(|entry| entry.1 == kind)
         };
         Self::default()
             .with(Unchecked::NumberWords, language.numbers.is_none() && lacks(Kind::Number))

@@ -152,13 +152,18 @@ fn the_summary_says_what_was_not_looked_for() {
     assert_eq!(unchecked(&english, &["We met Ada.|we met", "we met ada|we met"]), [(Unchecked::UnlistedNames, 1)]);
     assert_eq!(unchecked(&language("de"), &["Das ist Ada.|das ist"]), [(Unchecked::Names, 1)]);
 
-    let mut thai = language("th");
-    let row = "ฉันไม่กิน|ฉันกิน";
-    let lacking = unchecked(&thai, &[row]);
+    let mut lao = language("lo");
+    let row = "ບໍ່ກິນ|ກິນ";
+    let lacking = unchecked(&lao, &[row]);
     for what in [Unchecked::Names, Unchecked::Negations, Unchecked::Reversals, Unchecked::Dates] {
         assert!(lacking.contains(&(what, 1)), "{what:?}");
     }
-    thai.text.word_kinds = vec![("ไม่".into(), kind("negation"))];
+    lao.text.word_kinds = vec![("ບໍ່".into(), kind("negation"))];
+    assert!(!unchecked(&lao, &[row]).contains(&(Unchecked::Negations, 1)));
+
+    // Listed words are found inside text without spaces too.
+    let thai = language("th");
+    let row = "ฉันไม่กิน|ฉันกิน";
     assert!(!unchecked(&thai, &[row]).contains(&(Unchecked::Negations, 1)));
     assert_eq!(kinds(&thai, row), "negation negation negation");
 }

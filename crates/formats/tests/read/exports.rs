@@ -68,6 +68,7 @@ fn names_and_times_before_the_text_are_speakers_and_times() {
     for (name, text, expected) in [
         ("a.srt", cue(1, "[SPEAKER_00]: good") + &cue(2, "day") + &cue(3, "[SPEAKER_01]: yes"), "SPEAKER_00: good day | SPEAKER_01: yes"),
         ("a.srt", cue(1, "ada: Note: good") + &cue(2, "Obi (he/him): yes") + &cue(3, "ada: day"), "ada: Note: good | Obi (he/him): yes | ada: day"),
+        ("a.srt", cue(1, "Ann Lee: good") + &cue(2, "iPhone 12: day"), "Ann Lee: good | iPhone 12: day"),
         ("a.srt", cue(1, "Note: good") + &cue(2, "day") + &cue(3, "at 10:30"), ": Note: good day at 10:30"),
         ("a.txt", "[SPEAKER_00]: good day\n[SPEAKER_01]: yes\n".into(), "SPEAKER_00: good day | SPEAKER_01: yes"),
         ("a.txt", "Speaker 1: good\nday\n\nSpeaker 2: yes\n".into(), "Speaker 1: good day | Speaker 2: yes"),

@@ -46,13 +46,17 @@ pub(crate) fn is_numbered(name: &str) -> bool {
     NUMBERED_ROLES.iter().any(|role| name.strip_prefix(role).is_some_and(is_number))
 }
 
-/// Whether most of these texts start with a name. A name in small letters counts only if it comes again.
+/// Whether most of these texts start with a name. A name in small letters counts only if it comes again, or if
+/// every text has one.
 pub(crate) fn are_named<'a>(texts: impl Iterator<Item = &'a str>) -> bool {
     let mut counts = HashMap::new();
     let mut all = 0;
     for text in texts.filter(|text| !text.is_empty()) {
         all += 1;
         split(text).into_iter().for_each(|(name, _)| *counts.entry(name).or_insert(0) += 1);
+    }
+    if all > 1 && counts.values().sum::<usize>() == all {
+        return true;
     }
     // A lone "Note: ..." is speech, and a lone "Ada Eze: ..." is not.
     let is_name = |name: &str, count: usize| count > 1 || is_capitalised(name) && (all > 1 || name.contains(' '));
