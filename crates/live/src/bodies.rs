@@ -169,22 +169,3 @@ pub(crate) struct Export {
     pub transcript: Transcript,
     pub events: Vec<Event>,
 }
-
-#[derive(JsonSchema, Serialize)]
-#[schemars(inline)]
-pub(crate) struct Refusal {
-    pub error: RefusalDetail,
-}
-
-#[derive(JsonSchema, Serialize)]
-#[schemars(inline)]
-pub(crate) struct RefusalDetail {
-    pub message: String,
-    pub r#type: &'static str,
-    /// Always null. OpenAI's clients expect the key.
-    pub param: (),
-    pub code: String,
-    /// The ids of the corrections that stand in the way.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub conflicts: Vec<String>,
-}

@@ -19,4 +19,5 @@ mod store;
 mod view;
 
 pub use error::StartError;
-pub use server::{Server, Settings, new_secret};
+use misheard_server::new_secret;
+pub use server::{Server, Settings};

@@ -1,8 +1,9 @@
 //! One SQLite file for recordings, their logs and their audio. What a call has returned from is on disk.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::MutexGuard;
 
+use misheard_server::Database;
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::de::DeserializeOwned;
 
@@ -12,52 +13,27 @@ use crate::log::{Entry, EntryKind, Recording};
 /// Of the tables, and of the JSON in them.
 pub(crate) const VERSION: i64 = 1;
 const TABLES: &str = "
-    BEGIN;
     CREATE TABLE recordings (id TEXT PRIMARY KEY, about TEXT NOT NULL);
     CREATE TABLE entries (
         recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, number INTEGER NOT NULL,
         correction TEXT UNIQUE, entry TEXT NOT NULL, PRIMARY KEY (recording, number));
     CREATE TABLE audio (
         recording TEXT NOT NULL REFERENCES recordings ON DELETE CASCADE, first_byte INTEGER NOT NULL,
-        pcm BLOB NOT NULL, PRIMARY KEY (recording, first_byte));
-    PRAGMA user_version = 1;
-    COMMIT;";
-/// The exclusive lock keeps a second server out, and a deleted recording is overwritten.
-const PRAGMAS: &str = "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-    PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; BEGIN EXCLUSIVE; COMMIT;";
+        pcm BLOB NOT NULL, PRIMARY KEY (recording, first_byte));";
 
-pub(crate) struct Store(Mutex<Connection>);
+pub(crate) struct Store(pub Database);
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| ApiError::internal(format!("the database holds a damaged row: {error}")))
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self, StartError> {
-        let mut builder = std::fs::DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-        builder.recursive(true).create(folder).map_err(|error| StartError::Folder(folder.to_owned(), error))?;
-        let path = folder.join("misheard.sqlite");
-        let refusal = |error: rusqlite::Error| match error.sqlite_error_code() {
-            Some(rusqlite::ErrorCode::DatabaseBusy) => StartError::InUse(path.clone()),
-            _ => StartError::Database(path.clone(), error),
-        };
-        let connection = Connection::open(&path).map_err(refusal)?;
-        connection
-            .busy_timeout(std::time::Duration::from_secs(1))
-            .and_then(|()| connection.execute_batch(PRAGMAS))
-            .map_err(refusal)?;
-        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(refusal)? {
-            0 => connection.execute_batch(TABLES).map_err(refusal)?,
-            VERSION => {}
-            version => return Err(StartError::LaterVersion(path, version)),
-        }
-        Ok(Self(Mutex::new(connection)))
+    pub fn open_database(folder: &Path) -> Result<Database, StartError> {
+        Database::open(folder, "misheard.sqlite", &[TABLES])
     }
 
     fn connection(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.connection()
     }
 
     pub fn create(&self, recording: &Recording) -> Result<()> {

@@ -12,17 +12,16 @@ use std::sync::Arc;
 use axum::Router;
 use axum::body::Bytes;
 use axum::extract::DefaultBodyLimit;
-use axum::extract::rejection::BytesRejection;
 use axum::handler::Handler;
-use axum::http::{Method, StatusCode, header};
+use axum::http::{Method, header};
 use axum::routing::get;
-use serde::de::DeserializeOwned;
+use misheard_server::{Body, guarded, parse};
 
 use self::openapi::{JSON, Route};
 use crate::bodies::{Correction, Corrections, Export, Recording, Recordings, Transcript};
 use crate::edits::Edits;
-use crate::error::{ApiError, Result};
-use crate::server::{App, MAX_BODY_BYTES};
+use crate::error::ApiError;
+use crate::server::App;
 
 const HTML: &str = "text/html; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -142,23 +141,11 @@ pub(crate) fn router(app: Arc<App>) -> Router {
     let routes: Vec<_> = groups.into_iter().flatten().collect();
     let document = Bytes::from(openapi::document(&routes).to_string());
     let pages = pages.route("/openapi.json", get(async move || ([(header::CONTENT_TYPE, JSON)], document)));
-    routes
+    let token = app.settings.token.clone();
+    let router = routes
         .into_iter()
         .fold(pages, |router, route| router.route(route.path, route.handler))
         .fallback(async || ApiError::missing("route; see /openapi.json"))
-        .method_not_allowed_fallback(async || {
-            ApiError::new(StatusCode::METHOD_NOT_ALLOWED, "the route does not take this method")
-        })
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .layer(axum::middleware::from_fn_with_state(Arc::clone(&app), crate::access::guard))
-        .with_state(app)
-}
-
-type Body = Result<Bytes, BytesRejection>;
-
-/// No body is an empty object.
-fn parse<T: DeserializeOwned>(body: Body) -> Result<T> {
-    let body = body?;
-    serde_json::from_slice(if body.is_empty() { b"{}" } else { &body })
-        .map_err(|error| ApiError::bad(format!("the body: {error}")))
+        .with_state(app);
+    guarded(router, &token)
 }

@@ -9,8 +9,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use crate::bodies::Refusal;
 use crate::server::App;
+use misheard_server::Refusal;
 
 pub(super) const JSON: &str = "application/json";
 
