@@ -45,6 +45,13 @@ impl Transcript {
         Self { text, words, lines, pieces }
     }
 
+    /// With each `%` that its format keeps among the punctuation moved into the text. `None` if it has none.
+    pub fn with_percent_signs(&self) -> Option<Self> {
+        let mut signed = self.with_punctuation(|c| c == '%')?;
+        signed.words.iter_mut().for_each(|word| word.punctuation.retain(|c| c != '%'));
+        Some(signed)
+    }
+
     /// With the `wanted` characters of its words' punctuation written into the text. `None` if it has none.
     pub(crate) fn with_punctuation(&self, wanted: fn(char) -> bool) -> Option<Self> {
         let edit = |word: &Word| {

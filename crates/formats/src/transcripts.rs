@@ -35,8 +35,11 @@ pub fn read_transcripts(path: &Path, options: &InputOptions) -> Result<(Vec<Stor
                 arrange(Recordings::default(), vec![recordings], false).map_err(|error| Error::timed(&label, error))?;
             report.notes.extend(arranged.notes);
             report.warnings.extend(arranged.warnings);
-            let row =
-                |entry: Entry| StoredRow { id: entry.id, transcript: Some(entry.transcript), ..StoredRow::default() };
+            let row = |Entry { id, transcript, .. }| StoredRow {
+                id,
+                transcript: Some(with_whole_text(transcript)),
+                ..StoredRow::default()
+            };
             return Ok((arranged.hypotheses.into_iter().flatten().map(row).collect(), report));
         }
     };
@@ -66,11 +69,15 @@ pub fn read_transcripts_of<'a>(
     let mut row = Row::default();
     let mut transcripts = Vec::new();
     while input.next_row(&mut row)? {
-        transcripts.push(
-            row.hypotheses.pop().filter(|hypothesis| !hypothesis.missing).map(|hypothesis| hypothesis.transcript),
-        );
+        let hypothesis = row.hypotheses.pop().filter(|hypothesis| !hypothesis.missing);
+        transcripts.push(hypothesis.map(|hypothesis| with_whole_text(hypothesis.transcript)));
     }
     Ok((transcripts, input.finish()?))
+}
+
+/// These transcripts are written out again as text, which must hold all that was said, such as the `%` of "12%".
+fn with_whole_text(transcript: Transcript) -> Transcript {
+    transcript.with_percent_signs().unwrap_or(transcript)
 }
 
 fn only_one(path: &Path, systems: &[String]) -> Result<(), Error> {

@@ -38,6 +38,15 @@ fn reads_what_score_reads_as_hypotheses() {
 }
 
 #[test]
+fn a_percent_sign_in_the_punctuation_column_is_not_lost() {
+    let folder = with_terms("a.nlp", "token|speaker|ts|endTs|punctuation\nwarfrin|1|0|1|\nrose|1|1|2|\n12|1|2|3|%.\n");
+    folder.printed("correct a.nlp --terms terms.txt -o b.jsonl");
+    assert_eq!(lines_of_json(&folder.read("b.jsonl"))[0]["text"], "warfarin rose 12%");
+    folder.write("said.csv", "id,reference\na,warfarin rose twelve percent\n");
+    assert_eq!(folder.system("score said.csv b.jsonl")["errors"], 0);
+}
+
+#[test]
 fn a_terms_column_holds_for_its_row_alone() {
     let folder = Folder::with(&[("a.csv", "id,text,terms\nu1,take warfrin,warfarin\nu2,take warfrin,\n")]);
     for threads in [1, 2] {
@@ -59,7 +68,7 @@ fn a_transcribed_row_keeps_its_fields_and_can_be_scored() {
     assert_eq!(row["segments"], segment("Take apixaban.", vec![word("Take", 0.0, 1.0), word("apixaban.", 1.0, 3.0)]));
     assert_eq!(row["cut"], json!([]));
     folder.write("said.txt", "u1 take apixaban\n");
-    assert_eq!(folder.system("score said.txt b.jsonl")["errors"], 0);
+    assert_eq!(folder.system("score said.csv b.jsonl")["errors"], 0);
     let again = &folder.json("correct b.jsonl --terms terms.txt")["transcripts"][0];
     assert_eq!([&again["corrections"], &again["input_corrections"]], [&json!([]), &row["corrections"]]);
 }

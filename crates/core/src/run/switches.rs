@@ -10,7 +10,7 @@ pub(super) fn with_percent_signs(row: &Row) -> Option<Row> {
     if sides(row).all(|side| percent_signs(side) == 0) {
         return None;
     }
-    Some(rewritten(row, |side, _| side.with_punctuation(|c| c == '%').unwrap_or_else(|| side.clone())))
+    Some(rewritten(row, |side, _| side.with_percent_signs().unwrap_or_else(|| side.clone())))
 }
 
 /// `rewrite` is told whether it has the reference.
