@@ -40,6 +40,11 @@ def rapidfuzz_pair(reference: str, hypothesis: str) -> float:
     return distance(said, hypothesis.split()) / len(said)
 
 
+def rate_of_counts(output: Any) -> float:
+    wrong = output.substitutions + output.deletions
+    return float((wrong + output.insertions) / (wrong + output.hits))
+
+
 def each_pair(rate: Rate) -> Rate:
     """The mean of the pairs' rates, which shows that the tools agree."""
     return lambda references, hypotheses: sum(filter(None, map(rate, references, hypotheses))) / len(references)
@@ -74,9 +79,11 @@ def main() -> None:
     tools: dict[str, Rate] = {"`misheard.wer`": misheard.wer, "`misheard.jiwer.wer`": misheard.jiwer.wer}
     peers: dict[str, Rate] = {"`jiwer.wer`": jiwer.wer}
 
-    alone: dict[str, Rate] = {"`misheard.wer`, one thread": functools.partial(misheard.wer, threads=1)}
+    in_bulk: dict[str, Rate] = {"`misheard.wer`, one thread": functools.partial(misheard.wer, threads=1)}
+    in_bulk["`misheard.jiwer.process_words`"] = lambda *sides: rate_of_counts(misheard.jiwer.process_words(*sides))
+    in_bulk["`jiwer.process_words`"] = lambda *sides: rate_of_counts(jiwer.process_words(*sides))
     pairs = [speaker.plain_pair(5, 35) for _ in range(PAIRS)]
-    report(f"{PAIRS:,} pairs", in_turns(tools | alone | peers | {"RapidFuzz": rapidfuzz_loop}, pairs), "s", 1)
+    report(f"{PAIRS:,} pairs", in_turns(tools | in_bulk | peers | {"RapidFuzz": rapidfuzz_loop}, pairs), "s", 1)
 
     singly = {name: each_pair(rate) for name, rate in (tools | peers | {"RapidFuzz": rapidfuzz_pair}).items()}
     for shortest, longest in [(8, 12), (2, 4)]:

@@ -3,7 +3,9 @@
 Usage: run.py [WORD...] runs the workloads whose names have one of the words, or all.
 """
 
+import functools
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,33 +17,52 @@ import workloads
 
 ROOT = Path(__file__).resolve().parent.parent
 MISHEARD = ROOT / "target/release/misheard"
+CORPORA = os.environ.get("MISHEARD_CORPORA", "")
 RUNS = 7
 # A slow peer is run again only while it has used less than this many seconds.
 PATIENCE = 15
 
 
+SEEDED = {
+    "utterances": workloads.seeded(5, 35),
+    "cased": workloads.seeded(5, 35, cased=True),
+    **{f"documents-{words}": workloads.seeded(words, words) for words in (10_000, 100_000, 1_000_000)},
+}
+REAL = {"librispeech": workloads.librispeech, "thai": workloads.thai, "calls": workloads.calls}
+AS_TYPED = "--brief --normalize none"
+
+
 @dataclass
 class Workload:
     name: str
+    # A key of SEEDED or REAL.
+    text: str
     rows: int
-    lengths: tuple[int, int]
-    # A mode of peers.py, or "brief" for misheard's own --brief.
+    # A mode of peers.py.
     peer: str
     flags: str = "--brief"
-    cased: bool = False
 
 
 WORKLOADS = [
-    Workload("200,000 utterances", 200_000, (5, 35), "words"),
-    Workload("the same by character", 200_000, (5, 35), "chars", "--brief --unit char"),
-    Workload("2,000,000 utterances", 2_000_000, (5, 35), "words"),
-    Workload("40 documents of 10,000 words", 40, (10_000, 10_000), "documents"),
-    Workload("one document of 100,000 words", 1, (100_000, 100_000), "documents"),
-    Workload("one document of 1,000,000 words", 1, (1_000_000, 1_000_000), "documents"),
-    Workload("20,000 cased, standard", 20_000, (5, 35), "jiwer", cased=True),
-    Workload("20,000 cased, whisper", 20_000, (5, 35), "jiwer", "--brief --normalize whisper", cased=True),
-    Workload("200,000 utterances, full analysis", 200_000, (5, 35), "brief", ""),
-    Workload("200,000 cased, full analysis", 200_000, (5, 35), "brief", "", cased=True),
+    Workload("200,000 utterances, not normalised", "utterances", 200_000, "words", AS_TYPED),
+    Workload("200,000 utterances", "utterances", 200_000, "words"),
+    Workload("200,000 utterances by character", "utterances", 200_000, "chars", "--brief --unit char"),
+    Workload("200,000 utterances, full analysis", "utterances", 200_000, "words", ""),
+    Workload("LibriSpeech, not normalised", "librispeech", 200_000, "words", AS_TYPED),
+    Workload("LibriSpeech", "librispeech", 200_000, "words"),
+    Workload("LibriSpeech by character", "librispeech", 200_000, "chars", "--brief --unit char"),
+    Workload("LibriSpeech, full analysis", "librispeech", 200_000, "words", ""),
+    Workload("cased calls, not normalised", "calls", 200_000, "words", AS_TYPED),
+    Workload("cased calls", "calls", 200_000, "words"),
+    Workload("cased calls, full analysis", "calls", 200_000, "words", ""),
+    Workload("Thai by character, not normalised", "thai", 200_000, "chars", f"{AS_TYPED} --lang th"),
+    Workload("Thai by character", "thai", 200_000, "chars", "--brief --lang th"),
+    Workload("2,000,000 utterances", "utterances", 2_000_000, "words"),
+    Workload("40 documents of 10,000 words", "documents-10000", 40, "documents"),
+    Workload("one document of 100,000 words", "documents-100000", 1, "documents"),
+    Workload("one document of 1,000,000 words", "documents-1000000", 1, "documents"),
+    Workload("20,000 with many numbers", "cased", 20_000, "jiwer"),
+    Workload("20,000 with many numbers, whisper", "cased", 20_000, "jiwer", "--brief --normalize whisper"),
 ]
 
 
@@ -79,15 +100,14 @@ def main(words: list[str]) -> None:
     for load in WORKLOADS:
         if words and not any(word in load.name for word in words):
             continue
-        files = [str(path) for path in workloads.write(ROOT / "target/bench", load.rows, *load.lengths, load.cased)]
-        score = [str(MISHEARD), "score", *files, "--json"]
-        peer = (
-            [*score, "--brief"]
-            if load.peer == "brief"
-            else [sys.executable, f"{ROOT}/perf/peers.py", load.peer, *files]
-        )
-        ours, theirs = best_of_turns([score + load.flags.split(), peer])
-        name = {"brief": "`--brief`", "jiwer": "jiwer"}.get(load.peer, "RapidFuzz")
+        if load.text in REAL and not CORPORA:
+            print(f"skipping {load.name}: MISHEARD_CORPORA is not set", file=sys.stderr)
+            continue
+        pairs = functools.partial((SEEDED | REAL)[load.text], Path(CORPORA))
+        files = [str(path) for path in workloads.write(ROOT / "target/bench" / load.text, load.rows, pairs)]
+        score = [str(MISHEARD), "score", *files, "--json", *load.flags.split()]
+        ours, theirs = best_of_turns([score, [sys.executable, f"{ROOT}/perf/peers.py", load.peer, *files]])
+        name = "jiwer" if load.peer == "jiwer" else "RapidFuzz"
         print(
             f"| {load.name} | {ours.seconds:.3f} s, {ours.megabytes:.0f} MB | {name} "
             f"| {theirs.seconds:.2f} s, {theirs.megabytes:.0f} MB | {theirs.seconds / ours.seconds:.2f} "

@@ -1,9 +1,15 @@
-"""Seeded transcripts for the benchmark: a Zipf vocabulary with about 12% mixed errors."""
+"""Transcripts for the benchmark: seeded ones from a Zipf vocabulary with about 12% mixed errors, and real ones."""
 
+import csv
 import itertools
 import random
 import string
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from rapidfuzz.distance.Levenshtein import opcodes
+
+Pairs = Iterator[tuple[str, str]]
 
 VOCABULARY_SIZE = 50_000
 SUBSTITUTED = 0.07
@@ -67,16 +73,55 @@ class Speaker:
         return text[0].upper() + text[1:] + ".", " ".join(self.mishear(spoken))
 
 
-def write(folder: Path, rows: int, shortest: int, longest: int, cased: bool) -> tuple[Path, Path]:
-    """Writes a reference and a hypothesis file of `id text` lines, unless they are there."""
-    stem = f"{rows}x{shortest}-{longest}{'-cased' if cased else ''}"
-    reference = folder / f"{stem}.ref.txt"
-    hypothesis = folder / f"{stem}.hyp.txt"
-    if not hypothesis.exists():
+def seeded(shortest: int, longest: int, cased: bool = False) -> Callable[[Path], Pairs]:
+    def pairs(_corpora: Path) -> Pairs:
         speaker = Speaker(seed=7)
-        draw = speaker.cased_pair if cased else speaker.plain_pair
-        pairs = [draw(shortest, longest) for _ in range(rows)]
-        folder.mkdir(parents=True, exist_ok=True)
-        for side, path in enumerate([reference, hypothesis]):
-            path.write_text("".join(f"utt{row:07} {pair[side]}\n" for row, pair in enumerate(pairs)))
-    return reference, hypothesis
+        while True:
+            yield (speaker.cased_pair if cased else speaker.plain_pair)(shortest, longest)
+
+    return pairs
+
+
+def librispeech(corpora: Path) -> Pairs:
+    def texts(name: str) -> dict[str, str]:
+        lines = (corpora / "librispeech-text" / name).read_text().splitlines()
+        return dict(line.partition(" ")[::2] for line in lines)
+
+    hypotheses = texts("baseline.txt")
+    return itertools.cycle((text, hypotheses[key]) for key, text in texts("reference.txt").items())
+
+
+def thai(corpora: Path) -> Pairs:
+    with open(corpora / "thai/result_cv70.csv", newline="") as file:
+        return itertools.cycle([(row["sentence"], row["pred_sentence"]) for row in csv.DictReader(file)])
+
+
+def calls(corpora: Path) -> Pairs:
+    """The sentences of Earnings-21 as they are written, each with the stretch of Google's text that faces it."""
+
+    def words(path: Path) -> list[str]:
+        rows = [line.split("|") for line in path.read_text().splitlines()[1:]]
+        return [row[0] + row[4] for row in rows]
+
+    pairs = []
+    for path in sorted(corpora.glob("earnings21/reference/*.nlp")):
+        sides = words(path), words(corpora / "earnings21/google" / path.name)
+        starts = 0, 0
+        for block in opcodes(*([word.lower().rstrip(",.?") for word in side] for side in sides)):
+            for step in range(1, block.src_end - block.src_start + 1 if block.tag == "equal" else 0):
+                ends = block.src_start + step, block.dest_start + step
+                if sides[0][ends[0] - 1].endswith((".", "?")):
+                    pairs.append((" ".join(sides[0][starts[0] : ends[0]]), " ".join(sides[1][starts[1] : ends[1]])))
+                    starts = ends
+    return itertools.cycle(pairs)
+
+
+def write(stem: Path, rows: int, pairs: Callable[[], Pairs]) -> list[Path]:
+    """Writes a reference and a hypothesis file of `id text` lines, unless they are there."""
+    paths = [stem.with_name(f"{stem.name}-{rows}.{side}.txt") for side in ("ref", "hyp")]
+    if not paths[1].exists():
+        taken = list(itertools.islice(pairs(), rows))
+        stem.parent.mkdir(parents=True, exist_ok=True)
+        for side, path in enumerate(paths):
+            path.write_text("".join(f"utt{row:07} {pair[side]}\n" for row, pair in enumerate(taken)))
+    return paths

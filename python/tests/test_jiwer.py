@@ -1,9 +1,11 @@
 """`misheard.jiwer` against jiwer itself, on generated input."""
 
 import dataclasses
+import dataclasses
 import importlib
 import inspect
 import itertools
+import pickle
 import random
 import sys
 
@@ -145,6 +147,20 @@ def test_the_views_are_equal(process):
             assert ours.visualize_alignment(own, *how) == jiwer.visualize_alignment(theirs, *how), (case, how)
         for how in itertools.product(switch, switch, switch, [None, 2]):
             assert ours.visualize_error_counts(own, *how) == jiwer.visualize_error_counts(theirs, *how), (case, how)
+
+
+def test_alignments_that_are_read_late_are_those_of_the_call(monkeypatch):
+    said, heard = ["A b c"], ["a c"]
+    expected = dataclasses.asdict(jiwer.process_words(said, heard))
+    outputs = [ours.process_words(said, heard) for _ in range(5)]
+    said[0] = "other words"
+    monkeypatch.setattr(ours.wer_default, "transforms", [ours.ToLowerCase(), *ours.wer_default.transforms])
+    assert dataclasses.asdict(outputs[0]) == expected
+    assert dataclasses.asdict(pickle.loads(pickle.dumps(outputs[1]))) == expected
+    assert vars(outputs[2]).keys() == expected.keys()
+    assert outputs[3] == outputs[0]
+    outputs[4].references = []
+    assert (outputs[4].hypotheses, outputs[4].references) == (expected["hypotheses"], [])
 
 
 def test_a_transform_of_ones_own():

@@ -56,25 +56,25 @@ impl Masks {
     /// A power of two above [`STRIP_ROWS`], so that indexing needs no check. Slot 0 stays empty.
     const SLOTS: usize = 2 * STRIP_ROWS;
 
+    #[inline]
     fn load(&mut self, tokens: &[u32]) {
-        let largest = tokens.iter().copied().max().unwrap_or(0) as usize;
-        if largest >= self.slots.len() {
-            self.slots.resize(largest + 1, 0);
-        }
         for (row, &token) in tokens.iter().enumerate() {
-            self.slots[token as usize] = row as u16 + 1;
-        }
-        for (row, &token) in tokens.iter().enumerate() {
-            let slot = usize::from(self.slots[token as usize]);
-            self.rows[slot % Self::SLOTS][row / 64 % STRIP_WORDS] |= 1 << (row % 64);
+            if token as usize >= self.slots.len() {
+                self.slots.resize(token as usize + 1, 0);
+            }
+            // A token keeps the slot of its first row. Empty is 0, which wraps to be the largest.
+            let slot = &mut self.slots[token as usize];
+            *slot = slot.wrapping_sub(1).min(row as u16) + 1;
+            self.rows[usize::from(*slot) % Self::SLOTS][row / 64 % STRIP_WORDS] |= 1 << (row % 64);
         }
     }
 
+    #[inline]
     fn clear(&mut self, tokens: &[u32]) {
-        for &token in tokens {
+        for (&token, rows) in tokens.iter().zip(&mut self.rows[1..]) {
             self.slots[token as usize] = 0;
+            *rows = [0; STRIP_WORDS];
         }
-        self.rows[..=tokens.len()].fill([0; STRIP_WORDS]);
     }
 
     #[inline(always)]

@@ -24,7 +24,7 @@ impl Counter {
             return Ok(Counts::default());
         }
         let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
-        self.start_row().compare(&reference, &hypothesis)
+        self.start_row().count(&reference, &hypothesis)
     }
 
     /// The errors and N, which take less work than the counts.

@@ -26,14 +26,15 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn of(ops: &[Op]) -> Self {
-        let count = |wanted: Op| {
-            let in_chunk = |chunk: &[Op]| chunk.iter().fold(0u8, |sum, &op| sum + u8::from(op == wanted));
-            ops.chunks(255).map(|chunk| u64::from(in_chunk(chunk))).sum::<u64>()
-        };
-        let substitutions = count(Op::Substitute);
-        let deletions = count(Op::Delete);
-        let insertions = count(Op::Insert);
-        Self { hits: ops.len() as u64 - substitutions - deletions - insertions, substitutions, deletions, insertions }
+        let mut sums = [0; 4];
+        for chunk in ops.chunks(u16::MAX.into()) {
+            // One number holds the four counts, so that a step takes no branch.
+            let packed = chunk.iter().map(|&op| 1u64 << (16 * op as u32)).sum::<u64>();
+            (0..4).for_each(|op| sums[op] += packed >> (16 * op) & 0xFFFF);
+        }
+        let [hits, substitutions, deletions, insertions] =
+            [Op::Hit, Op::Substitute, Op::Delete, Op::Insert].map(|op| sums[op as usize]);
+        Self { hits, substitutions, deletions, insertions }
     }
 
     /// N, the number of reference units.

@@ -13,7 +13,6 @@ use pyo3::types::{PyList, PyString};
 use crate::cells;
 use crate::errors::{bad_value, detached};
 use crate::scorer;
-use crate::shared_ends::without_shared_ends;
 use crate::workers::{Cause, Load, Sums, Workers};
 
 static WORKERS: Workers<Worker> = Workers::new();
@@ -82,13 +81,9 @@ impl Worker {
 
     fn score(&mut self, texts: [&str; 2], by_character: bool, with_counts: bool) -> Result<Sums, Cause> {
         if !by_character && texts.into_iter().all(has_only_plain_spaces) {
-            let ([ref_side, hyp_side], shared) = without_shared_ends(texts);
-            self.plain.reference.set(ref_side);
-            self.plain.hypothesis.set(hyp_side);
-            let mut sums = self.plain.score(with_counts)?;
-            sums.ref_len += shared;
-            sums.counts.hits += if with_counts { shared } else { 0 };
-            return Ok(sums);
+            self.plain.reference.set(texts[0]);
+            self.plain.hypothesis.set(texts[1]);
+            return Ok(self.plain.score(with_counts)?);
         }
         let mut known = HashMap::default();
         for (ids, text) in self.ids.iter_mut().zip(texts) {

@@ -12,7 +12,6 @@ mod report;
 mod rows;
 mod scorer;
 mod script;
-mod shared_ends;
 mod transcriber;
 mod workers;
 

@@ -13,12 +13,12 @@ Counts: TypeAlias = tuple[int, int, int, int]
 
 _WORD_STEPS = list(wer_default.transforms)
 _CHARACTER_STEPS = list(cer_default.transforms)
-_SIDES = ("reference", "hypothesis")
+SIDES = ("reference", "hypothesis")
 
 
 def tokens(reference: Any, hypothesis: Any, of_reference: Transform, of_hypothesis: Transform) -> tuple[Any, Any]:
-    sides = paired(reference, hypothesis, _SIDES)
-    for name, sentences in zip(_SIDES, sides, strict=True):
+    sides = paired(reference, hypothesis, SIDES)
+    for name, sentences in zip(SIDES, sides, strict=True):
         for row, sentence in enumerate(sentences):
             # A transform of the caller's may take lists of words, but none should make text of a missing value.
             if not isinstance(sentence, str | list | tuple):
@@ -26,15 +26,21 @@ def tokens(reference: Any, hypothesis: Any, of_reference: Transform, of_hypothes
     return of_reference(sides[0]), of_hypothesis(sides[1])
 
 
+def is_default(of_reference: Transform, of_hypothesis: Transform) -> bool:
+    """Whether both are the transform of `wer`, or both that of `cer`, and have not been edited."""
+    if of_reference is of_hypothesis is wer_default:
+        return wer_default.transforms == _WORD_STEPS
+    return of_reference is of_hypothesis is cer_default and cer_default.transforms == _CHARACTER_STEPS
+
+
 def totals(
     reference: Any, hypothesis: Any, of_reference: Transform, of_hypothesis: Transform, with_counts: bool
 ) -> tuple[int, int, Counts]:
-    """The errors, N, and the counts if they are asked for. The default transforms, unless edited, run natively."""
-    by_word = of_reference is of_hypothesis is wer_default and wer_default.transforms == _WORD_STEPS
-    if by_word or (of_reference is of_hypothesis is cer_default and cer_default.transforms == _CHARACTER_STEPS):
+    """The errors, N, and the counts if they are asked for. The default transforms run natively."""
+    if is_default(of_reference, of_hypothesis):
         if type(reference) is not str or type(hypothesis) is not str:
-            reference, hypothesis = (side or [""] for side in paired(reference, hypothesis, _SIDES))
-        return _native.count_plain(reference, hypothesis, not by_word, with_counts)
+            reference, hypothesis = (side or [""] for side in paired(reference, hypothesis, SIDES))
+        return _native.count_plain(reference, hypothesis, of_reference is cer_default, with_counts)
     return _native.count_tokens(*tokens(reference, hypothesis, of_reference, of_hypothesis))
 
 

@@ -1,7 +1,8 @@
 //! The built-in lists that tell names, opposites and misspellings. `data/words` has their sources.
 
-use std::cmp::Ordering;
+use std::sync::OnceLock;
 
+use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Deserializer};
 
 macro_rules! data {
@@ -19,32 +20,31 @@ const FILES: [(&str, &str); 6] = [
     ("pt", data!(include_str, "pt.toml")),
 ];
 
-pub(super) static ENGLISH_NAMES: SortedLines = SortedLines(data!(include_str, "en-names.txt"));
-pub(super) static ENGLISH_OPPOSITES: SortedLines = SortedLines(data!(include_str, "en-opposites.txt"));
-pub(super) static ENGLISH_IRREGULAR: SortedLines = SortedLines(data!(include_str, "en-irregular.txt"));
+pub(super) static ENGLISH_NAMES: WordLines = WordLines::new(data!(include_str, "en-names.txt"));
+pub(super) static ENGLISH_OPPOSITES: WordLines = WordLines::new(data!(include_str, "en-opposites.txt"));
+pub(super) static ENGLISH_IRREGULAR: WordLines = WordLines::new(data!(include_str, "en-irregular.txt"));
 static ENGLISH_DICTIONARY: &[u8] = data!(include_bytes, "en-dictionary.bin");
 static FRENCH_DICTIONARY: &[u8] = data!(include_bytes, "fr-dictionary.bin");
 const FILTER_PROBES: u64 = 5;
 
-/// Lines of ASCII words in the order of their first. They are searched where they lie, so a run reads few of the pages.
-pub(super) struct SortedLines(&'static str);
+/// Lines of words, each found by its first.
+pub(super) struct WordLines {
+    text: &'static str,
+    by_first: OnceLock<HashMap<&'static str, &'static str>>,
+}
 
-impl SortedLines {
+impl WordLines {
+    const fn new(text: &'static str) -> Self {
+        Self { text, by_first: OnceLock::new() }
+    }
+
     /// The other words of the line that `word` starts.
     pub(super) fn get(&self, word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
-        let mut lines = self.0;
-        while !lines.is_empty() {
-            let bytes = lines.as_bytes();
-            let start = bytes[..lines.len() / 2].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-            let end = start + bytes[start..].iter().position(|&byte| byte == b'\n')?;
-            let mut words = lines[start..end].split_ascii_whitespace();
-            match word.cmp(words.next()?) {
-                Ordering::Less => lines = &lines[..start],
-                Ordering::Equal => return Some(words),
-                Ordering::Greater => lines = &lines[end + 1..],
-            }
-        }
-        None
+        let by_first = self.by_first.get_or_init(|| {
+            let lines = self.text.lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
+            Vec::from_iter(lines).into_iter().collect()
+        });
+        by_first.get(word).map(|rest| rest.split_ascii_whitespace())
     }
 }
 
@@ -71,11 +71,11 @@ fn is_in(filter: &[u8], word: &str) -> bool {
 
 /// Words with white space between them.
 #[derive(Default)]
-pub(super) struct Words(pub Vec<String>);
+pub(super) struct Words(pub Vec<String>, HashSet<String>);
 
 impl Words {
     pub(super) fn has(&self, word: &str) -> bool {
-        self.0.iter().any(|listed| listed == word)
+        self.1.contains(word)
     }
 
     /// Each entry written as `one/other`, both ways round.
@@ -86,7 +86,8 @@ impl Words {
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned).collect()))
+        let words = Vec::from_iter(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned));
+        Ok(Self(words.clone(), words.into_iter().collect()))
     }
 }
 
@@ -131,7 +132,7 @@ mod tests {
     #[test]
     fn every_line_is_found_and_nothing_else() {
         for list in [&ENGLISH_NAMES, &ENGLISH_OPPOSITES, &ENGLISH_IRREGULAR] {
-            for line in list.0.lines() {
+            for line in list.text.lines() {
                 let mut words = line.split(' ');
                 let first = words.next().unwrap();
                 assert!(list.get(first).unwrap().eq(words), "{line}");
@@ -143,7 +144,7 @@ mod tests {
 
     #[test]
     fn the_filter_holds_words_and_few_other_strings() {
-        assert!(ENGLISH_OPPOSITES.0.split_whitespace().all(is_english_word));
+        assert!(ENGLISH_OPPOSITES.text.split_whitespace().all(is_english_word));
         let mistaken = (0..10_000).filter(|number| is_english_word(&format!("w{number}"))).count();
         assert!(mistaken < 200, "{mistaken}");
     }

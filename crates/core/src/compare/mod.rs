@@ -4,6 +4,7 @@ mod compounds;
 mod dictated;
 mod lattice;
 mod readings;
+mod short_rows;
 mod speakers;
 mod timing;
 mod unspaced;
@@ -109,6 +110,7 @@ pub(crate) struct Comparer<'a> {
     has_reference: bool,
     traits: readings::TraitsById,
     search: window::Search,
+    short: short_rows::ShortRow,
 }
 
 impl<'a> Comparer<'a> {
@@ -128,6 +130,7 @@ impl<'a> Comparer<'a> {
             has_reference: false,
             traits: readings::TraitsById::default(),
             search: window::Search::default(),
+            short: short_rows::ShortRow::default(),
         }
     }
 
@@ -183,8 +186,16 @@ impl<'a> Comparer<'a> {
         self.forgive_compounds();
     }
 
+    /// The counts of [`Self::compare`]. [`Self::aligned`] may be left without tokens.
+    pub(crate) fn count(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
+        self.count_short(reference, hypothesis).map_or_else(|| self.compare(reference, hypothesis), Ok)
+    }
+
     /// The errors and N of [`Self::compare`], without the steps where they are not needed.
     pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
+        if let Some(errors) = self.errors_of_short(reference, hypothesis) {
+            return Ok(errors);
+        }
         let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
         let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
         let needs_steps = joins || self.settings.permute_speakers || self.tokenizer.rules().settings.spoken_punctuation;

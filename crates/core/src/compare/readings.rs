@@ -44,31 +44,12 @@ impl TraitsOf<'_> {
         self.known.0[id as usize]
     }
 
-    /// Whether a reading could hold one of the tokens in `range`.
-    fn may_differ_by_reading(&mut self, tokens: &Tokens, mut range: Range<usize>) -> bool {
-        // "Less than" is all hits in "is less than".
-        let borders = [range.start.wrapping_sub(1), range.end];
-        borders.into_iter().any(|at| self.at(tokens, at).contains(Traits::PHRASE))
-            || range.any(|at| {
-                let own = self.at(tokens, at);
-                let mut beside = |reach: usize, wanted: Traits| {
-                    (1..=reach)
-                        .flat_map(|step| [at.wrapping_sub(step), at + step])
-                        .any(|at| self.at(tokens, at).intersects(wanted))
-                };
-                own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
-                    || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
-                    || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
-                    || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
-            })
-    }
-
     /// The stretches to align again, in order and apart.
     fn windows(&mut self, aligned: &Aligned) -> Vec<ErrorRun> {
         let mut windows = Vec::<ErrorRun>::new();
         for run in aligned.runs() {
-            if !self.may_differ_by_reading(&aligned.reference, run.reference.clone())
-                && !self.may_differ_by_reading(&aligned.hypothesis, run.hypothesis.clone())
+            if !may_differ_by_reading(run.reference.clone(), |at| self.at(&aligned.reference, at))
+                && !may_differ_by_reading(run.hypothesis.clone(), |at| self.at(&aligned.hypothesis, at))
             {
                 continue;
             }
@@ -84,6 +65,24 @@ impl TraitsOf<'_> {
         }
         windows
     }
+}
+
+/// Whether a reading could hold one of the tokens in `range`. `traits` is asked of positions outside the text too.
+#[inline]
+pub(super) fn may_differ_by_reading(mut range: Range<usize>, mut traits: impl FnMut(usize) -> Traits) -> bool {
+    // "Less than" is all hits in "is less than".
+    let borders = [range.start.wrapping_sub(1), range.end];
+    borders.into_iter().any(|at| traits(at).contains(Traits::PHRASE))
+        || range.any(|at| {
+            let own = traits(at);
+            let mut beside = |reach: usize, wanted: Traits| {
+                (1..=reach).flat_map(|step| [at.wrapping_sub(step), at + step]).any(|at| traits(at).intersects(wanted))
+            };
+            own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
+                || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
+                || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
+                || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
+        })
 }
 
 /// The steps, reference tokens and hypothesis tokens of a margin.
@@ -116,7 +115,7 @@ impl Comparer<'_> {
         let mut traits = TraitsOf { known: &mut self.traits, reader, vocabulary: self.tokenizer.vocabulary() };
         let Aligned { reference, hypothesis, .. } = &self.aligned;
         reference.ids != hypothesis.ids
-            && [reference, hypothesis].into_iter().any(|side| traits.may_differ_by_reading(side, 0..side.len()))
+            && [reference, hypothesis].into_iter().any(|side| may_differ_by_reading(0..side.len(), |at| traits.at(side, at)))
     }
 
     pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {

@@ -104,7 +104,10 @@ impl<'a> Scorer<'a> {
             }
             let given = (!hypothesis.missing).then_some(&hypothesis.transcript);
             let hypothesis = given.unwrap_or(&silence);
-            scored.counts = self.comparer.compare(&row.reference, hypothesis)?;
+            scored.counts = match self.analyser.is_some() || self.run.keep_alignments {
+                true => self.comparer.compare(&row.reference, hypothesis)?,
+                false => self.comparer.count(&row.reference, hypothesis)?,
+            };
             found.tally = Tally::of_row(scored.counts);
             results.unspaced |= self.comparer.counts_phrases_as_words();
             results.underscored |= self.comparer.aligned.reference.marks.contains(Marks::JOINED);

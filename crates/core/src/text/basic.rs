@@ -39,8 +39,7 @@ pub(super) fn lower_case<'a>(word: &'a str, language: &Language) -> Cow<'a, str>
     if word.is_ascii() && !word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         return word.into();
     }
-    // Only the Turkic languages have their own way with a plain letter.
-    if word.is_ascii() && !(word.contains('I') && matches!(language.code.as_str(), "tr" | "az")) {
+    if word.is_ascii() && !(word.contains('I') && language.has_dotless_i()) {
         return word.to_ascii_lowercase().into();
     }
     let nfc = ComposingNormalizer::new_nfc();

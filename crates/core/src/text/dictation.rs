@@ -1,9 +1,9 @@
 //! Finds dictated punctuation, and tells it from the same names as nouns: "colon cancer", "a period of rest".
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
 use super::Language;
@@ -29,6 +29,8 @@ pub(crate) struct Dictation {
     linker: String,
     openers: Words,
     marks: Vec<Mark>,
+    #[serde(skip)]
+    last_words: OnceLock<HashSet<String>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,10 +63,11 @@ impl Dictation {
 
     /// Whether `word`, in small letters, is the last of a mark's name.
     pub(crate) fn ends_name(&self, word: &str) -> bool {
-        self.marks
-            .iter()
-            .flat_map(|mark| &mark.names)
-            .any(|name| name.rsplit([' ', '\'', '-']).next() == word.rsplit('\'').next())
+        let last_words = self.last_words.get_or_init(|| {
+            let names = self.marks.iter().flat_map(|mark| &mark.names);
+            names.filter_map(|name| name.rsplit([' ', '\'', '-']).next()).map(str::to_owned).collect()
+        });
+        last_words.contains(&word[word.bytes().rposition(|byte| byte == b'\'').map_or(0, |at| at + 1)..])
     }
 
     /// The longest name that `words` starts with, and its length.

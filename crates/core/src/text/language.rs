@@ -152,6 +152,16 @@ impl Language {
         is_link && (1..=MAX_ENDING_LETTERS).contains(&ending)
     }
 
+    /// Whether the small letter of "I" is not "i".
+    pub(super) fn has_dotless_i(&self) -> bool {
+        matches!(self.code.as_str(), "tr" | "az")
+    }
+
+    /// The words that [`Self::american_spelling`] changes.
+    pub(super) fn british_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.american_spelling.then(|| AMERICAN_SPELLINGS.keys().copied()).into_iter().flatten().map(|word| -> &'a str { word })
+    }
+
     pub(crate) fn american_spelling(&self, word: &str) -> Option<&'static str> {
         self.american_spelling.then(|| AMERICAN_SPELLINGS.get(word).copied()).flatten()
     }

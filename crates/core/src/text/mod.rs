@@ -13,6 +13,7 @@ mod letters;
 mod numbers;
 mod numerals;
 mod phrases;
+mod plain_words;
 #[cfg(test)]
 mod properties;
 mod readings;

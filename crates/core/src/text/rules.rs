@@ -1,10 +1,12 @@
 //! The settings and the language together: what one stretch of raw text becomes.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use foldhash::HashSet;
 
 use super::basic::{Splitter, case_marks, has_plain_form, is_currency, is_digit, lower_case};
+use super::plain_words::Splitting;
 use super::readings::{Reader, Readings};
 use super::scripts::ScriptFold;
 use super::unspaced_kinds::UnspacedKinds;
@@ -25,6 +27,7 @@ pub(crate) struct Rules {
     readings: Option<Readings>,
     script_fold: Option<ScriptFold>,
     pub(super) unspaced_kinds: UnspacedKinds,
+    splitting: OnceLock<Splitting>,
 }
 
 impl Rules {
@@ -42,6 +45,7 @@ impl Rules {
             protected: HashSet::default(),
             script_fold: settings.fold_script.then(|| ScriptFold::of(&language.code)),
             unspaced_kinds: UnspacedKinds::default(),
+            splitting: OnceLock::new(),
             readings,
             language,
         };
@@ -68,6 +72,20 @@ impl Rules {
 
     pub(crate) fn reader(&self) -> Option<Reader<'_>> {
         self.readings.as_ref().map(|readings| Reader::new(readings, &self.language))
+    }
+
+    pub(super) fn splitting(&self) -> &Splitting {
+        self.splitting.get_or_init(|| Splitting::of(self))
+    }
+
+    /// Whether words are dropped, joined or replaced, beyond what the normaliser does.
+    pub(super) fn edits_text(&self) -> bool {
+        let settings = &self.settings;
+        settings.drop_tags
+            || settings.drop_fillers
+            || settings.spoken_punctuation
+            || !settings.replacements.is_empty()
+            || self.language.joins.is_some()
     }
 
     fn splitter(&self) -> Splitter<'_> {

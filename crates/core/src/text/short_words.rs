@@ -6,12 +6,10 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
+use misheard_words::Key;
 
 const FIRST_SLOTS: usize = 1 << 12;
 const EMPTY: u32 = u32::MAX;
-
-/// A word's bytes, padded with zeros.
-pub(super) type Key = [u64; 2];
 
 pub(super) struct ShortWords<T> {
     /// Indexes into `words`, by linear probing. At most half are used.

@@ -18,20 +18,20 @@ const MAX_WORDS: usize = 400_000;
 const MAX_BYTES: usize = 4 << 20;
 
 pub(crate) struct Tokenizer {
-    rules: Arc<Rules>,
+    pub(super) rules: Arc<Rules>,
     /// Whether units need places and kinds, or only ids.
     placed: bool,
     /// Whether the last text had a number. The next then likely has too, and is not read twice.
     had_number: bool,
     most_words: usize,
     most_bytes: usize,
-    vocabulary: Vocabulary,
-    cache: WordCache,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) cache: WordCache,
     cutter: Cutter,
     replacements: Phrases<Vec<(u32, Place)>>,
     date_phrases: Phrases<()>,
     aligner: Aligner,
-    scratch: Tokens,
+    pub(super) scratch: Tokens,
     words: Tokens,
 }
 
@@ -146,7 +146,7 @@ impl Tokenizer {
         let reads_numbers = matches!(self.rules.settings.normalizer, Normalizer::Standard | Normalizer::Whisper);
         let Some(numbers) = self.rules.language.numbers.as_ref().filter(|_| reads_numbers) else { return false };
         self.scratch.clear();
-        self.cache.read::<true>(word, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+        self.cache.read::<true>(word, &self.rules, &mut self.vocabulary, &mut self.scratch);
         self.scratch.ids.iter().any(|&id| numbers.may_belong(self.vocabulary.text(id)))
     }
 
@@ -154,12 +154,9 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        let edits =
-            settings.drop_tags || settings.drop_fillers || settings.spoken_punctuation || !self.replacements.is_empty();
-        let edits = edits || self.rules.language.joins.is_some();
-        if by_word && !edits && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
+        if by_word && !self.rules.edits_text() && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
             out.clear();
-            self.cache.read::<false>(text, 0, &self.rules, &mut self.vocabulary, out);
+            self.cache.read::<false>(text, &self.rules, &mut self.vocabulary, out);
             if !out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL) {
                 return out.places.clear();
             }
@@ -175,7 +172,7 @@ impl Tokenizer {
         if matches!(normalizer, Normalizer::Whisper | Normalizer::WhisperBasic) {
             self.whisper_words(text, out);
         } else {
-            self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, out);
+            self.cache.read::<true>(text, &self.rules, &mut self.vocabulary, out);
         }
         if out.marks.contains(Marks::CONTEXTUAL) && matches!(normalizer, Normalizer::Basic | Normalizer::Standard) {
             context::settle(text, &self.rules, &mut self.vocabulary, out, &mut self.scratch);
@@ -223,7 +220,7 @@ impl Tokenizer {
         out.marks = Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD;
         if self.placed {
             self.scratch.clear();
-            self.cache.read::<true>(text, 0, &self.rules, &mut self.vocabulary, &mut self.scratch);
+            self.cache.read::<true>(text, &self.rules, &mut self.vocabulary, &mut self.scratch);
             out.marks |= self.scratch.marks;
             let mut ops = Vec::new();
             self.aligner.align(&self.scratch.ids, &out.ids, &mut ops);

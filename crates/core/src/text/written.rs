@@ -6,6 +6,9 @@ use serde::Deserialize;
 use super::Language;
 use super::basic::is_currency;
 
+/// Every entry of `ligatures` has one of these.
+pub(super) const LIGATURES: [[u8; 2]; 2] = [*b"ae", *b"oe"];
+
 /// The `[written]` table of a language file.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -105,7 +108,7 @@ impl Written {
 
     /// The plain spelling of a word such as "haemolytic", which no list holds all of.
     pub(super) fn without_ligatures(&self, word: &str) -> Option<String> {
-        if !word.as_bytes().windows(2).any(|pair| matches!(pair, b"ae" | b"oe")) {
+        if !word.as_bytes().array_windows().any(|pair| LIGATURES.contains(pair)) {
             return None;
         }
         let mut parts = self.ligatures.iter().filter(|part| word.contains(&part.0)).peekable();

@@ -44,6 +44,7 @@ pub(crate) struct IdSet {
     /// Where each key ends, and its line.
     entries: Vec<(usize, usize)>,
     /// Each key's number beside half its hash, so that growing the table does not read the keys again.
+    /// It stays empty while the keys come in rising order, as those of most files do, since none can then repeat.
     table: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
@@ -60,21 +61,39 @@ fn key_at<'a>(arena: &'a str, entries: &[(usize, usize)], number: u32) -> &'a st
 impl IdSet {
     /// Adds the key, or returns the line on which it came before.
     pub fn insert(&mut self, key: &str, line: usize) -> Result<(), usize> {
-        let hash = self.hasher.hash_one(key) as u32;
-        let same = |&(number, other): &(u32, u32)| other == hash && key_at(&self.arena, &self.entries, number) == key;
-        match self.table.entry(widen(hash), same, |&(_, hash)| widen(hash)) {
-            Entry::Occupied(entry) => return Err(self.entries[entry.get().0 as usize].1),
-            Entry::Vacant(entry) => entry.insert((self.entries.len() as u32, hash)),
-        };
+        let count = self.entries.len() as u32;
+        if self.table.is_empty() && count > 0 && key_at(&self.arena, &self.entries, count - 1) >= key {
+            self.fill_table();
+        }
+        if !self.table.is_empty() {
+            let hash = self.hasher.hash_one(key) as u32;
+            let same =
+                |&(number, other): &(u32, u32)| other == hash && key_at(&self.arena, &self.entries, number) == key;
+            match self.table.entry(widen(hash), same, |&(_, hash)| widen(hash)) {
+                Entry::Occupied(entry) => return Err(self.entries[entry.get().0 as usize].1),
+                Entry::Vacant(entry) => entry.insert((count, hash)),
+            };
+        }
         self.arena.push_str(key);
         self.entries.push((self.arena.len(), line));
         Ok(())
     }
 
+    fn fill_table(&mut self) {
+        for number in 0..self.entries.len() as u32 {
+            let hash = self.hasher.hash_one(key_at(&self.arena, &self.entries, number)) as u32;
+            self.table.insert_unique(widen(hash), (number, hash), |&(_, hash)| widen(hash));
+        }
+    }
+
     pub fn number(&self, key: &str) -> Option<usize> {
+        let key_of = |number: u32| key_at(&self.arena, &self.entries, number);
+        if self.table.is_empty() {
+            let number_of = |entry| self.entries.element_offset(entry).unwrap_or_default() as u32;
+            return self.entries.binary_search_by(|entry| key_of(number_of(entry)).cmp(key)).ok();
+        }
         let hash = self.hasher.hash_one(key) as u32;
-        let found = self.table.find(widen(hash), |&(number, _)| key_at(&self.arena, &self.entries, number) == key);
-        found.map(|&(number, _)| number as usize)
+        self.table.find(widen(hash), |&(number, _)| key_of(number) == key).map(|&(number, _)| number as usize)
     }
 }
 

@@ -72,6 +72,12 @@ impl Cardinals {
         }
     }
 
+    /// Spell-out rules list none.
+    pub(super) fn listed_words(&self) -> impl Iterator<Item = &String> {
+        let table = if let Self::Table(table) = self { Some(table) } else { None };
+        table.into_iter().flat_map(HashMap::keys)
+    }
+
     pub(super) fn has_part(&self, word: &str) -> bool {
         match self {
             Self::Table(table) => table.contains_key(word),

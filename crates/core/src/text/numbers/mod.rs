@@ -121,6 +121,13 @@ impl Numbers {
             || self.is_number_word(word)
     }
 
+    /// The listed words that [`Self::may_start`] a number. An article is left out, as it needs another of them.
+    pub(super) fn first_words(&self) -> impl Iterator<Item = &str> {
+        let openers = self.openers.iter().filter(|word| !self.file.one_before_scale.contains(word));
+        let cardinals = self.cardinals.listed_words().filter(|word| self.cardinals.knows(word));
+        openers.chain(self.file.scales.keys()).chain(cardinals).map(String::as_str)
+    }
+
     pub(super) fn may_belong(&self, word: &str) -> bool {
         let mut links = self.file.point.iter().chain(&self.file.joiners).chain(&self.file.clock.half_days);
         self.may_start(word)

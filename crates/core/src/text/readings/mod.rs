@@ -19,6 +19,7 @@ mod table;
 mod words;
 
 use cursor::Cursor;
+use misheard_words::{Word, Words};
 pub(crate) use cursor::Side;
 use file::ReadingsFile;
 pub(super) use file::ReadingsSource;
@@ -100,6 +101,14 @@ impl<'a> Reader<'a> {
         self.language.kinds.get(at.word()).copied()
     }
 
+    /// As [`Self::traits`], with no look at a table for most words.
+    #[inline]
+    pub(crate) fn traits_in(&self, words: &Words, word: &Word) -> Traits {
+        let may_have_traits =
+            !word.is_plain || self.readings.with_traits().may_list(word) || self.has_variant(words.bytes(word));
+        if may_have_traits { self.traits(words.text(word)) } else { Traits::empty() }
+    }
+
     pub(crate) fn traits(&self, word: &str) -> Traits {
         let mut traits = self.readings.traits.get(word).copied().unwrap_or_default();
         if cursor::is_figure(word) {
@@ -113,7 +122,7 @@ impl<'a> Reader<'a> {
             // "A" and "I" are words, unless another letter stands beside them.
             traits.set(Traits::ALONE, !self.language.kinds.contains_key(word));
         }
-        if word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'\'') || self.has_variant(word) {
+        if word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'\'') || self.has_variant(word.as_bytes()) {
             traits |= Traits::ALONE;
         }
         traits

@@ -1,6 +1,9 @@
 //! A language's readings, indexed by the canonical words that they start at.
 
+use std::sync::OnceLock;
+
 use foldhash::HashMap;
+use misheard_words::Filter;
 
 use super::Traits;
 use super::file::Clock;
@@ -34,6 +37,9 @@ pub(in crate::text) struct Readings {
     index: HashMap<String, Vec<usize>>,
     /// By closed compound: where it may be parted.
     compounds: HashMap<String, usize>,
+    with_traits: OnceLock<Filter>,
+    /// By the low bits of a variant's first letter: a bit for its second.
+    variant_starts: [u32; 32],
 }
 
 fn first_word(phrase: &str) -> &str {
@@ -99,8 +105,24 @@ impl Readings {
                 readings.compounds.insert(closed, first.len());
             }
         }
-
+        for (part, _) in &file.variants {
+            let [first, second] = [0, 1].map(|at| part.as_bytes()[at] % 32);
+            readings.variant_starts[usize::from(first)] |= 1 << second;
+        }
         readings
+    }
+
+    pub(super) fn may_start_variant(&self, [first, second]: [u8; 2]) -> bool {
+        self.variant_starts[usize::from(first % 32)] >> (second % 32) & 1 == 1
+    }
+
+    /// The listed words that have traits, and the single letters.
+    #[inline]
+    pub(super) fn with_traits(&self) -> &Filter {
+        self.with_traits.get_or_init(|| {
+            let letters = Vec::from_iter(('a'..='z').map(String::from));
+            Filter::new(self.traits.keys().chain(&letters).map(String::as_str), &[])
+        })
     }
 
     fn mark<'a>(&mut self, phrases: impl IntoIterator<Item = &'a String>, traits: Traits) {

@@ -101,8 +101,10 @@ impl Reader<'_> {
         self.readings.is_compound(word, first.len()) || (has_prefix && !is_another_word())
     }
 
-    pub(super) fn has_variant(&self, word: &str) -> bool {
-        word.len() >= MIN_VARIANT_BYTES && self.file.variants.iter().any(|(part, _)| word.contains(part.as_str()))
+    pub(super) fn has_variant(&self, word: &[u8]) -> bool {
+        let is_at = |at: usize| self.file.variants.iter().any(|(part, _)| word[at..].starts_with(part.as_bytes()));
+        let may_be_at = |at: usize| self.readings.may_start_variant([word[at], word[at + 1]]);
+        word.len() >= MIN_VARIANT_BYTES && (0..word.len() - 1).any(|at| may_be_at(at) && is_at(at))
     }
 
     /// "Heparinised" and "heparinized", which no list of spellings has.

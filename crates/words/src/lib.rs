@@ -1,0 +1,161 @@
+//! The words of one row, found 64 bytes at a time and numbered within the row.
+//!
+//! Internal to misheard. The supported library is the `misheard` crate.
+//!
+//! A table of every word in a set does not fit the processor's cache. Aligning needs to know only which words of a row
+//! are equal, so they are compared with each other, by a key that is read straight from their bytes.
+
+#![doc(hidden)]
+
+mod blocks;
+mod filter;
+mod word;
+
+use std::ops::Range;
+
+use blocks::{BLOCK, Block};
+pub use blocks::Instructions;
+pub use filter::Filter;
+pub use word::{KEY_BYTES, Key, Word};
+
+/// The most words that [`Words::number`] takes. The work grows with the square of this if all their hashes collide.
+pub const MAX_WORDS: usize = 1024;
+/// With so many, about one row of 40 words in 30 has a collision.
+const SLOTS: usize = 8192;
+/// Blanks after the text, so that no block or key runs off its end.
+const PADDING: [u8; BLOCK + KEY_BYTES] = [b' '; BLOCK + KEY_BYTES];
+
+/// A list of words with their text. It keeps its buffers, so use one per thread.
+///
+/// A word is what stands between blanks, which are the space and the control characters below it.
+pub struct Words {
+    instructions: Instructions,
+    /// A blank, the texts with a blank after each, and then [`PADDING`].
+    bytes: Vec<u8>,
+    words: Vec<Word>,
+    blocks: Vec<Block>,
+    /// By hash: the last word that had it. Stale entries are never read.
+    slots: Box<[u16; SLOTS]>,
+}
+
+impl Default for Words {
+    fn default() -> Self {
+        Self::using(Instructions::best())
+    }
+}
+
+impl std::ops::Deref for Words {
+    type Target = [Word];
+
+    #[inline]
+    fn deref(&self) -> &[Word] {
+        &self.words
+    }
+}
+
+impl Words {
+    pub fn using(instructions: Instructions) -> Self {
+        let bytes = [&b" "[..], &PADDING].concat();
+        Self { instructions, bytes, words: Vec::new(), blocks: Vec::new(), slots: Box::new([0; SLOTS]) }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.words.clear();
+        // The padding is only counted until the next text is stored, which writes it anew.
+        self.bytes.truncate(1 + PADDING.len());
+    }
+
+    /// Appends the words of `text` as they are. Returns what to take from their spans to get those in `text`.
+    pub fn split(&mut self, text: &str) -> usize {
+        let span = self.store(text);
+        self.instructions.split(&self.bytes, span.clone(), &mut self.words);
+        span.start
+    }
+
+    /// As [`Self::split`], but ASCII letters become small, and a mark such as a comma is left out where it ends a word
+    /// after a letter. Also tells whether every word [is plain](Word::is_plain).
+    pub fn split_folded(&mut self, text: &str, filter: &Filter) -> (usize, bool) {
+        let span = self.store(text);
+        let Self { instructions, bytes, words, blocks, .. } = self;
+        (span.start, instructions.split_folded(bytes, span, filter, blocks, words))
+    }
+
+    /// Appends one word, which has no blank. It does not count as plain.
+    pub fn push(&mut self, word: &str) {
+        let span = self.store(word);
+        self.words.push(Word::at(&self.bytes, span.start, span.end));
+    }
+
+    /// Appends the word at `index` once more.
+    #[inline]
+    pub fn repeat(&mut self, index: usize) {
+        self.words.push(self.words[index]);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, words: Range<usize>) {
+        self.words.drain(words);
+    }
+
+    /// The UTF-8 of one of these words.
+    #[inline]
+    pub fn bytes(&self, word: &Word) -> &[u8] {
+        &self.bytes[word.span()]
+    }
+
+    pub fn text(&self, word: &Word) -> &str {
+        str::from_utf8(self.bytes(word)).expect("words are cut at ASCII characters")
+    }
+
+    /// Replaces `ids` with a small number for each word. Two words have the same number only if they are equal.
+    pub fn number(&mut self, ids: &mut Vec<u32>) {
+        assert!(self.words.len() <= MAX_WORDS);
+        for (index, word) in self.words.iter().enumerate() {
+            self.slots[word.hash as usize % SLOTS] = index as u16;
+        }
+        ids.clear();
+        ids.extend(self.words.iter().map(|word| {
+            let owner = self.slots[word.hash as usize % SLOTS];
+            if self.are_equal(word, &self.words[usize::from(owner)]) { owner.into() } else { self.first_like(word) }
+        }));
+    }
+
+    /// Appends the code points of `words`, with `between` between two of them.
+    pub fn push_letters(&self, words: Range<usize>, between: Option<char>, letters: &mut Vec<u32>) {
+        for (index, word) in self.words[words].iter().enumerate() {
+            if let Some(between) = between.filter(|_| index > 0) {
+                letters.push(between.into());
+            }
+            if let Some(bytes) = word.short_ascii() {
+                // Copying a fixed length and cutting it back saves a guess at each word's length.
+                let end = letters.len() + word.span().len();
+                letters.extend_from_slice(&bytes.map(u32::from));
+                letters.truncate(end);
+            } else {
+                letters.extend(self.text(word).chars().map(u32::from));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn are_equal(&self, one: &Word, other: &Word) -> bool {
+        one.has_key(other.key) && (one.is_short() || self.bytes(one) == self.bytes(other))
+    }
+
+    /// For a word whose slot another has taken. All that equal it have lost the slot too, and so get this same number.
+    #[cold]
+    fn first_like(&self, word: &Word) -> u32 {
+        self.words.iter().take_while(|other| !self.are_equal(word, other)).count() as u32
+    }
+
+    #[inline]
+    fn store(&mut self, text: &str) -> Range<usize> {
+        let start = self.bytes.len() - PADDING.len();
+        self.bytes.truncate(start);
+        self.bytes.extend_from_slice(text.as_bytes());
+        self.bytes.push(b' ');
+        self.bytes.extend_from_slice(&PADDING);
+        start..start + text.len()
+    }
+}
