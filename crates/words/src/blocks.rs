@@ -70,7 +70,8 @@ fn gather(flags: &Flags) -> u64 {
     /// Of each byte this keeps another bit, and multiplying by `ONES` adds them up in the top byte.
     const DIAGONAL: u64 = 0x8040_2010_0804_0201;
     const ONES: u64 = u64::MAX / 255;
-    let eights = flags.as_chunks().0.iter().map(|&eight| (u64::from_le_bytes(eight) & DIAGONAL).wrapping_mul(ONES) >> 56);
+    let eights =
+        flags.as_chunks().0.iter().map(|&eight| (u64::from_le_bytes(eight) & DIAGONAL).wrapping_mul(ONES) >> 56);
     eights.enumerate().fold(0, |bits, (at, eight)| bits | eight << (8 * at))
 }
 
@@ -142,19 +143,26 @@ fn split(gather: impl Fn(&Flags) -> u64, bytes: &[u8], text: Range<usize>, words
 /// Makes the letters of the block at `start` small, and tells what its bytes are.
 #[inline(always)]
 fn fold(gather: &impl Fn(&Flags) -> u64, bytes: &mut [u8], start: usize, pairs: &[[u8; 2]]) -> Block {
-    let [before, own, after] = [start - 1, start, start + 1].map(|start| *block_at(bytes, start));
-    let is_letter = |byte: u8| (byte | 0x20).wrapping_sub(b'a') < 26;
-    let is_mark = |byte: u8| ENDING_MARKS.iter().fold(false, |is_mark, &mark| is_mark | (byte == mark));
-    let dropped = gather(&flags(|at| is_mark(own[at]) & is_letter(before[at]) & (after[at] <= b' ')));
-    let inside = gather(&flags(|at| own[at] > b' ')) & !dropped;
-    let mut unusual = !gather(&flags(|at| is_letter(own[at])));
-    for &[first, second] in pairs {
-        unusual |= gather(&flags(|at| (own[at] | 0x20 == first) & (after[at] | 0x20 == second)));
+    let before = bytes[start - 1];
+    let after = bytes[start + BLOCK].to_ascii_lowercase();
+    let block: &mut [u8; BLOCK] = bytes[start..].first_chunk_mut().expect("the text is padded");
+    block.make_ascii_lowercase();
+    // The same bits for the byte after each.
+    let next = |bits: u64, last: bool| bits >> 1 | u64::from(last) << (BLOCK - 1);
+
+    let letters = gather(&flags(|at| block[at].is_ascii_lowercase()));
+    let mut inside = gather(&flags(|at| block[at] > b' '));
+    if inside != letters {
+        let marks = ENDING_MARKS.iter().fold(0, |marks, &mark| marks | gather(&flags(|at| block[at] == mark)));
+        let follows_letter = letters << 1 | u64::from(before.is_ascii_lowercase());
+        inside &= !(marks & follows_letter & !next(inside, after > b' '));
     }
-    for (small, byte) in bytes[start..start + BLOCK].iter_mut().zip(own) {
-        *small = byte.to_ascii_lowercase();
+    let mut unusual = inside & !letters;
+    for &pair in pairs {
+        let [firsts, seconds] = [gather(&flags(|at| block[at] == pair[0])), gather(&flags(|at| block[at] == pair[1]))];
+        unusual |= firsts & next(seconds, after == pair[1]);
     }
-    Block { inside, unusual: unusual & inside }
+    Block { inside, unusual }
 }
 
 #[inline(always)]

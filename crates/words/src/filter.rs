@@ -1,6 +1,6 @@
 //! A Bloom filter of words, small enough to stay in the processor's nearest cache.
 
-use crate::{KEY_BYTES, Word};
+use crate::Word;
 
 /// Holding 7,000 words, it then takes about one other in 150 for one of them.
 const LINES: usize = 2048;
@@ -15,10 +15,7 @@ impl Filter {
     pub fn new<'a>(words: impl IntoIterator<Item = &'a str>, pairs: &[[u8; 2]]) -> Self {
         let mut lines = Box::new([0; LINES]);
         for word in words {
-            let length = word.len().min(KEY_BYTES);
-            let mut bytes = [0; KEY_BYTES];
-            bytes[..length].copy_from_slice(&word.as_bytes()[..length]);
-            let (line, bits) = locate(&Word::at(&bytes, 0, length));
+            let (line, bits) = locate(&Word::of(word));
             lines[line] |= bits;
         }
         Self { lines, pairs: pairs.to_vec() }

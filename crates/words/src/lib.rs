@@ -13,17 +13,18 @@ mod word;
 
 use std::ops::Range;
 
-use blocks::{BLOCK, Block};
 pub use blocks::Instructions;
+use blocks::{BLOCK, Block};
 pub use filter::Filter;
-pub use word::{KEY_BYTES, Key, Word};
+use word::KEY_BYTES;
+pub use word::{Key, Word};
 
 /// The most words that [`Words::number`] takes. The work grows with the square of this if all their hashes collide.
 pub const MAX_WORDS: usize = 1024;
 /// With so many, about one row of 40 words in 30 has a collision.
 const SLOTS: usize = 8192;
-/// Blanks after the text, so that no block or key runs off its end.
-const PADDING: [u8; BLOCK + KEY_BYTES] = [b' '; BLOCK + KEY_BYTES];
+/// The blanks after the text, so that no block or key runs off its end.
+const PADDING: usize = BLOCK + KEY_BYTES;
 
 /// A list of words with their text. It keeps its buffers, so use one per thread.
 ///
@@ -55,7 +56,7 @@ impl std::ops::Deref for Words {
 
 impl Words {
     pub fn using(instructions: Instructions) -> Self {
-        let bytes = [&b" "[..], &PADDING].concat();
+        let bytes = vec![b' '; 1 + PADDING];
         Self { instructions, bytes, words: Vec::new(), blocks: Vec::new(), slots: Box::new([0; SLOTS]) }
     }
 
@@ -63,7 +64,7 @@ impl Words {
     pub fn clear(&mut self) {
         self.words.clear();
         // The padding is only counted until the next text is stored, which writes it anew.
-        self.bytes.truncate(1 + PADDING.len());
+        self.bytes.truncate(1 + PADDING);
     }
 
     /// Appends the words of `text` as they are. Returns what to take from their spans to get those in `text`.
@@ -81,21 +82,16 @@ impl Words {
         (span.start, instructions.split_folded(bytes, span, filter, blocks, words))
     }
 
-    /// Appends one word, which has no blank. It does not count as plain.
-    pub fn push(&mut self, word: &str) {
-        let span = self.store(word);
-        self.words.push(Word::at(&self.bytes, span.start, span.end));
-    }
-
-    /// Appends the word at `index` once more.
-    #[inline]
-    pub fn repeat(&mut self, index: usize) {
-        self.words.push(self.words[index]);
-    }
-
-    #[inline]
-    pub fn remove(&mut self, words: Range<usize>) {
-        self.words.drain(words);
+    /// Puts `parts` in the place of the word at `index`. They have no blank, and do not count as plain.
+    pub fn replace<'a>(&mut self, index: usize, parts: impl ExactSizeIterator<Item = &'a str>) {
+        if parts.len() == 0 {
+            self.words.remove(index);
+        }
+        for (at, part) in parts.enumerate() {
+            let span = self.store(part);
+            let word = Word::at(&self.bytes, span.start, span.end);
+            if at == 0 { self.words[index] = word } else { self.words.insert(index + at, word) }
+        }
     }
 
     /// The UTF-8 of one of these words.
@@ -151,11 +147,10 @@ impl Words {
 
     #[inline]
     fn store(&mut self, text: &str) -> Range<usize> {
-        let start = self.bytes.len() - PADDING.len();
+        let start = self.bytes.len() - PADDING;
         self.bytes.truncate(start);
         self.bytes.extend_from_slice(text.as_bytes());
-        self.bytes.push(b' ');
-        self.bytes.extend_from_slice(&PADDING);
+        self.bytes.extend_from_slice(&[b' '; 1 + PADDING]);
         start..start + text.len()
     }
 }

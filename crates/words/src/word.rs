@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub const KEY_BYTES: usize = size_of::<Key>();
+pub(crate) const KEY_BYTES: usize = size_of::<Key>();
 
 /// A word's first 16 bytes, padded with zeros. No word holds a zero, so a shorter one has a key of its own.
 pub type Key = [u64; 2];
@@ -31,6 +31,14 @@ pub struct Word {
 }
 
 impl Word {
+    /// One word, which has no blank.
+    #[inline]
+    pub fn of(word: &str) -> Self {
+        let mut bytes = [0; KEY_BYTES];
+        bytes.iter_mut().zip(word.bytes()).for_each(|(kept, byte)| *kept = byte);
+        Self::at(&bytes, 0, word.len())
+    }
+
     /// `bytes` must go on for a key's length after `start`.
     #[inline(always)]
     pub(crate) fn at(bytes: &[u8], start: usize, end: usize) -> Self {

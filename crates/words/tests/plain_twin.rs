@@ -93,7 +93,7 @@ fn words_whose_whole_hashes_collide_stay_apart() {
     let mut colliding = Vec::new();
     for word in (0u64..).map(|number| format!("{:x}", number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 8)) {
         words.clear();
-        words.push(&word);
+        words.split(&word);
         colliding.extend(by_hash.insert(words[0].hash, word.clone()).map(|other| format!("{word} {other} {word}")));
         if colliding.len() == 2 {
             break;

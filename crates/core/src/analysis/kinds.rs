@@ -26,7 +26,10 @@ pub(super) struct Classifier<'a> {
 impl Classifier<'_> {
     pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<ErrorKind>, weights: &mut Vec<(u64, bool)>) {
         for (at, place) in self.aligned.reference.places.iter().enumerate() {
-            tally.add_units(self.own.in_reference(at).unwrap_or(place.kind.into()), 1);
+            match self.own.in_reference(at) {
+                Some(listed) => tally.add_units(listed, 1),
+                None => tally.add_units(place.kind.into(), 1),
+            }
         }
         if self.relations.as_ref().is_some_and(|relations| relations.knows_opposites()) {
             tally.add_units(Kind::Reversal.into(), tally.counts.ref_len());

@@ -80,7 +80,8 @@ impl Words {
 
     /// Each entry written as `one/other`, both ways round.
     pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().filter_map(|pair| pair.split_once('/')).flat_map(|(one, other)| [(one, other), (other, one)])
+        let pairs = self.0.iter().filter_map(|pair| pair.split_at_checked(pair.bytes().position(|byte| byte == b'/')?));
+        pairs.flat_map(|(one, other)| [(one, &other[1..]), (&other[1..], one)])
     }
 }
 

@@ -47,9 +47,13 @@ impl Opposites {
     }
 
     pub(super) fn has_affix(word: &str, rules: &WordRules) -> bool {
-        negated(word, rules).next().is_some()
-            || rules.opposed_prefixes.pairs().any(|pair| word.starts_with(pair.0))
-            || rules.opposed_suffixes.pairs().any(|pair| word.ends_with(pair.0))
+        // The nearest letter rules out most affixes, at less cost than a comparison of strings.
+        let starts = |prefix: &str| prefix.bytes().next() == word.bytes().next() && word.starts_with(prefix);
+        let ends = |suffix: &str| suffix.bytes().last() == word.bytes().last() && word.ends_with(suffix);
+        let may_be_negated = rules.negating.0.iter().chain(&rules.negating_adjectives.0).any(|prefix| starts(prefix));
+        (may_be_negated && negated(word, rules).next().is_some())
+            || rules.opposed_prefixes.pairs().any(|pair| starts(pair.0))
+            || rules.opposed_suffixes.pairs().any(|pair| ends(pair.0))
     }
 
     pub(super) fn are(&self, one: &str, other: &str, rules: &WordRules) -> bool {

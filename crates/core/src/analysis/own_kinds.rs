@@ -48,6 +48,7 @@ impl OwnKinds {
         }
     }
 
+    #[inline]
     pub(super) fn in_reference(&self, at: usize) -> Option<ErrorKind> {
         *self.marked[0].get(at)?
     }

@@ -87,7 +87,9 @@ impl Relations {
     }
 
     fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
-        self.traits.resize(vocabulary.len(), None);
+        if self.traits.len() <= id as usize {
+            self.traits.resize(vocabulary.len(), None);
+        }
         *self.traits[id as usize].get_or_insert_with(|| {
             let word = plain(vocabulary.text(id));
             Traits {
@@ -119,7 +121,9 @@ fn is_misspelling(one: &str, other: &str) -> bool {
 }
 
 fn sounds(word: &str) -> Vec<char> {
-    let respelt = SAME_SOUNDS.iter().fold(word.to_owned(), |word, (from, to)| word.replace(from, to));
+    let respell =
+        |word: String, (from, to): &(&str, &str)| if word.contains(from) { word.replace(from, to) } else { word };
+    let respelt = SAME_SOUNDS.iter().fold(word.to_owned(), respell);
     let mut letters: Vec<char> = respelt.strip_suffix('e').unwrap_or(&respelt).chars().collect();
     letters.dedup();
     letters

@@ -77,6 +77,7 @@ impl Severity {
 pub(super) struct Letters {
     said: Vec<char>,
     written: Vec<char>,
+    places: LetterPlaces,
 }
 
 impl Letters {
@@ -87,7 +88,8 @@ impl Letters {
                 self.push(aligned, step, vocabulary);
                 if number % STEPS_AT_ONCE == 0 || number == run.steps.len() {
                     let errors = (number - 1) % STEPS_AT_ONCE + 1;
-                    changed += lost_and_added(&self.said, &self.written).min(errors * MAX_LETTERS_PER_ERROR);
+                    changed +=
+                        lost_and_added(&self.said, &self.written, &mut self.places).min(errors * MAX_LETTERS_PER_ERROR);
                     self.said.clear();
                     self.written.clear();
                 }
@@ -100,38 +102,74 @@ impl Letters {
         let said = (&mut self.said, &aligned.reference, step.reference());
         for (letters, tokens, at) in [said, (&mut self.written, &aligned.hypothesis, step.hypothesis())] {
             if let Some(at) = at.filter(|&at| tokens.places[at].kind != Kind::Filler) {
-                letters.extend(vocabulary.text(tokens.ids[at]).chars().filter(|&letter| letter != ' '));
+                match vocabulary.text(tokens.ids[at]) {
+                    " " => {}
+                    unit if unit.is_ascii() => letters.extend(unit.bytes().map(char::from)),
+                    unit => letters.extend(unit.chars().filter(|&letter| letter != ' ')),
+                }
             }
         }
     }
 }
 
-/// The letters outside the longest subsequence that both have.
-fn lost_and_added(one: &[char], other: &[char]) -> usize {
+/// The letters outside the longest subsequence that both have, by the bit-parallel method of Allison and Dix.
+fn lost_and_added(one: &[char], other: &[char], places: &mut LetterPlaces) -> usize {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let [one, other] = [one, other].map(|letters| &letters[start..letters.len() - end]);
-    let mut longest = [0u8; MAX_LETTERS_COMPARED];
-    let mut shared = 0;
-    for letter in one.iter().take(MAX_LETTERS_COMPARED) {
-        let mut diagonal = 0;
-        shared = 0;
-        for (above, other) in longest.iter_mut().zip(other) {
-            shared = shared.max(*above).max(diagonal + u8::from(letter == other));
-            diagonal = std::mem::replace(above, shared);
-        }
+    if one.is_empty() || other.is_empty() {
+        return one.len() + other.len();
     }
-    one.len() + other.len() - 2 * usize::from(shared)
+    let compared = &other[..other.len().min(MAX_LETTERS_COMPARED)];
+    for (at, &letter) in compared.iter().enumerate().filter(|entry| entry.1.is_ascii()) {
+        places.0[letter as usize] |= 1 << at;
+    }
+    let places_of = |letter: char| match places.0.get(letter as usize) {
+        Some(&bits) => bits,
+        None => compared.iter().rev().fold(0, |bits, &other| bits << 1 | u128::from(other == letter)),
+    };
+    let unmatched = one.iter().take(MAX_LETTERS_COMPARED).fold(u128::MAX, |unmatched, &letter| {
+        let matched = unmatched & places_of(letter);
+        unmatched.wrapping_add(matched) | (unmatched - matched)
+    });
+    compared.iter().filter(|letter| letter.is_ascii()).for_each(|&letter| places.0[letter as usize] = 0);
+    one.len() + other.len() - 2 * unmatched.count_zeros() as usize
+}
+
+/// By ASCII letter, a bit for each place that has it. It is all zeros between uses.
+struct LetterPlaces([u128; 128]);
+
+impl Default for LetterPlaces {
+    fn default() -> Self {
+        Self([0; 128])
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn the_shared_letters_are_those_of_a_full_matrix(one in "[abé水]{0,80}", other in "[abcé]{0,80}") {
+            let [one, other] = [one, other].map(|text| Vec::from_iter(text.chars()));
+            let mut longest = vec![vec![0; other.len() + 1]; one.len() + 1];
+            for (i, j) in (0..one.len()).flat_map(|i| (0..other.len()).map(move |j| (i, j))) {
+                let diagonal = longest[i][j] + usize::from(one[i] == other[j]);
+                longest[i + 1][j + 1] = diagonal.max(longest[i][j + 1]).max(longest[i + 1][j]);
+            }
+            let expected = one.len() + other.len() - 2 * longest[one.len()][other.len()];
+            proptest::prop_assert_eq!(lost_and_added(&one, &other, &mut LetterPlaces::default()), expected);
+        }
+    }
+
     #[test]
     fn letters_outside_the_shared_ones_count() {
-        let count =
-            |one: &str, other: &str| lost_and_added(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()));
+        let count = |one: &str, other: &str| {
+            lost_and_added(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()), &mut LetterPlaces::default())
+        };
         let cases = [
             ("", "", 0),
             ("the", "", 3),

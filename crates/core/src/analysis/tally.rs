@@ -61,12 +61,17 @@ impl Tally {
         Self { rows: 1, rows_with_errors: u64::from(counts.errors() > 0), counts, ..Self::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_units(&mut self, kind: ErrorKind, units: u64) {
         match kind.built_in() {
             Some(kind) => self.kind_units[kind as usize] += units,
-            None => self.own_kinds.entry(kind).or_default()[1] += units,
+            None => self.add_own_units(kind, units),
         }
+    }
+
+    #[cold]
+    fn add_own_units(&mut self, kind: ErrorKind, units: u64) {
+        self.own_kinds.entry(kind).or_default()[1] += units;
     }
 
     pub(super) fn add_error(&mut self, kind: ErrorKind, weight: u64, is_critical: bool) {

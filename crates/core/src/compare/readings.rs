@@ -115,7 +115,9 @@ impl Comparer<'_> {
         let mut traits = TraitsOf { known: &mut self.traits, reader, vocabulary: self.tokenizer.vocabulary() };
         let Aligned { reference, hypothesis, .. } = &self.aligned;
         reference.ids != hypothesis.ids
-            && [reference, hypothesis].into_iter().any(|side| may_differ_by_reading(0..side.len(), |at| traits.at(side, at)))
+            && [reference, hypothesis]
+                .into_iter()
+                .any(|side| may_differ_by_reading(0..side.len(), |at| traits.at(side, at)))
     }
 
     pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {

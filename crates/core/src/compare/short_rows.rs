@@ -146,7 +146,8 @@ mod tests {
             let mut listed = listed_words(language);
             listed.retain(|word| word.len() < 7);
             for (normalizer, (unit, count_spaces)) in levels.into_iter().flat_map(|level| units.map(|it| (level, it))) {
-                let mut comparer = comparer(language, TextSettings { normalizer, unit, count_spaces, ..Default::default() });
+                let mut comparer =
+                    comparer(language, TextSettings { normalizer, unit, count_spaces, ..Default::default() });
                 let mut short = 0;
                 for _ in 0..200 {
                     let word = |random: &mut Xoshiro256PlusPlus| {

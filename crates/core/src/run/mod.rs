@@ -100,7 +100,10 @@ impl Run<'_> {
             );
             return Err(Error::Usage(cause).into());
         }
-        let totals = Totals::new(Asked::of(self.settings), systems);
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.unwrap_or_else(cores).min(MAX_THREADS);
+        let mut totals = Totals::new(Asked::of(self.settings), systems);
+        totals.may_spawn = threads > 1;
         let reading = Mutex::new(Reading { rows, batches: 0, ended: false });
         let folding = Mutex::new(Folding { totals, sink, batches: 0, failure: None, abandoned: false });
         let turn_ended = Condvar::new();
@@ -141,11 +144,9 @@ impl Run<'_> {
             }
             worker.finish();
         };
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         std::thread::scope(|scope| {
             // A thread that cannot start only leaves more for the others.
-            (1..self.threads.unwrap_or_else(cores).min(MAX_THREADS))
-                .for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
+            (1..threads).for_each(|_| drop(std::thread::Builder::new().spawn_scoped(scope, work)));
             work();
         });
 

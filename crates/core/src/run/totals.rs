@@ -20,6 +20,8 @@ use crate::summary::{Analysis, NormalizerStep, SCHEMA, Slice, System};
 use crate::weights::critical_kinds;
 use crate::{Row, Summary, UnknownPair, ratio};
 
+const ROWS_WORTH_A_THREAD: usize = 10_000;
+
 #[derive(Clone, Default)]
 struct SystemTotals {
     tally: Tally,
@@ -39,6 +41,8 @@ pub(super) struct Totals {
     breakdown: Breakdown,
     unknown_pairs: HashMap<(String, String), UnknownPair>,
     seen: Seen,
+    /// Whether the summary may be made on two threads.
+    pub may_spawn: bool,
 }
 
 impl Totals {
@@ -50,6 +54,7 @@ impl Totals {
             asked,
             unknown_pairs: HashMap::default(),
             seen: Seen::default(),
+            may_spawn: false,
         }
     }
 
@@ -150,10 +155,17 @@ impl Totals {
         let severity = asked.severity.then(|| tally.severity.total());
         let units = tally.counts.ref_len();
         let mut kinds = kinds(tally);
-        kinds.iter_mut().for_each(|(&kind, figures)| figures.interval = self.breakdown.kind_interval(index, kind));
         let ledger = self.breakdown.ledger();
+        let resample = || ledger.interval(index, ledger.rows()).map(|found| found.0);
+        let (interval, (confusions, confusions_by_kind)) = std::thread::scope(|scope| {
+            let is_worth_a_thread = self.may_spawn && ledger.rows().len() > ROWS_WORTH_A_THREAD;
+            let thread = is_worth_a_thread.then(|| std::thread::Builder::new().spawn_scoped(scope, resample).ok());
+            kinds.iter_mut().for_each(|(&kind, figures)| figures.interval = self.breakdown.kind_interval(index, kind));
+            let commonest = confusions.commonest(index);
+            (thread.flatten().and_then(|thread| thread.join().ok()).unwrap_or_else(resample), commonest)
+        });
         Analysis {
-            interval: ledger.interval(index, ledger.rows()).map(|found| found.0),
+            interval,
             kinds,
             weighted_rate: tally.weighted_rate(),
             severity,
@@ -161,8 +173,8 @@ impl Totals {
             severity_parts: tally.severity.parts(),
             critical_utterances: tally.critical_rows,
             critical_utterance_rate: ratio(tally.critical_rows, tally.rows),
-            confusions: confusions.commonest(index),
-            confusions_by_kind: confusions.commonest_by_kind(index),
+            confusions,
+            confusions_by_kind,
             findings: entrants[index].findings(&entrants).into_iter().map(|finding| places.locate(finding)).collect(),
             by_term: each_term.figures(),
             slice_gaps: slices

@@ -35,6 +35,11 @@ fn is_word_part(c: char) -> bool {
     group.contains(category(c)) || c == char::REPLACEMENT_CHARACTER
 }
 
+/// From Hebrew to Myanmar, and the letters of China, Japan and Korea. Their words need no look at Unicode's case tables.
+fn is_caseless(c: char) -> bool {
+    matches!(c, '\u{590}'..='\u{109F}' | '\u{3040}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7A3}')
+}
+
 pub(super) fn lower_case<'a>(word: &'a str, language: &Language) -> Cow<'a, str> {
     if word.is_ascii() && !word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         return word.into();
@@ -44,13 +49,18 @@ pub(super) fn lower_case<'a>(word: &'a str, language: &Language) -> Cow<'a, str>
     }
     let nfc = ComposingNormalizer::new_nfc();
     let composed = nfc.normalize(word);
+    if word.chars().all(is_caseless) {
+        return composed;
+    }
     nfc.normalize(&CaseMapper::new().lowercase_to_string(&composed, &language.id)).into_owned().into()
 }
 
 pub(super) fn case_marks(word: &str) -> Marks {
     let mut marks = Marks::empty();
-    marks.set(Marks::CAPITAL, word.chars().any(char::is_uppercase));
-    marks.set(Marks::HAS_LOWER_CASE, word.chars().any(char::is_lowercase));
+    for c in word.chars().filter(|&c| !is_caseless(c)) {
+        marks |= if c.is_uppercase() { Marks::CAPITAL } else { Marks::empty() };
+        marks |= if c.is_lowercase() { Marks::HAS_LOWER_CASE } else { Marks::empty() };
+    }
     marks
 }
 
@@ -114,7 +124,7 @@ impl Splitter<'_> {
         for (at, &(c, place)) in chars.iter().enumerate() {
             let around = |offset: isize| chars.get(at.wrapping_add_signed(offset)).map_or(' ', |entry| entry.0);
             let word = words.last().filter(|_| open).map_or("", |last| last.0.as_str());
-            let action = if c.is_ascii_alphanumeric() {
+            let action = if c.is_ascii_alphanumeric() || (is_caseless(c) && is_word_part(c)) {
                 Action::Keep(c)
             } else {
                 self.action(around, SoFar { word, quoted, has_tag })
@@ -126,7 +136,7 @@ impl Splitter<'_> {
                     so_far.end = place.end;
                 }
                 (Action::Keep(c), _) => {
-                    let mut word = String::with_capacity(raw.len().min(32));
+                    let mut word = String::with_capacity(raw.len().min(256));
                     word.push(c);
                     words.push((word, place));
                     open = true;

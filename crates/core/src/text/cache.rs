@@ -25,7 +25,7 @@ struct Entry {
 
 const SEVERAL: u8 = 0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Several {
     /// For the word before, and for the text as a whole.
     marks: Marks,
@@ -37,6 +37,8 @@ struct Known {
     short: ShortWords<Entry>,
     long: HashMap<Box<str>, u32>,
     several: Vec<Several>,
+    /// The word that was last normalised.
+    learnt: Several,
 }
 
 #[derive(Default)]
@@ -48,6 +50,12 @@ pub(super) struct WordCache {
 impl WordCache {
     pub(super) fn len(&self) -> usize {
         self.known.short.len() + self.known.long.len()
+    }
+
+    /// Appends the ids of one raw word, which has no blank.
+    pub(super) fn read_word(&mut self, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary, out: &mut Tokens) {
+        let marks = self.known.append::<false>(&Word::of(raw), || raw, 0, rules, vocabulary, out);
+        out.marks |= marks;
     }
 
     /// Appends the words of `text`. Without `PLACED`, `out.places` is left incomplete.
@@ -109,7 +117,8 @@ impl Known {
 
     #[cold]
     fn learn_short(&mut self, key: Key, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) -> Entry {
-        let several = Several::of(raw, rules, vocabulary);
+        let mut several = std::mem::take(&mut self.learnt);
+        several.read(raw, rules, vocabulary);
         let entry = match several.tokens[..] {
             [(id, place)] if !several.marks.intersects(Marks::FOLLOWING) => Entry {
                 id,
@@ -117,8 +126,9 @@ impl Known {
                 kind: place.kind,
                 bytes: (place.start << 4 | place.end) as u8,
             },
-            _ => Entry { id: self.keep(several), marks: Marks::empty(), kind: Kind::Content, bytes: SEVERAL },
+            _ => Entry { id: self.keep(several.clone()), marks: Marks::empty(), kind: Kind::Content, bytes: SEVERAL },
         };
+        self.learnt = several;
         self.short.insert(key, entry);
         entry
     }
@@ -128,10 +138,10 @@ impl Known {
         if let Some(&known) = self.long.get(raw) {
             return self.several[known as usize].append(start, out);
         }
-        let several = Several::of(raw, rules, vocabulary);
-        several.append(start, out);
+        self.learnt.read(raw, rules, vocabulary);
+        self.learnt.append(start, out);
         if raw.len() <= LONGEST_CACHED {
-            let index = self.keep(several);
+            let index = self.keep(self.learnt.clone());
             self.long.insert(raw.into(), index);
         }
     }
@@ -143,10 +153,9 @@ impl Known {
 }
 
 impl Several {
-    fn of(raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) -> Self {
-        let mut tokens = Vec::new();
-        let marks = rules.words(raw, |word, place| tokens.push((vocabulary.id(word), place)));
-        Self { marks, tokens }
+    fn read(&mut self, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) {
+        self.tokens.clear();
+        self.marks = rules.words(raw, |word, place| self.tokens.push((vocabulary.id(word), place)));
     }
 
     #[inline(never)]
@@ -182,7 +191,9 @@ mod tests {
             let mut start = 0;
             for raw in text.split(|c| c <= ' ') {
                 if !raw.is_empty() {
-                    Several::of(raw, &rules, &mut vocabulary).append(start, &mut plain);
+                    let mut several = Several::default();
+                    several.read(raw, &rules, &mut vocabulary);
+                    several.append(start, &mut plain);
                 }
                 start += raw.len() as u32 + 1;
             }

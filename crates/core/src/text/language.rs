@@ -159,7 +159,11 @@ impl Language {
 
     /// The words that [`Self::american_spelling`] changes.
     pub(super) fn british_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.american_spelling.then(|| AMERICAN_SPELLINGS.keys().copied()).into_iter().flatten().map(|word| -> &'a str { word })
+        self.american_spelling
+            .then(|| AMERICAN_SPELLINGS.keys().copied())
+            .into_iter()
+            .flatten()
+            .map(|word| -> &'a str { word })
     }
 
     pub(crate) fn american_spelling(&self, word: &str) -> Option<&'static str> {

@@ -66,27 +66,23 @@ impl Tokenizer {
         if all_plain {
             return true;
         }
-        let raw_words = first..words.len();
-        if words[first..].iter().filter(|word| !word.is_plain).count() > 1 + raw_words.len() / LOOKED_UP_ONE_IN {
-            return false;
-        }
         let unusable = Marks::NUMERIC | Marks::CONTEXTUAL | if by_word { Marks::UNSPACED } else { Marks::empty() };
-        for index in raw_words.clone() {
-            if words[index].is_plain {
-                words.repeat(index);
-                continue;
-            }
+        let mut lookups_left = 1 + (words.len() - first) / LOOKED_UP_ONE_IN;
+        // From the end, so that replacing a word moves none that is still to come.
+        let mut end = words.len();
+        while let Some(index) = words[first..end].iter().rposition(|word| !word.is_plain).map(|at| first + at) {
             let span = words[index].span();
             let has_mark = text.as_bytes().get(span.end - offset).is_some_and(|&byte| byte > b' ');
             let raw = &text[span.start - offset..span.end - offset + usize::from(has_mark)];
             self.scratch.clear();
-            self.cache.read::<false>(raw, rules, &mut self.vocabulary, &mut self.scratch);
-            if self.scratch.marks.intersects(unusable) {
+            self.cache.read_word(raw, rules, &mut self.vocabulary, &mut self.scratch);
+            if lookups_left == 0 || self.scratch.marks.intersects(unusable) {
                 return false;
             }
-            self.scratch.ids.iter().for_each(|&id| words.push(self.vocabulary.text(id)));
+            words.replace(index, self.scratch.ids.iter().map(|&id| self.vocabulary.text(id)));
+            lookups_left -= 1;
+            end = index;
         }
-        words.remove(raw_words);
         true
     }
 }

@@ -61,7 +61,7 @@ impl<T: Copy> ShortWords<T> {
         self.words.push((key, value));
         let mut placed = self.words.len() - 1;
         if self.words.len() * 2 > self.slots.len() {
-            self.slots = vec![EMPTY; self.slots.len() * 4];
+            self.slots = vec![EMPTY; self.slots.len() * 2];
             placed = 0;
         }
         let last_slot = self.slots.len() - 1;

@@ -154,7 +154,12 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        if by_word && !self.rules.edits_text() && !self.placed && !self.had_number && self.rules.unit != Unit::Dictionary {
+        if by_word
+            && !self.rules.edits_text()
+            && !self.placed
+            && !self.had_number
+            && self.rules.unit != Unit::Dictionary
+        {
             out.clear();
             self.cache.read::<false>(text, &self.rules, &mut self.vocabulary, out);
             if !out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL) {

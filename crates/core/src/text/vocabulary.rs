@@ -5,12 +5,18 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-#[derive(Default)]
 pub(crate) struct Vocabulary {
     text: String,
-    spans: Vec<(usize, usize)>,
+    /// Where each word starts, and where the last ends.
+    bounds: Vec<usize>,
     ids: HashTable<(u32, u32)>,
     hasher: RandomState,
+}
+
+impl Default for Vocabulary {
+    fn default() -> Self {
+        Self { text: String::new(), bounds: vec![0], ids: HashTable::new(), hasher: RandomState::default() }
+    }
 }
 
 impl Vocabulary {
@@ -21,20 +27,20 @@ impl Vocabulary {
         if let Some(&(_, id)) = self.ids.find(widen(short), |&(hash, id)| hash == short && self.text(id) == word) {
             return id;
         }
-        let id = self.spans.len() as u32;
-        self.spans.push((self.text.len(), self.text.len() + word.len()));
+        let id = self.len() as u32;
         self.text.push_str(word);
+        self.bounds.push(self.text.len());
         self.ids.insert_unique(widen(short), (short, id), |entry| widen(entry.0));
         id
     }
 
+    #[inline]
     pub(crate) fn text(&self, id: u32) -> &str {
-        let (start, end) = self.spans[id as usize];
-        &self.text[start..end]
+        &self.text[self.bounds[id as usize]..self.bounds[id as usize + 1]]
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.spans.len()
+        self.bounds.len() - 1
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -73,6 +73,9 @@ impl Written {
     /// The pieces of "r&d" or "c++".
     pub(super) fn cut_at_signs<'a>(&self, word: &'a str) -> Option<Vec<&'a str>> {
         let is_sign = |c: char| !c.is_ascii_alphanumeric() && self.signs.contains(c);
+        if self.signs.is_empty() {
+            return None;
+        }
         cut(word, |before, after, _| is_sign(before) || is_sign(after))
     }
 

@@ -37,6 +37,9 @@ impl<'a> ShownRows<'a> {
     }
 
     pub fn add(&mut self, row: &Row, scored: &[Scored]) {
+        if !self.are_wanted() {
+            return;
+        }
         let severity = scored.iter().map(Scored::badness).sum();
         let is_wanted = self.show.worst == usize::MAX || scored.iter().any(|scored| scored.counts.errors() > 0);
         let kept = || ShownRow { severity, id: row.id.clone(), scored: scored.to_vec() };

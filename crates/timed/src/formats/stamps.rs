@@ -15,6 +15,10 @@ pub(crate) struct Stamp<'a> {
 
 /// `[00:01.200 --> 00:03.400] text`, `0:01 text`, `Ada  0:01`, `Ada (00:01): text` and the like.
 pub(crate) fn stamp(line: &str) -> Option<Stamp<'_>> {
+    // Every line of a file's head is asked, and most are speech.
+    if ![':', '[', '(', '\t'].into_iter().any(|mark| line.contains(mark)) {
+        return None;
+    }
     label_track(line).or_else(|| leading(line)).or_else(|| after_name(line))
 }
 
@@ -109,8 +113,9 @@ pub(crate) fn count(line: &str) -> usize {
     };
     let is_heading =
         stamp(line).is_some_and(|stamp| stamp.text.is_empty() && !stamp.speaker.is_empty() && stamp.is_certain);
-    line.split(|c: char| !c.is_ascii_digit() && !":.,[]".contains(c))
-        .filter(|written| is_stamp(written))
-        .count()
-        .max(is_heading.into())
+    if !line.contains(':') {
+        return is_heading.into();
+    }
+    let pieces = line.split(|c: char| !matches!(c, '0'..='9' | ':' | '.' | ',' | '[' | ']'));
+    pieces.filter(|written| written.contains(':') && is_stamp(written)).count().max(is_heading.into())
 }

@@ -42,11 +42,14 @@ impl Reader<'_> {
     pub(super) fn abbreviation(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
         // "38°C" is also "thirty eight Celsius".
         let scale = written.ahead(1);
-        if written.raw().contains('°') && scale.word().len() == 1 && self.is_unit(written) && !self.is_unit(said) {
+        if scale.word().len() == 1 && written.raw().contains('°') && self.is_unit(written) && !self.is_unit(said) {
             let names = self.readings.entries(scale.word()).filter_map(|entry| said.one_of(&entry.readings));
             names.for_each(|length| found.add(2, length));
         }
         for entry in self.readings.entries(written.word()).filter(|entry| entry.position != Position::BeforeSum) {
+            // Most entries of a single letter need a figure, and this is the quickest thing to ask.
+            let own = written.one_of(&entry.canonical);
+            let Some(own) = own.filter(|&own| self.stands_right(entry, written, own)) else { continue };
             let read = entry.readings.iter().filter_map(|it| said.phrase(it).filter(|_| self.fits_name(it, written)));
             let spelled = entry.spellings.iter().filter_map(|spelling| letter_by_letter(spelling, said));
             let respelled = entry.spellings.iter().filter(|spelling| *spelling == said.word()).map(|_| 1);
@@ -54,11 +57,9 @@ impl Reader<'_> {
             // "5 lb" is "five pounds", but not "£5".
             if lengths.peek().is_some()
                 && !said.raw().contains(is_currency)
-                && let Some(own) = written.one_of(&entry.canonical)
                 && (entry.spellings.iter().any(|spelling| was_typed(spelling, written))
                     || self.ends_range_of_days(written)
                     || self.ends_range_of_days(written.ahead(1)))
-                && self.stands_right(entry, written, own)
             {
                 lengths.for_each(|length| found.add(own, length));
             }

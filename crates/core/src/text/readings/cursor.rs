@@ -13,8 +13,9 @@ pub(crate) struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
+    #[inline]
     pub(crate) fn at(&'a self, at: usize) -> Cursor<'a> {
-        Cursor { side: self, at }
+        Cursor { side: self, at, word: self.tokens.ids.get(at).map_or("", |&id| self.vocabulary.text(id)) }
     }
 }
 
@@ -23,6 +24,7 @@ impl<'a> Side<'a> {
 pub(crate) struct Cursor<'a> {
     side: &'a Side<'a>,
     at: usize,
+    word: &'a str,
 }
 
 pub(super) fn is_figure(word: &str) -> bool {
@@ -35,20 +37,24 @@ pub(super) fn all_digits(word: &str) -> bool {
 
 impl<'a> Cursor<'a> {
     pub(super) fn ahead(self, count: usize) -> Self {
-        Self { at: self.at.wrapping_add(count), ..self }
+        self.side.at(self.at.wrapping_add(count))
     }
 
     pub(super) fn back(self, count: usize) -> Self {
-        Self { at: self.at.wrapping_sub(count), ..self }
+        self.side.at(self.at.wrapping_sub(count))
     }
 
     /// The canonical word.
     pub(super) fn word(self) -> &'a str {
-        self.side.tokens.ids.get(self.at).map_or("", |&id| self.side.vocabulary.text(id))
+        self.word
     }
 
     fn place(self) -> Place {
-        self.side.tokens.places.get(self.at).copied().unwrap_or_default()
+        self.place_beside(0)
+    }
+
+    fn place_beside(self, step: isize) -> Place {
+        self.side.tokens.places.get(self.at.wrapping_add_signed(step)).copied().unwrap_or_default()
     }
 
     pub(super) fn has(self, marks: Marks) -> bool {
@@ -62,7 +68,7 @@ impl<'a> Cursor<'a> {
 
     pub(super) fn shares_raw_with_next(self) -> bool {
         let span = self.place().span();
-        !span.is_empty() && span == self.ahead(1).place().span()
+        !span.is_empty() && span == self.place_beside(1).span()
     }
 
     /// The punctuation and white space before the word, or after the last one.
@@ -77,8 +83,8 @@ impl<'a> Cursor<'a> {
 
     /// Whether a full stop with no space stands on either side, as in an address.
     pub(super) fn touches_neighbour(self) -> bool {
-        let dot_between = |left: Self| left.has(Marks::DOT) && left.place().end + 1 == left.ahead(1).place().start;
-        dot_between(self) || dot_between(self.back(1))
+        let dot_between = |left: Place, right: Place| left.marks.contains(Marks::DOT) && left.end + 1 == right.start;
+        dot_between(self.place(), self.place_beside(1)) || dot_between(self.place_beside(-1), self.place())
     }
 
     pub(super) fn is_figure(self) -> bool {
@@ -123,6 +129,9 @@ impl<'a> Cursor<'a> {
     /// The length of `phrase`, if it stands here. "Second" stands where it has become "2nd".
     pub(super) fn phrase(self, phrase: &str) -> Option<usize> {
         let mut length = 0;
+        if !self.is_figure() && phrase.as_bytes().first() != self.word.as_bytes().first() {
+            return None;
+        }
         for word in phrase.split(' ') {
             let at = self.ahead(length);
             if at.word() != word && !(at.is_figure() && at.raw().eq_ignore_ascii_case(word)) {

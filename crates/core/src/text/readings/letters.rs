@@ -30,7 +30,7 @@ impl Reader<'_> {
     pub(super) fn spelled_out(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
         let word = written.word();
         let first = said.word();
-        if first.is_empty() || first.len() >= word.len() || !word.starts_with(first) {
+        if first.is_empty() || first.len() >= word.len() || !word.bytes().zip(first.bytes()).all(|(a, b)| a == b) {
             return;
         }
         let mut rest = word;

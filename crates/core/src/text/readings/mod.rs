@@ -19,10 +19,10 @@ mod table;
 mod words;
 
 use cursor::Cursor;
-use misheard_words::{Word, Words};
 pub(crate) use cursor::Side;
 use file::ReadingsFile;
 pub(super) use file::ReadingsSource;
+use misheard_words::{Word, Words};
 pub(super) use table::Readings;
 
 use super::Language;
@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const KNOWN = 1 << 8;
         /// It starts the several words that a sign has become.
         const PHRASE = 1 << 9;
+        /// It may stand for digits.
+        const DIGITS = 1 << 10;
     }
 }
 
@@ -112,7 +114,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn traits(&self, word: &str) -> Traits {
         let mut traits = self.readings.traits.get(word).copied().unwrap_or_default();
         if cursor::is_figure(word) {
-            return traits | Traits::FIGURE | Traits::DATE;
+            return traits | Traits::FIGURE | Traits::DATE | Traits::DIGITS;
         }
         if self.digits_of_kept_word(word).is_some() {
             traits |= Traits::LINK | Traits::ALONE;
@@ -138,12 +140,15 @@ impl<'a> Reader<'a> {
         }
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {
             let found = &mut Found { agreements, swapped: false };
-            self.regrouped(reference, hypothesis, found);
+            let are_digits = traits.iter().all(|own| own.contains(Traits::DIGITS));
+            if are_digits {
+                self.regrouped(reference, hypothesis, found);
+            }
             words::same_words(reference, hypothesis, found);
             if traits.iter().all(|own| own.contains(Traits::DATE)) {
                 self.same_date(reference, hypothesis, found);
             }
-            agreements.extend(self.misread_digits(starts));
+            agreements.extend(are_digits.then(|| self.misread_digits(starts)).flatten());
         }
         self.try_one_way(starts, traits, &mut Found { agreements, swapped: false });
         self.try_one_way([hypothesis, reference], [traits[1], traits[0]], &mut Found { agreements, swapped: true });

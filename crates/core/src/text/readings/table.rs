@@ -76,6 +76,7 @@ impl Readings {
             }
             let lists = [numbers.zero_words(), numbers.point_words(), numbers.minus_words(), numbers.hour_words()];
             lists.into_iter().for_each(|list| readings.mark(list, Traits::LINK));
+            readings.mark(numbers.zero_words(), Traits::DIGITS);
             readings.mark(numbers.joiners(), Traits::LINK);
             readings.mark(numbers.minus_words(), Traits::LINK | Traits::MARK_NAME);
         }
@@ -85,7 +86,7 @@ impl Readings {
         for phrases in links.chain(file.fractions.values()).chain(file.endings.values()) {
             readings.mark(phrases.iter(), Traits::LINK);
         }
-        readings.mark(file.repeats.keys(), Traits::LINK);
+        readings.mark(file.repeats.keys(), Traits::LINK | Traits::DIGITS);
         for phrases in file.months.iter().chain([&file.the]) {
             readings.mark(phrases.iter(), Traits::LINK | Traits::DATE);
         }

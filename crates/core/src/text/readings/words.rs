@@ -77,11 +77,11 @@ impl Reader<'_> {
 
     /// "Don't" as "don t", "o'clock" as "o' clock" and "gonna" as "gon na", which other tools' tokenisers leave.
     pub(super) fn parted_clitic(&self, written: Cursor<'_>, said: Cursor<'_>, found: &mut Found<'_>) {
-        let clitic = said.ahead(1);
         let is_expanded = written.shares_raw_with_next() && !written.back(1).shares_raw_with_next();
-        if !(is_expanded || written.word().contains('\'')) || written.is_figure() {
+        if !(is_expanded || written.word().bytes().any(|byte| byte == b'\'')) || written.is_figure() {
             return;
         }
+        let clitic = said.ahead(1);
         let typed = if is_expanded { written.raw() } else { written.word() };
         let Some((host, rest)) = typed.split_at_checked(said.raw().len()) else { return };
         let is_letter = clitic.is_cased() && clitic.has(Marks::CAPITAL);
