@@ -38,13 +38,14 @@ impl Instructions {
     }
 
     /// Appends the words of `bytes[text]`, after which come a block and a key of blanks.
-    pub(crate) fn split(self, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) {
+    /// Returns whether they are all ASCII.
+    pub(crate) fn split(self, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
         if self.avx2 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: `avx2` is set only where the processor has these instructions.
             return unsafe { avx2::split(bytes, text, words) };
         }
-        split(gather, bytes, text, words);
+        split(gather, bytes, text, words)
     }
 
     /// The same after folding the text, before which comes a blank. Returns whether every word is plain.
@@ -132,12 +133,15 @@ impl Walk {
 }
 
 #[inline(always)]
-fn split(gather: impl Fn(&Flags) -> u64, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) {
+fn split(gather: impl Fn(&Flags) -> u64, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
     let mut walk = Walk::default();
+    let mut beyond_ascii = 0;
     for start in block_starts(&text) {
         let block = block_at(bytes, start);
+        beyond_ascii |= gather(&flags(|at| !block[at].is_ascii()));
         walk.push_words(bytes, start, gather(&flags(|at| block[at] > b' ')), words, |word, _| word);
     }
+    beyond_ascii == 0
 }
 
 /// Makes the letters of the block at `start` small, and tells what its bytes are.
@@ -219,8 +223,8 @@ mod avx2 {
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn split(bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) {
-        super::split(|flags| gather(flags), bytes, text, words);
+    pub(super) fn split(bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
+        super::split(|flags| gather(flags), bytes, text, words)
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]

@@ -67,15 +67,16 @@ impl Words {
         self.bytes.truncate(1 + PADDING);
     }
 
-    /// Appends the words of `text` as they are. Returns what to take from their spans to get those in `text`.
-    pub fn split(&mut self, text: &str) -> usize {
+    /// Appends the words of `text` as they are.
+    /// Returns what to take from their spans to get those in `text`, and whether it is all ASCII.
+    #[inline]
+    pub fn split(&mut self, text: &str) -> (usize, bool) {
         let span = self.store(text);
-        self.instructions.split(&self.bytes, span.clone(), &mut self.words);
-        span.start
+        (span.start, self.instructions.split(&self.bytes, span, &mut self.words))
     }
 
     /// As [`Self::split`], but ASCII letters become small, and a mark such as a comma is left out where it ends a word
-    /// after a letter. Also tells whether every word [is plain](Word::is_plain).
+    /// after a letter. Tells instead whether every word [is plain](Word::is_plain).
     pub fn split_folded(&mut self, text: &str, filter: &Filter) -> (usize, bool) {
         let span = self.store(text);
         let Self { instructions, bytes, words, blocks, .. } = self;
@@ -104,17 +105,34 @@ impl Words {
         str::from_utf8(self.bytes(word)).expect("words are cut at ASCII characters")
     }
 
-    /// Replaces `ids` with a small number for each word. Two words have the same number only if they are equal.
-    pub fn number(&mut self, ids: &mut Vec<u32>) {
+    /// How many words those before `middle` and those from it on have in common at their starts, and then at their ends.
+    pub fn shared_ends(&self, middle: usize) -> [usize; 2] {
+        let (first, second) = self.words.split_at(middle);
+        let same = |(one, other): &(&Word, &Word)| self.are_equal(one, other);
+        let start = first.iter().zip(second).take_while(same).count();
+        [start, first[start..].iter().rev().zip(second[start..].iter().rev()).take_while(same).count()]
+    }
+
+    /// Appends a small number for each word in `parts`. Two have the same number only if they are equal.
+    pub fn number(&mut self, parts: [Range<usize>; 2], ids: &mut Vec<u32>) {
         assert!(self.words.len() <= MAX_WORDS);
-        for (index, word) in self.words.iter().enumerate() {
-            self.slots[word.hash as usize % SLOTS] = index as u16;
+        for part in parts.clone() {
+            for (word, index) in self.words[part.clone()].iter().zip(part) {
+                self.slots[word.hash as usize % SLOTS] = index as u16;
+            }
         }
-        ids.clear();
-        ids.extend(self.words.iter().map(|word| {
-            let owner = self.slots[word.hash as usize % SLOTS];
-            if self.are_equal(word, &self.words[usize::from(owner)]) { owner.into() } else { self.first_like(word) }
-        }));
+        for part in parts {
+            ids.extend(self.words[part].iter().map(|word| {
+                let owner = self.slots[word.hash as usize % SLOTS];
+                if self.are_equal(word, &self.words[usize::from(owner)]) { owner.into() } else { self.first_like(word) }
+            }));
+        }
+    }
+
+    pub fn count_letters(&self, words: Range<usize>) -> usize {
+        let count =
+            |word: &Word| word.short_ascii().map_or_else(|| self.text(word).chars().count(), |_| word.span().len());
+        self.words[words].iter().map(count).sum()
     }
 
     /// Appends the code points of `words`, with `between` between two of them.
@@ -126,7 +144,7 @@ impl Words {
             if let Some(bytes) = word.short_ascii() {
                 // Copying a fixed length and cutting it back saves a guess at each word's length.
                 let end = letters.len() + word.span().len();
-                letters.extend_from_slice(&bytes.map(u32::from));
+                letters.extend(bytes.iter().map(|&byte| u32::from(byte)));
                 letters.truncate(end);
             } else {
                 letters.extend(self.text(word).chars().map(u32::from));

@@ -27,7 +27,7 @@ fn assert_numbered_exactly(text: &str) {
     let mut words = Words::default();
     let mut ids = Vec::new();
     words.split(text);
-    words.number(&mut ids);
+    words.number([0..words.len() / 2, words.len() / 2..words.len()], &mut ids);
     let plain = plain_split(text);
     assert_eq!(ids.len(), plain.len());
     for (one, one_id) in plain.iter().zip(&ids) {
@@ -48,7 +48,9 @@ proptest! {
             words.split("an earlier row");
             words.clear();
             words.split(&first);
-            let offset = words.split(&second);
+            let (offset, is_ascii) = words.split(&second);
+            prop_assert_eq!(is_ascii, second.is_ascii());
+            prop_assert_eq!(words.count_letters(0..words.len()), texts(&words).concat().chars().count());
             prop_assert_eq!(texts(&words), [plain_split(&first), plain_split(&second)].concat());
             for word in &words[plain_split(&first).len()..] {
                 prop_assert_eq!(&second[word.span().start - offset..word.span().end - offset], words.text(word));

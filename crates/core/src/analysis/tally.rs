@@ -58,7 +58,15 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub(crate) fn of_row(counts: Counts) -> Self {
-        Self { rows: 1, rows_with_errors: u64::from(counts.errors() > 0), counts, ..Self::default() }
+        let mut tally = Self::default();
+        tally.add_row(counts);
+        tally
+    }
+
+    pub(crate) fn add_row(&mut self, counts: Counts) {
+        self.rows += 1;
+        self.rows_with_errors += u64::from(counts.errors() > 0);
+        self.counts += counts;
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ use crate::text::{Marks, Reader, Side, Tokens, Traits, Vocabulary};
 const MARGIN_HITS: usize = 3;
 /// The most steps that finding those hits may pass.
 const MAX_MARGIN: usize = 24;
+/// An abbreviation is read as its words or letter by letter, or is written in another way.
+const READS_ABBREVIATION: Traits = Traits::EXPANSION.union(Traits::LETTER).union(Traits::LISTED).union(Traits::FIGURE);
 
 /// The traits of each word that has been asked about.
 #[derive(Default)]
@@ -48,9 +50,9 @@ impl TraitsOf<'_> {
     fn windows(&mut self, aligned: &Aligned) -> Vec<ErrorRun> {
         let mut windows = Vec::<ErrorRun>::new();
         for run in aligned.runs() {
-            if !may_differ_by_reading(run.reference.clone(), |at| self.at(&aligned.reference, at))
-                && !may_differ_by_reading(run.hypothesis.clone(), |at| self.at(&aligned.hypothesis, at))
-            {
+            let sides = [&aligned.reference, &aligned.hypothesis];
+            let errors = [run.reference.clone(), run.hypothesis.clone()];
+            if !may_differ_by_reading(errors, |side, at, wanted| self.at(sides[side], at) & wanted) {
                 continue;
             }
             let wide = widened(run, &aligned.ops);
@@ -67,22 +69,35 @@ impl TraitsOf<'_> {
     }
 }
 
-/// Whether a reading could hold one of the tokens in `range`. `traits` is asked of positions outside the text too.
+/// Whether a reading could hold one of the tokens in `errors`, the reference's or the hypothesis's.
+///
+/// `traits` gives those that are wanted of one side's token, and is asked of positions outside the text too.
 #[inline]
-pub(super) fn may_differ_by_reading(mut range: Range<usize>, mut traits: impl FnMut(usize) -> Traits) -> bool {
-    // "Less than" is all hits in "is less than".
-    let borders = [range.start.wrapping_sub(1), range.end];
-    borders.into_iter().any(|at| traits(at).contains(Traits::PHRASE))
-        || range.any(|at| {
-            let own = traits(at);
-            let mut beside = |reach: usize, wanted: Traits| {
-                (1..=reach).flat_map(|step| [at.wrapping_sub(step), at + step]).any(|at| traits(at).intersects(wanted))
-            };
-            own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
-                || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
-                || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
-                || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
-        })
+pub(super) fn may_differ_by_reading(
+    errors: [Range<usize>; 2],
+    mut traits: impl FnMut(usize, usize, Traits) -> Traits,
+) -> bool {
+    [0, 1].into_iter().any(|side| {
+        // "Less than" is all hits in "is less than".
+        let borders = [errors[side].start.wrapping_sub(1), errors[side].end];
+        borders.into_iter().any(|at| !traits(side, at, Traits::PHRASE).is_empty())
+            || errors[side].clone().any(|at| {
+                let own = traits(side, at, Traits::all());
+                let mut beside = |reach: usize, wanted: Traits| {
+                    let mut around = (1..=reach).flat_map(|step| [at.wrapping_sub(step), at + step]);
+                    around.any(|at| !traits(side, at, wanted).is_empty())
+                };
+                own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
+                    || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
+                    || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
+                    || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
+                    || (own.contains(Traits::ABBREVIATION) && {
+                        let facing = &errors[1 - side];
+                        let mut around = facing.start.saturating_sub(MARGIN_HITS)..facing.end + MARGIN_HITS;
+                        around.any(|at| !traits(1 - side, at, READS_ABBREVIATION).is_empty())
+                    })
+            })
+    })
 }
 
 /// The steps, reference tokens and hypothesis tokens of a margin.
@@ -114,10 +129,11 @@ impl Comparer<'_> {
         let Some(reader) = self.tokenizer.rules().reader() else { return false };
         let mut traits = TraitsOf { known: &mut self.traits, reader, vocabulary: self.tokenizer.vocabulary() };
         let Aligned { reference, hypothesis, .. } = &self.aligned;
+        let sides = [reference, hypothesis];
         reference.ids != hypothesis.ids
-            && [reference, hypothesis]
-                .into_iter()
-                .any(|side| may_differ_by_reading(0..side.len(), |at| traits.at(side, at)))
+            && may_differ_by_reading(sides.map(|side| 0..side.len()), |side, at, wanted| {
+                traits.at(sides[side], at) & wanted
+            })
     }
 
     pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {

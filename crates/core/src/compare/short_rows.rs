@@ -15,7 +15,11 @@ pub(super) struct ShortRow {
     words: Words,
     /// The words of the reference, which come first.
     ref_words: usize,
-    /// The reference's units, and the hypothesis's after them.
+    /// The words that both sides start with, which are not aligned.
+    shared_start: usize,
+    /// The units of those, and of the words that both end with.
+    shared_units: usize,
+    /// The reference's other units, and the hypothesis's after them.
     units: Vec<u32>,
     ref_len: usize,
 }
@@ -26,7 +30,9 @@ impl Comparer<'_> {
         self.read_short(reference, hypothesis)?;
         let (ref_side, hyp_side) = self.short.units.split_at(self.short.ref_len);
         self.aligner.align(ref_side, hyp_side, &mut self.aligned.ops);
-        (!self.short_may_have_readings()).then(|| Counts::of(&self.aligned.ops))
+        let mut counts = Counts::of(&self.aligned.ops);
+        counts.hits += self.short.shared_units as u64;
+        (!self.short_may_have_readings()).then_some(counts)
     }
 
     /// The same for the errors and N.
@@ -36,7 +42,7 @@ impl Comparer<'_> {
         }
         self.read_short(reference, hypothesis)?;
         let (ref_side, hyp_side) = self.short.units.split_at(self.short.ref_len);
-        Some((self.aligner.distance(ref_side, hyp_side) as u64, ref_side.len() as u64))
+        Some((self.aligner.distance(ref_side, hyp_side) as u64, (ref_side.len() + self.short.shared_units) as u64))
     }
 
     fn read_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<()> {
@@ -47,22 +53,28 @@ impl Comparer<'_> {
         {
             return None;
         }
-        let ShortRow { words, ref_words, units, ref_len } = &mut self.short;
+        let ShortRow { words, ref_words, shared_start, shared_units, units, ref_len } = &mut self.short;
         words.clear();
         self.tokenizer.push_plain_words(&reference.text, words).then_some(())?;
         *ref_words = words.len();
         (self.tokenizer.push_plain_words(&hypothesis.text, words) && words.len() <= MAX_WORDS).then_some(())?;
 
         let rules = self.tokenizer.rules();
+        let between = (rules.unit != Unit::Word && rules.settings.count_spaces).then_some(' ');
+        // A space beside a shared word may be there on one side only.
+        let [start, end] = if between.is_some() { [0, 0] } else { words.shared_ends(*ref_words) };
+        let [ref_middle, hyp_middle] = [start..*ref_words - end, *ref_words + start..words.len() - end];
+        *shared_start = start;
+        units.clear();
         if rules.unit == Unit::Word {
-            words.number(units);
-            *ref_len = *ref_words;
+            *shared_units = start + end;
+            *ref_len = ref_middle.len();
+            words.number([ref_middle, hyp_middle], units);
         } else {
-            let between = rules.settings.count_spaces.then_some(' ');
-            units.clear();
-            words.push_letters(0..*ref_words, between, units);
+            *shared_units = words.count_letters(0..start) + words.count_letters(ref_middle.end..*ref_words);
+            words.push_letters(ref_middle, between, units);
             *ref_len = units.len();
-            words.push_letters(*ref_words..words.len(), between, units);
+            words.push_letters(hyp_middle, between, units);
         }
         self.aligned.clear();
         self.has_reference = false;
@@ -71,12 +83,12 @@ impl Comparer<'_> {
 
     fn short_may_have_readings(&self) -> bool {
         let Some(reader) = self.tokenizer.rules().reader() else { return false };
-        let words = &self.short.words;
-        let (ref_side, hyp_side) = words.split_at(self.short.ref_words);
+        let ShortRow { words, ref_words, shared_start, .. } = &self.short;
+        let sides: [_; 2] = words.split_at(*ref_words).into();
         self.aligned.runs().any(|run| {
-            [(ref_side, run.reference), (hyp_side, run.hypothesis)].into_iter().any(|(side, errors)| {
-                let traits = |at: usize| side.get(at).map_or(Traits::empty(), |word| reader.traits_in(words, word));
-                may_differ_by_reading(errors, traits)
+            let errors = [run.reference, run.hypothesis].map(|side| side.start + shared_start..side.end + shared_start);
+            may_differ_by_reading(errors, |side, at, wanted| {
+                sides[side].get(at).map_or(Traits::empty(), |word| reader.traits_in(words, word, wanted))
             })
         })
     }
@@ -129,7 +141,11 @@ mod tests {
                     comparer.tokenizer.words(&text, &mut tokens);
                     let looked_up = tokens.ids.iter().map(|&id| comparer.tokenizer.vocabulary().text(id));
                     assert!(words.iter().map(|word| words.text(word)).eq(looked_up), "{text}");
-                    assert_eq!(reader.traits_in(&words, &words[1]), reader.traits(words.text(&words[1])), "{text}");
+                    assert_eq!(
+                        reader.traits_in(&words, &words[1], Traits::all()),
+                        reader.traits(words.text(&words[1])),
+                        "{text}"
+                    );
                 }
             }
         }
@@ -169,7 +185,13 @@ mod tests {
                     let steps = comparer.aligned.ops.clone();
                     let texts = (language, normalizer, unit, &reference.text, &hypothesis.text);
                     if let Some(short_counts) = comparer.count_short(&reference, &hypothesis) {
-                        assert_eq!((short_counts, &comparer.aligned.ops), (counts, &steps), "{texts:?}");
+                        assert_eq!(short_counts, counts, "{texts:?}");
+                        if unit == Unit::Word {
+                            assert!(
+                                steps[comparer.short.shared_start..].starts_with(&comparer.aligned.ops),
+                                "{texts:?}"
+                            );
+                        }
                         short += 1;
                     }
                     let errors = comparer.errors(&reference, &hypothesis).unwrap();

@@ -24,7 +24,8 @@ use totals::Totals;
 pub use worker::Results;
 use worker::{Languages, Worker};
 
-const BATCH_ROWS: usize = 512;
+/// A batch and its results must stay in one core's cache from reading to adding up.
+const BATCH_ROWS: usize = 96;
 const BATCH_BYTES: usize = 96 << 10;
 pub const MAX_THREADS: usize = 256;
 /// Every pair is resampled, so the work grows with the square of this.

@@ -14,7 +14,10 @@ use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
 use crate::punctuation::PunctuationScorer;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
-use crate::{Alignment, Counts, ErrorKind, Layout, LineCounts, Normalizer, Op, Row, Scored, Side, Step, Transcript};
+use crate::{
+    Alignment, Counts, ErrorKind, Hypothesis, Layout, LineCounts, Normalizer, Op, Row, Scored, Settings, Side, Step,
+    Transcript,
+};
 
 pub(super) struct Scorer<'a> {
     run: &'a Run<'a>,
@@ -25,6 +28,13 @@ pub(super) struct Scorer<'a> {
     punctuation: Option<PunctuationScorer>,
     /// The place of `speaker` among the columns that are sliced by.
     speaker_column: Option<usize>,
+}
+
+fn skips(settings: &Settings, row: &Row, hypothesis: &Hypothesis) -> bool {
+    match hypothesis.missing {
+        true => settings.skip_missing,
+        false => settings.skip_empty && hypothesis.transcript.is_empty_output_for(&row.reference),
+    }
 }
 
 impl<'a> Scorer<'a> {
@@ -72,11 +82,14 @@ impl<'a> Scorer<'a> {
         }
         let systems = row.hypotheses.len();
         results.scored.resize_with(systems, Scored::default);
-        results.found.resize_with(systems, Found::default);
-        results.plainer.resize(systems, Default::default());
         results.unspaced = false;
         results.underscored = false;
         self.comparer.start_row();
+        if self.analyser.is_none() && !self.run.keep_alignments {
+            return self.count(row, results);
+        }
+        results.found.resize_with(systems, Found::default);
+        results.plainer.resize(systems, Default::default());
         self.trials.start_row();
         for plainer in &mut self.plainer {
             plainer.forget_if_full();
@@ -92,10 +105,7 @@ impl<'a> Scorer<'a> {
         for (system, hypothesis) in row.hypotheses.iter().enumerate() {
             let scored = &mut results.scored[system];
             let found = &mut results.found[system];
-            scored.skipped = match hypothesis.missing {
-                true => self.run.settings.skip_missing,
-                false => self.run.settings.skip_empty && hypothesis.transcript.is_empty_output_for(&row.reference),
-            };
+            scored.skipped = skips(self.run.settings, row, hypothesis);
             if scored.skipped {
                 *scored = Scored { skipped: true, ..Scored::default() };
                 *found = Found::default();
@@ -104,10 +114,7 @@ impl<'a> Scorer<'a> {
             }
             let given = (!hypothesis.missing).then_some(&hypothesis.transcript);
             let hypothesis = given.unwrap_or(&silence);
-            scored.counts = match self.analyser.is_some() || self.run.keep_alignments {
-                true => self.comparer.compare(&row.reference, hypothesis)?,
-                false => self.comparer.count(&row.reference, hypothesis)?,
-            };
+            scored.counts = self.comparer.compare(&row.reference, hypothesis)?;
             found.tally = Tally::of_row(scored.counts);
             results.unspaced |= self.comparer.counts_phrases_as_words();
             results.underscored |= self.comparer.aligned.reference.marks.contains(Marks::JOINED);
@@ -138,6 +145,22 @@ impl<'a> Scorer<'a> {
                 let line =
                     |(speaker, tally): (&String, &Tally)| LineCounts { speaker: speaker.clone(), counts: tally.counts };
                 scored.lines = speakers.iter().zip(&found.lines).map(line).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in the counts alone. The findings of a row are many times their size, and are left empty.
+    fn count(&mut self, row: &Row, results: &mut Results) -> Result<(), RowError> {
+        let silence = Transcript::default();
+        for (hypothesis, scored) in row.hypotheses.iter().zip(&mut results.scored) {
+            scored.skipped = skips(self.run.settings, row, hypothesis);
+            scored.counts = Counts::default();
+            if !scored.skipped {
+                let written = if hypothesis.missing { &silence } else { &hypothesis.transcript };
+                scored.counts = self.comparer.count(&row.reference, written)?;
+                results.unspaced |= self.comparer.counts_phrases_as_words();
+                results.underscored |= self.comparer.aligned.reference.marks.contains(Marks::JOINED);
             }
         }
         Ok(())

@@ -60,15 +60,16 @@ impl Totals {
 
     pub(super) fn add(&mut self, row: &Row, results: &Results) {
         self.seen.add(row, results);
-        for ((system, found), hypothesis) in self.systems.iter_mut().zip(&results.found).zip(&row.hypotheses) {
-            system.tally.add(&found.tally);
+        for (system, hypothesis) in self.systems.iter_mut().zip(&row.hypotheses) {
             system.missing += u64::from(hypothesis.missing);
         }
         self.systems.iter_mut().zip(&results.punctuation).for_each(|(system, tally)| system.punctuation.add(tally));
         if self.asked.brief {
-            return;
+            let scored = self.systems.iter_mut().zip(&results.scored).filter(|(_, scored)| !scored.skipped);
+            return scored.for_each(|(system, scored)| system.tally.add_row(scored.counts));
         }
         for ((system, found), plainer) in self.systems.iter_mut().zip(&results.found).zip(&results.plainer) {
+            system.tally.add(&found.tally);
             system.patterns.add(&row.id, &found.signals, &found.savings);
             system.places.add(&row.id, &found.thickest);
             system.each_term.add(&found.term_uses);

@@ -18,6 +18,7 @@ use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_de
 #[derive(Default, Serialize, Deserialize)]
 pub struct Results {
     pub scored: Vec<Scored>,
+    /// Empty, as is `plainer`, in a brief run that keeps no alignments.
     pub(super) found: Vec<Found>,
     /// The errors and N under each plainer normaliser, plainest first.
     pub(super) plainer: Vec<[(u64, u64); 2]>,

@@ -72,7 +72,7 @@ impl WordCache {
             let least = text.len().min(from + PART_BYTES);
             let end = least + text.as_bytes()[least..].iter().take_while(|&&byte| byte > b' ').count();
             words.clear();
-            let offset = words.split(&text[from..end]);
+            let (offset, _) = words.split(&text[from..end]);
             known.short.fetch(words.iter().map(|word| word.key));
             let mut marks = Marks::empty();
             for word in words.iter() {

@@ -55,9 +55,9 @@ impl Tokenizer {
         let filter = match rules.splitting() {
             Splitting::Unavailable => return false,
             Splitting::AsTyped => {
-                words.split(text);
+                let (_, is_ascii) = words.split(text);
                 let needs_cache = |c: char| !c.is_ascii() && (c.is_whitespace() || (by_word && is_unspaced(c)));
-                return text.is_ascii() || !text.contains(needs_cache);
+                return is_ascii || !text.contains(needs_cache);
             }
             Splitting::Folded(filter) => filter,
         };

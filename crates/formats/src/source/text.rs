@@ -13,6 +13,9 @@ pub(crate) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
     // Decoding characters is slow, and ids are mostly plain.
     let plain = line.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(line.len());
+    if let Some(text) = line[plain..].strip_prefix(' ') {
+        return Some((&line[..plain], text.trim_start()));
+    }
     let (id, text) = line.split_at(line[plain..].find(char::is_whitespace).map_or(line.len(), |at| plain + at));
     (!id.is_empty()).then(|| (id, text.trim_start()))
 }

@@ -53,6 +53,10 @@ bitflags::bitflags! {
         const PHRASE = 1 << 9;
         /// It may stand for digits.
         const DIGITS = 1 << 10;
+        /// It may be an abbreviation with no figure nearby.
+        const ABBREVIATION = 1 << 11;
+        /// It starts what such an abbreviation is read as.
+        const EXPANSION = 1 << 12;
     }
 }
 
@@ -103,12 +107,13 @@ impl<'a> Reader<'a> {
         self.language.kinds.get(at.word()).copied()
     }
 
-    /// As [`Self::traits`], with no look at a table for most words.
+    /// Those of [`Self::traits`] that are `wanted`, with no look at a table for most words.
     #[inline]
-    pub(crate) fn traits_in(&self, words: &Words, word: &Word) -> Traits {
-        let may_have_traits =
-            !word.is_plain || self.readings.with_traits().may_list(word) || self.has_variant(words.bytes(word));
-        if may_have_traits { self.traits(words.text(word)) } else { Traits::empty() }
+    pub(crate) fn traits_in(&self, words: &Words, word: &Word, wanted: Traits) -> Traits {
+        let may_have_traits = !word.is_plain
+            || self.readings.with_traits().may_list(word)
+            || (wanted.contains(Traits::ALONE) && self.has_variant(words.bytes(word)));
+        if may_have_traits { self.traits(words.text(word)) & wanted } else { Traits::empty() }
     }
 
     pub(crate) fn traits(&self, word: &str) -> Traits {
@@ -122,6 +127,7 @@ impl<'a> Reader<'a> {
         if letters::is_letter(word) {
             traits |= Traits::LETTER | Traits::LINK;
             // "A" and "I" are words, unless another letter stands beside them.
+            traits.remove(Traits::ABBREVIATION);
             traits.set(Traits::ALONE, !self.language.kinds.contains_key(word));
         }
         if word.bytes().any(|byte| byte.is_ascii_digit() || byte == b'\'') || self.has_variant(word.as_bytes()) {
@@ -135,7 +141,7 @@ impl<'a> Reader<'a> {
         let [reference, hypothesis] = starts;
         // Without traits, only an address or a contraction can start a reading.
         let is_plain = |at: &Cursor<'_>| !at.shares_raw_with_next() && !at.touches_neighbour();
-        if ((traits[0] | traits[1]) - Traits::KNOWN).is_empty() && starts.iter().all(is_plain) {
+        if ((traits[0] | traits[1]) - Traits::KNOWN - Traits::EXPANSION).is_empty() && starts.iter().all(is_plain) {
             return;
         }
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {

@@ -145,10 +145,13 @@ impl Readings {
             after_figure.extend(names.into_iter().flat_map(|names| &names[..2]).cloned());
         }
         let stands_alone = matches!(position, Position::NotInCapitals | Position::Anywhere);
-        self.mark(
-            &canonical,
-            Traits::LISTED | Traits::LINK | if stands_alone { Traits::ALONE } else { Traits::empty() },
-        );
+        self.mark(&canonical, Traits::LISTED | Traits::LINK);
+        if stands_alone && spellings.iter().all(|spelling| spelling.contains(char::is_alphabetic)) {
+            self.mark(&canonical, Traits::ABBREVIATION);
+            self.mark(&readings, Traits::EXPANSION);
+        } else if stands_alone {
+            self.mark(&canonical, Traits::ALONE);
+        }
         self.mark(canonical.iter().filter(|phrase| phrase.contains(' ')), Traits::PHRASE);
         self.mark(&after_figure, Traits::LISTED | Traits::LINK);
         canonical.extend(after_figure);
