@@ -44,7 +44,7 @@ fn the_scoring_library_builds_without_the_engine_or_the_server() {
     let tree = String::from_utf8(tree.stdout).unwrap();
     let crates = std::collections::BTreeSet::from_iter(tree.lines().filter_map(|line| line.split(' ').next()));
     let ours = Vec::from_iter(crates.iter().copied().filter(|name| name.starts_with("misheard")));
-    assert_eq!(ours, ["misheard", "misheard-align", "misheard-core"]);
+    assert_eq!(ours, ["misheard", "misheard-align", "misheard-core", "misheard-words"]);
     for heavy in ["axum", "hf-hub", "rusqlite", "symphonia", "tokenizers", "tokio"] {
         assert!(!crates.contains(heavy), "{heavy}");
     }
