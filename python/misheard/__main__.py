@@ -11,6 +11,10 @@ def main() -> int:
     # SIGPIPE is ignored under Python as it is under Rust, so a closed pipe needs nothing more.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.argv[1:2] == ["train"]:
+        from . import _train
+
+        return _train.main(sys.argv[2:])
     return _native.run_command(sys.argv[1:])
 
 

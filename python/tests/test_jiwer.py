@@ -1,7 +1,6 @@
 """`misheard.jiwer` against jiwer itself, on generated input."""
 
 import dataclasses
-import dataclasses
 import importlib
 import inspect
 import itertools

@@ -8,6 +8,7 @@ mod damage;
 mod decode;
 mod error;
 pub mod fft;
+mod fingerprint;
 mod quality;
 mod reader;
 mod resample;
@@ -19,7 +20,8 @@ mod wav;
 
 pub use container::ChosenTrack;
 pub use error::{Error, is_panic_contained};
-pub use reader::{Audio, AudioFacts, Selection, hash};
+pub use fingerprint::{Fingerprint, FingerprintIndex};
+pub use reader::{Audio, AudioFacts, Selection};
 pub use resample::Resampler;
 pub use voice::{Detector, FRAME, VoiceModel};
 pub use wav::{from_pcm, to_pcm, to_wav, wav_header};

@@ -28,6 +28,17 @@ pub struct Selection {
     pub track: Option<usize>,
 }
 
+impl Selection {
+    /// From one second to another, or all of the file.
+    pub fn of_span(span: Option<(f64, f64)>) -> Self {
+        span.map_or_else(Self::default, |(start, end)| Self {
+            offset: start,
+            duration: Some(end - start),
+            ..Self::default()
+        })
+    }
+}
+
 /// What reading found.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct AudioFacts {
@@ -204,18 +215,6 @@ impl Audio {
         self.has_ended |= self.passed >= end;
         Ok(())
     }
-}
-
-/// Of the decoded samples in a span of seconds, or in its first two.
-pub fn hash(path: &Path, span: Option<(f64, f64)>, only_opening: bool) -> Result<String, Error> {
-    let (offset, duration) = span.map_or((0.0, None), |(start, end)| (start, Some(end - start)));
-    let mut audio = Audio::open(path, Selection { offset, duration, ..Selection::default() })?;
-    let mut opening = Vec::new();
-    let mut piece = Vec::new();
-    while opening.len() < 2 * RATE && audio.read(&mut piece)? {
-        opening.extend(piece.iter().take(if only_opening { 2 * RATE - opening.len() } else { 0 }));
-    }
-    Ok(if only_opening { blake3::hash(&to_pcm(&opening)).to_string() } else { audio.facts().hash })
 }
 
 fn mix(interleaved: &[f32], channels: usize, only: Option<usize>, mono: &mut Vec<f32>) -> Result<(), Cause> {

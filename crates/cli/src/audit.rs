@@ -35,9 +35,10 @@ pub(crate) struct AuditArguments {
     pairing: PairingOptions,
 }
 
-pub(crate) fn run(arguments: AuditArguments, json: bool) -> Result<Status> {
+pub(crate) fn run(arguments: AuditArguments, threads: Option<usize>, json: bool) -> Result<Status> {
     let AuditArguments { test, hyp, by, lang, training, pairing } = arguments;
-    let audit = audit::run(&Request { references: test, hypotheses: hyp, by, language: lang, pairing, training })?;
+    let audit =
+        audit::run(&Request { references: test, hypotheses: hyp, by, language: lang, pairing, training, threads })?;
     output::remarks(&audit.notes, &audit.warnings);
     output::result(&audit, json, || misheard_report::terminal_audit(&audit))?;
     Ok(Status::Done)

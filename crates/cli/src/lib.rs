@@ -18,6 +18,7 @@ mod output;
 mod score;
 #[cfg(feature = "serve")]
 mod serve;
+mod split;
 mod terminal;
 #[cfg(feature = "transcribe")]
 mod transcribe;
@@ -52,6 +53,8 @@ enum Command {
     Commands(Box<commands::CommandsArguments>),
     Freeze(freeze::FreezeArguments),
     Audit(Box<audit::AuditArguments>),
+    Split(Box<split::SplitArguments>),
+    Train(split::TrainArguments),
     #[cfg(feature = "transcribe")]
     Transcribe(Box<transcribe::TranscribeArguments>),
     #[cfg(not(feature = "transcribe"))]
@@ -90,7 +93,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Compare(options) => compare::run(&options, json),
         Command::Commands(options) => commands::run(*options, threads, json),
         Command::Freeze(options) => freeze::run(options, json),
-        Command::Audit(options) => audit::run(*options, json),
+        Command::Audit(options) => audit::run(*options, threads, json),
+        Command::Split(options) => split::run(*options, threads, json),
+        Command::Train(_) => Err(split::training_needs_python()),
         #[cfg(feature = "transcribe")]
         Command::Transcribe(options) => transcribe::run(*options, threads, json),
         #[cfg(not(feature = "transcribe"))]

@@ -23,6 +23,7 @@ mod run;
 mod scored;
 mod sentence;
 mod settings;
+pub mod split;
 mod stats;
 mod stored_steps;
 pub mod summary;

@@ -1,58 +1,81 @@
-//! Finds the test rows that have a training row's audio, under whatever name or lossless format.
+//! Finds the rows that have the same recording, under whatever name, encoding, gain or cut.
 
-use std::collections::HashMap;
-
-use misheard_core::{Facts, Row};
+use misheard_core::Facts;
 
 use crate::error::Tally;
 
-/// Hashes the decoded samples of a file, or of a span of it in seconds. `true` asks for only their opening.
-pub type HashAudio = fn(&str, Option<(f64, f64)>, bool) -> Result<String, Box<dyn std::error::Error>>;
+/// The rows whose fingerprints are in memory at once.
+pub(crate) const ROWS_AT_ONCE: usize = 256;
 
-pub(crate) struct AudioIndex<'a> {
-    rows: &'a [Row],
-    hash: Option<HashAudio>,
-    /// Only openings are decoded until two are alike, so a large training set is little more than opened.
-    by_opening: Option<HashMap<String, Vec<usize>>>,
-    wholes: HashMap<usize, Option<String>>,
+#[derive(Default)]
+pub struct AudioIndex {
+    #[cfg(feature = "audio")]
+    recordings: misheard_audio::FingerprintIndex,
+    /// The row of each recording.
+    rows: Vec<usize>,
+    threads: Option<usize>,
     unread: Tally,
 }
 
-impl<'a> AudioIndex<'a> {
-    pub fn new(rows: &'a [Row], hash: Option<HashAudio>) -> Self {
-        Self { rows, hash, by_opening: None, wholes: HashMap::new(), unread: Tally::default() }
+impl AudioIndex {
+    /// With `None`, all cores decode.
+    pub fn new(threads: Option<usize>) -> Self {
+        Self { threads, ..Self::default() }
     }
 
-    /// `None` where either side has no audio to compare.
-    pub fn find(&mut self, training: &Row) -> Option<Vec<usize>> {
-        let hash = self.hash.filter(|_| !training.facts.audio.is_empty())?;
-        let unread = &mut self.unread;
-        let mut hash_of = |facts: &Facts, opening| {
-            let hash =
-                Some(&facts.audio).filter(|path| !path.is_empty()).map(|path| hash(path, facts.audio_span, opening))?;
-            hash.inspect_err(|cause| unread.add(&cause.to_string())).ok()
-        };
-        let by_opening = self.by_opening.get_or_insert_with(|| {
-            let mut by_opening = HashMap::<_, Vec<_>>::new();
-            for (index, row) in self.rows.iter().enumerate() {
-                hash_of(&row.facts, true)
-                    .into_iter()
-                    .for_each(|opening| by_opening.entry(opening).or_default().push(index));
-            }
-            by_opening
-        });
-        let opening = (!by_opening.is_empty()).then(|| hash_of(&training.facts, true))??;
-        let mut alike = by_opening.get(&opening).cloned().unwrap_or_default();
-        if !alike.is_empty() {
-            let whole = Some(hash_of(&training.facts, false)?);
-            alike.retain(|&index| {
-                *self.wholes.entry(index).or_insert_with(|| hash_of(&self.rows[index].facts, false)) == whole
-            });
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// Adds numbered rows, and tells `found` of each with the earlier ones that have its recording.
+    pub fn add(&mut self, rows: &[(usize, &Facts)], mut found: impl FnMut(usize, Vec<usize>)) {
+        for rows in rows.chunks(ROWS_AT_ONCE) {
+            self.compare(rows, true, &mut found);
         }
-        Some(alike)
+    }
+
+    /// The same without adding them. `found` is not told of a row whose audio is absent or cannot be read.
+    pub fn find(&mut self, rows: &[(usize, &Facts)], mut found: impl FnMut(usize, Vec<usize>)) {
+        self.compare(rows, false, &mut found);
     }
 
     pub fn warning(&self) -> Option<String> {
         self.unread.message("audio", ["file", "files"], "could not be read, and so not compared")
+    }
+
+    #[cfg(feature = "audio")]
+    fn compare(&mut self, rows: &[(usize, &Facts)], adds: bool, found: &mut dyn FnMut(usize, Vec<usize>)) {
+        use misheard_audio::{Audio, Fingerprint, Selection};
+
+        let rows = Vec::from_iter(rows.iter().filter(|(_, facts)| !facts.audio.is_empty()));
+        let fingerprint = |&&(_, facts): &&(usize, &Facts)| {
+            Fingerprint::of(Audio::open(facts.audio.as_ref(), Selection::of_span(facts.audio_span))?)
+        };
+        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let fingerprints: Vec<_> = std::thread::scope(|scope| {
+            let shares = rows.chunks(rows.len().div_ceil(threads).max(1));
+            let shares =
+                Vec::from_iter(shares.map(|share| scope.spawn(|| Vec::from_iter(share.iter().map(fingerprint)))));
+            let joined = shares.into_iter().map(|share| share.join());
+            joined.flat_map(|share| share.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        });
+        for (&&(row, _), fingerprint) in rows.iter().zip(fingerprints) {
+            let Ok(fingerprint) = fingerprint.inspect_err(|cause| self.unread.add(&cause.to_string())) else {
+                continue;
+            };
+            found(row, self.recordings.find(&fingerprint).into_iter().map(|number| self.rows[number]).collect());
+            if adds {
+                self.recordings.add(&fingerprint);
+                self.rows.push(row);
+            }
+        }
+    }
+
+    #[cfg(not(feature = "audio"))]
+    fn compare(&mut self, rows: &[(usize, &Facts)], _adds: bool, _found: &mut dyn FnMut(usize, Vec<usize>)) {
+        let _ = self.threads;
+        for (_, facts) in rows.iter().filter(|(_, facts)| !facts.audio.is_empty()) {
+            self.unread.add(&format!("{} (this build lacks the feature `transcribe`)", facts.audio));
+        }
     }
 }

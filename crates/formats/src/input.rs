@@ -162,6 +162,11 @@ impl Input {
         self.reference.has_ids
     }
 
+    /// The last reference's cells other than its id, with [`InputOptions::keep_fields`].
+    pub(crate) fn take_fields(&mut self) -> serde_json::Map<String, serde_json::Value> {
+        self.reference.source.take_fields()
+    }
+
     /// Reads any rows that are left, and reports on the whole input.
     pub fn finish(mut self) -> Result<InputReport, Error> {
         let mut row = Row::default();

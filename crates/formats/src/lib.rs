@@ -14,6 +14,7 @@ mod format;
 mod input;
 mod lines;
 mod lists;
+mod manifest;
 mod memory;
 mod meta;
 mod options;
@@ -26,6 +27,7 @@ mod terms;
 mod training;
 mod transcripts;
 
+pub use audio_index::AudioIndex;
 pub use clips::{Clip, lacks_column, read_clips};
 pub use commands::{
     CommandOptions, Response, TableInput, TurnError, Understand, read_commands, read_labels, read_responses,
@@ -36,6 +38,7 @@ pub use format::{Format, is_stdin, label};
 pub use input::{Input, InputReport};
 pub use lines::Lines;
 pub use lists::{read_glm, read_lexicon, read_replacements, read_word_kinds};
+pub use manifest::Manifest;
 pub use memory::{terms_of_cell, transcript_of_segments, usual_columns};
 pub use options::{InputOptions, RepeatedIds};
 pub use progress::Progress;

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use misheard_core::audit::{OverlapSearch, SEEN_COLUMN, Seen, TestSet};
-use misheard_core::{Row, Rows, Settings};
+use misheard_core::{Facts, Row, Rows, Settings};
 
-use crate::audio_index::{AudioIndex, HashAudio};
+use crate::audio_index::{AudioIndex, ROWS_AT_ONCE};
 use crate::{Error, Format, Input, InputOptions};
 
 /// The training data, and how to read it. The test set's options do not apply, as it is often laid out otherwise.
@@ -15,8 +15,10 @@ pub struct Training {
     pub format: Option<Format>,
     pub id_column: Option<String>,
     pub text_column: Option<String>,
-    /// Without it, audio is not compared.
-    pub hash_audio: Option<HashAudio>,
+    /// Leaves a row clean that shares only its text.
+    pub shared_prompts: bool,
+    /// For decoding audio. All cores if `None`.
+    pub threads: Option<usize>,
 }
 
 impl Training {
@@ -61,28 +63,58 @@ impl Training {
             references_only: true,
             ..InputOptions::default()
         };
-        let mut audio = AudioIndex::new(set.rows, self.hash_audio);
+        let mut audio = WaitingAudio { test_rows: set.rows, index: AudioIndex::new(self.threads), rows: Vec::new() };
         let mut search = OverlapSearch::new(set)?;
         let mut row = Row::default();
         let mut read = |path: &PathBuf| {
             let mut input = Input::open(std::slice::from_ref(path), &options)?;
             while input.next_row(&mut row)? {
                 search.add(&row, input.has_ids());
-                if let Some(test_rows) = audio.find(&row) {
-                    search.add_audio(&row.id, &test_rows);
-                }
+                audio.add(&row, &mut search);
             }
             input.finish()
         };
         let reports =
             self.paths.iter().map(|path| read(path).map_err(with_own_flags)).collect::<Result<Vec<_>, _>>()?;
-        let mut seen = search.finish();
-        seen.warnings.extend(audio.warning());
+        audio.compare(&mut search);
+        let mut seen = search.finish(self.shared_prompts);
+        seen.warnings.extend(audio.index.warning());
         for report in reports.into_iter().rev() {
             seen.notes.splice(..0, report.notes);
             seen.warnings.splice(..0, report.warnings);
         }
         Ok(seen)
+    }
+}
+
+/// Training rows whose audio is yet to be compared. It is decoded many rows at a time, on all threads.
+struct WaitingAudio<'a> {
+    /// Those that are yet to be indexed. Their audio is left alone until a training row has any.
+    test_rows: &'a [Row],
+    index: AudioIndex,
+    rows: Vec<(String, Facts)>,
+}
+
+impl WaitingAudio<'_> {
+    fn add(&mut self, row: &Row, search: &mut OverlapSearch<'_>) {
+        if !row.facts.audio.is_empty() {
+            self.rows.push((row.id.clone(), row.facts.clone()));
+        }
+        if self.rows.len() == ROWS_AT_ONCE {
+            self.compare(search);
+        }
+    }
+
+    fn compare(&mut self, search: &mut OverlapSearch<'_>) {
+        let rows = std::mem::take(&mut self.rows);
+        if !rows.is_empty() {
+            let test_rows = std::mem::take(&mut self.test_rows).iter().map(|row| &row.facts);
+            self.index.add(&Vec::from_iter(test_rows.enumerate()), |_, _| ());
+        }
+        if !self.index.is_empty() {
+            let numbered = Vec::from_iter(rows.iter().map(|(_, facts)| facts).enumerate());
+            self.index.find(&numbered, |row, test_rows| search.add_audio(&rows[row].0, &test_rows));
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use misheard_core::audit::{Audit, TestSet};
 use misheard_core::{Rows, Settings};
-use misheard_formats::{Input, InputOptions};
+use misheard_formats::{Input, InputOptions, Training};
 use misheard_options::{PairingOptions, TrainingOptions, crossed};
 use misheard_store::Lock;
 
@@ -20,11 +20,12 @@ pub struct Request {
     pub language: Option<String>,
     pub pairing: PairingOptions,
     pub training: TrainingOptions,
+    pub threads: Option<usize>,
 }
 
 pub fn run(request: &Request) -> Result<Audit, Error> {
     let Request { references, hypotheses, language, .. } = request;
-    let training = request.training.training()?;
+    let training = Training { threads: request.threads, ..request.training.training()? };
     let mut settings = Settings { language: language.clone(), slices: crossed(&request.by), ..Settings::default() };
     training.add_slice(&mut settings);
     let input_options = InputOptions {

@@ -23,6 +23,8 @@ pub enum Error {
     Incomparable(#[from] Box<crate::compare::Incomparable>),
     #[error(transparent)]
     Parts(#[from] crate::merge::PartsError),
+    #[error(transparent)]
+    Split(#[from] crate::split::SplitError),
     /// [`Sink::output`](crate::Sink::output) failed.
     #[error("cannot write to standard output: {0}")]
     Output(std::io::Error),

@@ -21,7 +21,10 @@ pub mod score;
 #[cfg(feature = "serve")]
 pub mod serve;
 mod sink;
+pub mod split;
 mod tables;
+#[cfg(feature = "transcribe")]
+pub mod train;
 #[cfg(feature = "transcribe")]
 pub mod transcribe;
 

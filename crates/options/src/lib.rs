@@ -11,6 +11,7 @@ mod list;
 mod meaning;
 mod reading;
 mod scoring;
+mod split;
 mod text;
 mod values;
 
@@ -21,6 +22,7 @@ pub use list::{List, no_terms};
 pub use meaning::Loading;
 pub use reading::{PairingOptions, ReferenceOptions, TrainingOptions};
 pub use scoring::{AlignmentOptions, AnalysisOptions, Missing, PlanOptions, ScoringOptions, crossed};
+pub use split::SplitOptions;
 pub use text::TextOptions;
 pub use values::{Bounded, Confidence, Rate, ValueError, Weight, from_text, one_of};
 

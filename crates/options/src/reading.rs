@@ -83,6 +83,9 @@ pub struct TrainingOptions {
     /// Their column of text
     #[arg(long, value_name = "NAME")]
     pub train_text_column: Option<String>,
+    /// All speakers read the same prompts, so a shared text leaves a row clean
+    #[arg(long)]
+    pub shared_prompts: bool,
 }
 
 impl TrainingOptions {
@@ -91,6 +94,7 @@ impl TrainingOptions {
             ("train-format", self.train_format.is_some()),
             ("train-id-column", self.train_id_column.is_some()),
             ("train-text-column", self.train_text_column.is_some()),
+            ("shared-prompts", self.shared_prompts),
         ];
         if let Some((option, _)) = given.into_iter().find(|&(_, is_given)| is_given && self.train.is_empty()) {
             return Err(Error::Needs { option, needed: "train" });
@@ -100,10 +104,8 @@ impl TrainingOptions {
             format: self.train_format,
             id_column: self.train_id_column.clone(),
             text_column: self.train_text_column.clone(),
-            #[cfg(feature = "audio")]
-            hash_audio: Some(|path, span, only_opening| Ok(misheard_audio::hash(path.as_ref(), span, only_opening)?)),
-            #[cfg(not(feature = "audio"))]
-            hash_audio: Some(|path, _, _| Err(format!("{path} (this build lacks the feature `transcribe`)").into())),
+            shared_prompts: self.shared_prompts,
+            threads: None,
         })
     }
 }

@@ -12,6 +12,7 @@ mod report;
 mod rows;
 mod scorer;
 mod script;
+mod train;
 mod transcriber;
 mod workers;
 
@@ -25,6 +26,7 @@ mod _native {
         lists::{read_glm, read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
         scorer::Scorer,
         script::run_command,
+        train::{training_examples, training_samples},
         transcriber::{Recognizer, check_recognizer},
     };
 

@@ -9,6 +9,7 @@ mod html;
 mod layout;
 mod notebook;
 mod sections;
+mod split;
 mod tables;
 mod terminal;
 mod words;
@@ -18,6 +19,7 @@ pub use commands::{commands_html, commands_notebook, commands_terminal};
 pub use html::HtmlReport;
 pub use notebook::notebook;
 pub use sections::{gate_failures, gate_warnings};
+pub use split::terminal_split;
 #[cfg(feature = "xlsx")]
 pub use tables::workbook;
 pub use tables::{Sheet, sheets};

@@ -111,7 +111,9 @@ def process_words(
     """Aligns each pair of sentences. A transform must leave a list of tokens for each sentence."""
     rate, counts, fields = _process(reference, hypothesis, reference_transform, hypothesis_transform)
     preserved = information_preserved(counts)
-    return WordOutput._of(fields | {"wer": rate, "mer": match_error_rate(counts), "wil": 1 - preserved, "wip": preserved})
+    return WordOutput._of(
+        fields | {"wer": rate, "mer": match_error_rate(counts), "wil": 1 - preserved, "wip": preserved}
+    )
 
 
 def process_characters(

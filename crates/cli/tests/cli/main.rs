@@ -9,6 +9,7 @@ mod contamination;
 mod corpora;
 mod correcting;
 mod correcting_corpora;
+mod fingerprints;
 mod freezing;
 mod gates;
 mod help;
@@ -22,6 +23,7 @@ mod scoring;
 mod severity;
 mod shards;
 mod slices;
+mod splitting;
 mod switches;
 mod transcribing;
 

@@ -9,7 +9,7 @@ use crate::Folder;
 
 const TINY: &str = "transcribe --model openai/whisper-tiny";
 
-fn examples() -> Folder {
+pub(crate) fn examples() -> Folder {
     copy_of("../../examples/speech")
 }
 
@@ -22,11 +22,11 @@ fn copy_of(path: &str) -> Folder {
 }
 
 impl Folder {
-    fn samples(&self, name: &str) -> Vec<f32> {
+    pub(crate) fn samples(&self, name: &str) -> Vec<f32> {
         Audio::open(&self.path().join(name), Selection::default()).unwrap().read_all().unwrap()
     }
 
-    fn write_wav(&self, name: &str, samples: &[f32]) {
+    pub(crate) fn write_wav(&self, name: &str, samples: &[f32]) {
         std::fs::write(self.path().join(name), to_wav(samples)).unwrap();
     }
 }
@@ -149,21 +149,6 @@ fn a_stream_shows_drafts_and_ends_in_its_final_lines() {
     let text = Vec::from_iter(finals.map(|event| event["text"].as_str().unwrap())).join(" ");
     assert!(events[0]["type"] == "transcript.draft" && rows(&folder.read("out.jsonl"))[0]["text"] == text);
     assert!(folder.system("score manifest.jsonl out.jsonl --missing skip")["errors"].as_u64() <= Some(2), "{text}");
-}
-
-#[test]
-fn an_audit_finds_the_same_samples_under_another_name_and_format() {
-    let folder = examples();
-    let mut samples = folder.samples("weather.ogg");
-    folder.write_wav("copy.wav", &samples);
-    samples = folder.samples("dose.ogg");
-    folder.write_wav("opening.wav", &samples[..3 * RATE]);
-    folder.write("train.csv", "id,audio,text\na,copy.wav,one\nb,opening.wav,two\nc,gone.wav,three\n");
-    let audit = folder.json("audit manifest.jsonl --train train.csv");
-    assert!(
-        audit["overlap"]["audio"] == 1 && audit["clean"] == 5 && audit["warnings"].to_string().contains("gone.wav"),
-        "{audit}"
-    );
 }
 
 #[test]

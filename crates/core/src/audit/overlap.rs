@@ -153,7 +153,8 @@ impl<'a> OverlapSearch<'a> {
         test_rows.iter().for_each(|&row| _ = self.audio[row].get_or_insert_with(|| training_id.to_owned()));
     }
 
-    pub fn finish(self) -> Seen {
+    /// With `shared_prompts`, texts are counted, but leave a row clean.
+    pub fn finish(self, shared_prompts: bool) -> Seen {
         let rows = self.set.rows;
         let matches = self.text_of_row.iter().map(|&(language, number)| &self.texts[language].matches[number]);
         let count = |test: fn(&Match) -> bool| matches.clone().filter(|found| test(found)).count() as u64;
@@ -168,6 +169,7 @@ impl<'a> OverlapSearch<'a> {
         let mut seen_rows = Vec::new();
         for (index, (row, found)) in rows.iter().zip(matches.clone()).enumerate() {
             let same_audio = self.audio.get(index).cloned().flatten();
+            let found = if shared_prompts { &Match::default() } else { found };
             let ways = [
                 ("id", self.ids.is_met(&row.id)),
                 ("text", found.same.is_some()),
@@ -185,17 +187,22 @@ impl<'a> OverlapSearch<'a> {
             }
         }
         let short = count(|found| found.is_short && found.same.is_some());
-        let notes = (short > 0).then(|| {
-            format!("rows whose shared text has under {UNITS_PER_EDIT} words, and may recur by chance: {short}")
-        });
+        let notes = match shared_prompts {
+            true => {
+                Some("the prompts are shared, so a clean row shows how a new voice fares, but not new words".into())
+            }
+            false => (short > 0).then(|| {
+                format!("rows whose shared text has under {UNITS_PER_EDIT} words, and may recur by chance: {short}")
+            }),
+        };
         let clean = (rows.len() - seen_rows.len()) as u64;
         let leakage = Leakage { training_rows: self.training_rows, clean, overlap, seen_rows };
-        Seen { warnings: doubts(&leakage), notes: Vec::from_iter(notes), leakage, is_seen }
+        Seen { warnings: doubts(&leakage, shared_prompts), notes: Vec::from_iter(notes), leakage, is_seen }
     }
 }
 
 /// Why `clean` may be too high or too low.
-fn doubts(Leakage { overlap, seen_rows, .. }: &Leakage) -> Vec<String> {
+fn doubts(Leakage { overlap, seen_rows, .. }: &Leakage, shared_prompts: bool) -> Vec<String> {
     let only_id = seen_rows.iter().filter(|row| row.shares == ["id"]).count() as u64;
     Vec::from_iter(match (overlap.id, overlap.text) {
         (None, None) if overlap.audio.is_none() => {
@@ -204,7 +211,7 @@ fn doubts(Leakage { overlap, seen_rows, .. }: &Leakage) -> Vec<String> {
         (Some(_), None) if overlap.audio.is_none() => {
             Some("the training data has no text, so only ids were compared".into())
         }
-        (Some(ids), Some(_)) if only_id * 2 > ids => Some(format!(
+        (Some(ids), Some(_)) if only_id * 2 > ids && !shared_prompts => Some(format!(
             "{only_id} of the {ids} rows that share an id with training share no text with it; \
              if both files just number their rows, those rows are wrongly counted as seen"
         )),

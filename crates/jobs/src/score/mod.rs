@@ -55,7 +55,7 @@ impl Request {
 
 pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     let Request { paths, scoring, outputs, .. } = request;
-    let training = request.training.training()?;
+    let training = misheard_formats::Training { threads: request.threads, ..request.training.training()? };
     let downloads = |file: &str, done, size| sink.download(file, done, size);
     let loading = Loading { threads: request.threads, downloads: Some(&downloads) };
     let mut settings = Settings { brief: request.brief, ..scoring.settings_with(loading)? };

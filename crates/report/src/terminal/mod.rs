@@ -37,7 +37,7 @@ pub(crate) fn signed(sections: &[Section], signature: &str) -> String {
     lines.join("\n")
 }
 
-fn draw(sections: &[Section]) -> Vec<String> {
+pub(crate) fn draw(sections: &[Section]) -> Vec<String> {
     let mut lines = Vec::new();
     for (place, section) in sections.iter().enumerate() {
         // The totals come first, and need no title.

@@ -1,0 +1,105 @@
+//! The rows to fine-tune on, once it is sure that they do not leak into the test set.
+
+use std::path::{Path, PathBuf};
+
+use misheard_core::Settings;
+use misheard_core::audit::Leakage;
+use misheard_formats::{InputOptions, Manifest, Training};
+use serde::Serialize;
+
+use crate::Error;
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The folder that `split` wrote.
+    pub sets: PathBuf,
+    pub language: Option<String>,
+    pub shared_prompts: bool,
+    pub shared_speakers: bool,
+}
+
+#[derive(Serialize)]
+pub struct Example {
+    pub id: String,
+    pub text: String,
+    pub lang: String,
+    pub audio: String,
+    pub span: Option<(f64, f64)>,
+    pub weight: f64,
+}
+
+#[derive(Serialize)]
+pub struct Examples {
+    pub train: Vec<Example>,
+    pub dev: Vec<Example>,
+    pub warnings: Vec<String>,
+}
+
+pub fn examples(request: &Request) -> Result<Examples, Error> {
+    let [train, dev, test] = ["train", "dev", "test"].map(|name| request.sets.join(format!("{name}.jsonl")));
+    let has_dev = dev.metadata().is_ok_and(|file| file.len() > 0);
+    let paths = Vec::from_iter([train.clone()].into_iter().chain(has_dev.then(|| dev.clone())));
+    let training = Training { paths, shared_prompts: request.shared_prompts, ..Training::default() };
+    let mut settings = Settings { language: request.language.clone(), ..Settings::default() };
+    training.add_slice(&mut settings);
+    let train = read(&train)?;
+    let dev = if has_dev { read(&dev)? } else { Vec::new() };
+
+    let mut tested = Manifest::read(&test, &InputOptions::default())?.rows;
+    let seen = training.mark_rows(&mut tested, true, &settings)?.expect("there is training data");
+    match leak(request, &seen.leakage) {
+        Some(cause) => Err(Error::file(&test, cause)),
+        None => Ok(Examples { train, dev, warnings: seen.warnings }),
+    }
+}
+
+fn leak(request: &Request, leakage: &Leakage) -> Option<String> {
+    let remedy = "make the sets with `misheard split`";
+    if let Some(first) = leakage.seen_rows.first() {
+        let is_text = leakage.seen_rows.iter().flat_map(|row| &row.shares).all(|way| way.ends_with("text"));
+        return Some(format!(
+            "train or dev leaks into {} of its rows, such as {:?} by its {}; {remedy}{}",
+            leakage.seen_rows.len(),
+            first.id,
+            first.shares.join(" and ").replace('_', " "),
+            if is_text { ", or give --shared-prompts if all speakers read the same prompts" } else { "" }
+        ));
+    }
+    let rows = leakage.overlap.speaker.filter(|&rows| rows > 0 && !request.shared_speakers)?;
+    Some(format!(
+        "train or dev has the speakers of {rows} of its rows; {remedy}, or give --shared-speakers to adapt to these people"
+    ))
+}
+
+fn read(path: &Path) -> Result<Vec<Example>, Error> {
+    let Manifest { rows, fields, .. } = Manifest::read(path, &InputOptions::default())?;
+    let mut examples = Vec::new();
+    for (row, fields) in rows.into_iter().zip(fields) {
+        let fault = |cause: &str| Error::file(path, format!("the row {:?} {cause}", row.id));
+        let weight = fields.get("weight").map_or(Some(1.0), |weight| weight.as_f64().filter(|&weight| weight > 0.0));
+        let weight = weight.ok_or_else(|| fault("has a weight that is not a number over 0"))?;
+        if row.facts.audio.is_empty() {
+            return Err(fault("names no audio file"));
+        }
+        let misheard_core::Facts { language, audio, audio_span, .. } = row.facts;
+        examples.push(Example {
+            id: row.id,
+            text: row.reference.text,
+            lang: language,
+            audio,
+            span: audio_span,
+            weight,
+        });
+    }
+    Ok(examples)
+}
+
+/// The example's audio as 16-bit samples at 16 kHz.
+pub fn samples(audio: &Path, span: Option<(f64, f64)>) -> Result<Vec<u8>, Error> {
+    use misheard_audio::{Audio, Selection, to_pcm};
+
+    let fault = |cause: misheard_audio::Error| misheard_formats::Error::Mismatch(cause.to_string());
+    let mut opened = Audio::open(audio, Selection::of_span(span)).map_err(fault)?;
+    let samples = opened.read_all().map_err(fault)?;
+    opened.facts().damage.map_or_else(|| Ok(to_pcm(&samples)), |damage| Err(Error::file(audio, damage)))
+}
