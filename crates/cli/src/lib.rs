@@ -10,6 +10,8 @@ mod completions;
 #[cfg(feature = "transcribe")]
 mod correct;
 mod freeze;
+#[cfg(feature = "serve")]
+mod label;
 mod merge;
 #[cfg(not(all(feature = "bench", feature = "serve")))]
 mod missing;
@@ -71,6 +73,10 @@ enum Command {
     Bench(Box<bench::BenchArguments>),
     #[cfg(not(feature = "bench"))]
     Bench(missing::Missing),
+    #[cfg(feature = "serve")]
+    Label(Box<label::LabelArguments>),
+    #[cfg(not(feature = "serve"))]
+    Label(missing::Missing),
     Merge(merge::MergeArguments),
     Completions(completions::CompletionsArguments),
 }
@@ -104,6 +110,10 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Serve(options) => serve::run(*options, threads, json),
         #[cfg(not(feature = "serve"))]
         Command::Serve(_) => Err(missing::feature("`misheard serve`", "serve")),
+        #[cfg(feature = "serve")]
+        Command::Label(options) => label::run(*options, json),
+        #[cfg(not(feature = "serve"))]
+        Command::Label(_) => Err(missing::feature("`misheard label`", "serve")),
         #[cfg(feature = "bench")]
         Command::Bench(options) => bench::run(*options, threads, json),
         #[cfg(not(feature = "bench"))]

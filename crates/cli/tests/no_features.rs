@@ -22,6 +22,7 @@ fn it_names_the_feature_that_a_command_or_a_format_needs() {
         ("correct clinic.csv --terms speech/terms.txt", "transcribe"),
         ("bench speech/plan.toml --out study", "bench"),
         ("serve --port 0", "serve"),
+        ("label speech --port 0", "serve"),
         ("score clinic.csv --format parquet", "parquet"),
         ("score clinic.csv --format xlsx", "xlsx"),
     ];

@@ -46,6 +46,9 @@ pub enum Error {
     #[cfg(feature = "serve")]
     #[error(transparent)]
     Serve(#[from] crate::serve::ServeError),
+    #[cfg(feature = "serve")]
+    #[error(transparent)]
+    Label(#[from] crate::label::LabelError),
 }
 
 impl Error {

@@ -48,7 +48,7 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Locked, Error> {
     Ok(Locked { schema: SCHEMA, lock: path.display().to_string(), rows: contents.rows(), written, frozen })
 }
 
-fn contents(request: &Request) -> Result<(Contents, InputReport), Error> {
+pub(crate) fn contents(request: &Request) -> Result<(Contents, InputReport), Error> {
     let path = &request.reference;
     let input = request.reading.input_options();
     if request.success.is_none() && !Contents::are_labels(path, &input) {

@@ -15,6 +15,8 @@ pub mod compare;
 pub mod correct;
 mod error;
 pub mod freeze;
+#[cfg(feature = "serve")]
+pub mod label;
 pub mod merge;
 pub mod normalize;
 pub mod score;

@@ -20,7 +20,7 @@ mod version;
 pub use atomic::{refuse_to_overwrite, write_atomically, write_json};
 pub use bench_manifest::{BenchManifest, OVERALL, RUNS, SETUPS, is_bench, read_setups, saved_run_in, write_setups};
 pub use journal::{Journal, Record};
-pub use lock::{Freezing, Lock};
+pub use lock::{Freezing, Lock, Origin};
 /// Faults in our files are told as those in other people's are: by file, line and cause.
 pub use misheard_formats::Error;
 pub use part::{Parts, score_part};

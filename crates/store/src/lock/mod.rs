@@ -31,8 +31,19 @@ struct Stored {
     /// The dates of the locks that this one replaced.
     earlier: Vec<String>,
     made: Option<String>,
+    /// Earlier releases pass over it, so it needs no new version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    origin: Option<Origin>,
     rule: Option<String>,
     rows: Digests,
+}
+
+/// How `misheard label` had the references made. Unlike `made`, it cannot be set from the command line.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    TypedBlind,
+    ReadFromPrompts,
 }
 
 /// The lock of a frozen reference.
@@ -85,6 +96,10 @@ impl Lock {
         given.or_else(|| lock?.rule()?.parse().ok()).unwrap_or_default()
     }
 
+    pub fn origin(&self) -> Option<Origin> {
+        self.stored.origin
+    }
+
     /// The success rule that was frozen with the rows, if any was.
     fn rule(&self) -> Option<&str> {
         self.stored.rule.as_deref()
@@ -110,6 +125,20 @@ impl Lock {
 
     /// Writes the lock of `reference`, in place of any that says otherwise. `made` is kept unless it is given anew.
     pub fn freeze(reference: &Path, contents: &Contents, made: Option<&str>) -> Result<Freezing, Error> {
+        Self::write(reference, contents, made, None)
+    }
+
+    /// As [`Self::freeze`], for what `misheard label` has just written.
+    pub fn freeze_export(reference: &Path, contents: &Contents, origin: Origin, made: &str) -> Result<Freezing, Error> {
+        Self::write(reference, contents, Some(made), Some(origin))
+    }
+
+    fn write(
+        reference: &Path,
+        contents: &Contents,
+        made: Option<&str>,
+        origin: Option<Origin>,
+    ) -> Result<Freezing, Error> {
         let path = lock_path(reference).filter(|_| reference.is_file() || reference.is_dir());
         let path = path.ok_or_else(|| Error::file(&label(reference), "only a file or a folder can be frozen"))?;
         let mut stored = Stored {
@@ -118,6 +147,7 @@ impl Lock {
             date: today(),
             earlier: Vec::new(),
             made: made.map(str::to_owned),
+            origin,
             rule: contents.rule.clone(),
             rows: contents.digests(),
         };
@@ -125,11 +155,15 @@ impl Lock {
         if let Some(lock) = Self::beside(reference)? {
             changes = lock.changes(&stored.rows, stored.rule.as_deref());
             let old = lock.stored;
-            stored.made = stored.made.or(old.made.clone());
+            // Whoever edited an export may have seen a system's text, so the new lock cannot vouch for it.
+            if old.origin.is_none() || stored.rows == old.rows {
+                stored.made = stored.made.or(old.made.clone());
+                stored.origin = stored.origin.or(old.origin);
+            }
             stored.earlier.clone_from(&old.earlier);
             if (&stored.rows, &stored.rule) != (&old.rows, &old.rule) {
                 stored.earlier.push(old.date);
-            } else if stored.made == old.made {
+            } else if (&stored.made, stored.origin) == (&old.made, old.origin) {
                 return Ok(Freezing { path, frozen: old.frozen(), written: false, changes });
             } else {
                 stored.date = old.date;

@@ -1,0 +1,33 @@
+//! The commands that follow serving the pages, and exporting their work.
+
+use std::path::Path;
+
+use super::Options;
+
+fn command(words: &[&str]) -> String {
+    let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
+    format!("misheard {}", Vec::from_iter(quoted).join(" "))
+}
+
+pub(super) fn after_serving(options: &Options, is_sample: bool) -> String {
+    let references = if options.record { "recorded.jsonl" } else { "references.jsonl" };
+    let manifest = options.manifest.to_string_lossy();
+    let data = options.data.as_deref().map(Path::to_string_lossy);
+    let mut words = vec!["label", &manifest];
+    words.extend(options.record.then_some("--record"));
+    words.extend(data.iter().flat_map(|folder| ["--data", folder]));
+    words.extend(options.text.lang.iter().flat_map(|tag| ["--lang", tag]));
+    words.extend(["--export", references]);
+    let export = command(&words);
+    // Only a sample names its systems, so only its next step can be run as it stands.
+    if is_sample { format!("{export} && {}", after_export(options, Path::new(references), true)) } else { export }
+}
+
+pub(super) fn after_export(options: &Options, references: &Path, is_sample: bool) -> String {
+    let references = references.to_string_lossy();
+    if is_sample {
+        command(&["estimate", &options.manifest.to_string_lossy(), &references])
+    } else {
+        command(&["bench", &references, "--model", "openai/whisper-base", "--out", "study"])
+    }
+}
