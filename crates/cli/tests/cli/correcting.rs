@@ -68,7 +68,7 @@ fn a_transcribed_row_keeps_its_fields_and_can_be_scored() {
     assert_eq!(row["segments"], segment("Take apixaban.", vec![word("Take", 0.0, 1.0), word("apixaban.", 1.0, 3.0)]));
     assert_eq!(row["cut"], json!([]));
     folder.write("said.txt", "u1 take apixaban\n");
-    assert_eq!(folder.system("score said.csv b.jsonl")["errors"], 0);
+    assert_eq!(folder.system("score said.txt b.jsonl")["errors"], 0);
     let again = &folder.json("correct b.jsonl --terms terms.txt")["transcripts"][0];
     assert_eq!([&again["corrections"], &again["input_corrections"]], [&json!([]), &row["corrections"]]);
 }
