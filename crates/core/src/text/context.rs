@@ -1,5 +1,6 @@
 //! Words that stand for something else beside certain others: detached clitics, and abbreviations in capitals.
 
+use super::readings::POSTCODE_DIGITS;
 use super::rules::TITLES;
 use super::signs::is_apostrophe;
 use super::{Language, Marks, Place, Rules, Tokens, Vocabulary};
@@ -109,7 +110,10 @@ impl Settler<'_> {
         } else if written.clitics.contains(&word) {
             self.join_clitic(&word, place)
         } else if written.acronyms.contains(&word) {
-            let is_acronym = (self.cased && is_in_capitals(place) && !self.is_title(place, next))
+            // The "MS" of "Jackson, MS 39201" is read as a state's name.
+            let is_state = !self.rules.language.same.contains_key(&word)
+                && next.is_some_and(|next| next.kind == Kind::Number && next.span().len() == POSTCODE_DIGITS);
+            let is_acronym = (self.cased && is_in_capitals(place) && !self.is_title(place, next) && !is_state)
                 || (written.titles.contains(&word) && self.lacks_name(place, next));
             if is_acronym {
                 self.push(&Vec::from_iter(word.chars().map(String::from)), place);

@@ -1,5 +1,6 @@
 //! Finds what transcribers and recognisers write of sounds that are not words.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
@@ -19,6 +20,8 @@ struct Lists {
     sources: Words,
     actions: Words,
     qualifiers: Words,
+    symptoms: Words,
+    before_symptom: Words,
     hesitations: Words,
 }
 
@@ -65,7 +68,7 @@ pub(super) fn bracketed(text: &str) -> Vec<Blank> {
                 open = None;
                 Some(start..at + 1)
             }
-            _ => event_length(&text[at..], c).map(|length| at..at + length),
+            _ => event_length(&text[at..], c).map(|length| at..at + length).filter(|span| !is_symptom(text, span)),
         };
         if let Some(span) = span {
             done = span.end;
@@ -84,6 +87,16 @@ fn event_length(text: &str, first: char) -> Option<usize> {
     let (end, _) = inside.char_indices().take_while(|&(at, _)| at <= MAX_EVENT_BYTES).find(|&(_, c)| c == close)?;
     let is_closed = inside[end..].chars().take(depth).filter(|&c| c == close).count() == depth;
     (is_closed && is_sound_event(&inside[..end])).then(|| end + depth * (open.len_utf8() + close.len_utf8()))
+}
+
+/// Whether the brackets at `span` explain the word before them, and are no tag.
+fn is_symptom(text: &str, span: &Range<usize>) -> bool {
+    let inside = text[span.clone()].strip_prefix('(').and_then(|inside| inside.strip_suffix(')'));
+    let before = text[..span.start].trim_end().rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let ends_clause = text[span.end..].starts_with(['.', ',', ';']);
+    inside.is_some_and(|inside| LISTS.symptoms.has(inside))
+        && !before.is_empty()
+        && (ends_clause || LISTS.before_symptom.has(&before.to_lowercase()))
 }
 
 fn is_sound_event(inside: &str) -> bool {

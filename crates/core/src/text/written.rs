@@ -23,6 +23,8 @@ pub(super) struct Written {
     figure_endings: Vec<String>,
     /// Abbreviations that are something else in capitals.
     pub acronyms: Vec<String>,
+    /// Their spellings in mixed case that never stand for the acronym.
+    pub not_acronyms: Vec<String>,
     /// Those that are titles only before a name, also in small letters.
     pub titles: Vec<String>,
     /// Words that make such a title an acronym, when they stand before it or after it.

@@ -40,6 +40,9 @@ pub(super) struct NumbersFile {
     one_before_scale: Vec<String>,
     /// Words that are numbers only within a longer number or before a unit.
     not_alone: Vec<String>,
+    other_senses: Vec<OtherSense>,
+    /// By an ordinal that is also a unit: the nouns that it measures, as in "a twenty second delay".
+    measured_nouns: HashMap<String, Vec<String>>,
     units: Vec<UnitNames>,
     cents_joiners: Vec<String>,
     clock: Clock,
@@ -62,6 +65,19 @@ pub(super) struct NumbersFile {
     units_need_joiner: bool,
     never_after_tens: Vec<String>,
     only_after_tens: HashMap<String, u64>,
+}
+
+/// Where a number word that stands alone is another word, as Hindi "दो" (two) is "give" in "मुझे पानी दो".
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct OtherSense {
+    word: String,
+    /// Words right before it that always show the other sense.
+    after: Vec<String>,
+    /// Words that do so where it ends a clause.
+    last_after: Vec<String>,
+    /// The same, with one word between or none.
+    last_near: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -159,7 +175,8 @@ pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: 
             || at > 0 && !tokens.places[at - 1].marks.contains(Marks::PAUSE) && (at == done || follows_figure());
         let may_start = tokens.places[at].marks.contains(Marks::NUMERIC) && !numbers.is_noun(tokens, at, vocabulary);
         let phrase = may_start.then(|| numbers.phrase(words, after_number()));
-        let Some(Phrase { length, text, kind }) = phrase.flatten() else {
+        let is_number = |phrase: &Phrase| phrase.length > 1 || !numbers.is_other_word(tokens, at, vocabulary);
+        let Some(Phrase { length, text, kind }) = phrase.flatten().filter(is_number) else {
             at += 1;
             continue;
         };

@@ -215,9 +215,20 @@ impl Numbers {
         if let Some(figure) = Figure::parse(words.get(0)?, self.file.decimal_sign) {
             return Some(Number { length: 1, figure, suffix: String::new(), spelled: false });
         }
-        let cardinal = self.cardinals.read(words, small)?;
+        let mut cardinal = self.cardinals.read(words, small)?;
+        let last = cardinal.length - 1;
+        if !cardinal.suffix.is_empty() && last > 0 && self.is_measure(words, last) {
+            cardinal = self.cardinals.read(Words { ids: &words.ids[..last], ..words }, small)?;
+        }
         let figure = Figure { whole: cardinal.digits, ..Figure::default() };
         Some(Number { length: cardinal.length, figure, suffix: cardinal.suffix, spelled: true })
+    }
+
+    /// Whether the word at `at` is the "second" of "a twenty second delay".
+    fn is_measure(&self, words: Words<'_>, at: usize) -> bool {
+        let nouns = words.get(at).and_then(|ordinal| self.file.measured_nouns.get(ordinal));
+        let next = words.get(at + 1).map(|noun| noun.strip_suffix('s').unwrap_or(noun));
+        nouns.is_some_and(|nouns| nouns.iter().any(|noun| Some(noun.as_str()) == next))
     }
 
     /// "Eighty four" or "oh five", as the end of a year or the minutes of a time.
@@ -285,9 +296,12 @@ impl Numbers {
 
     fn unit(&self, words: Words<'_>, at: usize) -> Option<(usize, &UnitNames)> {
         let names = self.unit_names.get(words.get(at)?)?;
-        names
-            .iter()
-            .find_map(|(name, index)| Some((words.one_of(at, std::slice::from_ref(name))?, &self.file.units[*index])))
+        let found = |(name, index): &(String, usize)| {
+            Some((words.one_of(at, std::slice::from_ref(name))?, &self.file.units[*index]))
+        };
+        // Spanish "por cien" is no unit in "por cien mil".
+        let starts_number = |length: usize| length > 1 && words.get(at + length).is_some_and(|it| self.is_scale(it));
+        names.iter().find_map(found).filter(|found| !starts_number(found.0))
     }
 
     fn amount<'a>(
@@ -362,7 +376,9 @@ impl Numbers {
         }
         let (more, minutes) = self.two_digits(words.skip(at)).and_then(plain).unwrap_or((0, 0));
         let goes_on = words.one_of(at + more, &self.file.point).is_some() || self.unit(words, at + more).is_some();
-        let is_time = ((1..10).contains(&minutes) && !goes_on) || self.half_day(words, at + more).is_some();
+        // Where a word stands between hours and minutes, "two oh five" is no time.
+        let is_time =
+            ((1..10).contains(&minutes) && !goes_on && !clock.between) || self.half_day(words, at + more).is_some();
         is_time.then(|| self.time(words, at + more, hour, minutes))
     }
 

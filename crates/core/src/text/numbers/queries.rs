@@ -13,6 +13,19 @@ impl Numbers {
             && !tokens.places[at - 1].marks.contains(Marks::PAUSE)
     }
 
+    pub(in crate::text) fn has_other_sense(&self, word: &str) -> bool {
+        self.file.other_senses.iter().any(|sense| sense.word == word)
+    }
+
+    /// Whether the words before the token `at` show that it is no number, though it is spelt as one.
+    pub(in crate::text) fn is_other_word(&self, tokens: &Tokens, at: usize, vocabulary: &Vocabulary) -> bool {
+        let word = |back: usize| at.checked_sub(back).map_or("", |at| vocabulary.text(tokens.ids[at]));
+        let Some(sense) = self.file.other_senses.iter().find(|sense| sense.word == word(0)) else { return false };
+        let is = |back: usize, list: &[String]| list.iter().any(|known| known == word(back));
+        let is_last = at + 1 == tokens.len() || tokens.places[at].marks.contains(Marks::PAUSE);
+        is(1, &sense.after) || (is_last && (is(1, &sense.last_after) || (1..=2).any(|back| is(back, &sense.last_near))))
+    }
+
     /// The digits of an inflected number word, which alone stays a word. An article has none.
     pub(in crate::text) fn digits_of_kept_word(&self, word: &str) -> Option<String> {
         self.cardinals.digits_of_kept_word(word).filter(|_| self.file.not_alone.iter().all(|article| article != word))
@@ -27,6 +40,12 @@ impl Numbers {
     pub(in crate::text) fn unit_named(&self, word: &str) -> Option<&[String]> {
         let (_, index) = self.unit_names.get(word)?.iter().find(|name| name.0 == word)?;
         Some(&self.file.units[*index].names)
+    }
+
+    /// The word that stands before a number for the unit `symbol`.
+    pub(in crate::text) fn word_before(&self, symbol: &str) -> Option<&str> {
+        let (_, index) = self.unit_names.get(symbol)?.first()?;
+        self.file.units[*index].before.as_deref()
     }
 
     /// The names of a hundredth of the currency `word`.

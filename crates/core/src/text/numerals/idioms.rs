@@ -1,5 +1,6 @@
 //! Ordinals, dates, halves and decimals with a denominator, written as the digits that a typist would use.
 
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::Numerals;
@@ -15,6 +16,15 @@ pub(super) struct Halves {
     measures: Vec<String>,
     /// After this word the half is thirty minutes.
     hour: String,
+}
+
+/// Measures whose decimals follow them, as in Vietnamese "một mét hai" and "1m75".
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Clipped {
+    measures: Vec<String>,
+    /// Words that are digits only there.
+    digits: HashMap<String, u64>,
 }
 
 const MAX_DAY: u64 = 31;
@@ -93,6 +103,9 @@ impl<'a> Clause<'a> {
             if ending.is_empty() {
                 return self.after_cardinal(1, value);
             }
+            if let Some(text) = self.written_clipped(value, ending) {
+                return Some(Rewrite::new(1, text));
+            }
             let is_ordinal = self.numerals.ordinals.values().any(|form| form.strip_prefix('#') == Some(ending));
             return (is_ordinal && self.is_date(1, value)).then(|| Rewrite::new(1, digits.to_owned()));
         }
@@ -122,6 +135,36 @@ impl<'a> Clause<'a> {
         format!("{whole}{sign}{fraction}")
     }
 
+    /// The "m75" of "1m75". That of "50m2" is a square.
+    fn written_clipped(&self, whole: u64, ending: &str) -> Option<String> {
+        let measure = ending.trim_end_matches(|c: char| c.is_ascii_digit());
+        let decimals = &ending[measure.len()..];
+        let is_measure = self.numerals.clipped.as_ref()?.measures.iter().any(|known| known == measure);
+        let is_power = measure == "m" && matches!(decimals, "2" | "3") && whole != 1;
+        let short = decimals.trim_end_matches('0');
+        (is_measure && !is_power && !short.is_empty() && decimals.len() <= 2)
+            .then(|| format!("{} {measure}", self.decimal(whole, short)))
+    }
+
+    /// The measure at `at` and the decimals after it. A number with a measure of its own is none: "một mét hai lần".
+    fn spoken_clipped(self, at: usize, whole: u64) -> Option<Rewrite> {
+        let clipped = self.numerals.clipped.as_ref()?;
+        let measure = self.word(at).filter(|word| clipped.measures.iter().any(|known| known == word))?;
+        let first = self.word(at + 1)?;
+        let spelt = self.numerals.cardinal(self.words(at + 1)).map(|spelt| (spelt.length, spelt.value));
+        let (length, value) =
+            spelt.or_else(|| Some((1, first.parse().ok().or(clipped.digits.get(first).copied())?)))?;
+        let end = at + 1 + length;
+        let goes_on = self.word(end).is_some_and(|next| {
+            let numbers = self.rules.language.numbers.as_ref();
+            self.numerals.halves.iter().flat_map(|halves| &halves.measures).any(|measure| measure == next)
+                || numbers.is_some_and(|numbers| numbers.may_belong(next))
+        });
+        let decimal = || self.decimal(whole, value.to_string().trim_end_matches('0'));
+        ((1..100).contains(&value) && !first.starts_with('0') && !goes_on)
+            .then(|| Rewrite::new(end, format!("{} {measure}", decimal())))
+    }
+
     /// The fraction that the words from `at` on give to the number before them.
     fn after_cardinal(self, at: usize, whole: u64) -> Option<Rewrite> {
         let next = self.word(at)?;
@@ -133,6 +176,9 @@ impl<'a> Clause<'a> {
                 false => format!("{} {next}", self.decimal(whole, "5")),
             };
             return halves.measures.iter().any(|measure| measure == next).then(|| Rewrite::new(at + 2, text));
+        }
+        if let Some(rewrite) = self.spoken_clipped(at, whole) {
+            return Some(rewrite);
         }
         let denominators = &self.numerals.denominators;
         if denominators.is_empty() || !self.rules.language.numbers.as_ref()?.is_point(next) {

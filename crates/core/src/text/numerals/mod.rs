@@ -37,6 +37,9 @@ pub(crate) struct Numerals {
     /// The last word of a decimal such as "two wholes five tenths", with its count of digits.
     denominators: HashMap<String, usize>,
     halves: Option<idioms::Halves>,
+    clipped: Option<idioms::Clipped>,
+    /// Number words as they stand before an ending, and as they stand alone.
+    stems: HashMap<String, String>,
     /// For a language whose numbers stand inside words.
     respelling: Option<Respelling>,
     /// Whether every number becomes digits, for a reader that wants its value.
@@ -128,6 +131,10 @@ impl Numerals {
         };
         let shorter = all.iter().filter(|spelt| spelt.length < longest.length && spelt.value >= 100);
         Some(shorter.copied().find(|spelt| reach(spelt) > longest.length).unwrap_or(longest))
+    }
+
+    pub(crate) fn word_of_stem<'a>(&'a self, stem: &'a str) -> &'a str {
+        self.stems.get(stem).map_or(stem, String::as_str)
     }
 
     fn alone(&self, word: &str) -> Option<Spelt<'_>> {

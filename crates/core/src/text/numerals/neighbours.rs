@@ -1,4 +1,4 @@
-//! Keeps two numbers in digits apart, where their spellings side by side would be one number: 3-10 is not 三十.
+//! Keeps two numbers apart, where their spellings side by side would be one number: 3-10 is not 三十.
 
 use super::Numerals;
 use super::respelling::Respelling;
@@ -6,6 +6,8 @@ use crate::text::{Place, Tokens, Vocabulary};
 
 const TILDES: [char; 4] = ['~', '～', '〜', '∼'];
 const DASHES: [char; 7] = ['-', '‐', '‑', '–', '—', '−', '－'];
+/// The comma of a list, which unlike the plain one never stands within a number in words.
+const LIST_COMMA: &str = "、";
 /// Stands between two numbers that are no range.
 const SEPARATOR: &str = ",";
 
@@ -22,17 +24,18 @@ pub(super) fn separate(
     let mut done = 0;
     for at in 1..tokens.len() {
         let words = [at - 1, at].map(|at| vocabulary.text(tokens.ids[at]));
-        if !words.iter().all(|word| word.contains(|c: char| c.is_ascii_digit())) {
-            continue;
-        }
         let left = tokens.places[at - 1];
         let right = tokens.places[at];
         let Some(gap) = text.get(left.span().end..right.span().start).map(str::trim) else { continue };
+        let is_list = gap == LIST_COMMA;
+        if !is_list && !words.iter().all(|word| word.contains(|c: char| c.is_ascii_digit())) {
+            continue;
+        }
         // "3만 5천" is one number.
         if gap.is_empty() && !words[0].ends_with(|c: char| c.is_ascii_digit()) {
             continue;
         }
-        let Some(spellings) = respelling.facing_numbers(numerals, words) else { continue };
+        let Some(spellings) = respelling.facing_numbers(numerals, words, is_list) else { continue };
         let is_chain = (is_digits(words[0]) && text[..left.span().start].ends_with(DASHES))
             || (is_digits(words[1]) && text[right.span().end..].starts_with(DASHES));
         let is_range = gap.starts_with(TILDES) || (gap.starts_with(DASHES) && !is_chain && ascend(words));

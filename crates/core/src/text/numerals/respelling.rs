@@ -30,6 +30,10 @@ pub(super) struct Respelling {
     year: Option<String>,
     /// The word that the dash or tilde of a range is read as.
     pub(super) range: Option<String>,
+    /// The word between the denominator and the numerator, which comes last.
+    fraction: Option<String>,
+    /// Scales after which one numeral stands for so many times itself, as the 五 of 一百五 does for fifty.
+    clipped: HashMap<char, u64>,
     /// Ways to write a unit round its number, `#`. Each becomes the first of its list.
     units: Vec<Vec<String>>,
     /// Phrases with a number that the rules spell otherwise.
@@ -43,6 +47,8 @@ pub(super) struct Respelling {
 
 /// From this length a number that is not round is taken for a telephone number or a code.
 const MIN_STRING_DIGITS: usize = 7;
+/// More than a number that could join its neighbour has.
+const MAX_FACING_CHARS: usize = 12;
 /// The rules end here.
 const MAX_SPELT_DIGITS: usize = 15;
 const MAX_NATIVE_VALUE: u64 = 99;
@@ -82,12 +88,21 @@ impl Respelling {
     }
 
     /// The spellings of the numbers in digits that end the first word and start the second.
-    pub(super) fn facing_numbers(&self, numerals: &Numerals, [left, right]: [&str; 2]) -> Option<[String; 2]> {
+    /// In a list, a word that has none there stands for itself, since it may hold a number in words.
+    pub(super) fn facing_numbers(
+        &self,
+        numerals: &Numerals,
+        [left, right]: [&str; 2],
+        is_list: bool,
+    ) -> Option<[String; 2]> {
         let edits = |text| Reader { respelling: self, numerals, text }.edits();
         let has_digit = |word: &str, edit: &Edit| word[edit.range.clone()].contains(|c: char| c.is_ascii_digit());
-        let last = edits(left).pop().filter(|edit| edit.range.end == left.len() && has_digit(left, edit))?;
-        let first = edits(right).into_iter().next().filter(|edit| edit.range.start == 0 && has_digit(right, edit))?;
-        Some([last.text, first.text])
+        let last = edits(left).pop().filter(|edit| edit.range.end == left.len() && has_digit(left, edit));
+        let first = edits(right).into_iter().next().filter(|edit| edit.range.start == 0 && has_digit(right, edit));
+        let end = || left.chars().skip(left.chars().count().saturating_sub(MAX_FACING_CHARS)).collect();
+        let start = || right.chars().take(MAX_FACING_CHARS).collect();
+        let last = last.map(|edit| edit.text).or_else(|| is_list.then(end))?;
+        Some([last, first.map(|edit| edit.text).or_else(|| is_list.then(start))?])
     }
 
     /// Whether two spellings side by side are that of one number.
@@ -213,6 +228,9 @@ impl Reader<'_> {
         }
         let counter = self.counter(figure.end);
         edit.text = self.spell(&figure, counter.is_some_and(|counter| counter.1))?;
+        if let Some((end, denominator)) = self.denominator(at, &figure) {
+            edit = Edit { range: at..end, text: denominator + &edit.text };
+        }
         let before = &self.text[done..at];
         if let Some(before) = before.strip_suffix('-')
             && !before.ends_with(|c: char| c.is_ascii_alphanumeric())
@@ -225,6 +243,20 @@ impl Reader<'_> {
             edit.range.end += 1;
         }
         Some(edit)
+    }
+
+    /// The end of "1/3", and its words before the numerator. "120/80", "03/04" and "3/4/2025" are no fractions.
+    fn denominator(&self, at: usize, above: &Figure) -> Option<(usize, String)> {
+        let link = self.respelling.fraction.as_ref().filter(|_| self.text[above.end..].starts_with('/'))?;
+        let below = self.written(above.end + 1)?;
+        let value = |figure: &Figure| {
+            let is_whole = figure.in_digits && figure.fraction.is_empty() && !figure.whole.starts_with('0');
+            figure.whole.parse::<u64>().ok().filter(|_| is_whole)
+        };
+        let is_chain = self.text[..at].ends_with('/') || self.text[below.end..].starts_with('/');
+        let denominator =
+            value(&below).filter(|&below| !is_chain && value(above).is_some_and(|above| above < below))?;
+        Some((below.end, self.by_rules("n", denominator)? + link))
     }
 
     /// "1,200.5".
@@ -315,7 +347,20 @@ impl Reader<'_> {
         });
         let reading = readings.iter().rev().max_by_key(|reading| reading.end)?;
         let is_native = Some(reading.set) == native;
-        Some(Figure { end: at + reading.end, whole: reading.value.to_string(), is_native, ..Figure::default() })
+        let (end, more) = self.clipped(at + reading.end).unwrap_or((at + reading.end, 0));
+        Some(Figure { end, whole: (reading.value + more).to_string(), is_native, ..Figure::default() })
+    }
+
+    /// The end and the value of a lone numeral after the scale that ends at `at`. 两百一斤 is two hundred for one catty.
+    fn clipped(&self, at: usize) -> Option<(usize, u64)> {
+        let times = self.respelling.clipped.get(&self.text[..at].chars().next_back()?)?;
+        let (digit, end) = self.digit(at).filter(|found| found.0 != '0')?;
+        let rest = self.text[end..].trim_start_matches(' ');
+        let goes_on = self.numerals.grammar().may_start(rest)
+            || rest.starts_with(|c| self.respelling.clipped.contains_key(&c))
+            || self.respelling.point.iter().any(|point| rest.starts_with(point));
+        let value = u64::from(digit.to_digit(10)?);
+        (rest.is_empty() || (value > 1 && !goes_on)).then_some((end, value * times))
     }
 
     fn is_followed_by_sign(&self, end: usize) -> bool {

@@ -7,7 +7,7 @@ use crate::text::Marks;
 use crate::text::basic::is_currency;
 use crate::text::signs::is_apostrophe;
 
-const POSTCODE_DIGITS: usize = 5;
+pub(in crate::text) const POSTCODE_DIGITS: usize = 5;
 
 /// Whether `spelling` was typed at `at`, and not only something that has the same canonical form.
 pub(super) fn was_typed(spelling: &str, at: Cursor<'_>) -> bool {

@@ -1,5 +1,6 @@
 //! A point in a tokenised text, from which a rule looks at the words and at how they were typed.
 
+use super::super::numbers::Numbers;
 use super::super::{Marks, Place, Tokens, Vocabulary};
 
 /// A longer gap between two words holds text that was dropped or not chosen.
@@ -94,6 +95,11 @@ impl<'a> Cursor<'a> {
     /// Whether digits were typed.
     pub(super) fn is_written(self) -> bool {
         self.raw().contains(char::is_numeric)
+    }
+
+    /// See [`Numbers::is_other_word`].
+    pub(super) fn is_other_word(self, numbers: &Numbers) -> bool {
+        numbers.is_other_word(self.side.tokens, self.at, self.side.vocabulary)
     }
 
     /// The value of a word of digits alone.

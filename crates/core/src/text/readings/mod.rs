@@ -18,6 +18,7 @@ mod senses;
 mod table;
 mod words;
 
+pub(super) use abbreviations::POSTCODE_DIGITS;
 use cursor::Cursor;
 pub(crate) use cursor::Side;
 use file::ReadingsFile;
@@ -121,7 +122,7 @@ impl<'a> Reader<'a> {
         if cursor::is_figure(word) {
             return traits | Traits::FIGURE | Traits::DATE | Traits::DIGITS;
         }
-        if self.digits_of_kept_word(word).is_some() {
+        if self.digits_of_kept_word(word).is_some() || self.numbers().is_some_and(|it| it.has_other_sense(word)) {
             traits |= Traits::LINK | Traits::ALONE;
         }
         if letters::is_letter(word) {
@@ -142,6 +143,9 @@ impl<'a> Reader<'a> {
         // Without traits, only an address or a contraction can start a reading.
         let is_plain = |at: &Cursor<'_>| !at.shares_raw_with_next() && !at.touches_neighbour();
         if ((traits[0] | traits[1]) - Traits::KNOWN - Traits::EXPANSION).is_empty() && starts.iter().all(is_plain) {
+            return;
+        }
+        if self.is_told_from_acronym(reference, hypothesis) || self.is_told_from_acronym(hypothesis, reference) {
             return;
         }
         if traits.iter().all(|own| own.intersects(Traits::FIGURE | Traits::LINK | Traits::LISTED)) {
@@ -184,6 +188,9 @@ impl<'a> Reader<'a> {
         if own.contains(Traits::ALONE) {
             self.contraction(written, said, found);
             self.variant(written, said, found);
+        }
+        if self.language.silent_apostrophe && own.intersects(Traits::FIGURE | Traits::ALONE) {
+            self.with_ending(written, said, found);
         }
         if own.contains(Traits::LETTER) {
             self.spaced_abbreviation(written, said, found);

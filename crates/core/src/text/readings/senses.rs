@@ -55,6 +55,15 @@ impl Reader<'_> {
         above <= below && DENOMINATORS.contains(&below) && (!may_be_date || self.may_be_noun(at.ahead(1)))
     }
 
+    /// Whether letter case shows that `one` is not the `acronym` of its letters: "Ms." and "MS", or "mU" and "MU".
+    pub(super) fn is_told_from_acronym(&self, one: Cursor<'_>, acronym: Cursor<'_>) -> bool {
+        acronym.is_in_capitals()
+            && acronym.is_cased()
+            && acronym.shares_raw_with_next()
+            && acronym.raw().eq_ignore_ascii_case(one.raw())
+            && self.language.written.not_acronyms.iter().any(|spelling| spelling == one.raw())
+    }
+
     /// "Her 30s" and "1990s" are no seconds.
     pub(super) fn is_decade(&self, at: Cursor<'_>) -> bool {
         let is_led = runs_on(at) && self.file.senses.before_decade.has(at.back(1).word());
