@@ -1,15 +1,18 @@
 //! One kind and one weight for every error.
 
+use super::lists::is_english_word;
 use super::names::NameList;
 use super::own_kinds::OwnKinds;
 use super::relations::{Relation, Relations, plain};
 use super::tally::{Tally, scaled};
 use crate::compare::{Aligned, At, ErrorRun};
 use crate::text::{Rules, Vocabulary};
-use crate::{ErrorKind, Kind, Weights};
+use crate::{ErrorKind, Kind, Op, Weights};
 
 /// The most words of one side that may be a single word of the other.
 const MAX_PARTS: usize = 4;
+/// A shorter prefix that stands apart is as often a slip of the tongue, so the word that it makes must be a known one.
+const MIN_FREE_PREFIX_BYTES: usize = 3;
 
 pub(super) struct Classifier<'a> {
     pub aligned: &'a Aligned,
@@ -21,6 +24,8 @@ pub(super) struct Classifier<'a> {
     pub names: &'a mut NameList,
     /// `None` where the units are not words.
     pub relations: Option<&'a mut Relations>,
+    /// Gets the position of each content word for which another was written.
+    pub replaced: &'a mut Vec<usize>,
 }
 
 impl Classifier<'_> {
@@ -43,6 +48,9 @@ impl Classifier<'_> {
                 let mut weight = self.weights.of(kind);
                 if relation == Relation::NearMiss && !is_critical {
                     weight = weight.min(self.weights.near_miss);
+                }
+                if relation == Relation::Other && !is_critical && self.is_another_word(step) {
+                    self.replaced.push(step.reference);
                 }
                 tally.add_error(kind, scaled(weight), is_critical);
                 kinds.push(kind);
@@ -74,25 +82,41 @@ impl Classifier<'_> {
             && relations.between([whole, root], self.vocabulary, &self.rules.language) == Relation::Opposite)
     }
 
+    /// Whether one content word stands for another, which a reader takes for right however many letters they share.
+    fn is_another_word(&self, step: At) -> bool {
+        let Some(relations) = self.relations.as_ref().filter(|_| step.op == Op::Substitute) else { return false };
+        let sides = [(&self.aligned.reference, step.reference), (&self.aligned.hypothesis, step.hypothesis)];
+        sides.iter().all(|(tokens, at)| tokens.places[*at].kind == Kind::Content)
+            && relations.are_two_words(sides.map(|(tokens, at)| tokens.ids[at]), self.vocabulary, &self.rules.language)
+    }
+
     fn relation(&mut self, step: At) -> Relation {
         let Some(relations) = &mut self.relations else { return Relation::Other };
         let said = step.reference().map(|at| self.aligned.reference.ids[at]);
         let written = step.hypothesis().map(|at| self.aligned.hypothesis.ids[at]);
         match (said, written) {
             (Some(said), Some(written)) => relations.between([said, written], self.vocabulary, &self.rules.language),
-            // A hyphen makes a word of the prefix in "non-invasive".
-            (Some(alone), None) | (None, Some(alone)) if self.stands_before_hit(step) => {
-                let word = self.vocabulary.text(alone);
-                let rules = self.relations.as_ref().map(|relations| &relations.rules);
-                let is_prefix = rules.is_some_and(|rules| rules.negating.has(word));
-                if is_prefix && !self.rules.language.kinds.contains_key(word) {
-                    Relation::Opposite
-                } else {
-                    Relation::Other
-                }
-            }
+            _ if self.stands_before_hit(step) && self.is_negating_prefix(step) => Relation::Opposite,
             _ => Relation::Other,
         }
+    }
+
+    /// A hyphen makes a word of the prefix in "non-invasive". The "un" of "un- unless" or "un the" negates nothing.
+    fn is_negating_prefix(&self, step: At) -> bool {
+        let Some(Relations { rules, .. }) = self.relations.as_deref() else { return false };
+        let (tokens, at) = match step.reference() {
+            Some(at) => (&self.aligned.reference, at),
+            None => (&self.aligned.hypothesis, step.hypothesis),
+        };
+        let [prefix, root] = [at, at + 1].map(|at| self.vocabulary.text(tokens.ids[at]));
+        let is_listed = |word: &str| self.rules.language.kinds.contains_key(word);
+        let makes_word = || {
+            tokens.places[at + 1].start <= tokens.places[at].end + 1
+                && (!rules.dictionary || is_english_word(&[prefix, root].concat()))
+        };
+        rules.negating.has(prefix)
+            && !(is_listed(prefix) || is_listed(root) || root.starts_with(prefix))
+            && (prefix.len() >= MIN_FREE_PREFIX_BYTES || makes_word())
     }
 
     fn stands_before_hit(&self, step: At) -> bool {

@@ -103,6 +103,8 @@ pub(super) struct WordRules {
     pub titles: Words,
     /// Words after which "one" is a pronoun.
     pub before_pronoun: Words,
+    /// Phrases of two words, written as `you/know`, that are fillers between two pauses.
+    pub filler_phrases: Words,
     pub opposites: Words,
     pub not_opposites: Words,
     /// Prefixes that negate any word.

@@ -1,5 +1,6 @@
 //! Telling the names of a reference, by its capitals, its entity tags and a list.
 
+use super::disfluency;
 use super::lists::{ENGLISH_NAMES, WordRules};
 use super::relations::plain;
 use crate::text::{Language, Marks, Place, Tokens, Vocabulary};
@@ -12,6 +13,8 @@ enum Standing {
     NeverName,
     /// A name follows it.
     Title,
+    /// It is the last word of a phrase such as "you know".
+    EndsFiller,
     Unknown,
 }
 
@@ -48,6 +51,8 @@ impl NameList {
             Standing::Title
         } else if self.rules.not_names.has(word) {
             Standing::NeverName
+        } else if self.rules.filler_phrases.0.iter().any(|phrase| phrase.rsplit('/').next() == Some(word)) {
+            Standing::EndsFiller
         } else if self.has_names && ENGLISH_NAMES.get(word).is_some() {
             Standing::NearlyAlwaysName
         } else {
@@ -71,9 +76,10 @@ impl NameList {
         }
     }
 
-    fn mark(&mut self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
+    fn mark(&mut self, tokens: &mut Tokens, transcript: &Transcript, vocabulary: &Vocabulary) {
         let mut follows_title = false;
-        for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {
+        let mut ends_of_fillers = Vec::new();
+        for (at, (&id, place)) in tokens.ids.iter().zip(&mut tokens.places).enumerate() {
             let standing = match place.kind {
                 Kind::Content | Kind::Name => self.standing(id, vocabulary),
                 _ => Standing::NeverName,
@@ -83,6 +89,12 @@ impl NameList {
             }
             let is_cut_off = place.marks.contains(Marks::PAUSE) && !place.marks.contains(Marks::DOT);
             follows_title = standing == Standing::Title && !is_cut_off;
+            if standing == Standing::EndsFiller {
+                ends_of_fillers.push(at);
+            }
+        }
+        for at in ends_of_fillers {
+            disfluency::mark_phrase(tokens, at, &self.rules.filler_phrases, transcript, vocabulary);
         }
     }
 }
@@ -118,7 +130,7 @@ pub(super) fn mark_reference(
         mark_capitals(tokens, transcript, list, language, vocabulary);
     }
     if list.has_names {
-        list.mark(tokens, vocabulary);
+        list.mark(tokens, transcript, vocabulary);
     }
     mark_months(tokens, language, vocabulary);
     list.mark_pronouns(tokens, vocabulary);
@@ -131,20 +143,7 @@ pub(super) fn mark_reference(
             }
         }
     }
-    mark_fragments(tokens, &transcript.text);
-}
-
-/// A word that was broken off, as in "dec- decline", is a hesitation.
-fn mark_fragments(tokens: &mut Tokens, text: &str) {
-    for place in tokens.places.iter_mut().filter(|place| matches!(place.kind, Kind::Content | Kind::Name)) {
-        if let Some([b'-', b' ', ..]) = text.as_bytes().get(place.end as usize..) {
-            // "Pre- and postoperative" breaks off a word too, and does not start it again.
-            let initial = |at: u32| text.get(at as usize..)?.chars().next()?.to_lowercase().next();
-            if initial(place.start) == initial(place.end + 2) {
-                place.kind = Kind::Filler;
-            }
-        }
-    }
+    disfluency::mark_fragments_and_tags(tokens, &transcript.text, vocabulary);
 }
 
 /// A capital marks a name in mid-sentence. At the start of one it does so only if the word is a
@@ -192,7 +191,7 @@ fn mark_capitals(
     }
 }
 
-/// "May" and "march" are months before a figure, with or without a capital.
+/// "May" and "march" are months before a day or a year, with or without a capital.
 pub(super) fn mark_months(tokens: &mut Tokens, language: &Language, vocabulary: &Vocabulary) {
     if !tokens.marks.contains(Marks::KIND_BY_CAPITAL) {
         return;
@@ -200,9 +199,16 @@ pub(super) fn mark_months(tokens: &mut Tokens, language: &Language, vocabulary: 
     for at in 1..tokens.len() {
         if tokens.places[at - 1].marks.contains(Marks::KIND_BY_CAPITAL)
             && tokens.places[at].kind == Kind::Number
+            && may_be_day_or_year(vocabulary.text(tokens.ids[at]))
             && language.capitalised.get(vocabulary.text(tokens.ids[at - 1])) == Some(&Kind::Date)
         {
             tokens.places[at - 1].kind = Kind::Date;
         }
     }
+}
+
+/// A number that the normaliser has left in words may be either.
+fn may_be_day_or_year(number: &str) -> bool {
+    let digits = number.split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    digits.is_empty() || matches!(digits.parse(), Ok(1..=31 | 1000..2200))
 }

@@ -86,6 +86,15 @@ impl Relations {
         })
     }
 
+    /// Whether two words that are no near miss are known to be different words. Outside English a misspelling or an
+    /// inflection can pass for one, so they must be look-alikes that differ inside, as prednisona and prednisolona do.
+    pub(super) fn are_two_words(&self, ids: [u32; 2], vocabulary: &Vocabulary, language: &Language) -> bool {
+        self.rules.dictionary || {
+            let words = ids.map(|id| vocabulary.text(id));
+            differ_inside(words) && (language.code != "fr" || words.into_iter().all(is_french_word))
+        }
+    }
+
     fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
         if self.traits.len() <= id as usize {
             self.traits.resize(vocabulary.len(), None);
@@ -100,6 +109,12 @@ impl Relations {
             }
         })
     }
+}
+
+fn differ_inside([one, other]: [&str; 2]) -> bool {
+    one.chars().take(2).eq(other.chars().take(2))
+        && one.chars().rev().take(2).eq(other.chars().rev().take(2))
+        && one.chars().count().min(other.chars().count()) >= MIN_LETTERS_FOR_A_SLIP
 }
 
 fn is_near_miss(said: &str, written: &str, rules: &WordRules, language: &Language) -> bool {

@@ -16,6 +16,8 @@ use crate::{ErrorKind, Kind, is_default};
 const CRITICAL_FACTOR: u64 = 4;
 const POINTS_PER_LETTER: f64 = 0.6;
 const MAX_LETTERS_PER_ERROR: usize = 10;
+/// A word that is replaced by another loses all its letters, and at least these, which puts it above any article.
+const MIN_LETTERS_OF_A_REPLACED_WORD: usize = 5;
 /// Adjacent errors are compared this many at a time, which bounds the work on unrelated text.
 const STEPS_AT_ONCE: usize = 8;
 const MAX_LETTERS_COMPARED: usize = STEPS_AT_ONCE * MAX_LETTERS_PER_ERROR;
@@ -78,23 +80,33 @@ pub(super) struct Letters {
     said: Vec<char>,
     written: Vec<char>,
     places: LetterPlaces,
+    /// In order, the positions in the next alignment's reference of the words for which another was written.
+    pub replaced: Vec<usize>,
 }
 
 impl Letters {
     pub(super) fn changed(&mut self, aligned: &Aligned, vocabulary: &Vocabulary) -> usize {
         let mut changed = 0;
+        let mut next_replaced = 0;
+        let mut least = 0;
         for run in aligned.runs() {
             for (step, number) in aligned.steps_of(&run).zip(1..) {
+                let before = self.said.len();
                 self.push(aligned, step, vocabulary);
+                if step.reference().is_some_and(|at| self.replaced.get(next_replaced) == Some(&at)) {
+                    next_replaced += 1;
+                    least += (self.said.len() - before).clamp(MIN_LETTERS_OF_A_REPLACED_WORD, MAX_LETTERS_PER_ERROR);
+                }
                 if number % STEPS_AT_ONCE == 0 || number == run.steps.len() {
                     let errors = (number - 1) % STEPS_AT_ONCE + 1;
-                    changed +=
-                        lost_and_added(&self.said, &self.written, &mut self.places).min(errors * MAX_LETTERS_PER_ERROR);
+                    let letters = lost_and_added(&self.said, &self.written, &mut self.places);
+                    changed += letters.max(std::mem::take(&mut least)).min(errors * MAX_LETTERS_PER_ERROR);
                     self.said.clear();
                     self.written.clear();
                 }
             }
         }
+        self.replaced.clear();
         changed
     }
 

@@ -71,6 +71,14 @@ fn letters_that_look_like_an_affix_reverse_nothing() {
 }
 
 #[test]
+fn a_prefix_that_stands_apart_reverses_only_the_word_that_it_belongs_to() {
+    assert_eq!(failing("en", "un-happy/happy un_able/able non_cash/cash", |_, is_reversal| is_reversal), NONE);
+    let slips =
+        "un_the/the un-_usual/usual un_unusual/unusual un,_clear/clear un_revenue/revenue non-_non-cash/non-cash";
+    assert_eq!(failing("en", slips, |_, is_reversal| !is_reversal), NONE);
+}
+
+#[test]
 fn a_near_miss_is_a_misspelling_or_an_inflection() {
     let english =
         "doctor/docter receive/recieve amoxicillin/amoxicilin hydroxyzine/hydroxizine tablet/tablets walked/walking
@@ -126,10 +134,28 @@ fn the_capitals_of_a_hypothesis_change_no_kind() {
 fn not_every_capital_marks_a_name() {
     let english = Settings::default();
     assert_eq!(kinds(&english, "Well then I'll go|Well then I go"), "function");
-    assert_eq!(kinds(&english, "It is good, Yeah, we like it|It is good we like it"), "content");
+    assert_eq!(kinds(&english, "It is good, Yeah, we like it|It is good we like it"), "function");
+    assert_eq!(kinds(&english, "we made 13 million|we may 13 million"), "content");
     assert_eq!(kinds(&english, "Take this one and one more|Take this and more"), "function number");
     assert_eq!(kinds(&english, "We saw a Dec- decline|We saw a decline"), "filler");
     assert_eq!(kinds(&english, "Then we asked Will about it|Then we asked about it"), "name");
+}
+
+#[test]
+fn what_only_a_verbatim_reference_holds_is_a_filler() {
+    let english = Settings::default();
+    for (row, expected) in [
+        ("It is, you know, late|it is late", "filler filler"),
+        ("I mean, it is late|it is late", "filler filler"),
+        ("As you know, it is late|as it is late", "function content"),
+        ("It is <inaudible> late|it is late", "filler"),
+        ("Then w- uh we left|then uh we left", "filler"),
+        ("The pre- and postoperative dose|the and postoperative dose", "content"),
+        ("We make G- CAS units|we make cas units", "name"),
+        ("Hi Ada, Good morning|hi ada morning", "content"),
+    ] {
+        assert_eq!(kinds(&english, row), expected, "{row}");
+    }
 }
 
 #[test]

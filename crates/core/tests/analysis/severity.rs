@@ -42,6 +42,23 @@ fn a_critical_error_outranks_an_article_and_any_other_word() {
 }
 
 #[test]
+fn a_word_that_looks_like_the_right_one_outranks_an_article_and_a_misspelling_does_not() {
+    let severity = |tag: &str, pair: &str| {
+        let (said, written) = pair.split_once('/').unwrap();
+        severities(&language(tag), &format!("x {said} y|x {written} y"))[0]
+    };
+    let english = "prednisone/prednisolone dysphagia/dysphasia ileum/ilium ureter/urethra quinine/quinidine leg/peg";
+    for (tag, pairs, article) in
+        [("en", english, "the/an"), ("es", "prednisona/prednisolona", "los/una"), ("fr", "poisson/poison", "les/un")]
+    {
+        for pair in pairs.split(' ') {
+            assert!(severity(tag, article) < severity(tag, pair) && severity(tag, pair) < 8.0, "{pair}");
+        }
+    }
+    assert!(severity("en", "amoxicillin/amoxicilin") < severity("en", "the/a"));
+}
+
+#[test]
 fn rows_add_up_and_so_do_the_reasons() {
     let rows = ["we did not go|we did go", "all is well|all is well", "|thanks", "uh the big dog|the bog dog"];
     let (summary, scored) = score(&Settings::default(), &rows);
