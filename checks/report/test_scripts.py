@@ -38,5 +38,7 @@ def test_thai_is_shown_as_sentences_with_whole_graphemes_marked(desk):
 
 def test_letters_of_a_spaced_language_keep_their_spaces(desk):
     desk.table("reference,hypothesis", [["a lot of rain", "alot of rein"]])
-    page = desk.report("score rows.csv --unit char")
+    page = desk.report("score rows.csv --unit char --out run")
     assert page.locator(".sentences p").all_inner_texts() == ["a lot of rain", "alot of rein"]
+    page = desk.report("compare run run")
+    assert page.locator(".sentences p").all_inner_texts() == ["a lot of rain", "alot of rein"] * 2

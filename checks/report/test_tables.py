@@ -77,6 +77,38 @@ def test_a_phone_keeps_the_names_of_rows_in_sight(desk):
     expect(totals.locator("tbody td").last).to_be_in_viewport(ratio=0.95)
 
 
+def test_a_phone_shows_every_system_in_the_table_of_kinds(desk):
+    desk.table("reference,hyp_google,hyp_amazon,hyp_microsoft", [["take two now", "take", "take ten", "two now"]] * 3)
+    page = desk.report("score rows.csv")
+    page.set_viewport_size({"width": 390, "height": 760})
+    kinds = page.locator("[data-title='Kinds of error']")
+    kinds.scroll_into_view_if_needed()
+    for system in ["google", "amazon", "microsoft"]:
+        expect(kinds.locator("thead th", has_text=system)).to_be_in_viewport(ratio=0.95)
+    counts = kinds.get_by_text("errors / N").first
+    expect(counts).to_be_hidden()
+    kinds.get_by_label("Show all columns").check()
+    expect(counts).to_be_visible()
+
+
+def test_a_trend_is_drawn_with_its_intervals_and_its_rows_are_filtered_by_date(desk):
+    days = [day for day in range(6, 28) if not 13 <= day < 20]
+    rows = [
+        [f"2025-01-{day:02}", "a b c d e", "a b c d e", "a b c d e"[: 9 - 2 * (n % 3)]]
+        for day in days
+        for n in range(9)
+    ]
+    desk.table("date,reference,hyp_a,hyp_b", rows)
+    page = desk.report("score rows.csv --by date")
+    line = page.locator(".trend g.series-1")
+    first, second, third = (float(dot.get_attribute("cx")) for dot in line.locator("circle").all())
+    assert second - first == pytest.approx(2 * (third - second), abs=0.5), "the week without rows keeps its room"
+    assert (line.locator("line").count(), line.locator(".hollow").count()) == (2, 1)
+    assert "hyp_b" in ElementTree.fromstring(saved(page, page.locator(".trend"), "SVG")).itertext()
+    page.get_by_label("date from").fill("2025-01-26")
+    expect(page.locator("#status")).to_contain_text("Matching rows: 18 of 135.")
+
+
 def saved(page, figure, name):
     with page.expect_download() as download:
         figure.get_by_text(name, exact=True).first.click()

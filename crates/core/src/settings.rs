@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorKind, Mapping, SentenceModel, Weights};
+use crate::{ErrorKind, Mapping, Period, SentenceModel, Weights};
 
 macro_rules! choice {
     ($(#[$doc:meta])* $name:ident { $($body:tt)* }) => {
@@ -139,7 +139,7 @@ pub struct Settings {
     pub markup: Vec<&'static str>,
     /// Whether to stop at counts and rates.
     pub brief: bool,
-    /// The columns to slice by; two names in one entry are crossed.
+    /// The columns to slice by; two names in one entry are crossed, and `date:week` gives a column's period.
     pub slices: Vec<Vec<String>>,
     pub lexicon: Vec<LexiconPair>,
     pub terms: Vec<String>,
@@ -158,9 +158,9 @@ impl Settings {
     /// The input columns that the slices need, each once.
     pub fn columns(&self) -> Vec<String> {
         let mut columns: Vec<String> = Vec::new();
-        for column in self.slices.iter().flatten() {
-            if !columns.contains(column) {
-                columns.push(column.clone());
+        for (column, _) in self.slices.iter().flatten().map(|by| Period::split(by)) {
+            if !columns.iter().any(|known| known == column) {
+                columns.push(column.to_owned());
             }
         }
         columns

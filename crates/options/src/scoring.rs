@@ -96,7 +96,7 @@ pub struct AlignmentOptions {
 #[command(next_help_heading = "Analysis")]
 #[serde(default)]
 pub struct AnalysisOptions {
-    /// Give figures for each value of a column; A,B crosses two (repeatable)
+    /// Give figures for each value of a column; A,B crosses two, and dates give a trend, as in date:week (repeatable)
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
     /// Measure dialect handling with a built-in lexicon: pcm, for Nigerian Pidgin and English

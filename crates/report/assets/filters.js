@@ -6,8 +6,9 @@ import { phraseMatches, rowHasPhrase } from "./search.js";
 /** @typedef {import("./data.js").Row} Row */
 /** @typedef {import("./data.js").Result} Result */
 
-/** A column of numbers with more values than this is filtered by range. */
+/** A column of numbers or dates with more values than this is filtered by range. */
 const MAX_LISTED_NUMBERS = 12;
+const ISO_DATE = /^\d{4}-\d\d-\d\d/;
 
 export const form = /** @type {HTMLFormElement} */ (byId("filters"));
 
@@ -29,9 +30,11 @@ export function addFilters() {
   data.columns.forEach((column, at) => {
     const values = [...new Set(data.rows.flatMap((row) => valuesOf(row, at)))];
     const isLabel = /(speaker|spk|recording|chapter|_id|^id)$/i.test(column);
-    if (!isLabel && values.length > MAX_LISTED_NUMBERS && values.every((value) => Number.isFinite(Number(value)))) {
+    const isDate = values.every((value) => !value || ISO_DATE.test(value));
+    const hasOrder = isDate || values.every((value) => Number.isFinite(Number(value)));
+    if (!isLabel && values.length > MAX_LISTED_NUMBERS && hasOrder) {
       for (const end of ["from", "to"]) {
-        const input = make("input", { name: `${end}${at}`, type: "number", step: "any" });
+        const input = make("input", { name: `${end}${at}`, type: isDate ? "date" : "number", step: "any" });
         form.append(make("label", {}, make("bdi", {}, `${column} ${end}`), input));
       }
     } else {
@@ -57,6 +60,11 @@ export function fillForm(/** @type {URLSearchParams} */ state) {
   }
 }
 
+/** The place of a number, or of a date's day, in its column's order. @param {string} value */
+function placeOf(value) {
+  return ISO_DATE.test(value) ? Date.parse(value.slice(0, 10)) : Number(value || NaN);
+}
+
 export class Filter {
   /** @param {URLSearchParams} state */
   constructor(state) {
@@ -78,8 +86,8 @@ export class Filter {
   /** @param {string} value @param {number} column */
   allows(value, column) {
     const [slice, from, to] = this.limits(column);
-    const number = value === "" ? NaN : Number(value);
-    const isInRange = (!from || number >= Number(from)) && (!to || number <= Number(to));
+    const number = placeOf(value);
+    const isInRange = (!from || number >= placeOf(from)) && (!to || number <= placeOf(to));
     return (!slice || slice.normalize() === `:${value}`) && isInRange;
   }
 

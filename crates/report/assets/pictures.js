@@ -88,6 +88,7 @@ function picture(figure) {
   const title = shape("text", { x: MARGIN, y: MARGIN + 12, "font-weight": "bold" }, figure.dataset.title ?? "");
   const drawing = { shapes: [title], width: MARGIN + widthOf(title), height: MARGIN + LINE_HEIGHT };
   document.documentElement.classList.add("light");
+  figure.querySelectorAll(".legend").forEach((legend) => addLegend(drawing, legend));
   const plot = figure.querySelector(".plot");
   if (plot) {
     drawing.shapes.push(
@@ -96,7 +97,6 @@ function picture(figure) {
     drawing.width = Math.max(drawing.width, 600);
     drawing.height += 420;
   } else {
-    figure.querySelectorAll(".legend").forEach((legend) => addLegend(drawing, legend));
     figure.querySelectorAll("table").forEach((table) => addTable(drawing, table));
   }
   document.documentElement.classList.remove("light");

@@ -1,8 +1,8 @@
 //! What a report is made of. The terminal and the page draw the same sections, so they cannot disagree.
 
-use misheard_core::summary::Interval;
+use misheard_core::summary::{Interval, PlaceInRow};
 
-use crate::words::{name, percent};
+use crate::words::{clock, count, name, percent};
 
 /// The heading of a column that gives the counts behind the rate before it.
 pub(crate) const COUNTS: &str = "errors / N";
@@ -52,6 +52,8 @@ pub(crate) enum Block {
     Rows(&'static str, Vec<RowMention>),
     /// Left out of the terminal.
     Plots(Vec<Plot>),
+    /// Left out of the terminal, which draws the bars of the tables after it.
+    Trend(Trend),
 }
 
 pub(crate) struct RowMention {
@@ -65,6 +67,13 @@ pub(crate) struct RowMention {
 impl RowMention {
     pub fn of(id: &str) -> Self {
         Self { id: id.into(), detail: String::new(), place: None }
+    }
+
+    /// Points to `place` in the alignment of a `system`, if the row is long enough to have one.
+    pub fn at(id: &str, system: usize, place: Option<&PlaceInRow>) -> Self {
+        let Some(place) = place else { return Self::of(id) };
+        let at = place.seconds.map_or_else(|| format!("word {}", count(place.position + 1)), clock);
+        Self { id: id.into(), detail: format!(" at {at}"), place: Some((system, place.step)) }
     }
 
     /// What follows the id in a link.
@@ -81,6 +90,8 @@ pub(crate) struct Table {
     pub name: Option<&'static str>,
     /// What the colours of its [`Cell::Dots`] stand for.
     pub series: Vec<String>,
+    /// Whether the terminal draws its [`Cell::Bar`]s too.
+    pub has_text_bars: bool,
 }
 
 impl Table {
@@ -89,7 +100,7 @@ impl Table {
         rows: impl IntoIterator<Item = Vec<Cell>>,
     ) -> Self {
         let head = head.into_iter().map(|head| head.to_string()).collect();
-        Self { head, rows: rows.into_iter().collect(), name: None, series: Vec::new() }
+        Self { head, rows: rows.into_iter().collect(), name: None, series: Vec::new(), has_text_bars: false }
     }
 
     pub fn named(self, name: &'static str) -> Self {
@@ -100,6 +111,11 @@ impl Table {
     pub fn follows(&self, column: usize) -> bool {
         let is_bar = self.rows.first().is_some_and(|row| matches!(row[column], Cell::Bar(_) | Cell::Dots(_)));
         is_bar || [COUNTS, INTERVAL, TRANSCRIBED_AS, ""].contains(&self.head[column].as_str())
+    }
+
+    /// Whether a column tells more of one of several systems that stand side by side.
+    pub fn is_detail(&self, column: usize) -> bool {
+        self.follows(column) && self.head.iter().filter(|&head| *head == self.head[column]).count() > 1
     }
 
     /// Each heading, with the first cell under it.
@@ -195,4 +211,14 @@ pub(crate) struct Plot {
     pub labels: Vec<String>,
     pub diagonal: bool,
     pub figures: Table,
+}
+
+/// Each system's rate from period to period.
+pub(crate) struct Trend {
+    pub measure: &'static str,
+    pub scale: Scale,
+    /// The index and name of each period, in order.
+    pub periods: Vec<(u32, String)>,
+    /// Each system's name, and its rates with the indices of their periods.
+    pub series: Vec<(String, Vec<(u32, Bar)>)>,
 }

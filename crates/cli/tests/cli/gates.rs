@@ -40,14 +40,29 @@ fn a_run_fails_only_if_it_is_worse_by_more_than_the_limit() {
 
 #[test]
 fn a_slice_that_got_worse_is_named_though_the_whole_got_better() {
-    // Too few speakers to generalise from are still enough to fail a build.
-    for speakers in [1, 6] {
+    // A thin slice is still tested, over its speakers.
+    for speakers in [4, 6] {
         let folder = save(groups(&[("igbo", 20, [3, 1]), ("tiv", speakers, [1, 3])]), "--by accent");
         let (gate, said) = gate(&folder, "a b --fail-if-worse 1%");
         let rise = &gate["rises"][0];
         assert_eq!([&gate["passed"], &rise["where"], &rise["value"]], [&json!(false), &json!("slice"), &json!("tiv")]);
         assert!(said.contains("in accent tiv (30.00%, from 10.00%)") && !said.contains("igbo"), "{said}");
     }
+}
+
+#[test]
+fn one_speaker_does_not_stand_for_a_group_and_does_not_pass_unseen() {
+    let people = || groups(&[("igbo", 20, [3, 1]), ("tiv", 1, [1, 3])]);
+    let (by_accent, said) = gate(&save(people(), "--by accent"), "a b --fail-if-worse 1%");
+    assert_eq!([&by_accent["passed"], &by_accent["rises"][0]["p_value"]], [&json!(true), &Value::Null]);
+    assert!(said.contains("in accent tiv (30.00%, from 10.00%), but a slice of one speaker"), "{said}");
+    let (by_speaker, said) = gate(&save(people(), "--by speaker"), "a b --fail-if-worse 1%");
+    assert!(by_speaker["passed"] == false && said.contains("in speaker s1-0"), "{said}");
+
+    // A set of one speaker is about that speaker alone.
+    let alone = groups(&[("igbo", 1, [3, 1]), ("tiv", 1, [1, 3])]);
+    alone.write("rows.csv", &alone.read("rows.csv").replace("s1-0", "s0-0"));
+    assert_eq!(gate(&save(alone, "--by accent"), "a b --fail-if-worse 1%").0["passed"], false);
 }
 
 fn numbers_for_articles() -> Folder {

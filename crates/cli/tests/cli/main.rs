@@ -26,6 +26,7 @@ mod slices;
 mod splitting;
 mod switches;
 mod transcribing;
+mod trends;
 
 use std::path::Path;
 use std::process::{Command, Output};

@@ -45,6 +45,13 @@ fn the_headline_says_what_was_not_looked_for() {
 }
 
 #[test]
+fn a_rate_over_the_whole_is_explained() {
+    let explains =
+        |rows| Folder::with_pairs(rows).printed("score rows.csv").replace('\n', " ").contains("can pass 100%");
+    assert!(explains("take two,take 1 tablet 4 times") && !explains("take two,take ten"));
+}
+
+#[test]
 fn a_sentence_model_adds_a_part_and_is_signed() {
     let folder = Folder::with_pairs("they to two,they too two\nthere,there");
     let plain = folder.json("score rows.csv");

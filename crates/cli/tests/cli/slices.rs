@@ -203,6 +203,21 @@ fn a_finding_points_to_a_time_in_a_long_recording() {
 }
 
 #[test]
+fn so_do_dictated_marks_and_the_rows_where_systems_differ_most() {
+    let folder = calls();
+    let printed = flowed(&folder.printed("score ref ref old --name right --name old --normalize basic"));
+    assert!(printed.contains("differ most in a (0 v 10) at 6:40"), "{printed}");
+
+    let with_mark = |line: &str| match line.split('|').nth(2).and_then(|start| start.parse::<u32>().ok()) {
+        Some(start @ 300..320) => format!("{line}\ncomma|0|{start}.9|{start}.95|\n"),
+        _ => format!("{line}\n"),
+    };
+    folder.write("old/a.nlp", &String::from_iter(folder.read("ref/a.nlp").lines().map(with_mark)));
+    let finding = folder.system("score ref old")["findings"][0].take();
+    assert_eq!([&finding["code"], &finding["places"][0]["seconds"]], [&json!("spoken_punctuation"), &json!(300.9)]);
+}
+
+#[test]
 fn shards_and_saved_runs_give_one_process_its_speakers() {
     let folder = calls();
     let options = "--by speaker --normalize basic";

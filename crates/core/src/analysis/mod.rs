@@ -3,6 +3,7 @@
 pub(crate) mod confidence;
 pub(crate) mod confusions;
 pub(crate) mod dialect;
+mod disfluency;
 pub(crate) mod each_term;
 pub(crate) mod findings;
 mod inflection;
@@ -58,6 +59,8 @@ pub(crate) struct Found {
     pub lines: Vec<Tally>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub thickest: Vec<crate::run::places::Thickest>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stretches: crate::Stretches,
     #[serde(default, skip_serializing_if = "is_default")]
     pub term_uses: Vec<each_term::TermUse>,
     /// Whether the reference's names could be found at all.
@@ -164,6 +167,7 @@ impl<'a> Analyser<'a> {
             own: &self.own,
             names: &mut self.names,
             relations: self.relations.as_mut(),
+            replaced: &mut self.letters.replaced,
         };
         classifier.classify(tally, &mut self.kinds, &mut self.weights_of_errors);
         tally.severity.set_letters(self.letters.changed(aligned, vocabulary));

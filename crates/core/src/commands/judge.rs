@@ -61,7 +61,7 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
         .collect();
     let names = Vec::from_iter(systems.iter().map(|system| system.name.clone()));
     let mut warnings = words.summary.warnings.clone();
-    warnings.extend(slices.warnings());
+    warnings.extend(slices.warnings().chain(slices.date_warnings()));
     for (system, answers) in systems.iter().zip(&set.systems) {
         warnings.extend([unknown_intents(system), without_confidence(answers, rules)].into_iter().flatten());
     }

@@ -77,7 +77,7 @@ impl<'a> Timer<'a> {
     }
 }
 
-fn times(timer: Timer<'_>) -> Vec<(u32, f32)> {
+pub(super) fn times(timer: Timer<'_>) -> Vec<(u32, f32)> {
     let mut times = Vec::<(u32, f32)>::new();
     for (at, step) in (0..).zip(timer.aligned.steps()) {
         let Some(time) = timer.time_of(step) else { continue };

@@ -3,10 +3,11 @@
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
-use super::layout::Timer;
+use super::layout::{Timer, times};
+use crate::analysis::findings::Trials;
 use crate::compare::{Aligned, At};
 use crate::summary::{Finding, PlaceInRow};
-use crate::{ErrorKind, Kind, Op};
+use crate::{Counts, ErrorKind, Kind, Op, Stretches};
 
 /// A row with fewer steps is read whole.
 const MIN_STEPS: usize = 200;
@@ -23,6 +24,7 @@ enum Pattern {
     Insertions,
     Repeats,
     Substitutions,
+    DictatedMarks,
 }
 
 impl Pattern {
@@ -34,6 +36,7 @@ impl Pattern {
             "insertions" | "text_on_silence" => Self::Insertions,
             "repetition_loops" => Self::Repeats,
             "substitutions" | "other_script" => Self::Substitutions,
+            "spoken_punctuation" => Self::DictatedMarks,
             _ => return None,
         })
     }
@@ -44,7 +47,12 @@ impl Pattern {
 pub(crate) struct Thickest(Pattern, u32, u64, Option<f64>);
 
 /// `kinds` holds the kind of each error, in order.
-pub(super) fn thickest(aligned: &Aligned, kinds: &[ErrorKind], timer: Option<Timer<'_>>) -> Vec<Thickest> {
+pub(super) fn thickest(
+    aligned: &Aligned,
+    kinds: &[ErrorKind],
+    trials: &Trials<'_>,
+    timer: Option<Timer<'_>>,
+) -> Vec<Thickest> {
     if aligned.ops.len() < MIN_STEPS {
         return Vec::new();
     }
@@ -58,11 +66,16 @@ pub(super) fn thickest(aligned: &Aligned, kinds: &[ErrorKind], timer: Option<Tim
         let words = &aligned.hypothesis.ids;
         words[step.hypothesis.saturating_sub(LOOK_BACK)..step.hypothesis].contains(&words[step.hypothesis])
     };
+    let names_mark = |step: At| {
+        step.reference().is_some_and(|at| trials.ends_name_of_mark(aligned.reference.ids[at]))
+            || step.hypothesis().is_some_and(|at| trials.ends_name_of_mark(aligned.hypothesis.ids[at]))
+    };
     let place = |&pattern: &Pattern| {
         let shows = |&&(at, kind): &&(usize, &ErrorKind)| match (pattern, steps[at].op) {
             (Pattern::EdgeDeletions, _) => edge.contains(&at),
             (Pattern::Deletions, Op::Delete) => *kind != Kind::Filler,
             (Pattern::DroppedFillers, Op::Delete) => *kind == Kind::Filler,
+            (Pattern::DictatedMarks, _) => names_mark(steps[at]),
             (Pattern::Repeats, Op::Insert) => repeats(steps[at]),
             (Pattern::Insertions, Op::Insert) | (Pattern::Substitutions, Op::Substitute) => true,
             _ => false,
@@ -77,6 +90,14 @@ pub(super) fn thickest(aligned: &Aligned, kinds: &[ErrorKind], timer: Option<Tim
         Some(Thickest(pattern, at as u32, steps[at].reference as u64, seconds))
     };
     <Pattern as strum::VariantArray>::VARIANTS.iter().filter_map(place).collect()
+}
+
+/// Empty unless the row is long and there are systems to compare.
+pub(super) fn stretches(aligned: &Aligned, counts: &Counts, systems: usize, timer: Option<Timer<'_>>) -> Stretches {
+    if systems < 2 || !Stretches::are_needed(counts) {
+        return Stretches::default();
+    }
+    Stretches::of(aligned.ops.iter().copied(), &timer.map(times).unwrap_or_default())
 }
 
 /// One system's long rows, by id.

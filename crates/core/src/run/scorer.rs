@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
 use super::layout::{Timer, lines_of_steps};
-use super::places::thickest;
+use super::places::{stretches, thickest};
 use super::worker::Results;
 use super::{Run, lock, switches};
 use crate::analysis::confusions::Confusions;
@@ -124,7 +124,9 @@ impl<'a> Scorer<'a> {
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
                 let aligned = &self.comparer.aligned;
-                found.thickest = thickest(aligned, &analyser.kinds, Timer::of(aligned, row, hypothesis));
+                let timer = Timer::of(aligned, row, hypothesis);
+                found.thickest = thickest(aligned, &analyser.kinds, &self.trials, timer);
+                found.stretches = stretches(aligned, &scored.counts, systems, timer);
                 found.lines.clear();
                 if !speakers.is_empty() {
                     let line_of_step = lines_of_steps(aligned, [&row.reference, hypothesis]);

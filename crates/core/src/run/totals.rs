@@ -85,6 +85,9 @@ impl Totals {
         let lines = results.found.iter().map(|found| &found.lines[..]);
         self.breakdown.add(&row.id, &row.facts, tallies.clone(), &row.speakers_of_lines(), lines);
         tallies.enumerate().for_each(|(system, tally)| self.breakdown.add_kinds(system, tally.kind_counts()));
+        for (system, found) in results.found.iter().enumerate() {
+            self.breakdown.add_stretches(system, &found.stretches);
+        }
     }
 
     pub(super) fn finish(self, method: &Method, confusions: &Confusions) -> Outcome {

@@ -8,7 +8,7 @@ use super::kinds::{KindLedger, SmallCounts};
 use super::ledger::Paired;
 use super::slices::is_small;
 use super::speakers::MIN_GROUPS;
-use super::{Grouping, Ledger, Slices};
+use super::{Grouping, Ledger, Slices, Stretches};
 use crate::analysis::Tally;
 use crate::summary::{Comparison, Difference, Interval, Resampled, Slice, SliceDifference};
 use crate::{ErrorKind, Facts, Settings, ratio};
@@ -90,6 +90,14 @@ impl Breakdown {
         }
     }
 
+    /// Gives where one system's errors lie in the row that was added last.
+    pub(crate) fn add_stretches(&mut self, system: usize, stretches: &Stretches) {
+        if !stretches.is_empty() {
+            let ledger = &mut self.rows.ledger;
+            ledger.stretches.insert([system, ledger.groups.len() - 1], stretches.clone());
+        }
+    }
+
     pub(crate) fn ledger(&self) -> &Ledger {
         &self.rows.ledger
     }
@@ -100,7 +108,8 @@ impl Breakdown {
 
     pub(crate) fn warnings(&self) -> Vec<String> {
         // Each level meets every column.
-        self.levels().last().into_iter().flat_map(|level| level.slices.warnings()).collect()
+        let of_columns = self.levels().last().into_iter().flat_map(|level| level.slices.warnings());
+        of_columns.chain(self.levels().flat_map(|level| level.slices.date_warnings())).collect()
     }
 
     /// One system's slices by column. `finish` adds the blocks that the run has, and is told whether the slice is made
@@ -199,7 +208,7 @@ fn within_slices(ledger: &Ledger, grouping: &Grouping, pair: [usize; 2]) -> Vec<
     grouping.groups.iter().filter_map(slice).collect()
 }
 
-fn untested(test: Difference) -> Difference {
+pub(super) fn untested(test: Difference) -> Difference {
     Difference { difference: test.difference, ..Difference::default() }
 }
 

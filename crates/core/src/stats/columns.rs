@@ -1,4 +1,4 @@
-//! The values of a column that is sliced by, and the bands that its numbers fall into.
+//! The values of a column that is sliced by, and the bands that its numbers or dates fall into.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use icu_casemap::CaseMapper;
 use icu_normalizer::ComposingNormalizer;
 
+use super::dates::{Period, has_open_order};
 use crate::Facts;
 use crate::text::Vocabulary;
 
@@ -22,6 +23,34 @@ pub(super) type Label = (Option<usize>, String);
 pub fn slice_value(cell: &str) -> Cow<'_, str> {
     let cell = cell.trim();
     if cell.is_ascii() { cell.into() } else { ComposingNormalizer::new_nfc().normalize(cell) }
+}
+
+fn is_blank(value: &str) -> bool {
+    [NO_VALUE, "nan", "nat", "n/a", "na", "null", "none"].iter().any(|blank| value.eq_ignore_ascii_case(blank))
+}
+
+/// A whole column, grouped as `--by` groups it.
+pub struct GroupedColumn {
+    /// For each distinct cell: its place, if the column has an order, and the name of its slice.
+    pub labels: Vec<(Option<usize>, String)>,
+    /// For each row, which of `labels` it has.
+    pub label_of_row: Vec<u32>,
+    /// Of a column of dates, whose places are the numbers of periods.
+    pub period: Option<Period>,
+    pub warnings: Vec<String>,
+}
+
+impl GroupedColumn {
+    /// `by` is the column's name, with any period, as in `date:week`.
+    pub fn new(by: &str, cells: &[&str]) -> Self {
+        let (name, asked) = Period::split(by);
+        let mut column = Column::new(name);
+        let facts = Facts::default();
+        let label_of_row = cells.iter().map(|cell| column.add(cell, &facts)).collect();
+        let (labels, period) = column.labels(asked);
+        let warnings = column.warning().into_iter().chain(column.date_warning(asked)).collect();
+        Self { labels, label_of_row, period, warnings }
+    }
 }
 
 pub(super) struct Column {
@@ -78,13 +107,52 @@ impl Column {
         })
     }
 
-    /// The label of each value: itself, or its band.
-    pub(super) fn labels(&self) -> Vec<Label> {
-        let text = |value: usize| self.values.text(value as u32);
-        let mut labels: Vec<Label> = (0..self.values.len()).map(|value| (None, text(value).to_owned())).collect();
-        let is_blank = |text: &str| {
-            [NO_VALUE, "nan", "n/a", "na", "null", "none"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
+    /// The values that are not blank, with their ids.
+    fn filled(&self) -> (Vec<usize>, Vec<&str>) {
+        let values = (0..self.values.len()).map(|value| (value, self.values.text(value as u32)));
+        values.filter(|value| !is_blank(value.1)).unzip()
+    }
+
+    fn periods(&self, cells: &[&str], asked: Option<Period>) -> Option<(Period, Vec<Option<u32>>)> {
+        (asked.is_some() || !self.is_label).then(|| Period::of_column(cells, asked))?
+    }
+
+    /// Says why values that were meant as dates are in no period.
+    pub(super) fn date_warning(&self, asked: Option<Period>) -> Option<String> {
+        let (_, cells) = self.filled();
+        let unread = match self.periods(&cells, asked) {
+            Some((_, numbers)) => {
+                cells.iter().zip(numbers).filter(|cell| cell.1.is_none()).map(|cell| *cell.0).collect()
+            }
+            None if asked.is_some() || cells.iter().all(|cell| has_open_order(cell)) => cells,
+            None => return None,
         };
+        let first = unread.first()?;
+        let cause =
+            if has_open_order(first) { "nothing tells their day from their month" } else { "they are no dates" };
+        Some(format!(
+            "some values of {} ({}, such as \"{first}\") are separate slices and in no trend, since {cause}; write dates \
+             as 2025-01-31",
+            self.name,
+            unread.len()
+        ))
+    }
+
+    /// The label of each value: itself, its band or its period. The place of a period is its number.
+    pub(super) fn labels(&self, asked: Option<Period>) -> (Vec<Label>, Option<Period>) {
+        let mut labels =
+            Vec::from_iter((0..self.values.len()).map(|id| (None, self.values.text(id as u32).to_owned())));
+        let (ids, cells) = self.filled();
+        let Some((period, numbers)) = self.periods(&cells, asked) else { return (self.in_bands(labels), None) };
+        let mut names = foldhash::HashMap::default();
+        for (id, number) in ids.into_iter().zip(numbers).filter_map(|(id, number)| Some((id, number?))) {
+            labels[id] = (Some(number as usize), names.entry(number).or_insert_with(|| period.name(number)).clone());
+        }
+        (labels, Some(period))
+    }
+
+    fn in_bands(&self, mut labels: Vec<Label>) -> Vec<Label> {
+        let text = |value: usize| self.values.text(value as u32);
         let number = |value: usize| {
             Some((text(value).replace(',', ".").parse::<f64>().ok().filter(|number| number.is_finite())?, value))
         };

@@ -52,26 +52,25 @@ impl Ledger {
         let utterances = rows.len() as u64;
         rows.retain(|(_, a, b)| a[0] != b[0]);
         rows.sort_by_key(|(_, a, b)| Reverse(a[0].abs_diff(b[0])));
-        let differing = rows.iter().take(DIFFERING_ROWS);
+        let differing = |&(row, [a_errors, _], [b_errors, _]): &(usize, [u32; 2], [u32; 2])| {
+            let systems = if a_errors > b_errors { [a, b] } else { [b, a] };
+            let [worse, better] = systems.map(|system| self.stretches.get(&[system, row]));
+            let place = worse.and_then(|worse| worse.worst_against(better, self.id(row)));
+            DifferingRow { id: self.id(row).into(), a_errors: a_errors.into(), b_errors: b_errors.into(), place }
+        };
         Comparison {
             utterances,
             difference,
             interval: bootstrap.as_ref().map(Bootstrap::interval),
             uncorrected_p_value: bootstrap.as_ref().map(Bootstrap::p_value),
-            rows: differing
-                .map(|&(row, a, b)| DifferingRow {
-                    id: self.id(row).into(),
-                    a_errors: a[0].into(),
-                    b_errors: b[0].into(),
-                })
-                .collect(),
+            rows: rows.iter().take(DIFFERING_ROWS).map(differing).collect(),
             ..Comparison::default()
         }
     }
 }
 
 /// Takes each test's own p-value, if it has one, and where to put the corrected one.
-pub(super) fn correct_by_holm<'a>(tests: impl Iterator<Item = (Option<f64>, &'a mut Option<f64>)>) {
+pub fn correct_by_holm<'a>(tests: impl Iterator<Item = (Option<f64>, &'a mut Option<f64>)>) {
     let mut tested = Vec::from_iter(tests.filter_map(|(uncorrected, corrected)| Some((uncorrected?, corrected))));
     tested.sort_by(|a, b| a.0.total_cmp(&b.0));
     let count = tested.len();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Breakdown;
-use super::breakdown::{Level, correct};
+use super::breakdown::{Level, correct, untested};
 use super::ledger::Paired;
 use super::saved::{SavedRow, SavedRows};
 use super::speakers::MIN_GROUPS;
@@ -135,24 +135,40 @@ impl SavedRows {
 }
 
 impl Breakdown {
-    /// A gate asks about this very set. So where there are too few speakers or recordings to test over, it tests over
-    /// rows, rather than let any fault through for want of speakers.
+    /// A gate asks about this very set. So where the set has too few speakers or recordings to test over, it tests
+    /// over rows, rather than let any fault through for want of speakers.
     fn all_tests(&self, pair: [usize; 2]) -> Vec<(Scope, Paired)> {
-        let on_rows = |level: &Level, rows: &mut dyn Iterator<Item = usize>| {
-            level.ledger.paired(MIN_GROUPS, rows.filter_map(|row| level.ledger.both(pair, row)))
-        };
-        let mut tests = vec![(Scope::Overall, on_rows(&self.rows, &mut self.ledger().rows()))];
+        let overall =
+            self.ledger().paired(MIN_GROUPS, self.ledger().rows().filter_map(|row| self.ledger().both(pair, row)));
+        let least = if overall.of == Resampled::Rows { MIN_GROUPS } else { 2 };
+        let mut tests = vec![(Scope::Overall, overall)];
         for (kind, counts) in &self.kinds.0 {
             tests.push((Scope::Kind { kind: *kind }, self.paired_on_kind(pair, counts, MIN_GROUPS)));
         }
         for level in self.levels() {
-            for grouping in level.slices.groupings(&level.ledger) {
-                for (value, rows) in grouping.groups {
-                    let scope = Scope::Slice { column: grouping.name.clone(), value };
-                    tests.push((scope, on_rows(level, &mut rows.into_iter())));
-                }
-            }
+            level.add_tests(pair, least, &mut tests);
         }
         tests
+    }
+}
+
+impl Level {
+    /// Tests each slice over at least `least` speakers or recordings. The rows of one speaker among several are not
+    /// independent, and say nothing of that speaker's group, so such a slice gets no test.
+    fn add_tests(&self, pair: [usize; 2], least: usize, tests: &mut Vec<(Scope, Paired)>) {
+        let Self { ledger, slices, .. } = self;
+        let has_speakers = ledger.named(0, ledger.rows())[0] > 1;
+        for grouping in slices.groupings(ledger) {
+            let least = if grouping.names_groups.contains(&true) { MIN_GROUPS } else { least };
+            for (value, rows) in &grouping.groups {
+                let mut paired = ledger.paired(least, rows.iter().filter_map(|&row| ledger.both(pair, row)));
+                let support = ledger.support(&grouping, rows);
+                if support.is_lone && (has_speakers || support.speakers.is_none()) {
+                    paired.test = untested(paired.test);
+                    paired.of = if support.speakers.is_some() { Resampled::Speakers } else { Resampled::Recordings };
+                }
+                tests.push((Scope::Slice { column: grouping.name.clone(), value: value.clone() }, paired));
+            }
+        }
     }
 }

@@ -66,12 +66,30 @@ pub(super) fn difference(units: &[Unit], discordant: u64) -> Difference {
     // A few speakers may agree by luck. So the spread is never taken to be less than if each error that only one
     // system made had fallen by the toss of a coin, and one error is allowed for, as in McNemar's test.
     let one_error = 1.0 / total[1].min(total[3]) as f64;
-    let standard_error = variance.sqrt().max((discordant as f64).sqrt() * one_error);
+    t_test(observed, variance.sqrt().max((discordant as f64).sqrt() * one_error), one_error, freedom)
+}
+
+/// The same for two sets of rows, such as two weeks'. A unit may have rows in either or in both.
+pub(super) fn change(units: &[Unit]) -> Difference {
+    let total = total(units);
+    let difference = statistic(total).filter(|_| total[3] > 0);
+    let fewest = [1, 3].map(|length| units.iter().filter(|unit| unit[length] > 0).count()).into_iter().min();
+    let found = difference.zip(spread(units, total)).zip(fewest.filter(|&count| count >= 2));
+    let Some(((observed, Spread { variance, .. }), fewest)) = found else {
+        return Difference { difference, ..Difference::default() };
+    };
+    // The spread is never taken to be less than if words went wrong one by one, at one rate on both sides.
+    let [errors, length, other_errors, other_length] = total.map(|sum| sum as f64);
+    let by_chance = (errors + other_errors) / (length * other_length);
+    t_test(observed, variance.max(by_chance).sqrt(), 1.0 / length.min(other_length), fewest - 1)
+}
+
+fn t_test(observed: f64, standard_error: f64, one_error: f64, freedom: usize) -> Difference {
     let excess = observed.abs() - one_error;
     let p_value = if excess > 1e-12 { two_tails(excess / standard_error, freedom) } else { 1.0 };
     let half = critical_t(freedom) * standard_error + one_error;
     Difference {
-        difference,
+        difference: Some(observed),
         interval: Some([observed - half, observed + half]),
         p_value: None,
         uncorrected_p_value: Some(p_value),
@@ -128,6 +146,28 @@ mod tests {
             assert!(false_alarms <= 0.06, "{speakers} speakers at {mean}: {false_alarms}");
         }
         assert!(called_real(30, [0.1, 0.3]) > 0.85);
+    }
+
+    #[test]
+    fn a_steady_rate_seldom_changes_and_a_doubled_one_mostly_does() {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+        let mut called_real = |speakers: usize, [earlier, later]: [f64; 2]| {
+            share(|_| {
+                let units = Vec::from_iter((0..5 * speakers).map(|speaker| {
+                    let length = random.random_range(5..80);
+                    match speaker < speakers {
+                        true => [errors(&mut random, length, later), length, 0, 0],
+                        false => [0, 0, errors(&mut random, length, earlier), length],
+                    }
+                }));
+                change(&units).uncorrected_p_value.unwrap() < 0.05
+            })
+        };
+        for (speakers, mean) in [(5, 0.15), (12, 0.15), (40, 0.15), (12, 0.004)] {
+            let false_alarms = called_real(speakers, [mean; 2]);
+            assert!(false_alarms <= 0.06, "{speakers} speakers at {mean}: {false_alarms}");
+        }
+        assert!(called_real(40, [0.1, 0.2]) > 0.7);
     }
 
     #[test]

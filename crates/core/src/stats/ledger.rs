@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::bootstrap::{Bootstrap, DRAWS, Unit, add};
 use super::columns::slice_value;
-use super::jackknife;
+use super::{Stretches, jackknife};
 use crate::Counts;
 use crate::summary::{Difference, Interval, Resampled, Resampling};
 use crate::text::Vocabulary;
@@ -23,6 +23,8 @@ pub struct Ledger {
     pub(super) speakers_within: HashMap<usize, Vec<u32>>,
     /// By system and row. `None` where the system was not scored on the row.
     pub(super) counts: Vec<Vec<Option<[u32; 2]>>>,
+    /// By system and long row, where there are systems to compare.
+    pub(super) stretches: HashMap<[usize; 2], Stretches>,
 }
 
 /// Two systems on some rows.

@@ -1,6 +1,6 @@
 //! The rows of saved runs, set side by side.
 
-use super::Breakdown;
+use super::{Breakdown, Stretches};
 use crate::analysis::Tally;
 use crate::summary::{Comparison, Resampling};
 use crate::{Counts, Facts, KindCounts, LineCounts};
@@ -13,6 +13,7 @@ pub struct SavedResult {
     pub missing: bool,
     pub kinds: KindCounts,
     pub lines: Vec<LineCounts>,
+    pub stretches: Stretches,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,6 +57,7 @@ impl SavedRows {
             breakdown.add(&row.id, &row.facts, tallies.iter(), &speakers, lines.iter().map(Vec::as_slice));
             for (system, result) in results.iter().enumerate() {
                 breakdown.add_kinds(system, result.iter().flat_map(|result| result.kinds.iter().copied()));
+                result.iter().for_each(|result| breakdown.add_stretches(system, &result.stretches));
             }
         }
         breakdown

@@ -1,10 +1,10 @@
 //! Figures by the value of a column, or of two crossed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Ledger;
 use super::columns::{Column, Label};
 use super::speakers::MIN_GROUPS;
+use super::{Ledger, Period};
 use crate::Facts;
 use crate::analysis::Tally;
 use crate::summary::{Resampled, Slice, SliceGap};
@@ -19,6 +19,8 @@ const PLENTY_OF_UNITS: u64 = 5000;
 struct Slicing {
     name: String,
     columns: Vec<usize>,
+    /// The period that was asked of each.
+    periods: Vec<Option<Period>>,
     cells: foldhash::HashMap<Vec<u32>, usize>,
     /// By cell and system.
     tallies: Vec<Vec<Tally>>,
@@ -33,13 +35,15 @@ pub(crate) struct Slices {
 /// One `--by` with no figures: each slice's name and rows.
 pub(crate) struct Grouping {
     pub name: String,
-    /// True where the values are numbers or bands, which keep their order.
+    /// True where the values are numbers, bands or dates, which keep their order.
     pub has_order: bool,
     pub groups: Vec<(String, Vec<usize>)>,
     /// Whether each slice is of one speaker by design, and whether it is of one recording.
     pub(super) names_groups: [bool; 2],
     /// Whether the set has several recordings.
     pub(super) has_recordings: bool,
+    /// Where it is of one column of dates: their period, and the number of each slice's.
+    pub(super) periods: Option<(Period, Vec<Option<u32>>)>,
     /// The cells that make up each slice: one, or those of a band.
     cells: Vec<Vec<usize>>,
 }
@@ -47,12 +51,11 @@ pub(crate) struct Grouping {
 impl Slices {
     /// `columns` names the values of each row.
     pub(crate) fn new(by: &[Vec<String>], columns: &[String]) -> Self {
-        let slicing = |by: &Vec<String>| Slicing {
-            name: by.join(","),
-            columns: by.iter().filter_map(|name| columns.iter().position(|known| known == name)).collect(),
-            cells: foldhash::HashMap::default(),
-            tallies: Vec::new(),
-            cell_of_row: Vec::new(),
+        let slicing = |by: &Vec<String>| {
+            let placed = |(name, period)| Some((columns.iter().position(|known| known == name)?, period));
+            let (columns, periods) = by.iter().map(|by| Period::split(by)).filter_map(placed).unzip();
+            let cells = foldhash::HashMap::default();
+            Slicing { name: by.join(","), columns, periods, cells, tallies: Vec::new(), cell_of_row: Vec::new() }
         };
         let slicings = by.iter().map(slicing).collect();
         Self { columns: columns.iter().map(|name| Column::new(name)).collect(), slicings }
@@ -77,14 +80,20 @@ impl Slices {
         self.columns.iter().filter_map(Column::warning)
     }
 
+    pub(crate) fn date_warnings(&self) -> BTreeSet<String> {
+        let used = self.slicings.iter().flat_map(|slicing| slicing.columns.iter().zip(&slicing.periods));
+        used.filter_map(|(&at, &period)| self.columns[at].date_warning(period)).collect()
+    }
+
     /// `ledger` holds the same rows.
     pub(crate) fn groupings(&self, ledger: &Ledger) -> Vec<Grouping> {
-        let labels: Vec<Vec<Label>> = self.columns.iter().map(Column::labels).collect();
         let has_recordings = !self.slicings.is_empty() && ledger.named(1, ledger.rows())[0] > 1;
         let grouping = |slicing: &Slicing| {
+            let columns = slicing.columns.iter().zip(&slicing.periods);
+            let labels = Vec::from_iter(columns.map(|(&at, &period)| self.columns[at].labels(period)));
             let mut cells: BTreeMap<Vec<&Label>, Vec<usize>> = BTreeMap::new();
             for (values, &cell) in &slicing.cells {
-                let key = slicing.columns.iter().zip(values).map(|(&at, &value)| &labels[at][value as usize]);
+                let key = labels.iter().zip(values).map(|((labels, _), &value)| &labels[value as usize]);
                 cells.entry(key.collect()).or_default().push(cell);
             }
             let mut group_of_cell = vec![0; slicing.cells.len()];
@@ -97,7 +106,10 @@ impl Slices {
                 groups[group_of_cell[cell as usize]].1.push(row);
             }
             let names = |level: usize| slicing.columns.iter().any(|&at| self.columns[at].names_groups(level));
+            let period = if let [(_, period)] = labels[..] { period } else { None };
+            let numbers = || cells.keys().map(|key| key[0].0.map(|number| number as u32)).collect();
             Grouping {
+                periods: period.map(|period| (period, numbers())),
                 name: slicing.name.clone(),
                 has_order: cells.keys().flatten().any(|label| label.0.is_some()),
                 groups,
@@ -118,6 +130,7 @@ impl Slices {
     ) -> BTreeMap<String, Vec<Slice>> {
         let figures = |(slicing, grouping): (&Slicing, Grouping)| {
             let needed = ledger.speakers_needed(system, &grouping);
+            let mut periods = ledger.trend(system, &grouping).into_iter();
             let mut slices = Vec::new();
             for (((value, rows), cells), needed) in grouping.groups.iter().zip(&grouping.cells).zip(needed) {
                 let mut tally = Tally::default();
@@ -138,6 +151,7 @@ impl Slices {
                     thin: support.is_thin || few_drawn || is_small(rows.len(), tally.counts.ref_len()),
                     weighted_rate: tally.weighted_rate(),
                     kinds: tally.kinds(),
+                    period: periods.next().flatten(),
                     ..Slice::default()
                 };
                 slices.extend((tally.rows > 0).then(|| finish(&tally, slice)));

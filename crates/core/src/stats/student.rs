@@ -1,12 +1,12 @@
 //! Student's t distribution.
 
 /// The 97.5% point of the normal distribution.
-pub(super) const Z: f64 = 1.959_964;
+pub const Z: f64 = 1.959_964;
 /// The series of [`two_tails`] has a term for every two degrees, and t has long been normal by here.
 const MAX_FREEDOM: usize = 2000;
 
 /// The 97.5% point. `freedom` is at least 1.
-pub(super) fn critical_t(freedom: usize) -> f64 {
+pub fn critical_t(freedom: usize) -> f64 {
     const FIRST: [f64; 3] = [12.706, 4.303, 3.182];
     let n = freedom as f64;
     // Fisher's series.
@@ -15,7 +15,7 @@ pub(super) fn critical_t(freedom: usize) -> f64 {
 }
 
 /// The chance of a value further from zero than `t`, by the finite series in the cosine of `atan(t / √freedom)`.
-pub(super) fn two_tails(t: f64, freedom: usize) -> f64 {
+pub fn two_tails(t: f64, freedom: usize) -> f64 {
     let freedom = freedom.min(MAX_FREEDOM);
     let angle = (t.abs() / (freedom as f64).sqrt()).atan();
     let cosine = angle.cos();

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::Path;
 
-use calamine::{Data, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
+use calamine::{Data, ExcelDateTime, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use serde_json::Value;
 
 use super::header::HEADER_LINES;
@@ -51,6 +51,15 @@ pub(crate) fn read_xlsx(path: &Path, known: &Known) -> Result<Grid, Error> {
     Ok(grid)
 }
 
+fn as_iso(date: &ExcelDateTime) -> String {
+    match date.to_ymd_hms_milli() {
+        (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
+        (year, month, day, hour, minute, second, _) => {
+            format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
+        }
+    }
+}
+
 type Sheet = BTreeMap<usize, Vec<Value>>;
 
 /// The rows that are not blank, by number; `None` past the limit.
@@ -64,6 +73,8 @@ fn read_sheet(workbook: &mut Xlsx<BufReader<File>>, name: &str) -> Result<Option
         let value = match Data::from(cell.get_value().clone()) {
             // Not text, so a transcript that Excel took for a formula is refused and not scored as "#NAME?".
             Data::Error(error) => serde_json::json!({ "error": error.to_string() }),
+            // Excel holds a date as a count of days, and a time of day as a fraction of one.
+            Data::DateTime(date) if date.is_datetime() && date.as_f64() >= 1.0 => as_iso(&date).into(),
             other => Value::String(other.to_string()),
         };
         if text(&value).is_empty() {

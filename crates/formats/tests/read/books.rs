@@ -28,6 +28,22 @@ fn a_workbook_is_read_from_the_sheet_with_the_table() {
 }
 
 #[test]
+fn a_date_in_a_workbook_is_no_count_of_days() {
+    let folder = Folder::new();
+    let paths = [folder.path("t.xlsx")];
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    let as_date = rust_xlsxwriter::Format::new().set_num_format("dd/mm/yyyy");
+    sheet.write_row(0, 0, ["id", "ref", "hyp"]).unwrap();
+    for (row, days) in [(1, 45_688.0), (2, 45_688.5)] {
+        sheet.write_with_format(row, 0, days, &as_date).unwrap().write_row(row, 1, ["a", "b"]).unwrap();
+    }
+    book.save(&paths[0]).unwrap();
+    let read = read_paths(&paths, &InputOptions::default()).unwrap();
+    assert_eq!(read.brief(), ["2025-01-31|a|b", "2025-01-31 12:00:00|a|b"]);
+}
+
+#[test]
 fn parquet_takes_ids_from_the_audio_path_and_leaves_the_audio_unread() {
     let schema = "message m { optional group audio { optional binary bytes; optional binary path (UTF8); } \
                   optional binary sentence (UTF8); }";

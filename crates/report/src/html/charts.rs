@@ -25,6 +25,15 @@ impl<'a> TableView<'a> {
         Self { table, bands, is_tight, label }
     }
 
+    fn has_details(&self) -> bool {
+        (0..self.table.head.len()).any(|column| self.table.is_detail(column))
+    }
+
+    /// The class of a column that a phone hides until asked, so that every system is in sight.
+    fn detail(&self, band: &[usize], place: usize) -> &'static str {
+        if self.table.is_detail(band[place]) { " detail" } else { "" }
+    }
+
     fn csv_link(&self) -> String {
         let csv = Sheet::of(self.table, self.label.clone()).csv();
         format!("data:text/csv;charset=utf-8;base64,{}", BASE64_STANDARD.encode(csv))
@@ -56,10 +65,10 @@ struct Tick {
 }
 
 /// The plotted area within the picture's 400 by 280 box.
-const LEFT: f64 = 64.0;
-const RIGHT: f64 = 380.0;
-const TOP: f64 = 12.0;
-const BOTTOM: f64 = 232.0;
+pub(super) const LEFT: f64 = 64.0;
+pub(super) const RIGHT: f64 = 380.0;
+pub(super) const TOP: f64 = 12.0;
+pub(super) const BOTTOM: f64 = 232.0;
 
 impl<'a> PlotView<'a> {
     pub fn new(plot: &'a Plot, label: Label) -> Self {

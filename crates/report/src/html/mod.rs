@@ -6,6 +6,7 @@ mod kept;
 mod page;
 mod row;
 mod row_counts;
+mod trend;
 
 use std::collections::HashSet;
 

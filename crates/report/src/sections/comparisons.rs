@@ -80,7 +80,10 @@ pub(super) fn comparisons(summary: &Summary, list_limits: ListLimits) -> Option<
     for comparison in comparisons {
         let mention = |row: &DifferingRow| {
             let [first, second] = better_first(comparison, [row.a_errors, row.b_errors]).map(count);
-            RowMention { detail: format!(" ({first} v {second})"), ..RowMention::of(&row.id) }
+            let worse = if row.a_errors > row.b_errors { &comparison.a } else { &comparison.b };
+            let worse = summary.systems.iter().position(|system| system.name == *worse).unwrap_or(0);
+            let mention = RowMention::at(&row.id, worse, row.place.as_ref());
+            RowMention { detail: format!(" ({first} v {second}){}", mention.detail), ..mention }
         };
         let rows: Vec<RowMention> = comparison.rows.iter().take(list_limits.row_ids).map(mention).collect();
         blocks.push(Block::Text(in_words(comparison)));

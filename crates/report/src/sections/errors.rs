@@ -8,7 +8,7 @@ use misheard_core::{ErrorKind, Summary};
 use super::critical::{critical_kinds, not_looked_for};
 use super::{ListLimits, analysed, per_system};
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, RowMention, Scale, Section, Table};
-use crate::words::{clock, count, fraction, interval, name, percent, printable, unit};
+use crate::words::{count, fraction, interval, name, percent, printable, unit};
 
 pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     let figures = analysed(summary).flat_map(|(_, analysis)| &analysis.kinds);
@@ -17,6 +17,7 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     if kinds.is_empty() {
         return None;
     }
+    let passes_whole = figures.clone().any(|(_, figures)| figures.errors > figures.ref_len);
     let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, figures.interval)));
     let has_intervals = analysed(summary).flat_map(|(_, it)| it.kinds.values()).any(|it| it.interval.is_some());
     let systems = analysed(summary).flat_map(|(system, _)| {
@@ -47,6 +48,10 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     }));
     blocks.extend(not_looked_for(summary).map(Block::Text));
     let mut key = format!("Each kind has its own N. The critical kinds are {}.", critical_kinds(summary, "and"));
+    if passes_whole {
+        key += " A kind's errors also count its words that were written and not said, so they can outnumber its N, \
+                and its rate can pass 100%.";
+    }
     if let Some(weights) = &summary.weights {
         let each: Vec<String> = kinds.iter().map(|&kind| format!("{kind} {}", weights.of(kind))).collect();
         key += &format!(" Weights: {}; a misspelling or inflection at most {}.", each.join(", "), weights.near_miss);
@@ -75,13 +80,7 @@ pub(super) fn confusions(summary: &Summary, list_limits: ListLimits) -> Option<S
 pub(super) fn findings(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
     let blocks = |system: &System, finding: &Finding| {
         let index = summary.systems.iter().position(|other| other.name == system.name).unwrap_or(0);
-        let mention = |id: &String| match finding.places.iter().find(|place| place.id == *id) {
-            Some(place) => {
-                let at = place.seconds.map_or_else(|| format!("word {}", count(place.position + 1)), clock);
-                RowMention { id: id.clone(), detail: format!(" at {at}"), place: Some((index, place.step)) }
-            }
-            None => RowMention::of(id),
-        };
+        let mention = |id: &String| RowMention::at(id, index, finding.places.iter().find(|place| place.id == *id));
         let rows: Vec<RowMention> = finding.rows.iter().take(list_limits.row_ids).map(mention).collect();
         [Block::Text(printable(&finding.text)), Block::Aside(printable(&finding.evidence))]
             .into_iter()

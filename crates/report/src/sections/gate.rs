@@ -55,7 +55,23 @@ pub fn gate_warnings(gate: &Gate) -> Vec<String> {
         format!("{} is missing {rows}, which the gate leaves out", name(&missing.earlier))
     });
     let unsure = gate.rises.iter().filter(|rise| !rise.failed && rise.scope == Scope::Overall);
-    unseen.chain(unsure.map(|rise| format!("{}, but that could be chance", rise_in_words(rise)))).collect()
+    let unsure = unsure.map(|rise| format!("{}, but that could be chance", rise_in_words(rise)));
+    unseen.chain(unsure).chain(untested_slices(gate)).collect()
+}
+
+fn untested_slices(gate: &Gate) -> Option<String> {
+    let is_untested = |rise: &&Rise| matches!(rise.scope, Scope::Slice { .. }) && rise.test.p_value.is_none();
+    let mut untested = gate.rises.iter().filter(is_untested);
+    let largest = untested.next()?;
+    let others = match untested.count() as u64 {
+        0 => String::new(),
+        others => format!(" and in {}", counted(others, "other slice")),
+    };
+    Some(format!(
+        "{}{others}, but a slice of one speaker, recording or row cannot be tested; runs that are saved with \
+         --by speaker gate on each speaker",
+        rise_in_words(largest)
+    ))
 }
 
 pub(crate) fn verdict(gate: &Gate) -> String {

@@ -12,6 +12,7 @@ mod punctuation;
 mod severity;
 mod slices;
 mod totals;
+mod trend;
 mod vocabulary;
 
 use misheard_core::Summary;

@@ -5,13 +5,16 @@ use std::collections::BTreeSet;
 use misheard_core::Summary;
 use misheard_core::summary::{Interval, Slice, SliceGap, System};
 
-use super::{ListLimits, analysed, by_system, per_system, ranked, vocabulary};
+use super::{ListLimits, analysed, by_system, per_system, ranked, trend, vocabulary};
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, fraction, interval, listed, name, percent, points};
 
 pub(super) fn slices(summary: &Summary, list_limits: ListLimits) -> Vec<Option<Section>> {
     let columns: BTreeSet<&String> = analysed(summary).flat_map(|(_, analysis)| analysis.slices.keys()).collect();
-    columns.into_iter().map(|column| by_column(summary, column, list_limits)).collect()
+    let section = |column: &String| {
+        trend::trend(summary, column, list_limits).or_else(|| by_column(summary, column, list_limits))
+    };
+    columns.into_iter().map(section).collect()
 }
 
 pub(crate) fn speakers_cell(speakers: Option<u64>) -> Cell {
@@ -60,10 +63,7 @@ fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option
         head.extend(last.into_iter().flatten().chain(["rows", "weighted", ""]).map(String::from));
         let mut blocks = Vec::from_iter(analysis.slice_gaps.get(column).map(|gap| in_words(system, gap)));
         blocks.push(Block::Table(Table::new(head, shown.iter().map(row))));
-        let dialects = shown.iter().filter_map(|slice| Some((&*slice.value, slice.dialect.as_ref()?)));
-        blocks.extend(vocabulary::dialect_table(column, dialects));
-        let terms = shown.iter().filter_map(|slice| Some((&*slice.value, slice.terms.as_ref()?)));
-        blocks.extend(vocabulary::terms_table(column, terms));
+        blocks.extend(vocabulary_tables(column, &shown));
         if shown.len() < all.len() {
             let shown = count(shown.len() as u64);
             let all = count(all.len() as u64);
@@ -81,6 +81,12 @@ fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option
     last.extend((!key.is_empty()).then_some(Block::Aside(key)));
     parts.push(last.into());
     Section::of(format!("By {}", name(column)), parts)
+}
+
+pub(super) fn vocabulary_tables(column: &str, slices: &[&Slice]) -> Vec<Block> {
+    let dialects = slices.iter().filter_map(|slice| Some((&*slice.value, slice.dialect.as_ref()?)));
+    let terms = slices.iter().filter_map(|slice| Some((&*slice.value, slice.terms.as_ref()?)));
+    vocabulary::dialect_table(column, dialects).into_iter().chain(vocabulary::terms_table(column, terms)).collect()
 }
 
 fn shown(all: &[Slice], list_limits: ListLimits) -> Vec<&Slice> {

@@ -55,7 +55,7 @@ impl Sheet {
             let mut names = if width == 2 { halves(&own, &cells).to_vec() } else { vec![own.clone(); width] };
             if !table.follows(column) {
                 leader = own;
-            } else if table.head.iter().filter(|&other| *other == table.head[column]).count() > 1 {
+            } else if table.is_detail(column) {
                 names.iter_mut().for_each(|name| *name = format!("{leader}: {name}"));
             }
             head.extend(names);

@@ -63,7 +63,7 @@ fn block(block: &Block, indent: &str) -> Vec<String> {
             let rows: Vec<String> = rows.iter().map(|row| name(&row.id) + &row.detail).collect();
             paragraph(&format!("{lead} {}", rows.join(", ")), QUIET, &format!("{indent}  "))
         }
-        Block::Plots(_) => Vec::new(),
+        Block::Plots(_) | Block::Trend(_) => Vec::new(),
     }
 }
 

@@ -4,11 +4,12 @@ use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::{QUIET, WIDTH, padding, wrap};
-use crate::layout::{Cell, Table};
+use crate::layout::{Bar, Cell, Table};
 
 const GAP: &str = "  ";
 /// Longer text wraps within its cell.
 const WIDEST_CELL: usize = 34;
+const BAR_WIDTH: usize = 20;
 
 struct Column {
     /// The lines of the heading, then of each cell.
@@ -39,12 +40,29 @@ pub(super) fn lines(table: &Table, indent: &str) -> Vec<String> {
 fn column(table: &Table, place: usize) -> Option<Column> {
     let mut cells = vec![wrap(&table.head[place], WIDEST_CELL)];
     for row in &table.rows {
-        let (Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _)) = row.get(place)? else { return None };
-        cells.push(wrap(text, WIDEST_CELL));
+        cells.push(match row.get(place)? {
+            Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _) => wrap(text, WIDEST_CELL),
+            Cell::Bar(bar) if table.has_text_bars => vec![bar.as_ref().map(in_text).unwrap_or_default()],
+            Cell::Bar(_) | Cell::Dots(_) => return None,
+        });
     }
     let width = cells.iter().flatten().map(|line| line.width()).max().filter(|&width| width > 0)?;
-    let is_figure = !matches!(table.rows.first()?[place], Cell::Text(_));
+    let is_figure = !matches!(table.rows.first()?[place], Cell::Text(_) | Cell::Bar(_));
     Some(Column { cells, width, is_figure, follows_its_rate: table.follows(place) })
+}
+
+/// A dot on the line of its interval, as `│   ──●───`.
+fn in_text(bar: &Bar) -> String {
+    let column = |place: f64| (place / 100.0 * (BAR_WIDTH - 1) as f64).round() as usize;
+    let is_within = |at: usize| bar.interval.is_some_and(|[low, high]| (column(low)..=column(high)).contains(&at));
+    let sign = |at: usize| match at == column(bar.value) {
+        true if bar.hollow => '○',
+        true => '●',
+        false if is_within(at) => '─',
+        false if at == column(bar.zero) => '│',
+        false => ' ',
+    };
+    (0..BAR_WIDTH).map(sign).collect()
 }
 
 fn draw(band: &[&Column], indent: &str, lines: &mut Vec<String>) {

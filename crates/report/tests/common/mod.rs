@@ -143,7 +143,7 @@ pub fn summary() -> Summary {
             interval: Some([-0.025, -0.015]),
             p_value: Some(0.002),
             uncorrected_p_value: Some(0.002),
-            rows: vec![DifferingRow { id: "call 1".into(), a_errors: 9, b_errors: 2 }],
+            rows: vec![DifferingRow { id: "call 1".into(), a_errors: 9, b_errors: 2, place: None }],
             ..Comparison::default()
         }],
         resampling: Some(Resampling { of: Resampled::Speakers, count: 40, draws: 2_000 }),

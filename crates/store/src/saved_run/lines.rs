@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use misheard_core::saved::SavedResult;
-use misheard_core::{Counts, ErrorKind, Hypothesis, LineCounts, Op, Scored, Side, Step};
+use misheard_core::{Counts, ErrorKind, Hypothesis, LineCounts, Op, Scored, Side, Step, Stretches};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -60,6 +60,10 @@ struct SavedStep {
     kind: Option<ErrorKind>,
     time: Option<f32>,
     speaker: Option<String>,
+    #[serde(default)]
+    ref_space: bool,
+    #[serde(default)]
+    hyp_space: bool,
 }
 
 impl Utterance<'_> {
@@ -83,7 +87,11 @@ impl Utterance<'_> {
             self.steps()?.iter().filter_map(|step| step.kind).for_each(|kind| kinds.entry(kind).or_default()[0] += 1);
         }
         let kinds = kinds.into_iter().collect();
-        Ok(SavedResult { counts: self.counts(), missing: self.hypothesis.is_none(), kinds, lines: self.lines.clone() })
+        let counts = self.counts();
+        let steps = if Stretches::are_needed(&counts) { self.steps()? } else { Vec::new() };
+        let times = Vec::from_iter((0..).zip(&steps).filter_map(|(at, step)| Some((at, step.time?))));
+        let stretches = Stretches::of(steps.iter().map(|step| step.op), &times);
+        Ok(SavedResult { counts, missing: self.hypothesis.is_none(), kinds, lines: self.lines.clone(), stretches })
     }
 
     /// Its words are as they were compared, since a run does not save how each was typed.
@@ -98,6 +106,9 @@ impl Utterance<'_> {
             scored.alignment.push(Step { op: step.op, reference, hypothesis, kind: step.kind });
             scored.layout.times.extend(step.time.map(|time| (at, time)));
             scored.layout.speakers.extend(step.speaker.map(|speaker| (at, speaker)));
+            for (side, _) in [step.ref_space, step.hyp_space].into_iter().enumerate().filter(|side| side.1) {
+                scored.layout.spaces.get_or_insert_default()[side].push(at);
+            }
         }
         let mut hypothesis = Hypothesis { missing: self.hypothesis.is_none(), ..Hypothesis::default() };
         hypothesis.transcript.set(self.hypothesis.as_deref().unwrap_or_default());

@@ -54,6 +54,11 @@ struct Step<'a> {
     time: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     speaker: Option<&'a str>,
+    /// Where the units are letters, whether a space stands before this one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    ref_space: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    hyp_space: bool,
 }
 
 fn steps<'a, S: Serializer>(scored: &&'a Scored, serializer: S) -> Result<S::Ok, S::Error> {
@@ -63,6 +68,8 @@ fn steps<'a, S: Serializer>(scored: &&'a Scored, serializer: S) -> Result<S::Ok,
         let time = times.next_if(|mark| mark.0 == at).map(|mark| mark.1);
         let speaker = speakers.next_if(|mark| mark.0 == at).map(|mark| mark.1.as_str());
         let unit = |side: Option<Side<'a>>| side.map(|side| side.unit);
+        let has_space =
+            |side: usize| scored.layout.spaces.as_ref().is_some_and(|it| it[side].binary_search(&at).is_ok());
         Step {
             op: step.op.name(),
             reference: unit(step.reference),
@@ -70,6 +77,8 @@ fn steps<'a, S: Serializer>(scored: &&'a Scored, serializer: S) -> Result<S::Ok,
             kind: step.kind,
             time,
             speaker,
+            ref_space: has_space(0),
+            hyp_space: has_space(1),
         }
     }))
 }

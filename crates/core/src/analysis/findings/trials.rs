@@ -108,6 +108,11 @@ impl<'a> Trials<'a> {
         Ok((if hypothesis.is_some() { signals } else { Signals::default() }, savings))
     }
 
+    /// Of a word that [`Self::run`] has looked at, as it does at the wrong words of a long row.
+    pub(crate) fn ends_name_of_mark(&self, id: u32) -> bool {
+        self.ends_mark.get(id as usize) == Some(&Some(true))
+    }
+
     fn could_change(&mut self, switch: Switch, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> bool {
         let rules = done.tokenizer.rules();
         let has_filler = |tokens: &Tokens| tokens.places.iter().any(|place| place.kind == Kind::Filler);
