@@ -1,4 +1,4 @@
-"""Scores speech recognition, says which errors it makes, and transcribes with Whisper.
+"""Scores speech recognition, says which errors it makes, and transcribes.
 
 >>> import misheard
 >>> misheard.wer(["Gate nine is open.", "We can't stay."], ["gate 9 is open", "we can stay"])

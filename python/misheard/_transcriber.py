@@ -14,7 +14,7 @@ from .types import Audio, Path, TranscribeOptions, Transcript
 
 
 class Transcriber:
-    """Whisper, with the settings and results of `misheard transcribe`.
+    """A local model, with the settings and results of `misheard transcribe`.
 
     `model` is a folder or a Hugging Face id, by default openai/whisper-small. It is loaded at first use, and fetched
     into the Hugging Face cache if it is not there. A pickle holds only the settings.

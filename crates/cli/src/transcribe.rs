@@ -13,7 +13,7 @@ const EXAMPLES: &str = "Examples:
   misheard transcribe manifest.jsonl --model openai/whisper-base -o base.jsonl
   misheard score manifest.jsonl base.jsonl";
 
-/// Turn speech into timed words with confidences, with Whisper
+/// Turn speech into timed words with confidences
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct TranscribeArguments {

@@ -1,6 +1,6 @@
 //! A masked language model: the probability of each token at chosen positions.
 
-use misheard_kernels::{Kernels, Matrix};
+use misheard_kernels::{Activation, Kernels, Matrix};
 use misheard_models::bert::{Config, Encoder, ROLE};
 use misheard_models::{Checkpoint, Error, Norm, Scratch, Weights};
 
@@ -51,7 +51,7 @@ impl Model {
         let stream = self.encoder.encode(tokens, wanted, &mut scratch);
         let mut product = Vec::new();
         scratch.project(&self.head, &stream, &mut product);
-        self.kernels.gelu(&mut product);
+        self.kernels.activate(Activation::Gelu, &mut product);
         scratch.project(&self.encoder.words, &self.head_norm.apply(&product), &mut product);
         let normalised = |logits: &[f32]| {
             let total = self.kernels.log_sum_exp(logits);

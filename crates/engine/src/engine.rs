@@ -36,9 +36,15 @@ impl Engine {
         let kernels = kernels(options.kernels)?;
         let name = options.model.as_deref().unwrap_or(loading.default_model);
         let model_types = Vec::from_iter(families.iter().map(|family| family.model_type));
-        let checkpoint = Checkpoint::find(name, &model_types, Some(loading.downloads))?;
-        let config: Value = checkpoint.json("config.json")?;
-        let family = families.iter().find(|family| config["model_type"] == family.model_type);
+        let checkpoint = Checkpoint::find(name, &model_types, Some(loading.downloads)).map_err(|mut error| {
+            if error.is_other_kind {
+                error.cause +=
+                    &format!("; to run it with Transformers, give a plan a [[system]] with transformers = {name:?}");
+            }
+            error
+        })?;
+        let kind = checkpoint.kind()?;
+        let family = families.iter().find(|family| kind.as_deref() == Some(family.model_type));
         let family = family.expect("a checkpoint of another type is not found");
 
         let foreign = options.search_options().into_iter().filter(|(option, _)| !family.options.contains(option));

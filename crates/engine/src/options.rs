@@ -30,8 +30,8 @@ enum Switch {
 #[command(next_help_heading = "Recognition")]
 #[serde(default)]
 pub struct EngineOptions {
-    /// A Whisper model: a folder, or a Hugging Face id with an optional @revision [default: openai/whisper-small;
-    /// live, openai/whisper-base]
+    /// A Whisper, Parakeet TDT or wav2vec2 model, or a LoRA adapter of one: a folder, or a Hugging Face id with an
+    /// optional @revision [default: openai/whisper-small; live, openai/whisper-base]
     #[arg(long, value_name = "ID|DIR")]
     pub model: Option<String>,
     /// The language, as a BCP 47 tag, or auto [default: the row's `lang` column, else the model's own, else auto]

@@ -142,4 +142,5 @@ fn what_it_cannot_do_is_refused_by_name() {
     assert!(refusal.to_string().contains("cannot honour `stream`"));
     let refusal = load(json!({ "model_type": "bark" }), json!({})).err().unwrap();
     assert!(refusal.to_string().contains("it is a bark model, and whisper or tones is needed"), "{refusal}");
+    assert!(refusal.to_string().contains("[[system]] with transformers = \""), "{refusal}");
 }

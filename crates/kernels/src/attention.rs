@@ -17,6 +17,30 @@ pub struct Head {
 pub struct AttentionScratch {
     rows: Rows,
     scores: Vec<f32>,
+    relative_scores: Vec<f32>,
+}
+
+/// A key for each distance between two positions, whose score is added to that of the key at that distance.
+#[derive(Clone, Copy)]
+pub struct RelativeKeys<'a> {
+    /// Of the head's role, and scaled already. Key `j` has for query `i` the output `own + j - i`.
+    pub matrix: &'a Matrix,
+    pub own: usize,
+}
+
+impl RelativeKeys<'_> {
+    /// `rows` are the queries from `first` on, and `scores` has a row for each.
+    fn add_scores(self, kernels: Kernels, rows: &Rows, first: usize, scores: &mut [f32], buffer: &mut Vec<f32>) {
+        let queries = rows.roundings().len();
+        let keys = scores.len() / queries;
+        let start = self.matrix.panel_start(self.own - (first + queries - 1));
+        let width = self.own - first + keys - start;
+        buffer.resize(queries * width, 0.0);
+        self.matrix.multiply(rows, start, &mut buffer.chunks_exact_mut(width).collect::<Vec<_>>());
+        for (index, (scores, relative)) in scores.chunks_exact_mut(keys).zip(buffer.chunks_exact(width)).enumerate() {
+            kernels.add(scores, &relative[self.own - first - index - start..]);
+        }
+    }
 }
 
 impl Head {
@@ -56,14 +80,33 @@ impl Head {
         queries: View,
         scratch: &mut AttentionScratch,
         out: &mut [&mut [f32]],
+        watch: impl FnMut(usize, &[f32], f32),
+    ) {
+        self.attend_with(queries, None, scratch, out, watch);
+    }
+
+    /// The same without a watcher. Unlike `attend` it is not generic, so it is compiled and optimised in this crate.
+    pub fn attend_all(&self, queries: View, relative: Option<RelativeKeys>, out: &mut [&mut [f32]]) {
+        self.attend_with(queries, relative, &mut AttentionScratch::default(), out, |_, _, _| {});
+    }
+
+    fn attend_with(
+        &self,
+        queries: View,
+        relative: Option<RelativeKeys>,
+        scratch: &mut AttentionScratch,
+        out: &mut [&mut [f32]],
         mut watch: impl FnMut(usize, &[f32], f32),
     ) {
         let count = self.keys.outputs();
         let format = self.values.format();
-        let AttentionScratch { rows, scores } = scratch;
+        let AttentionScratch { rows, scores, relative_scores } = scratch;
         for (batch, out) in out.chunks_mut(QUERIES).enumerate() {
             scores.resize(out.len() * count, 0.0);
             self.keys.apply(queries.rows(batch * QUERIES, QUERIES), rows, scores);
+            if let Some(relative) = relative {
+                relative.add_scores(self.kernels, rows, batch * QUERIES, scores, relative_scores);
+            }
             rows.start(format, out.len(), count);
             self.kernels.vectorised(
                 #[inline(always)]

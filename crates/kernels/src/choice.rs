@@ -36,6 +36,8 @@ pub enum Role {
     Fine,
     /// Keys and values that many rows attend to.
     Attention,
+    /// So few weights that rounding would save nothing.
+    Exact,
 }
 
 impl Kernels {

@@ -83,6 +83,28 @@ fn gelu(value: f32) -> f32 {
 }
 
 #[inline(always)]
+fn sigmoid(value: f32) -> f32 {
+    let small = exp(-value.abs());
+    (if value < 0.0 { small } else { 1.0 }) / (1.0 + small)
+}
+
+#[inline(always)]
+fn replace(values: &mut [f32], each: impl Fn(f32) -> f32) {
+    for value in values {
+        *value = each(*value);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Activation {
+    Gelu,
+    Relu,
+    Silu,
+    Sigmoid,
+    Tanh,
+}
+
+#[inline(always)]
 fn dot(a: &[f32], b: &[f32]) -> f32 {
     let (a, a_rest) = a.as_chunks::<LANES>();
     let (b, b_rest) = b.as_chunks::<LANES>();
@@ -96,15 +118,67 @@ fn dot(a: &[f32], b: &[f32]) -> f32 {
 }
 
 impl Kernels {
-    pub fn gelu(self, values: &mut [f32]) {
+    pub fn activate(self, activation: Activation, values: &mut [f32]) {
+        self.vectorised(
+            #[inline(always)]
+            || match activation {
+                Activation::Gelu => replace(values, gelu),
+                Activation::Relu => replace(values, |value| larger(value, 0.0)),
+                Activation::Silu => replace(values, |value| value * sigmoid(value)),
+                Activation::Sigmoid => replace(values, sigmoid),
+                Activation::Tanh => replace(values, |value| 2.0 * sigmoid(2.0 * value) - 1.0),
+            },
+        );
+    }
+
+    /// Adds the product of `a` and `b`, number by number.
+    pub fn add_products(self, values: &mut [f32], a: &[f32], b: &[f32]) {
         self.vectorised(
             #[inline(always)]
             || {
-                for value in values {
-                    *value = gelu(*value);
+                for ((value, a), b) in values.iter_mut().zip(a).zip(b) {
+                    *value += a * b;
                 }
             },
         );
+    }
+
+    pub fn add_multiple(self, values: &mut [f32], more: &[f32], factor: f32) {
+        self.vectorised(
+            #[inline(always)]
+            || {
+                for (value, more) in values.iter_mut().zip(more) {
+                    *value += more * factor;
+                }
+            },
+        );
+    }
+
+    pub fn are_finite(self, values: &[f32]) -> bool {
+        self.vectorised(
+            #[inline(always)]
+            || values.iter().fold(true, |so_far, value| so_far & value.is_finite()),
+        )
+    }
+
+    /// Where the `count` largest finite values are, the largest first.
+    pub fn largest(self, values: &[f32], count: usize) -> Vec<u32> {
+        let mut best = Vec::<u32>::with_capacity(count + 1);
+        let mut bar = f32::NEG_INFINITY;
+        for (block, chunk) in values.chunks(64).enumerate() {
+            // Without a branch, the test of a whole block is vectorised.
+            if !chunk.iter().fold(false, |any, &value| any | (value > bar)) {
+                continue;
+            }
+            for (index, &value) in (block as u32 * 64..).zip(chunk) {
+                if value > bar {
+                    best.insert(best.partition_point(|&kept| values[kept as usize] >= value), index);
+                    best.truncate(count);
+                    bar = best.get(count - 1).map_or(bar, |&last| values[last as usize]);
+                }
+            }
+        }
+        best
     }
 
     pub fn add(self, values: &mut [f32], more: &[f32]) {

@@ -12,7 +12,8 @@ mod matrix;
 mod rows;
 mod tile;
 
-pub use attention::{AttentionScratch, Head};
+pub use attention::{AttentionScratch, Head, RelativeKeys};
 pub use choice::{Kernels, Path, Role};
+pub use elementwise::Activation;
 pub use matrix::Matrix;
 pub use rows::{Rows, View};

@@ -57,6 +57,30 @@ impl Matrix {
         &mut self.biases[..self.outputs]
     }
 
+    /// Multiplies the weights and the biases.
+    pub fn scale(&mut self, factor: f32) {
+        self.scales.iter_mut().chain(&mut self.biases).for_each(|value| *value *= factor);
+    }
+
+    /// Names the way in which matrices of this role are packed. One can take the bytes of another of the same shape
+    /// and layout.
+    pub fn layout(kernels: Kernels, role: Role) -> String {
+        let engine = Engine::new(kernels, role);
+        format!("{:?} by {}", engine.format, engine.width)
+    }
+
+    /// All that it holds, to store it or to read it back.
+    pub fn bytes_mut(&mut self) -> [&mut [u8]; 4] {
+        let [scales, totals, biases] =
+            [&mut self.scales, &mut self.totals, &mut self.biases].map(|values| cast_slice_mut(values));
+        [cast_slice_mut(&mut self.packed), scales, totals, biases]
+    }
+
+    /// The first output of the panel that has `output`.
+    pub(crate) fn panel_start(&self, output: usize) -> usize {
+        output - output % self.engine.width
+    }
+
     pub(crate) fn format(&self) -> Format {
         self.engine.format
     }

@@ -6,7 +6,9 @@
 #![allow(missing_docs)]
 
 mod abilities;
+mod aligned;
 mod batch;
+mod bias;
 mod chunk;
 mod error;
 mod follow;
@@ -15,11 +17,14 @@ mod latency;
 mod lines;
 mod recognizer;
 mod stream;
+mod tokens;
 mod transcription;
 mod word;
 
 pub use abilities::Abilities;
+pub use aligned::recognize_aligned;
 pub use batch::{Job, Pipeline, Progress};
+pub use bias::{Bias, BiasCache, TermProgress};
 pub use chunk::Chunk;
 pub use error::Error;
 pub use follow::follow;
@@ -28,5 +33,6 @@ pub use latency::{Latencies, Latency};
 pub use lines::{Line, to_transcript};
 pub use recognizer::{Hypothesis, Prefix, Recognizer, Request, Utterance};
 pub use stream::{Stream, Update};
+pub use tokens::{Token, to_words};
 pub use transcription::{Cut, CutReason, Transcription};
 pub use word::{Word, join_words};

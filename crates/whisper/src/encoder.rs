@@ -3,7 +3,7 @@
 //! Whisper pads every window to 30 s and depends on that padding: without it the decoder loops. But padded frames
 //! differ only by position, so it is enough to encode every ninth, and to weight it nine times in attention.
 
-use misheard_kernels::{Kernels, Matrix, Role, View};
+use misheard_kernels::{Activation, Kernels, Matrix, Role, View};
 use misheard_models::{BLOCK, Error, FeedForward, Norm, Scratch, Weights, self_attention};
 use rayon::prelude::*;
 use strum::{Display, EnumString, VariantNames};
@@ -76,8 +76,8 @@ impl Encoder {
         Ok(Self {
             kernels: weights.kernels,
             convolutions: [
-                convolution(weights, "encoder.conv1", width, config.num_mel_bins)?,
-                convolution(weights, "encoder.conv2", width, width)?,
+                weights.convolution("encoder.conv1", [width, config.num_mel_bins, 3], Role::Fine)?,
+                weights.convolution("encoder.conv2", [width, width, 3], Role::Fine)?,
             ],
             mel: Mel::new(config.num_mel_bins),
             positions: weights.values("encoder.embed_positions.weight", &[POSITIONS, width])?,
@@ -143,22 +143,11 @@ impl Encoder {
             Scratch::default,
             |scratch, (block, out)| {
                 matrix.apply(triples.rows(block * BLOCK, BLOCK), &mut scratch.rows, out);
-                self.kernels.gelu(out);
+                self.kernels.activate(Activation::Gelu, out);
             },
         );
         out
     }
-}
-
-/// As a matrix over three rows that follow each other.
-fn convolution(weights: &Weights, name: &str, outputs: usize, channels: usize) -> Result<Matrix, Error> {
-    let stored = weights.values(&format!("{name}.weight"), &[outputs, channels, 3])?;
-    let by_time =
-        stored.chunks(3 * channels).flat_map(|output| (0..3).flat_map(|time| output[time..].iter().step_by(3)));
-    let mut matrix = Matrix::new(weights.kernels, Role::Fine, outputs, 3 * channels);
-    matrix.set(0, View::new(&by_time.copied().collect::<Vec<_>>(), 3 * channels));
-    matrix.biases_mut().copy_from_slice(&weights.values(&format!("{name}.bias"), &[outputs])?);
-    Ok(matrix)
 }
 
 /// The frames to encode, each with its weight.

@@ -2,7 +2,6 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
-mod bias;
 mod chinese;
 mod config;
 mod copies;
@@ -19,7 +18,6 @@ mod search;
 mod timing;
 mod vocabulary;
 mod window;
-mod words;
 
 pub use encoder::Padding;
 pub use model::Model;

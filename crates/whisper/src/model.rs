@@ -26,7 +26,7 @@ impl Model {
     /// The work is shared among the threads of the current pool.
     pub fn load(checkpoint: &Checkpoint, kernels: Kernels) -> Result<Self, Error> {
         let config = Config::read(checkpoint)?;
-        let weights = Weights::open(checkpoint, "model.", kernels)?;
+        let weights = Weights::open_tied(checkpoint, "model.", &["decoder.embed_tokens", "proj_out"], kernels)?;
         let (decoder, (encoder, vocabulary)) = rayon::join(
             || Decoder::load(&weights, &config),
             || rayon::join(|| Encoder::load(&weights, &config), || Vocabulary::read(checkpoint, &config)),

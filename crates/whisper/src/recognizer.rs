@@ -1,21 +1,23 @@
 //! A model and the settings of its search, as a [`Recognizer`].
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use misheard_core::is_unspaced;
-use misheard_speech::{Abilities, Error, Hypothesis, Recognizer, Request, Utterance, join_words};
+use misheard_speech::{
+    Abilities, Bias, BiasCache, Error, Hypothesis, Recognizer, Request, Token, Utterance, join_words, to_words,
+};
 
-use crate::bias::Bias;
 use crate::chinese::Script;
 use crate::decoder::{Session, Steps};
 use crate::search::{Beam, Search};
 use crate::timing::{FRAME_SECONDS, starts};
 use crate::window::MAX_SECONDS;
-use crate::words::{Token, words};
 use crate::{Decode, Decoded, Ending, Model, Padding, Pass, recovery};
 
 /// No speech needs more, even in a script that takes three tokens a letter.
 const TOKENS_A_SECOND: usize = 40;
+/// For each token of a term, in natural logarithms: it may be 4.5 times less likely than its rival at each step.
+const BONUS: f32 = 1.5;
 const LAST_RESORT_NGRAM: usize = 3;
 
 #[derive(Clone, Debug)]
@@ -39,8 +41,7 @@ pub struct Whisper {
     model: Arc<Model>,
     decoding: Decoding,
     abilities: Abilities,
-    /// For the last list of terms, which most windows share.
-    bias: Mutex<(Vec<String>, Arc<Bias>)>,
+    bias: BiasCache,
 }
 
 impl Whisper {
@@ -57,7 +58,7 @@ impl Whisper {
             // Windows gain nothing from each other, so each thread takes its own.
             batch_size: 1,
         };
-        Self { model, decoding, abilities, bias: Mutex::default() }
+        Self { model, decoding, abilities, bias: BiasCache::default() }
     }
 
     fn prompt(&self, request: &Request) -> Result<Vec<u32>, Error> {
@@ -80,11 +81,7 @@ impl Whisper {
     }
 
     fn bias(&self, terms: &[String]) -> Result<Arc<Bias>, Error> {
-        let mut last = self.bias.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.0 != terms {
-            *last = (terms.to_vec(), Arc::new(Bias::new(terms, &self.model.vocabulary)?));
-        }
-        Ok(Arc::clone(&last.1))
+        self.bias.get(terms, BONUS, &|spelling| self.model.vocabulary.encode(spelling))
     }
 
     /// What the model says before any text: the language, and whether anyone speaks. Gives the language's token.
@@ -183,7 +180,7 @@ impl Decode for Whisper {
             may_be_empty: !prefix.is_empty(),
         };
         let (beam, ending) = search.run(&mut session, steps, &opening);
-        let mut words = words(&self.timed_tokens(&beam, prefix.len(), ending));
+        let mut words = to_words(&self.timed_tokens(&beam, prefix.len(), ending));
         // The full stop of words that are already final.
         if !prefix.is_empty() && words.first().is_some_and(|first| !first.text.contains(char::is_alphanumeric)) {
             words.remove(0);

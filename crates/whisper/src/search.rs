@@ -1,9 +1,9 @@
 //! Beam search. With one beam it is greedy.
 
 use misheard_kernels::Kernels;
+use misheard_speech::{Bias, TermProgress};
 
 use crate::Ending;
-use crate::bias::{Bias, Progress};
 use crate::decoder::{Session, Steps};
 use crate::repeats::{ends_in_loop, would_repeat};
 use crate::vocabulary::Vocabulary;
@@ -27,14 +27,14 @@ pub(crate) struct Beam {
     /// The model's own, without any bonus.
     pub log_probabilities: Vec<f32>,
     pub total: f32,
-    progress: Progress,
+    progress: TermProgress,
 }
 
 struct Candidate {
     beam: usize,
     token: u32,
     log_probability: f32,
-    progress: Progress,
+    progress: TermProgress,
     score: f32,
 }
 
@@ -104,7 +104,7 @@ impl Search<'_> {
             self.vocabulary.blank.iter().for_each(|&blank| logits[blank as usize] = f32::NEG_INFINITY);
         }
         // One more than the beams, in case the end token is among them.
-        let mut tokens = largest(logits, self.beams + 1);
+        let mut tokens = self.kernels.largest(logits, self.beams + 1);
         tokens.extend(self.bias.favoured(beam.progress).filter(|&token| logits[token as usize] > normaliser - 15.0));
         tokens.sort_unstable();
         tokens.dedup();
@@ -122,24 +122,4 @@ impl Search<'_> {
         };
         tokens.into_iter().map(candidate).collect()
     }
-}
-
-/// Where the `count` largest finite values are.
-fn largest(values: &[f32], count: usize) -> Vec<u32> {
-    let mut best = Vec::<u32>::with_capacity(count + 1);
-    let mut bar = f32::NEG_INFINITY;
-    for (block, chunk) in values.chunks(64).enumerate() {
-        // Without a branch, the test of a whole block is vectorised.
-        if !chunk.iter().fold(false, |any, &value| any | (value > bar)) {
-            continue;
-        }
-        for (index, &value) in (block as u32 * 64..).zip(chunk) {
-            if value > bar {
-                best.insert(best.partition_point(|&kept| values[kept as usize] >= value), index);
-                best.truncate(count);
-                bar = best.get(count - 1).map_or(bar, |&last| values[last as usize]);
-            }
-        }
-    }
-    best
 }

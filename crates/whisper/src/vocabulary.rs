@@ -127,7 +127,7 @@ impl Vocabulary {
     }
 
     fn build_encoder(&self) -> tokenizers::Result<Tokenizer> {
-        let path = |file: &str| self.checkpoint.folder.join(file).to_string_lossy().into_owned();
+        let path = |file: &str| self.checkpoint.path(file).to_string_lossy().into_owned();
         let mut tokenizer = match self.checkpoint.has(TOKENIZER) {
             true => Tokenizer::new(self.checkpoint.tokenizer()?.get_model().clone()),
             false => Tokenizer::new(BPE::from_file(&path("vocab.json"), &path("merges.txt")).build()?),

@@ -1,6 +1,9 @@
 //! Features and logits against those of Transformers, and each way of storing a checkpoint.
 //! `scripts/fixtures/whisper_reference.py` writes the data.
 
+#[path = "../../models/tests/common/families.rs"]
+mod common;
+
 use std::f64::consts::TAU;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -147,6 +150,19 @@ fn every_layout_gives_the_same_logits() {
     }
     let revision = |layout: &Layout| load(layout.save(), KernelPath::Auto).unwrap().revision;
     assert_eq!(revision(&layouts[0]), revision(&layouts[2]));
+}
+
+#[test]
+fn lora_and_dora_adapters_give_the_logits_of_peft() {
+    let base = Layout::default().save();
+    for name in ["lora", "dora"] {
+        let adapter = common::copy(&[&data(name)], &[]);
+        common::set(&adapter.path().join("adapter_config.json"), "base_model_name_or_path", json!(base.path()));
+        let model = load(&adapter, KernelPath::F32).unwrap();
+        let logits = model.logits(&common::samples(40_000), &[257, 258, 261, 265, 104, 105], Padding::Full).concat();
+        let theirs: Vec<f32> = serde_json::from_value(read_json(data("peft.json"))[name].take()).unwrap();
+        assert!(common::difference(&logits, 7, &theirs) < 1e-3, "{name}");
+    }
 }
 
 #[test]

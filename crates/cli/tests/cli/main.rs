@@ -9,6 +9,7 @@ mod contamination;
 mod corpora;
 mod correcting;
 mod correcting_corpora;
+mod families;
 mod fingerprints;
 mod freezing;
 mod gates;

@@ -127,7 +127,7 @@ use engine;
 impl Engine {
     pub(crate) fn new(kernels: Kernels, role: Role) -> Self {
         match (kernels.path(), role) {
-            (Path::F32, _) => plain::float(),
+            (Path::F32, _) | (_, Role::Exact) => plain::float(),
             #[cfg(target_arch = "x86_64")]
             (Path::Sse2 | Path::Avx2 | Path::Avx512 | Path::Avx512Vnni | Path::Avx512Bf16, _) => {
                 x86::fastest(kernels, role)

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
-use crate::{AttentionScratch, Head, Path};
+use crate::{Activation, AttentionScratch, Head, Path, RelativeKeys};
 
 const CASES: usize = if cfg!(miri) { 2 } else { 40 };
 const ROLES: [Role; 3] = [Role::Bulk, Role::Fine, Role::Attention];
@@ -136,10 +136,53 @@ fn attention_agrees_with_exact_arithmetic() {
 }
 
 #[test]
+fn attention_with_relative_keys_agrees_with_exact_arithmetic() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
+    for _ in 0..CASES / 2 {
+        let [count, width, unused] = [(); 3].map(|()| random.random_range(1..if cfg!(miri) { 6 } else { 90 }));
+        let own = unused + count - 1;
+        let numbers = [count, count, count, own + count].map(|rows| numbers(&mut random, rows * width));
+        let [queries, keys, values, relative] = numbers.each_ref().map(|values| View::new(values, width));
+        let exact = (0..count).flat_map(|row| {
+            let query = queries.row(row);
+            exact_attention(query, keys, values, |key| dot(query, relative.row(own + key - row)).exp())
+        });
+        let exact: Vec<f64> = exact.collect();
+        for kernels in Kernels::available() {
+            let mut matrix = Matrix::new(kernels, Role::Attention, relative.rows, width);
+            matrix.set(0, relative);
+            let mut out = vec![0.0; count * width];
+            let head = Head::new(kernels, Role::Attention, keys, values, &[]);
+            let relative = RelativeKeys { matrix: &matrix, own };
+            head.attend_all(queries, Some(relative), &mut out.chunks_mut(width).collect::<Vec<_>>());
+            assert_close(&out, &exact, if kernels.path() == Path::F32 { 1e-5 } else { 0.04 }, kernels);
+        }
+    }
+}
+
+#[test]
+fn activations_agree_with_their_definitions() {
+    let inputs = Vec::from_iter((-400..=400).map(|step| step as f32 / 16.0));
+    for activation in [Activation::Relu, Activation::Silu, Activation::Sigmoid, Activation::Tanh] {
+        let exact = Vec::from_iter(inputs.iter().map(|&input| f64::from(input)).map(|x| match activation {
+            Activation::Relu => x.max(0.0),
+            Activation::Silu => x / (1.0 + (-x).exp()),
+            Activation::Sigmoid => 1.0 / (1.0 + (-x).exp()),
+            _ => x.tanh(),
+        }));
+        for kernels in Kernels::available() {
+            let mut values = inputs.clone();
+            kernels.activate(activation, &mut values);
+            assert_close(&values, &exact, 5e-6, (kernels, activation));
+        }
+    }
+}
+
+#[test]
 fn elementwise_functions_have_their_known_values() {
     for kernels in Kernels::available() {
         let mut values = [-30.0, -3.0, -1.0, 0.0, 0.5, 2.0, 30.0].repeat(5);
-        kernels.gelu(&mut values);
+        kernels.activate(Activation::Gelu, &mut values);
         let known = [0.0, -0.004_049_694, -0.158_655_254, 0.0, 0.345_731_231, 1.954_499_736, 30.0];
         assert_close(&values, &known.repeat(5), 5e-7, kernels);
         let logits: Vec<f32> = (0..1100).map(|index| index as f32 / 100.0).chain([f32::NEG_INFINITY]).collect();

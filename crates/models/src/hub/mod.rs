@@ -2,28 +2,27 @@
 
 mod cache;
 mod client;
+mod files;
 mod settings;
 #[cfg(test)]
 mod tests;
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
 use self::cache::Cache;
 use self::client::{Client, Entry, FetchError};
+pub(crate) use self::files::FEATURE_SETTINGS;
+use self::files::{TOKENIZER_PARTS, is_whole};
 use self::settings::Settings;
-use crate::checkpoint::{SHARD_INDEX, TOKENIZER, WEIGHTS};
-use crate::{Checkpoint, Error, bert};
+use crate::checkpoint::{ADAPTER_CONFIG, ADAPTER_WEIGHTS, CONFIG, TOKENIZER, WEIGHTS};
+use crate::{Checkpoint, Error};
 
 /// Is told a file's name, the bytes that have come, and its size.
 pub type Downloads<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);
 
-const CONFIG: &str = "config.json";
-const TOKENIZER_PARTS: [&str; 3] = ["vocab.json", "merges.txt", "added_tokens.json"];
-/// What sentence-transformers keeps beside an encoder.
-const SENTENCE_SETTINGS: [&str; 3] = ["modules.json", "1_Pooling/config.json", "sentence_bert_config.json"];
 /// Before the second and the third attempt.
 const WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
@@ -67,41 +66,42 @@ fn fetch_with(
     repository.download(revision, kinds)
 }
 
-fn is_whole(checkpoint: &Checkpoint) -> bool {
-    let is_json = |file| fs::read(checkpoint.folder.join(file)).is_ok_and(|bytes| bytes.trim_ascii().starts_with(b"{"));
-    let has_tokenizer = checkpoint.has(TOKENIZER) || TOKENIZER_PARTS.iter().all(|file| checkpoint.has(file));
-    let has_weights = |files: Vec<String>| files.iter().all(|file| is_safetensors(&checkpoint.folder.join(file)));
-    is_json(CONFIG) && has_tokenizer && checkpoint.weight_files().is_ok_and(has_weights)
-}
-
-/// A careless client may have stored an error page under the name of the weights, and it is then fetched again.
-fn is_safetensors(path: &Path) -> bool {
-    let mut start = [0; 9];
-    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start.ends_with(b"\0\0\0\0{")
-}
-
 impl Repository<'_> {
     /// The weights come last, so that a folder which has them has everything.
     fn download(&self, revision: &str, kinds: &[&str]) -> Result<Checkpoint, Error> {
-        let commit = self.get(CONFIG, revision)?.ok_or_else(|| {
+        let config = self.get(CONFIG, revision)?;
+        let commit = self.get(ADAPTER_CONFIG, config.as_deref().unwrap_or(revision))?.or(config).ok_or_else(|| {
             Error::new(self.name, "no such folder, and the hub has no such model, or none with a config.json")
         })?;
         let checkpoint = self.checkpoint(commit.clone());
-        checkpoint.check_kind(kinds)?;
-        let get = |file: &str| self.get(file, &commit);
-        let settings: &[&str] = if kinds == bert::KINDS { &SENTENCE_SETTINGS } else { &["generation_config.json"] };
-        settings.iter().try_for_each(|file| get(file).map(drop))?;
-        if get(TOKENIZER)?.is_none() {
+        let get = |file: &str| Ok::<_, Error>(self.get(file, &commit)?.is_some());
+        let get_first =
+            |files: &[&str]| files.iter().try_fold(false, |has_one, file| Ok::<_, Error>(has_one || get(file)?));
+        // The kind of an adapter is that of its base, which is not known yet.
+        let own_kind = checkpoint.has(CONFIG).then(|| checkpoint.check_kind(kinds)).transpose()?;
+        let kinds = own_kind.as_deref().map_or(kinds.to_vec(), |kind| vec![kind]);
+        for file in BTreeSet::from_iter(kinds.into_iter().flat_map(files::settings)) {
+            get(file)?;
+        }
+        if !get(TOKENIZER)? {
             TOKENIZER_PARTS.iter().try_for_each(|file| get(file).map(drop))?;
         }
-        if get(WEIGHTS)?.is_none() && get(SHARD_INDEX)?.is_some() {
-            checkpoint.weight_files()?.iter().try_for_each(|file| get(file).map(drop))?;
+        if own_kind.is_some() && get_first(&WEIGHTS)? {
+            let files = checkpoint.weight_files()?;
+            files.iter().filter(|file| !WEIGHTS.contains(&file.as_str())).try_for_each(|shard| get(shard).map(drop))?;
+        } else {
+            get_first(&ADAPTER_WEIGHTS)?;
         }
         Ok(checkpoint)
     }
 
     fn checkpoint(&self, commit: String) -> Checkpoint {
-        Checkpoint { name: self.name.to_owned(), folder: self.cache.snapshot(&commit), commit: Some(commit) }
+        Checkpoint {
+            name: self.name.to_owned(),
+            folder: self.cache.snapshot(&commit),
+            commit: Some(commit),
+            base: None,
+        }
     }
 
     /// The commit whose snapshot now has the file, or `None` where the model has no such file.

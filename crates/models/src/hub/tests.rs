@@ -1,6 +1,7 @@
 //! Downloads from a hub on loopback, which fails in the ways that a real one does.
 
-use std::io::{BufRead, BufReader, Write};
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -10,6 +11,7 @@ use tempfile::TempDir;
 
 use super::*;
 
+const WEIGHTS: &str = super::WEIGHTS[0];
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const TENSORS: &[u8] = b"\x02\0\0\0\0\0\0\0{}and then the values of the tensors";
 
@@ -54,7 +56,8 @@ impl Hub {
     fn fetch(&self, name: &str, more: &[(&str, &str)]) -> Result<Checkpoint, String> {
         let usual = [("HF_ENDPOINT", &*self.address), ("HF_HOME", self.home.path().to_str().unwrap())];
         let variable = |name: &str| more.iter().chain(&usual).find(|pair| pair.0 == name).map(|pair| pair.1.to_owned());
-        fetch_with(&Settings::from_variables(&variable), name, &["whisper"], None).map_err(|error| error.to_string())
+        fetch_with(&Settings::from_variables(&variable), name, &["whisper", "wav2vec2"], None)
+            .map_err(|error| error.to_string())
     }
 
     fn count(&self, start: &str) -> usize {
@@ -76,6 +79,15 @@ fn serve(mut stream: TcpStream, head: &str, answer: Answer) -> std::io::Result<(
         _ if path.starts_with("/owner/private/") => (401, String::new(), b""),
         _ if path.starts_with("/owner/portal/") => (200, String::new(), b"<html>Sign in to the Wi-Fi</html>"),
         _ if path.contains("/nowhere/") => (404, "X-Error-Code: RevisionNotFound\r\n".into(), b""),
+        (ADAPTER_CONFIG, _) if path.starts_with("/owner/adapter/") => (200, about("ad"), b"{}"),
+        ("adapter_model.safetensors", _) if path.starts_with("/owner/adapter/") => (200, about("ae"), TENSORS),
+        _ if path.starts_with("/owner/adapter/") => (404, String::new(), b""),
+        (CONFIG, _) if path.starts_with("/owner/pretrained/") => {
+            (200, about("c1"), br#"{"model_type": "wav2vec2", "architectures": ["Wav2Vec2ForPreTraining"]}"#)
+        }
+        (WEIGHTS, _) if path.starts_with("/owner/pickled/") => (404, String::new(), b""),
+        ("pytorch_model.bin.index.json", _) => (200, about("1d"), br#"{"weight_map": {"a": "shard.bin"}}"#),
+        ("shard.bin", _) => (200, about("5d"), b"PK\x03\x04 and the archive"),
         (CONFIG, _) => (200, about("c0"), br#"{"model_type": "whisper"}"#),
         (TOKENIZER, _) => (200, about("70"), b"{}"),
         (WEIGHTS, _) => {
@@ -119,6 +131,17 @@ fn a_model_is_stored_as_python_stores_it_and_then_needs_no_network() {
         assert_eq!(weights(&hub.fetch(name, &[]).unwrap()), TENSORS);
     }
     assert_eq!(hub.count(""), before);
+}
+
+#[test]
+fn an_adapter_its_pretrained_base_and_a_pickled_model_in_shards_are_fetched_once() {
+    let hub = Hub::start(&[]);
+    for (name, file) in
+        [("owner/adapter", "adapter_model.safetensors"), ("owner/pretrained", WEIGHTS), ("owner/pickled", "shard.bin")]
+    {
+        assert!(hub.fetch(name, &[]).unwrap().has(file));
+        assert!(hub.fetch(name, &[("HF_HUB_OFFLINE", "1")]).unwrap().has(file));
+    }
 }
 
 #[test]

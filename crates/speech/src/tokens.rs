@@ -1,9 +1,10 @@
 //! Tokens to words. A token is bytes, and may hold part of a character.
 
 use misheard_core::is_unspaced;
-use misheard_speech::Word;
 
-pub(crate) struct Token<'a> {
+use crate::Word;
+
+pub struct Token<'a> {
     pub bytes: &'a [u8],
     pub start: f64,
     pub end: f64,
@@ -11,7 +12,7 @@ pub(crate) struct Token<'a> {
 }
 
 /// A word's confidence is the probability of all its tokens but those of punctuation, which a scorer ignores.
-pub(crate) fn words(tokens: &[Token]) -> Vec<Word> {
+pub fn to_words(tokens: &[Token]) -> Vec<Word> {
     let mut words = Vec::<Word>::new();
     let mut has_letters = false;
     let continues_character = |_: &Token, next: &Token| next.bytes.first().is_some_and(|byte| byte & 0xC0 == 0x80);
@@ -59,14 +60,13 @@ fn is_mark(letter: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use misheard_speech::join_words;
-
     use super::*;
+    use crate::join_words;
 
     fn words_of(pieces: &[&[u8]]) -> Vec<Word> {
         let token =
             |(at, &bytes)| Token { bytes, start: at as f64, end: at as f64 + 1.0, log_probability: 0.5_f32.ln() };
-        words(&pieces.iter().enumerate().map(token).collect::<Vec<_>>())
+        to_words(&pieces.iter().enumerate().map(token).collect::<Vec<_>>())
     }
 
     #[test]
