@@ -81,6 +81,13 @@ fn earnings() {
     assert!(with_forms.is_sorted_by(|a, b| a["rate"].as_f64() > b["rate"].as_f64()));
 }
 
+/// Google keeps `%` in the punctuation column. Dropping it would charge most percentages.
+#[test]
+#[ignore = "needs MISHEARD_CORPORA"]
+fn percent_signs_among_the_punctuation_are_no_number_errors() {
+    assert_near(&systems("earnings21", "reference google")[0]["kinds"]["number"]["rate"], 0.11, 0.005);
+}
+
 #[test]
 #[ignore = "needs MISHEARD_CORPORA"]
 fn sctk() {
