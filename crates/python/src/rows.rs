@@ -96,7 +96,7 @@ impl Table {
             row.reference.set(text);
             search.add(&row, false);
         }
-        let seen = search.finish();
+        let seen = search.finish(false);
         Ok((TableRows { seen: seen.values().collect(), done: 0, ..rows }, Some(seen)))
     }
 
