@@ -7,8 +7,9 @@
 Keywords have the names and values of the `misheard` command's options, and give the same figures.
 """
 
-from . import _native
+from . import _native, worker
 from ._accumulator import Accumulator
+from ._bench import Bench, bench
 from ._commands import CommandScore, commands
 from ._native import MisheardWarning
 from ._rates import cer, normalize, wer
@@ -20,15 +21,18 @@ __version__ = _native.VERSION
 
 __all__ = [
     "Accumulator",
+    "Bench",
     "CommandScore",
     "Comparison",
     "MisheardWarning",
     "Score",
     "Transcriber",
+    "bench",
     "cer",
     "commands",
     "compare",
     "normalize",
     "score",
     "wer",
+    "worker",
 ]

@@ -1,5 +1,6 @@
 """The `misheard` command."""
 
+import os
 import signal
 import sys
 
@@ -15,6 +16,8 @@ def main() -> int:
         from . import _train
 
         return _train.main(sys.argv[2:])
+    # A plan's `transformers` runs where the extra was installed, even if this environment is not the active one.
+    os.environ.setdefault("MISHEARD_PYTHON", sys.executable)
     return _native.run_command(sys.argv[1:])
 
 

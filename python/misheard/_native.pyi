@@ -3,6 +3,7 @@ from os import PathLike
 from typing import Any, Self, TypeAlias, TypeVar, final
 
 from ._audio import Clip
+from ._bench import _Display, _Request
 from ._table import Table
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "read_replace",
     "read_terms",
     "read_words",
+    "run_bench",
     "run_command",
     "terms_of_cell",
     "training_examples",
@@ -65,6 +67,9 @@ def align_tokens(
 ) -> tuple[_Totals, list[list[_Chunk]]]: ...
 def judge_commands(
     labels: _Side, predictions: _Side, options: dict[str, Any], threads: int | None
+) -> dict[str, str]: ...
+def run_bench(
+    request: _Request, recognise: Callable[[str, str, bytes, str | None], str], display: _Display
 ) -> dict[str, str]: ...
 def run_command(arguments: Sequence[str]) -> int: ...
 def read_glm(path: _Path) -> list[str]: ...

@@ -24,6 +24,13 @@ pub enum Error {
     MixedSetups { system: String, id: String, setting: String },
     #[error("the systems were given different audio for {0:?}; run the bench again")]
     MixedAudio(String),
+    #[error("the bench was stopped; running it again goes on from here")]
+    Stopped,
+    #[error(
+        "--system takes the keys of a plan's [[system]] as TOML on one line, \
+         such as --system 'worker = [\"python3\", \"mine.py\"], name = \"mine\"'"
+    )]
+    InlineSystem,
 }
 
 impl Error {

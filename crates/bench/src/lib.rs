@@ -19,8 +19,8 @@ pub use error::Error;
 use error::Result;
 pub use evaluate::Evaluator;
 pub use folder::{Folder, REPORT, SUMMARY};
-pub use plan::Plan;
-pub use run::{Progress, Runner};
+pub use plan::{Draft, LoneSystem, Plan, PlannedSystem};
+pub use run::{Host, Progress, Runner};
 pub use scoring::Scoring;
 pub use set::Set;
 

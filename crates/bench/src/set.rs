@@ -1,11 +1,15 @@
-//! The test set: each recording with its reference, its label, or both.
+//! The test set: each recording with its reference, its label, both or neither.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
 use misheard_core::commands::Label;
 use misheard_core::{Row, Rows};
 use misheard_correct::Layer;
-use misheard_formats::{Clip, Contents, Input, InputOptions, InputReport, lacks_column, read_clips, read_labels};
+use misheard_formats::{
+    Clip, CommandOptions, Contents, Input, InputOptions, InputReport, Metadata, lacks_column, read_clips, read_labels,
+};
+use misheard_systems::sides_of;
+use serde_json::{Map, Value};
 
 use crate::plan::{Kind, Plan, SetFile};
 use crate::{Error, Result, Scoring};
@@ -18,6 +22,41 @@ pub struct Item {
     pub row: Row,
     pub has_text: bool,
     pub label: Option<Label>,
+    /// The manifest's further columns.
+    pub fields: Map<String, Value>,
+}
+
+/// What is known of a recording's contents, which may be nothing.
+#[derive(Clone)]
+struct Reference {
+    row: Row,
+    has_text: bool,
+    label: Option<Label>,
+}
+
+impl Item {
+    fn new(file: &SetFile, clip: Clip, reference: Reference, fields: Map<String, Value>) -> Self {
+        let Reference { mut row, has_text, label } = reference;
+        let name = file.path.parent().and_then(|folder| clip.path.strip_prefix(folder).ok()).unwrap_or(&clip.path);
+        let mut written = name.display().to_string();
+        let end = clip.duration.map(|seconds| clip.offset + seconds);
+        if clip.offset > 0.0 || end.is_some() {
+            written += &format!("#t={},{}", clip.offset, end.map(|end| end.to_string()).unwrap_or_default());
+        }
+        row.id.clone_from(&clip.id);
+        row.facts.audio_span = end.map(|end| (clip.offset, end)).or(row.facts.audio_span);
+        if let Some(channel) = clip.channel.filter(|channel| channel.is_shared) {
+            written += &format!("#channel={}", channel.number);
+            if row.facts.recording.is_empty() {
+                row.facts.recording = name.with_extension("").display().to_string();
+            }
+            if row.facts.speaker.is_empty() {
+                row.facts.speaker = format!("{}#{}", row.facts.recording, channel.number);
+            }
+        }
+        let label = label.map(|label| Label { id: clip.id.clone(), ..label });
+        Self { clip, written, row, has_text, label, fields }
+    }
 }
 
 pub struct Set {
@@ -32,7 +71,7 @@ impl Set {
         let mut ids = HashMap::new();
         for file in &plan.sets {
             let before = set.items.len();
-            set.add(file, scoring).map_err(|error| match key_of_missing_column(file, scoring) {
+            set.add(file, plan, scoring).map_err(|error| match key_of_missing_column(file, scoring) {
                 Some(key) => plan.error_at(key, error),
                 None => file.location.error(error),
             })?;
@@ -46,6 +85,11 @@ impl Set {
         if let Some(seen) = scoring.training.mark_rows(&mut rows, true, &scoring.rules.settings)? {
             set.items.iter_mut().zip(rows).for_each(|(item, row)| item.row = row);
             set.add_report(InputReport { notes: seen.notes, warnings: seen.warnings, ..InputReport::default() });
+        }
+        let unscored = set.items.iter().filter(|item| !item.has_text && item.label.is_none()).count();
+        if unscored > 0 && set.has_references() {
+            let all = set.items.len();
+            set.warnings.push(format!("{unscored} of {all} recordings have no reference, so they are not scored"));
         }
         set.check(plan, scoring)?;
         Ok(set)
@@ -64,54 +108,105 @@ impl Set {
         self.warnings.extend(report.warnings);
     }
 
-    fn add(&mut self, file: &SetFile, scoring: &Scoring) -> Result<()> {
-        let path = std::slice::from_ref(&file.path);
-        let options = &scoring.reading.input;
-        let (clips, warnings) = read_clips(path, options.id_column.as_deref().filter(|_| !file.has_no_commands))?;
+    /// Whether anything in it can be scored.
+    pub fn has_references(&self) -> bool {
+        self.has_text() || self.has_labels()
+    }
+
+    fn add(&mut self, file: &SetFile, plan: &Plan, scoring: &Scoring) -> Result<()> {
+        let mut reading = scoring.reading.clone();
+        let id_column = reading.input.id_column.as_deref().filter(|_| !file.has_no_commands);
+        let (clips, warnings) = read_clips(std::slice::from_ref(&file.path), id_column)?;
         self.warnings.extend(warnings);
-        let mut known = HashMap::new();
+        let metadata =
+            if file.has_no_commands { Metadata::default() } else { Metadata::read(&file.path, &reading.input)? };
+        // Where the sides of calls are the only speakers, no file has that column to read.
+        let has_sides = plan.splits_channels || clips.iter().any(|clip| clip.channel.is_some_and(|it| it.is_shared));
+        let is_made = |name: &str| match name {
+            "speaker" | "channel" if file.path.is_dir() => has_sides && reading.input.meta.is_none(),
+            "speaker" | "channel" => has_sides && lacks_column(&file.path, name, &reading.input),
+            _ => false,
+        };
+        let wanted = scoring.reading.input.columns.iter().map(String::as_str);
+        let made = Vec::from_iter(wanted.enumerate().filter(|(_, name)| is_made(name)));
+        reading.input.columns.retain(|name| !made.iter().any(|made| made.1 == name));
+
+        let mut known = HashMap::<String, VecDeque<Reference>>::new();
+        for reference in self.references(file, &clips, &metadata, &reading)? {
+            known.entry(reference.row.id.clone()).or_default().push_back(reference);
+        }
+        for (at, clip) in clips.iter().enumerate() {
+            // Sides that only their file names have one id as references, and come in the same order.
+            let of_file = clip.channel.and_then(|it| clip.id.strip_suffix(&format!("#{}", it.number)));
+            let found = [Some(&*clip.id), of_file].into_iter().flatten().find_map(|id| known.get_mut(id)?.pop_front());
+            let reference = found.ok_or_else(|| clip.error("the row has no reference"))?;
+            let sides = if plan.splits_channels { sides_of(clip) } else { vec![clip.clone()] };
+            if sides.len() > 1 && (reference.has_text || reference.label.is_some()) {
+                let cause = "one reference cannot serve both sides; in place of `split_channels`, give each a row and a `channel`";
+                return Err(clip.error(cause).into());
+            }
+            for side in sides {
+                let mut item = Item::new(file, side, reference.clone(), metadata.fields(at));
+                for &(column, name) in &made {
+                    let channel = item.clip.channel.map(|it| it.number.to_string()).unwrap_or_default();
+                    let value = if name == "speaker" { item.row.facts.speaker.clone() } else { channel };
+                    item.row.facts.columns.insert(column, value);
+                }
+                self.items.push(item);
+            }
+        }
+        let without_audio = known.iter().filter(|(_, rows)| !rows.is_empty()).map(|(id, _)| id).min();
+        without_audio.map_or(Ok(()), |id| Err(Error::file(&file.path, format!("{id:?} has no audio"))))
+    }
+
+    fn references(
+        &mut self,
+        file: &SetFile,
+        clips: &[Clip],
+        metadata: &Metadata,
+        reading: &CommandOptions,
+    ) -> Result<Vec<Reference>> {
+        let options = &reading.input;
+        let mut references = Vec::new();
         if file.has_no_commands {
-            for Clip { id, .. } in &clips {
+            for Clip { id, .. } in clips {
                 let mut row = Row { id: id.clone(), ..Row::default() };
                 row.facts.columns = vec![String::new(); options.columns.len()];
-                known.insert(id.clone(), (row, false, Some(Label { id: id.clone(), ..Label::default() })));
+                references.push(Reference { row, has_text: false, label: Some(Label::default()) });
             }
-        } else if file.path.is_dir() {
-            let cause = "a set is a manifest that gives each recording's text or intent, and this is a folder";
-            return Err(Error::file(&file.path, cause));
         } else if Contents::are_labels(&file.path, options) {
-            let (labels, report) = read_labels(&file.path, &scoring.reading)?;
+            let (labels, report) = read_labels(&file.path, reading)?;
             self.add_report(report);
             for label in labels.labels {
                 let mut row = Row { id: label.id.clone(), facts: label.facts.clone(), ..Row::default() };
                 row.reference.set(label.text.as_deref().unwrap_or_default());
-                known.insert(label.id.clone(), (row, label.text.is_some(), Some(label)));
+                references.push(Reference { row, has_text: label.text.is_some(), label: Some(label) });
             }
-        } else {
-            let mut input = Input::open(path, &InputOptions { references_only: true, ..options.clone() })?;
+        } else if metadata.has_references {
+            let options = InputOptions { references_only: true, ..options.clone() };
+            let mut input = Input::open(std::slice::from_ref(&file.path), &options)?;
             let mut row = Row::default();
             while input.next_row(&mut row)? {
-                known.insert(row.id.clone(), (row.clone(), true, None));
+                references.push(Reference { row: row.clone(), has_text: true, label: None });
             }
             self.add_report(input.finish()?);
+            if references.iter().all(|reference| reference.row.reference.text.trim().is_empty()) {
+                self.warnings.push(format!(
+                    "{}: every reference is empty, which says that nobody speaks; if it is not transcribed yet, remove that column",
+                    file.path.display()
+                ));
+            }
+        } else {
+            let (rows, report) = metadata.rows(&file.path, clips, options)?;
+            self.add_report(report);
+            references.extend(rows.into_iter().map(|row| Reference { row, has_text: false, label: None }));
+            self.notes.extend(clips.iter().any(|clip| clip.origin.is_some()).then(|| {
+                let columns = metadata.column_names();
+                let path = file.path.display();
+                format!("{path}: read as having no references; if one of {columns} holds them, name it in `ref_column`")
+            }));
         }
-        for clip in clips {
-            let found = known.remove(&clip.id);
-            let (mut row, has_text, label) = found.ok_or_else(|| clip.error("the row has no reference"))?;
-            let name = file.path.parent().and_then(|folder| clip.path.strip_prefix(folder).ok()).unwrap_or(&clip.path);
-            let span = (clip.offset > 0.0 || clip.duration.is_some()).then(|| {
-                format!(
-                    "#t={},{}",
-                    clip.offset,
-                    clip.duration.map(|it| (clip.offset + it).to_string()).unwrap_or_default()
-                )
-            });
-            row.facts.audio_span =
-                clip.duration.map(|seconds| (clip.offset, clip.offset + seconds)).or(row.facts.audio_span);
-            let written = format!("{}{}", name.display(), span.unwrap_or_default());
-            self.items.push(Item { clip, written, row, has_text, label });
-        }
-        known.keys().min().map_or(Ok(()), |id| Err(Error::file(&file.path, format!("{id:?} has no audio"))))
+        Ok(references)
     }
 
     /// Refuses what the plan asks for and this set cannot give.
@@ -130,7 +225,7 @@ impl Set {
         for system in &plan.systems {
             let wants_terms =
                 system.layers.chosen.contains(&Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
-            let gives_only_words = matches!(system.kind, Kind::Local(_) | Kind::Server(_));
+            let gives_only_words = matches!(system.kind, Kind::Local(_) | Kind::Server(_)) || system.is_transformers();
             if wants_terms && !has_terms {
                 return Err(system
                     .location

@@ -1,17 +1,23 @@
 //! `misheard bench`.
 
+use std::path::Path;
+
 use anyhow::Result;
 use clap::Args;
+use misheard_core::bench::Summary;
 use misheard_jobs::bench::{self, Options, Outcome, Report, Request};
 
 use crate::terminal::Terminal;
 use crate::{Status, output};
 
-const EXAMPLES: &str = "Example:
+/// About 5,000 words.
+const USUAL_BUDGET_MINUTES: f64 = 30.0;
+const EXAMPLES: &str = "Examples:
   misheard bench plan.toml --out study
+  misheard bench calls/ --model openai/whisper-base --model openai/whisper-small --out study
 
 A plan, whose paths start at its own folder:
-  set = \"manifest.jsonl\"     # audio_filepath, and text or intent
+  set = \"manifest.jsonl\"     # audio_filepath, and text or intent if you have them
 
   [[system]]
   model = \"openai/whisper-base\"
@@ -50,5 +56,21 @@ pub(crate) fn print_report(Report { summary, page }: &Report, json: bool) -> Res
     output::remarks(&summary.notes, &summary.warnings);
     output::result(summary, json, || misheard_report::bench_terminal(summary))?;
     output::note(&format!("the report is {}", page.display()));
+    if summary.disagreement.is_some() {
+        let next = next_command(summary, page.parent().unwrap_or(page));
+        if json { output::note(&next) } else { output::print(&format!("{next}\n"))? }
+    }
     Ok(Status::Done)
+}
+
+/// Only references can say which system is best, and `sample` chooses what to make them for.
+fn next_command(summary: &Summary, folder: &Path) -> String {
+    let seconds =
+        summary.systems.iter().flat_map(|system| &system.modes).map(|mode| mode.audio_seconds).reduce(f64::max);
+    let a_quarter = seconds.map(|seconds| seconds / 60.0 / summary.conditions.len() as f64 / 4.0);
+    let minutes = a_quarter.unwrap_or(USUAL_BUDGET_MINUTES).ceil().clamp(1.0, USUAL_BUDGET_MINUTES);
+    let folder = folder.to_string_lossy();
+    let is_plain = folder.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c));
+    let folder = if is_plain { folder.into_owned() } else { format!("'{}'", folder.replace('\'', r"'\''")) };
+    format!("Next: misheard sample {folder} --budget-minutes {minutes} -o sample.jsonl")
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use misheard_jobs::compare::{self, Request};
 use misheard_options::Rate;
-use misheard_report::{compared_terminal, gate_failures};
+use misheard_report::{command_gate_failures, compared_terminal, gate_failures};
 
 use crate::{Status, output};
 
@@ -39,9 +39,11 @@ pub(crate) struct CompareArguments {
 pub(crate) fn run(arguments: &CompareArguments, json: bool) -> Result<Status> {
     let CompareArguments { runs, fail_if_worse, html, tables } = arguments.clone();
     let compared = compare::run(&Request { runs, fail_if_worse, html, tables })?;
-    let summary = &compared.summary;
-    output::remarks(&summary.notes, &summary.warnings);
+    let summary = compared.summary.as_ref();
+    summary.inspect(|summary| output::remarks(&summary.notes, &summary.warnings));
     let gate = compared.gate.as_ref();
-    output::result(&compared, json, || compared_terminal(summary, compared.differences.as_deref(), gate))?;
-    Ok(output::gate(gate.map(gate_failures)))
+    let commands = compared.commands.as_ref();
+    output::result(&compared, json, || compared_terminal(summary, commands, compared.differences.as_deref(), gate))?;
+    let of_commands = commands.and_then(|commands| commands.gate.as_ref()).map(command_gate_failures);
+    Ok(output::gate(Some(gate.map(gate_failures).into_iter().chain(of_commands).flatten().collect())))
 }

@@ -11,6 +11,7 @@ use crate::{Status, output};
 const EXAMPLES: &str = "Examples:
   misheard transcribe talk.mp3 -o talk.srt
   misheard transcribe manifest.jsonl --model openai/whisper-base -o base.jsonl
+  misheard transcribe calls/ --system 'worker = [\"python3\", \"mine.py\"]' -o mine.jsonl
   misheard score manifest.jsonl base.jsonl";
 
 /// Turn speech into timed words with confidences

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::disagreement::Disagreement;
 use crate::summary::{Comparison, Hiding, Totals};
 use crate::{ErrorKind, commands};
 
@@ -22,6 +23,9 @@ pub struct Summary {
     pub conditions: Vec<Condition>,
     /// The rows of every condition that all systems were run in.
     pub overall: Scores,
+    /// Only where the set has no references.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disagreement: Option<Disagreement>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub budget: Option<Budget>,
     pub notes: Vec<String>,
@@ -50,6 +54,8 @@ pub struct System {
     pub setup: Setup,
     /// Over all its conditions.
     pub blame: Vec<Blame>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub command_blame: Vec<Blame>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub layers: Vec<Layer>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,6 +87,9 @@ pub struct Cell {
     pub loss: Option<Comparison>,
     /// Most errors first. They add up to the system's.
     pub blame: Vec<Blame>,
+    /// The same for commands, where an error is a turn that went wrong.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub command_blame: Vec<Blame>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -128,6 +137,14 @@ pub enum Cause {
     AddedSilence,
     /// The condition does several things at once.
     MixedCondition,
+    /// Of a command: its words were wrong.
+    Recognition,
+    /// Of a command: the right words would not have helped.
+    Understanding,
+    /// Of a command: the grammar has no rule for the words, which no reference shows to be right or wrong.
+    NoMatch,
+    /// Of a command: it was right, and rejected for its confidence.
+    Threshold,
     /// No evidence points anywhere.
     Unexplained,
 }

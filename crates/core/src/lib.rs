@@ -12,6 +12,7 @@ pub mod commands;
 mod compare;
 mod counter;
 mod counts;
+pub mod disagreement;
 mod edit;
 mod error;
 mod excerpt;

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::channels::{self, Channel};
 use crate::detect::open_table;
 use crate::error::Tally;
 use crate::format::{extension, label};
@@ -44,6 +45,10 @@ pub(crate) fn is_audio(path: &Path) -> bool {
     AUDIO_ENDINGS.contains(&extension(path).as_str())
 }
 
+pub(crate) fn is_manifest(path: &Path) -> bool {
+    !path.is_dir() && MANIFEST_ENDINGS.contains(&extension(path).as_str())
+}
+
 /// A file of audio, or a part of one.
 #[derive(Clone, Debug, Default)]
 pub struct Clip {
@@ -52,6 +57,7 @@ pub struct Clip {
     /// Seconds.
     pub offset: f64,
     pub duration: Option<f64>,
+    pub channel: Option<Channel>,
     pub language: Option<String>,
     pub terms: Vec<String>,
     /// The manifest and line that name it.
@@ -83,7 +89,7 @@ pub fn read_clips(paths: &[PathBuf], id_column: Option<&str>) -> Result<(Vec<Cli
     for path in paths {
         if path.is_dir() {
             warnings.extend(read_folder(path, &mut clips)?);
-        } else if MANIFEST_ENDINGS.contains(&extension(path).as_str()) {
+        } else if is_manifest(path) {
             clips.extend(read_manifest(path, id_column, &mut warnings)?);
         } else {
             clips.push(whole_file(path.clone()));
@@ -154,12 +160,15 @@ fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String
     let mut table = open_table(path, &Known::transcripts(&options))?;
     let mut clips = Vec::new();
     let mut spans = Vec::new();
+    let mut channels = Vec::new();
     let mut row = Vec::new();
     while let Some(line) = table.next(&mut row)? {
         if row.iter().any(|cell| !text(cell).is_empty()) {
             let clip =
                 read_row(table.columns(), &row, folder, id_column).map_err(|cause| Error::at(&name, line, cause))?;
             clips.push(Clip { origin: Some((name.clone(), line)), ..clip });
+            let channel = names::first(table.columns(), &["channel"]).map(|at| text(&row[at]).into_owned());
+            channels.push(channel.unwrap_or_default());
             spans.push(
                 [names::START, names::END]
                     .map(|usual| names::first(table.columns(), usual).map(|at| row[at].clone()).unwrap_or_default()),
@@ -178,17 +187,14 @@ fn read_manifest(path: &Path, id_column: Option<&str>, warnings: &mut Vec<String
             }
         }
     }
-    if names::first(table.columns(), &["channel"]).is_some()
-        && shares(clips.iter().map(|clip| (&clip.path, clip.offset.to_bits())))
-    {
-        warnings.push(format!(
-            "{name}: the channel column is not read, and rows name the same audio; give each channel its own file"
-        ));
+    if channels.iter().any(|cell| !cell.is_empty()) {
+        let has_ids = id_column.is_some() || names::first(table.columns(), names::ID).is_some();
+        warnings.extend(channels::assign(&mut clips, &channels, !has_ids).map(|remark| format!("{name}: {remark}")));
     }
     if clips.is_empty() { Err(Error::file(&name, "the manifest has no rows")) } else { Ok(clips) }
 }
 
-fn shares<T: Eq + Hash>(mut keys: impl Iterator<Item = T>) -> bool {
+pub(crate) fn shares<T: Eq + Hash>(mut keys: impl Iterator<Item = T>) -> bool {
     let mut seen = HashSet::new();
     !keys.all(|key| seen.insert(key))
 }
@@ -239,6 +245,7 @@ fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<
             .filter(|&seconds| seconds > 0.0),
         language: Some(text(cell(facts.language)).into_owned()).filter(|tag| !tag.is_empty()),
         terms: cells::terms(cell(facts.terms))?,
+        channel: None,
         origin: None,
     })
 }

@@ -5,6 +5,7 @@
 #![allow(missing_docs)]
 
 mod audio_index;
+mod channels;
 mod clips;
 mod commands;
 mod contents;
@@ -18,6 +19,7 @@ mod lists;
 mod manifest;
 mod memory;
 mod meta;
+mod metadata;
 mod options;
 mod pair;
 mod progress;
@@ -30,6 +32,7 @@ mod training;
 mod transcripts;
 
 pub use audio_index::AudioIndex;
+pub use channels::Channel;
 pub use clips::{Clip, lacks_column, read_clips};
 pub use commands::{
     CommandOptions, Response, TableInput, TurnError, Understand, read_commands, read_labels, read_responses,
@@ -43,6 +46,7 @@ pub use lines::Lines;
 pub use lists::{read_glm, read_lexicon, read_replacements, read_word_kinds};
 pub use manifest::Manifest;
 pub use memory::{terms_of_cell, transcript_of_segments, usual_columns};
+pub use metadata::Metadata;
 pub use options::{InputOptions, RepeatedIds};
 pub use progress::Progress;
 pub use prompts::{Prompt, read_prompts};

@@ -1,15 +1,19 @@
 //! Runs the systems of a plan under its conditions, and scores them.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use misheard_bench::{Evaluator, Folder, Plan, REPORT, Runner, SUMMARY, Scoring, Set};
+pub use misheard_bench::Draft;
+use misheard_bench::{Evaluator, Folder, Host, Plan, REPORT, Runner, SUMMARY, Scoring, Set};
 use misheard_core::bench::Summary;
 use misheard_core::summary::SCHEMA;
-use misheard_engine::thread_count;
+use misheard_engine::{DEFAULT_MODEL, LIVE_MODEL, thread_count};
 use misheard_report::HtmlReport;
 use misheard_store::{Shard, is_bench, write_atomically, write_json};
+use misheard_systems::Functions;
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::score::audio_link;
 use crate::{Error, Progress, Sink};
@@ -21,9 +25,10 @@ pub struct Request {
     pub threads: Option<usize>,
 }
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 pub struct Options {
-    /// The test set, systems and conditions, in TOML
+    /// A plan in TOML; or else a set: a folder of audio, or a manifest with or without references
+    #[arg(value_name = "PLAN|SET")]
     pub plan: PathBuf,
     /// The folder of the run and its report; only what it does not hold yet is transcribed
     #[arg(short, long, alias = "output", value_name = "DIR")]
@@ -37,6 +42,55 @@ pub struct Options {
     /// Transcribe only every Nth recording, from the Ith on; `merge` scores the parts
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub without_plan: WithoutPlan,
+}
+
+/// What a plan would say of a set.
+#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[command(next_help_heading = "With a set in place of a plan")]
+pub struct WithoutPlan {
+    /// A local model to run; repeat it for more [default: openai/whisper-base and openai/whisper-small]
+    #[arg(long, value_name = "ID|DIR")]
+    pub model: Vec<String>,
+    /// Any other system, as the keys of a [[system]] on one line: 'transformers = "ID", batch = 4'
+    #[arg(long, value_name = "KEYS")]
+    pub system: Vec<String>,
+    /// The language, as a BCP 47 tag
+    #[arg(long, value_name = "TAG")]
+    pub lang: Option<String>,
+    /// Slice the figures by this column of the manifest
+    #[arg(long, value_name = "COLUMN")]
+    pub by: Vec<String>,
+    /// Take each channel of a recording as a speaker of its own
+    #[arg(long)]
+    pub split_channels: bool,
+}
+
+impl WithoutPlan {
+    fn plan(&self, set: &Path, sink: &dyn Sink) -> Result<Plan, Error> {
+        let keys =
+            |pairs: &[(&str, Value)]| Map::from_iter(pairs.iter().map(|(key, it)| ((*key).to_owned(), it.clone())));
+        let name = set.to_string_lossy();
+        let top = [
+            // In a plan, `$` begins a variable.
+            ("set", name.replace('$', "$$").into()),
+            ("lang", self.lang.clone().into()),
+            ("by", Some(self.by.clone()).filter(|by| !by.is_empty()).into()),
+            ("split_channels", self.split_channels.then_some(true).into()),
+        ];
+        let mut draft = Draft::new("the command line", &keys(&top));
+        let mut models = Vec::from_iter(self.model.iter().map(String::as_str));
+        if models.is_empty() && self.system.is_empty() {
+            models = vec![LIVE_MODEL, DEFAULT_MODEL];
+            sink.note(&format!("running {LIVE_MODEL} and {DEFAULT_MODEL}; --model and --system name others"));
+        }
+        for model in models {
+            draft.add("system", format!("--model {model}"), &keys(&[("model", model.into())]));
+        }
+        self.system.iter().try_for_each(|inline| draft.add_inline_system(inline))?;
+        Ok(draft.into_plan()?)
+    }
 }
 
 pub enum Outcome {
@@ -62,11 +116,31 @@ pub struct Report {
 }
 
 pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Outcome, Error> {
+    let plan = if !Plan::is_at(&options.plan) {
+        options.without_plan.plan(&options.plan, sink)?
+    } else if options.without_plan == WithoutPlan::default() || !options.plan.exists() {
+        Plan::read(&options.plan)?
+    } else {
+        return Err(Error::file(
+            &options.plan,
+            "a plan says its own systems and options; write them there, not as flags",
+        ));
+    };
+    run_plan(plan, options, *threads, None, sink)
+}
+
+/// The same for a plan that is no file, whose systems may be `functions`.
+pub fn run_plan(
+    plan: Plan,
+    options: &Options,
+    threads: Option<usize>,
+    functions: Option<&Functions>,
+    sink: &dyn Sink,
+) -> Result<Outcome, Error> {
     let Options { out, shard, .. } = options;
-    let plan = Plan::read(&options.plan)?;
     let scoring = Scoring::read(&plan)?;
     let set = Set::read(&plan, &scoring)?;
-    let mut evaluator = Evaluator::new(&plan, &set, &scoring, *threads)?;
+    let mut evaluator = Evaluator::new(&plan, &set, &scoring, threads)?;
     if options.score_only && !is_bench(out) {
         return Err(Error::file(out, "there is no bench here to score"));
     }
@@ -75,7 +149,8 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
         sink.warning("this shard removes the report of the whole bench here; run that again to get it back");
     }
     let downloads = &|file: &str, done, size| sink.download(file, done, size);
-    let runner = (!options.score_only).then(|| Runner::new(&plan, &set, &scoring, thread_count(*threads), downloads));
+    let host = Host { threads: thread_count(threads), downloads, functions };
+    let runner = (!options.score_only).then(|| Runner::new(&plan, &set, &scoring, host));
     let runner = runner.transpose()?;
     if shard.is_none() {
         evaluator.load(downloads)?;
@@ -90,6 +165,7 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
         let counts = runner.run(&items, &mut folder, options.keep_audio, &|so_far| {
             let done = so_far.transcribed + so_far.reused;
             sink.progress(Progress::Benchmarking { done, total, failed: so_far.failed });
+            if sink.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         sink.progress(Progress::Finished);
         let misheard_bench::Progress { transcribed, reused, failed } = counts?;

@@ -23,6 +23,11 @@ pub trait Sink: Sync {
         Ok(())
     }
 
+    /// Is asked often while a bench runs, which ends once this is true and keeps what it has done.
+    fn is_stopped(&self) -> bool {
+        false
+    }
+
     /// Is asked for when a job begins to read live audio, which ends once this is set.
     fn end_of_audio(&self) -> Arc<AtomicBool> {
         Arc::default()

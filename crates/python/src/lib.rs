@@ -2,6 +2,7 @@
 //!
 //! Long work runs without the GIL, and on threads that end with the call, so that a fork finds none to miss.
 
+mod bench;
 mod cells;
 mod commands;
 mod errors;
@@ -20,6 +21,7 @@ mod workers;
 mod _native {
     #[pymodule_export]
     use crate::{
+        bench::run_bench,
         commands::judge_commands,
         errors::{MisheardWarning, with_keywords},
         jiwer::{align_tokens, count_plain, count_tokens},

@@ -1,5 +1,6 @@
 //! What a report is made of. The terminal and the page draw the same sections, so they cannot disagree.
 
+use misheard_core::disagreement::Passage;
 use misheard_core::summary::{Interval, PlaceInRow};
 
 use crate::words::{clock, count, name, percent};
@@ -54,6 +55,8 @@ pub(crate) enum Block {
     Plots(Vec<Plot>),
     /// Left out of the terminal, which draws the bars of the tables after it.
     Trend(Trend),
+    /// With players on the page. The terminal shows the first few.
+    Passages(Vec<Passage>),
 }
 
 pub(crate) struct RowMention {

@@ -14,6 +14,7 @@ const FORMAT: StoredFormat = StoredFormat {
     version: 1,
     remedy: "give a folder that misheard bench wrote",
 };
+const IS_SHARD: &str = "this is a shard; join the shards with `misheard merge --out` first";
 const MANIFEST: &str = "bench.json";
 pub const SETUPS: &str = "setup.json";
 /// The folder of a bench's saved runs, which has one for each condition.
@@ -85,7 +86,6 @@ pub fn write_setups(run: &Path, systems: &[(String, Setup)]) -> Result<(), Error
 
 /// The saved run that `folder` is or stands for. A bench stands for its run of all conditions.
 pub fn saved_run_in(folder: &Path) -> Result<PathBuf, Error> {
-    const IS_SHARD: &str = "this is a shard; join the shards with `misheard merge --out` first";
     if Parts::is_part(folder) {
         return Err(fault(folder, IS_SHARD));
     }
@@ -95,14 +95,20 @@ pub fn saved_run_in(folder: &Path) -> Result<PathBuf, Error> {
         (folder.join("../.."), folder.to_owned())
     };
     if is_bench(folder) || (run.join(SETUPS).is_file() && is_bench(&bench)) {
-        let manifest = BenchManifest::read(&bench)?;
-        if manifest.shard.is_some() {
-            return Err(fault(folder, IS_SHARD));
-        } else if !manifest.complete {
-            return Err(fault(folder, "this bench is not finished; run it again"));
-        } else if !run.is_dir() {
-            return Err(fault(folder, "its set has no transcripts; compare its transcripts/ with `misheard commands`"));
+        check_whole(&bench, folder)?;
+        if !run.is_dir() {
+            let cause = "it has no scores to compare; if its set has references, run it again with --score-only";
+            return Err(fault(folder, cause));
         }
     }
     Ok(run)
+}
+
+/// Refuses a shard, and a bench that was stopped. `given` is the folder that the user named.
+pub(crate) fn check_whole(bench: &Path, given: &Path) -> Result<(), Error> {
+    match BenchManifest::read(bench)? {
+        BenchManifest { shard: Some(_), .. } => Err(fault(given, IS_SHARD)),
+        BenchManifest { complete: false, .. } => Err(fault(given, "this bench is not finished; run it again")),
+        _ => Ok(()),
+    }
 }

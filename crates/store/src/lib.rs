@@ -7,6 +7,8 @@
 
 mod atomic;
 mod bench_manifest;
+mod bench_outputs;
+mod command_run;
 mod draft_folder;
 mod journal;
 mod lock;
@@ -19,13 +21,15 @@ mod version;
 
 pub use atomic::{refuse_to_overwrite, write_atomically, write_json};
 pub use bench_manifest::{BenchManifest, OVERALL, RUNS, SETUPS, is_bench, read_setups, saved_run_in, write_setups};
+pub use bench_outputs::BenchOutputs;
+pub use command_run::{CommandRun, compare_commands};
 pub use journal::{Journal, Record};
 pub use lock::{Freezing, Lock, Origin};
 /// Faults in our files are told as those in other people's are: by file, line and cause.
 pub use misheard_formats::Error;
 pub use part::{Parts, score_part};
 pub use provenance::Provenance;
-pub use saved_run::{ComparedRuns, RunWriter, compare_runs};
+pub use saved_run::{ComparedRuns, RunWriter, compare_runs, has_words};
 pub use shard::Shard;
 pub use version::StoredFormat;
 

@@ -28,6 +28,16 @@ pub fn from_json(body: &str) -> Reply {
     read(body).unwrap_or_else(|cause| Reply::failed(FailureKind::BadReply, format!("{cause}: {}", excerpt(body))))
 }
 
+/// The same, or `{"error": message}`.
+pub fn from_result(result: &str) -> Reply {
+    match serde_json::from_str::<Value>(result).unwrap_or_default().get("error") {
+        None | Some(Value::Null | Value::Bool(false)) => from_json(result),
+        Some(Value::String(message)) if message.is_empty() => from_json(result),
+        Some(Value::String(message)) => Reply::failed(FailureKind::Error, excerpt(message)),
+        Some(other) => Reply::failed(FailureKind::Error, excerpt(&other.to_string())),
+    }
+}
+
 fn read(body: &str) -> Result<Reply, BadReply> {
     let value: Value = serde_json::from_str(body)?;
     let response = match value.as_object().map(Response::of).transpose() {

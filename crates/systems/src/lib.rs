@@ -3,6 +3,8 @@
 #![doc(hidden)]
 #![allow(missing_docs)]
 
+mod dispatch;
+mod function;
 mod input;
 mod json;
 mod local;
@@ -11,12 +13,16 @@ mod program;
 mod reply;
 mod server;
 mod stored;
+mod worker;
 
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::time::Duration;
 
-pub use input::{Input, Source};
+pub use dispatch::{Event, dispatch};
+pub use function::{Function, Functions};
+pub use input::{Input, Source, selection_of, sides_of};
 pub use local::LocalModel;
 use misheard_core::bench::Setup;
 use misheard_speech::{Abilities, Request};
@@ -27,11 +33,15 @@ use serde_json::Value;
 pub use server::{Server, ServerSettings};
 pub use stored::{References, StoredOutputs};
 pub use url::Url;
+pub use worker::{MAX_BATCH, Transformers, Worker, WorkerProgram, WorkerSettings};
 
 /// The most that a server or a command may answer with.
 const MAX_REPLY_BYTES: usize = 16 << 20;
+/// How often a system that waits for another process asks whether to go on.
+const HEARTBEAT: Duration = Duration::from_millis(100);
 
-pub trait System {
+/// Several threads may ask it at once.
+pub trait System: Send + Sync {
     fn abilities(&self) -> &Abilities;
 
     /// What decides its words. A stored reply with another setup is not reused.
@@ -41,6 +51,14 @@ pub trait System {
     fn check(&self, request: &Request) -> Result<(), Error> {
         Ok(self.abilities().check(request)?)
     }
+
+    /// Does what is not to be timed, unless `report` breaks off. Gives the number of inputs that it wants at a time.
+    fn load(&self, _report: Report<'_>) -> Result<ControlFlow<(), usize>, Error> {
+        Ok(ControlFlow::Continue(1))
+    }
+
+    /// Frees what `load` took, such as a GPU's memory.
+    fn unload(&self) {}
 
     /// Reports a reply to each input, in order, until `report` breaks off. It takes as many at a time as it gains from.
     fn transcribe(&self, batch: Batch<'_>, mode: Mode, report: Report<'_>) -> ControlFlow<()>;
@@ -62,7 +80,7 @@ pub type Batch<'a> = &'a mut (dyn Iterator<Item = Input> + Send);
 pub type Report<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 pub enum Progress {
-    /// So many more seconds of audio are done, where the system tells.
+    /// So many more seconds of audio are done, where the system tells. A system that waits sends 0 now and then.
     Seconds(f64),
     Reply(Box<Reply>),
 }
@@ -89,6 +107,8 @@ pub enum Error {
     NoProgram(String),
     #[error("{}: {}", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
+    #[error("{0}")]
+    NotReady(String),
     #[error("{0:?} is no language tag")]
     BadLanguage(String),
     #[error("{{lang}} needs the plan's `lang`, or the set's column of that name")]

@@ -7,7 +7,7 @@ use std::io;
 use std::path::Path;
 use std::process::{Child, Command};
 
-/// Dropping it ends the group, and removes the copy of the user's audio.
+/// Dropping it ends the group, and removes the file or folder with the copy of the user's audio.
 pub(super) struct ProcessGroup {
     watcher: Option<Child>,
 }
@@ -20,7 +20,7 @@ impl ProcessGroup {
 
         let mut watcher = Command::new("/bin/sh");
         watcher
-            .args(["-c", "read -r group && { read -r end; kill -s KILL -- -$group; }; rm -f -- \"$0\""])
+            .args(["-c", "read -r group && { read -r end; kill -s KILL -- -$group; }; rm -rf -- \"$0\""])
             .arg(audio)
             .process_group(0);
         let watcher = watcher.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;

@@ -11,10 +11,9 @@ use misheard_audio::to_wav;
 use misheard_core::bench::{FailureKind, Setup};
 use misheard_speech::{Abilities, Request};
 
-use crate::input::one_by_one;
 use crate::json::{excerpt, from_json};
 use crate::process_group::ProcessGroup;
-use crate::{Batch, Error, Input, MAX_REPLY_BYTES, Mode, Reply, Report, System};
+use crate::{Batch, Error, HEARTBEAT, Input, MAX_REPLY_BYTES, Mode, Progress, Reply, Report, System};
 
 const AUDIO: &str = "{audio}";
 const LANGUAGE: &str = "{lang}";
@@ -35,27 +34,33 @@ pub struct Program {
     abilities: Abilities,
 }
 
+pub(crate) fn find(program: &str, folder: &Path) -> Result<PathBuf, Error> {
+    which::which_in(program, std::env::var_os("PATH"), folder).map_err(|_| Error::NoProgram(program.to_owned()))
+}
+
+/// A digest of a program and the files that its arguments name. An edited script or a new model file is another system.
+pub(crate) fn revision(program: &Path, arguments: &[String], folder: &Path) -> Result<String, Error> {
+    let mut files = blake3::Hasher::new();
+    let named = arguments.iter().flat_map(|argument| argument.split('=')).map(|part| folder.join(part));
+    for file in [program.to_owned()].into_iter().chain(named).filter(|file| file.is_file()) {
+        File::open(&file)
+            .and_then(|file| files.update_reader(file).map(drop))
+            .map_err(|error| Error::Unreadable(file.clone(), error))?;
+    }
+    Ok(files.finalize().to_hex()[..12].to_owned())
+}
+
 impl Program {
     /// It runs in `folder`.
     pub fn new(settings: ProgramSettings, mut setup: Setup, folder: &Path) -> Result<Self, Error> {
         let name = &settings.arguments[0];
-        let path =
-            which::which_in(name, std::env::var_os("PATH"), folder).map_err(|_| Error::NoProgram(name.clone()))?;
-        // An edited script or a new model file is another system.
-        let mut files = blake3::Hasher::new();
-        let named =
-            settings.arguments[1..].iter().flat_map(|argument| argument.split('=')).map(|part| folder.join(part));
-        for file in [path.clone()].into_iter().chain(named).filter(|file| file.is_file()) {
-            File::open(&file)
-                .and_then(|file| files.update_reader(file).map(drop))
-                .map_err(|error| Error::Unreadable(file.clone(), error))?;
-        }
-        setup.insert("revision".into(), files.finalize().to_hex()[..12].to_owned());
+        let path = find(name, folder)?;
+        setup.insert("revision".into(), revision(&path, &settings.arguments[1..], folder)?);
         let abilities = Abilities { name: name.clone(), ..Abilities::default() };
         Ok(Self { settings, path, folder: folder.to_owned(), setup, abilities })
     }
 
-    fn run(&self, Input { id, request, .. }: &Input, samples: &[f32]) -> io::Result<Reply> {
+    fn run(&self, Input { id, request, .. }: &Input, samples: &[f32], report: Report<'_>) -> io::Result<Reply> {
         // Files, since a pipe would be held open by any child that the program leaves behind.
         let scratch = tempfile::tempdir()?;
         let [audio, stdout, stderr] = ["audio.wav", "stdout", "stderr"].map(|name| scratch.path().join(name));
@@ -75,6 +80,7 @@ impl Program {
         let mut group = ProcessGroup::new(&audio)?;
         let started = Instant::now();
         let mut child = group.spawn(&mut command)?;
+        let mut last_report = started;
         let status = loop {
             let ended = child.try_wait()?;
             let failure = if fs::metadata(&stdout)?.len().max(fs::metadata(&stderr)?.len()) > MAX_REPLY_BYTES as u64 {
@@ -83,9 +89,14 @@ impl Program {
                 break status;
             } else if started.elapsed() > self.settings.timeout {
                 Reply::failed(FailureKind::Timeout, format!("it was stopped after {:?}", self.settings.timeout))
-            } else {
+            } else if last_report.elapsed() < HEARTBEAT {
                 std::thread::sleep(POLL_INTERVAL);
                 continue;
+            } else if report(Progress::Seconds(0.0)).is_continue() {
+                last_report = Instant::now();
+                continue;
+            } else {
+                Reply::failed(FailureKind::Error, "the run was stopped")
             };
             drop(group);
             child.kill()?;
@@ -136,8 +147,12 @@ impl System for Program {
     }
 
     fn transcribe(&self, batch: Batch<'_>, _: Mode, report: Report<'_>) -> ControlFlow<()> {
-        one_by_one(batch, report, |input, samples| {
-            self.run(input, samples).unwrap_or_else(|error| Reply::failed(FailureKind::Error, error))
-        })
+        for input in batch {
+            let reply = input.answer_with(|samples| {
+                self.run(&input, samples, report).unwrap_or_else(|error| Reply::failed(FailureKind::Error, error))
+            });
+            report(Progress::Reply(Box::new(reply)))?;
+        }
+        ControlFlow::Continue(())
     }
 }

@@ -29,8 +29,11 @@ pub struct Reply {
     pub command: Option<Command>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub updates: Vec<Update>,
-    /// Seconds of work.
+    /// Seconds of work. In a batch, its share by the length of its audio.
     pub work: f64,
+    /// The seconds that its batch took, where it was one of several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait: Option<f64>,
     /// What reading the audio found, where it was read.
     #[serde(skip)]
     pub audio: Option<AudioFacts>,

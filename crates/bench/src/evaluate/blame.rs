@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use misheard_core::bench::{Blame, Cause};
 
-const EXAMPLE_ROWS: usize = 4;
+pub const EXAMPLE_ROWS: usize = 4;
 /// Of each band, for the two to be compared.
 const MIN_ROWS: usize = 3;
 

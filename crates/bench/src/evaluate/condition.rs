@@ -7,6 +7,7 @@ use misheard_core::{Counts, Ledger};
 
 use super::answers::Answer;
 use super::blame::{Charges, blame};
+use super::commands::{self, Attempt};
 use super::evidence::charge;
 use super::scoring::Turn;
 use super::setup::Setups;
@@ -33,6 +34,8 @@ pub struct SystemResult {
     charges: Vec<Charges>,
     /// `None` where it failed.
     counts: Vec<Option<Counts>>,
+    /// For each item that has a label; `None` where the turn went right.
+    causes: Vec<Option<Cause>>,
 }
 
 impl Evaluated {
@@ -72,13 +75,18 @@ impl Evaluator<'_> {
                 self.set.items.iter().zip(answers).map(|(item, answer)| format!("{}\n", self.row_of(item, answer)));
             folder.write_transcripts(&condition.name, &plan.systems[system].name, &String::from_iter(rows))?;
 
-            let result = self.result(system, at, answers, baseline.and_then(|first| first.systems[system].as_ref()))?;
+            let baseline = baseline.and_then(|first| first.systems[system].as_ref());
+            let mut result = self.result(system, at, answers, baseline)?;
+            if self.set.has_labels() {
+                self.blame_commands(&mut result, at, &turns, answers, baseline)?;
+            }
             if let [FailedRow { id, failure }, ..] = &result.cell.failures[..] {
                 let name = &result.cell.name;
                 let count = result.cell.failures.len();
                 let all = answers.len();
+                let effect = if self.set.has_references() { "count as no output" } else { "are left out" };
                 warnings.push(format!(
-                    "{name} failed on {count} of {all} recordings in {}, which count as no output; on {id:?}: {}",
+                    "{name} failed on {count} of {all} recordings in {}, which {effect}; on {id:?}: {}",
                     condition.name, failure.message
                 ));
             }
@@ -127,8 +135,10 @@ impl Evaluator<'_> {
             failures: all.clone().filter_map(failed).collect(),
             loss: None,
             blame: Vec::new(),
+            command_blame: Vec::new(),
         };
-        let mut result = SystemResult { cell, layers: Vec::new(), charges: Vec::new(), counts: Vec::new() };
+        let mut result =
+            SystemResult { cell, layers: Vec::new(), charges: Vec::new(), counts: Vec::new(), causes: Vec::new() };
         let with_text = Vec::from_iter(all.filter(|(item, _)| item.has_text));
         if with_text.is_empty() || with_text.iter().any(|(_, answer)| answer.has_only_a_command()) {
             return Ok(result);
@@ -150,6 +160,29 @@ impl Evaluator<'_> {
         result.cell.blame = blame(&result.charges, baseline.map_or(&result.charges, |first| &first.charges), cause);
         result.cell.loss = baseline.and_then(|first| self.loss(condition, [&first.counts, &result.counts]));
         Ok(result)
+    }
+
+    fn blame_commands(
+        &self,
+        result: &mut SystemResult,
+        condition: usize,
+        turns: &[Turn],
+        answers: &[Answer],
+        baseline: Option<&SystemResult>,
+    ) -> Result<()> {
+        let labels = Vec::from_iter(turns.iter().map(|turn| self.label_of(turn)));
+        let mut charges = result.charges.iter();
+        let attempts = Vec::from_iter(turns.iter().zip(&labels).zip(answers).filter_map(|((turn, label), answer)| {
+            let words = if turn.has_text { charges.next() } else { None };
+            Some(Attempt { label: label.as_ref()?, answer, words })
+        }));
+        let [first, effects] = [0, condition].map(|at| &self.plan.conditions[at].effects);
+        let causes = self.causes_of_turns(&attempts, !effects.no_speech)?;
+        let baseline = baseline.filter(|_| !first.no_speech && !effects.no_speech).map_or(&causes, |it| &it.causes);
+        let ids = Vec::from_iter(attempts.iter().map(|attempt| self.overall_id(condition, &attempt.label.id)));
+        result.cell.command_blame = commands::blame(&ids, &causes, baseline, effects.cause(first));
+        result.causes = causes;
+        Ok(())
     }
 
     fn loss(&self, condition: usize, counts: [&[Option<Counts>]; 2]) -> Option<Comparison> {

@@ -3,10 +3,14 @@
 mod answers;
 mod audio;
 mod blame;
+mod commands;
 mod condition;
+mod disagreement;
 mod evidence;
 mod layers;
 mod modes;
+mod outputs;
+mod passages;
 mod scoring;
 mod setup;
 mod stored;
@@ -92,12 +96,15 @@ impl<'a> Evaluator<'a> {
         let plan = self.plan;
         let mut warnings = self.warnings.clone();
         let setups = self.setups(folder, &mut warnings)?;
-        folder.clear(plan, self.set.has_text())?;
+        folder.clear(plan, self.set)?;
         let mut evaluated = Vec::<Evaluated>::new();
         for condition in 0..plan.conditions.len() {
             evaluated.push(self.condition(folder, condition, evaluated.first(), &setups)?);
         }
         let overall = self.overall(folder, &evaluated, &setups, sink)?;
+        let plainest = self.plainest_condition();
+        self.write_outputs(folder, plainest)?;
+        let disagreement = (!self.set.has_references()).then(|| self.disagreement(folder, &evaluated, plainest));
 
         let mut systems = Vec::new();
         for (at, (system, setup)) in plan.systems.iter().zip(&setups.systems).enumerate() {
@@ -107,6 +114,7 @@ impl<'a> Evaluator<'a> {
                 name: system.name.clone(),
                 setup: setup.clone(),
                 blame: blame::sum(own.iter().flat_map(|own| &own.cell.blame).cloned().collect()),
+                command_blame: blame::sum(own.iter().flat_map(|own| &own.cell.command_blame).cloned().collect()),
                 layers: layers::sum(own.iter().map(|own| &own.layers[..])),
                 hiding: analysis.and_then(|analysis| Some(analysis.confidence.as_ref()?.hiding)),
                 sweep: self.sweep(folder, at)?,
@@ -133,6 +141,7 @@ impl<'a> Evaluator<'a> {
             systems,
             conditions: evaluated.into_iter().map(Evaluated::into_condition).collect(),
             overall,
+            disagreement: disagreement.transpose()?,
             budget: plan.budget,
             notes,
             warnings,

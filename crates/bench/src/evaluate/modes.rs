@@ -26,7 +26,8 @@ struct Waits {
 
 impl Waits {
     fn add_batch(&mut self, recognition: &Recognition) {
-        let ready = recognition.source.seconds + recognition.reply.work;
+        let wait = recognition.reply.wait.unwrap_or(recognition.reply.work);
+        let ready = recognition.source.seconds + wait;
         let mut last_end = f64::NEG_INFINITY;
         for [start, end] in word_times(recognition) {
             self.seconds[Wait::FirstDraft as usize]
@@ -35,7 +36,7 @@ impl Waits {
             self.shown += 1;
             last_end = end;
         }
-        self.seconds[Wait::LastWord as usize].push(recognition.reply.work);
+        self.seconds[Wait::LastWord as usize].push(wait);
     }
 
     fn add_stream(&mut self, Recognition { reply, source, .. }: &Recognition) {

@@ -21,9 +21,9 @@ pub struct Turn {
     pub predictions: Vec<Option<Prediction>>,
 }
 
-struct RowsInMemory<I> {
-    systems: Vec<String>,
-    rows: I,
+pub struct RowsInMemory<I> {
+    pub systems: Vec<String>,
+    pub rows: I,
 }
 
 impl<'r, I: Iterator<Item = &'r Row> + Send> Rows for RowsInMemory<I> {
@@ -70,6 +70,14 @@ impl Evaluator<'_> {
         Ok((outcome.summary, all))
     }
 
+    pub(super) fn label_of(&self, Turn { row, label, .. }: &Turn) -> Option<Label> {
+        let mut label = Label { id: row.id.clone(), facts: row.facts.clone(), ..label.clone()? };
+        if let Some(grammar) = self.scoring.grammar.as_ref().filter(|_| label.facts.language.is_empty()) {
+            grammar.language().clone_into(&mut label.facts.language);
+        }
+        Some(label)
+    }
+
     /// Saves the run in `run`. Only one run lists unknown dialect pairs, for the user to mark.
     pub(super) fn score_turns(
         &self,
@@ -108,16 +116,11 @@ impl Evaluator<'_> {
                 extra: 0,
             };
             let systems = names.into_iter().enumerate().map(answers).collect();
-            let labels = labelled.map(|(Turn { row, .. }, label)| {
-                let mut label = Label { id: row.id.clone(), facts: row.facts.clone(), ..label.clone() };
-                if let Some(grammar) = self.scoring.grammar.as_ref().filter(|_| label.facts.language.is_empty()) {
-                    grammar.language().clone_into(&mut label.facts.language);
-                }
-                label
-            });
+            let labels = turns.iter().filter_map(|turn| self.label_of(turn));
             let set = TestSet { labels: labels.collect(), systems, recordings_are_sentences: false };
             let mut summary = misheard_core::commands::judge(&set, rules, self.threads)?;
             summary.frozen.clone_from(frozen);
+            super::commands::save(run, &set.labels, &summary)?;
             scores.commands = Some(summary);
         }
         Ok(scores)

@@ -98,7 +98,7 @@ impl Evaluator<'_> {
         systems: &[usize],
         setups: &Setups,
     ) -> Result<()> {
-        if !self.set.has_text() {
+        if !self.set.has_references() {
             return Ok(());
         }
         let effects = Vec::from_iter(conditions.iter().map(|&at| &self.plan.conditions[at].effects));

@@ -13,6 +13,8 @@ use crate::{Error, Result};
 
 const JOURNAL: &str = "heard.jsonl";
 const TRANSCRIPTS: &str = "transcripts";
+/// Marks the folder in which Python saves a set that it was given in memory, before the bench begins.
+const OWN_SET: &str = ".misheard-set";
 pub const REPORT: &str = "report.html";
 pub const SUMMARY: &str = "summary.json";
 
@@ -35,9 +37,15 @@ impl Folder {
                 "these outputs lie where the bench writes its own; move them, or give another --out",
             ));
         }
-        if is_bench(path) {
+        let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
+        let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
+        let holds_it = |folder: &Path| folder.canonicalize().is_ok_and(|folder| existing.starts_with(folder));
+        if plan.sets.iter().any(|set| !set.has_no_commands && holds_it(&set.path)) {
+            let cause = "this lies in the set's folder, so the report's audio would join the set; give --out another";
+            return Err(Error::file(path, cause));
+        } else if is_bench(path) {
             BenchManifest::read(path)?;
-        } else if fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()) {
+        } else if fs::read_dir(path).is_ok_and(|all| all.flatten().any(|entry| !entry.path().join(OWN_SET).is_file())) {
             return Err(Error::file(
                 path,
                 "this folder holds other files and is no bench; give --out a new or empty folder",

@@ -4,23 +4,26 @@ use std::fs;
 use std::path::PathBuf;
 
 use misheard_core::bench::Setup;
-use misheard_store::{RUNS, SETUPS, write_atomically};
+use misheard_store::{CommandRun, RUNS, SETUPS, has_words, write_atomically};
 
 use super::{Folder, TRANSCRIPTS};
 use crate::plan::{OVERALL, Plan, file_name};
-use crate::{Error, Result};
+use crate::{Error, Result, Set};
 
 /// Lists the transcripts that a bench wrote, so that it removes no others.
 const WRITTEN: &str = ".written";
 
 impl Folder {
     /// Removes what a bench made of an earlier plan, so that no figure is stale. The user's own files stay.
-    pub(crate) fn clear(&self, plan: &Plan, has_runs: bool) -> Result<()> {
+    pub(crate) fn clear(&self, plan: &Plan, set: &Set) -> Result<()> {
         let wanted =
             Vec::from_iter(plan.conditions.iter().map(|it| &*it.name).chain([OVERALL]).map(|name| self.run(name)));
         for run in fs::read_dir(self.path.join(RUNS)).into_iter().flatten().flatten().map(|run| run.path()) {
-            if run.join(SETUPS).is_file() && !(has_runs && wanted.contains(&run)) {
+            let stays = set.has_references() && wanted.contains(&run) && has_words(&run) == set.has_text();
+            if run.join(SETUPS).is_file() && !stays {
                 fs::remove_dir_all(&run).map_err(|error| Error::file(&run, error))?;
+            } else if !set.has_labels() {
+                CommandRun::remove(&run)?;
             }
         }
         let folder = self.path.join(TRANSCRIPTS);
@@ -38,8 +41,12 @@ impl Folder {
     }
 
     pub(crate) fn write_transcripts(&self, condition: &str, system: &str, rows: &str) -> Result<()> {
-        let path = self.path.join(TRANSCRIPTS).join(file_name(condition)).join(file_name(system) + ".jsonl");
-        Ok(write_atomically(&path, rows.as_bytes())?)
+        Ok(write_atomically(&self.path.join(Self::transcripts(condition, system)), rows.as_bytes())?)
+    }
+
+    /// From the bench's folder.
+    pub(crate) fn transcripts(condition: &str, system: &str) -> PathBuf {
+        PathBuf::from_iter([TRANSCRIPTS.to_owned(), file_name(condition), file_name(system) + ".jsonl"])
     }
 
     pub(crate) fn run(&self, condition: &str) -> PathBuf {

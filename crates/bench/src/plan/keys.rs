@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 use misheard_core::bench::Wait;
 use misheard_correct::Layer;
 use misheard_formats::Format;
+use misheard_systems::MAX_BATCH;
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
@@ -15,6 +16,8 @@ use strum::VariantNames;
 
 pub const COMMAND: &str =
     "a list of a program and its arguments, such as [\"./recognise\", \"{audio}\"]; no shell reads it";
+pub const WORKER: &str = "a list of a program and its arguments, such as [\"python3\", \"mine.py\"]; no shell reads it";
+const MAX_CONCURRENCY: usize = 256;
 pub const NOISE: &str = "\"white\", \"pink\", \"brown\", or the path of a file or folder";
 pub const URL: &str = "an address such as \"https://api.example.com/v1\"";
 
@@ -27,6 +30,8 @@ pub struct TopKeys {
     pub non_commands: Vec<String>,
     #[serde(deserialize_with = "seed")]
     pub seed: u64,
+    #[serde(deserialize_with = "switch")]
+    pub split_channels: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -82,6 +87,12 @@ pub struct SystemKeys {
     pub command: Option<Vec<String>>,
     #[serde(deserialize_with = "outputs")]
     pub outputs: Option<Outputs>,
+    #[serde(deserialize_with = "worker")]
+    pub worker: Option<Vec<String>>,
+    #[serde(deserialize_with = "text")]
+    pub transformers: Option<String>,
+    #[serde(deserialize_with = "concurrency")]
+    pub concurrency: Option<usize>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -122,6 +133,26 @@ pub struct ServerKeys {
 pub struct ProgramKeys {
     #[serde(deserialize_with = "timeout")]
     pub timeout: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct WorkerKeys {
+    #[serde(deserialize_with = "timeout")]
+    pub timeout: Option<f64>,
+    #[serde(deserialize_with = "timeout")]
+    pub start_timeout: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct TransformersKeys {
+    #[serde(deserialize_with = "text")]
+    pub device: Option<String>,
+    #[serde(deserialize_with = "batch")]
+    pub batch: Option<usize>,
+    #[serde(deserialize_with = "text")]
+    pub python: Option<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -177,6 +208,9 @@ readers! {
     seed: u64 = |value| one(value, "a whole number, 0 or more");
     url: Option<String> = |value| one(value, URL);
     command: Option<Vec<String>> = |value| one(value, COMMAND);
+    worker: Option<Vec<String>> = |value| one(value, WORKER);
+    concurrency: Option<usize> = |value| count(value, MAX_CONCURRENCY);
+    batch: Option<usize> = |value| count(value, MAX_BATCH);
     outputs: Option<Outputs> = |value| one(value, "a path, or a table of a path for each condition");
     wait: Wait = |value| one(value, "\"first_draft\", \"final\" or \"last_word\"");
     voice: Option<SoundKey> = |value| one(value, "true, or the path of a file or folder of speech");
@@ -211,6 +245,11 @@ fn one<T: DeserializeOwned>(value: Value, what: &str) -> Result<T, MustBe> {
 /// One value, or a list of them.
 fn list<T: DeserializeOwned>(value: Value, what: &str) -> Result<Vec<T>, MustBe> {
     if value.is_array() { one(value, what) } else { Ok(vec![one(value, what)?]) }
+}
+
+fn count(value: Value, max: usize) -> Result<Option<usize>, MustBe> {
+    let count = value.as_u64().map(|count| count as usize).filter(|count| (1..=max).contains(count));
+    count.map(Some).ok_or_else(|| MustBe(format!("a whole number from 1 to {max}")))
 }
 
 fn numbers(value: Value, unit: &str, range: RangeInclusive<f64>) -> Result<Vec<f64>, MustBe> {

@@ -1,20 +1,22 @@
 //! A plan: what to run, on which audio, and how to score it.
 
 mod condition;
+mod draft;
 mod keys;
 mod layers;
 mod system;
 mod table;
+mod worker;
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use condition::Condition;
+pub use draft::{Draft, LoneSystem};
 use keys::{ChoiceKeys, LatencyKeys, SweepKeys, TopKeys};
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
-use misheard_formats::Lines;
 use misheard_options::PlanOptions;
 pub use misheard_store::OVERALL;
 pub use system::{Kind, PlannedSystem, Stored};
@@ -23,7 +25,6 @@ use table::{Source, Table};
 
 use crate::{Error, Result};
 
-const MAX_BYTES: u64 = 1 << 20;
 const MAX_SYSTEMS: usize = 32;
 const MAX_CONDITIONS: usize = 100;
 const THRESHOLDS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
@@ -32,6 +33,8 @@ pub struct Plan {
     source: Arc<Source>,
     scoring: Table,
     pub sets: Vec<SetFile>,
+    /// Whether each channel of a recording is a row of its own.
+    pub splits_channels: bool,
     pub seed: u64,
     pub systems: Vec<PlannedSystem>,
     pub conditions: Vec<Condition>,
@@ -66,16 +69,21 @@ impl Choice {
 
 impl Plan {
     pub fn read(path: &Path) -> Result<Self> {
-        if std::fs::metadata(path).is_ok_and(|about| about.len() > MAX_BYTES) {
-            return Err(Error::file(path, "a plan is TOML of at most 1 MiB"));
-        }
-        let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
-        let folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
-        Self::parse(path.display().to_string(), Lines::open(path)?.whole()?, folder)
+        Self::of_source(Arc::new(Source::read(path)?))
+    }
+
+    /// False for a set, which is a folder, or a file with an ending of its own that is not TOML.
+    pub fn is_at(path: &Path) -> bool {
+        let is_toml =
+            || Source::read(path).is_ok_and(|it| Table::parse(&Arc::new(it)).is_ok_and(|it| !it.keys.is_empty()));
+        !path.is_dir() && (path.extension().is_none_or(|ending| ending.eq_ignore_ascii_case("toml")) || is_toml())
     }
 
     pub fn parse(name: String, text: String, folder: PathBuf) -> Result<Self> {
-        let source = Arc::new(Source { name, text, folder });
+        Self::of_source(Arc::new(Source { name, text, folder, labels: Vec::new() }))
+    }
+
+    fn of_source(source: Arc<Source>) -> Result<Self> {
         let mut top = Table::parse(&source)?;
         let keys: TopKeys = top.take()?;
         let sets = read_sets(&keys, &top)?;
@@ -111,6 +119,7 @@ impl Plan {
             source,
             scoring,
             sets,
+            splits_channels: keys.split_channels,
             seed,
             systems,
             conditions,
@@ -206,7 +215,8 @@ impl Plan {
 }
 
 fn is_top_level(key: &str) -> bool {
-    ["set", "non_commands", "seed"].contains(&key) || PlanOptions::keys().iter().any(|option| option.name() == key)
+    ["set", "non_commands", "seed", "split_channels"].contains(&key)
+        || PlanOptions::keys().iter().any(|option| option.name() == key)
 }
 
 fn read_sets(keys: &TopKeys, top: &Table) -> Result<Vec<SetFile>> {

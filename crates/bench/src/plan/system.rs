@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use misheard_engine::EngineOptions;
 use misheard_formats::InputOptions;
-use misheard_systems::{ProgramSettings, ServerSettings, Url};
+use misheard_systems::{ProgramSettings, ServerSettings, Url, WorkerProgram, WorkerSettings};
 use serde_json::{Value, json};
 
-use super::Condition;
 use super::keys::{COMMAND, LocalKeys, Outputs, ProgramKeys, ServerKeys, StoredKeys, SystemKeys, URL};
 use super::layers::Layers;
 use super::table::{Location, Table};
+use super::{Condition, worker};
 use crate::Result;
 
 /// Those of OpenAI's documentation and client.
@@ -20,6 +20,7 @@ const DEFAULT_TIMEOUT: f64 = 600.0;
 const DEFAULT_RETRIES: f64 = 2.0;
 const DEFAULT_MIB: f64 = 25.0;
 const SLIPS_FOR_AUDIO: [&str; 5] = ["{file}", "{path}", "{input}", "{wav}", "{audio_filepath}"];
+const ONE_KIND: &str = "a system needs one of `model`, `worker`, `transformers`, `url`, `command` and `outputs`";
 const ROUTE: &str = "/audio/transcriptions";
 
 pub struct PlannedSystem {
@@ -27,6 +28,8 @@ pub struct PlannedSystem {
     pub location: Location,
     pub kind: Kind,
     pub layers: Layers,
+    /// How many requests it is sent at once.
+    pub concurrency: usize,
     /// What the plan says that decides its words before correction.
     pub identity: Value,
 }
@@ -35,6 +38,9 @@ pub enum Kind {
     Local(Box<Local>),
     Server(ServerSettings),
     Program(ProgramSettings),
+    Worker(WorkerSettings),
+    /// The program that runs the bench knows it by the system's name.
+    Function,
     Stored(Box<Stored>),
 }
 
@@ -52,23 +58,44 @@ pub struct Local {
 }
 
 /// What the keys of one kind of system say.
-struct Described {
-    default_name: String,
-    kind: Kind,
-    identity: Value,
+pub(super) struct Described {
+    pub default_name: String,
+    pub kind: Kind,
+    pub identity: Value,
 }
 
 impl PlannedSystem {
     pub fn read(mut table: Table, conditions: &[Condition]) -> Result<Self> {
         let keys: SystemKeys = table.take()?;
         let layers = Layers::read(&keys, &table)?;
-        let (whose, described) = match (keys.url, keys.command, keys.outputs) {
-            (Some(url), None, None) => ("a server", server(&url, &mut table)?),
-            (None, Some(command), None) => ("a command", program(command, &mut table)?),
-            (None, None, Some(outputs)) => ("a system of stored outputs", stored(outputs, &mut table, conditions)?),
-            (None, None, None) if table.keys.contains_key("model") => ("a local model", local(&mut table)?),
-            _ => return Err(table.location.error("a system needs one of `model`, `url`, `command` and `outputs`")),
+        // Only Python writes this key, so it is not among those that a message lists.
+        let function = table.keys.shift_remove("function").and_then(|value| value.as_str().map(str::to_owned));
+        let has = [keys.url.is_some(), keys.command.is_some(), keys.outputs.is_some(), keys.worker.is_some()];
+        if has.into_iter().chain([keys.transformers.is_some(), function.is_some()]).filter(|&has| has).count() > 1 {
+            return Err(table.location.error(ONE_KIND));
+        }
+        let (whose, described) = if let Some(url) = keys.url {
+            ("a server", server(&url, &mut table)?)
+        } else if let Some(command) = keys.command {
+            ("a command", program(command, &mut table)?)
+        } else if let Some(arguments) = keys.worker {
+            ("a worker", worker::worker(arguments, &mut table)?)
+        } else if let Some(model) = keys.transformers {
+            ("a model of Transformers", worker::transformers(model, &mut table)?)
+        } else if let Some(description) = function {
+            ("a function", worker::function(description, keys.name.as_deref()))
+        } else if let Some(outputs) = keys.outputs {
+            ("a system of stored outputs", stored(outputs, &mut table, conditions)?)
+        } else if table.keys.contains_key("model") {
+            ("a local model", local(&mut table)?)
+        } else {
+            return Err(table.location.error(ONE_KIND));
         };
+        if keys.concurrency.is_some() && matches!(described.kind, Kind::Local(_) | Kind::Stored(_)) {
+            return Err(table
+                .at("concurrency")
+                .error(format!("{whose} takes no requests, so it has no `concurrency`")));
+        }
         if let Some(key) = ["key", "api_key", "token"].into_iter().find(|&key| table.keys.contains_key(key)) {
             let cause = "a plan is stored, so it holds no key; name its environment variable in `key_env`";
             return Err(table.at(key).error(cause));
@@ -76,7 +103,21 @@ impl PlannedSystem {
         table.finish(whose)?;
         let Described { default_name, kind, mut identity } = described;
         identity["version"] = keys.version;
-        Ok(Self { name: keys.name.unwrap_or(default_name), location: table.location, kind, layers, identity })
+        let name = keys.name.unwrap_or(default_name);
+        Ok(Self { name, location: table.location, kind, layers, concurrency: keys.concurrency.unwrap_or(1), identity })
+    }
+
+    /// Whether it goes through the set by itself, and does not take turns with the others on each recording.
+    pub fn runs_alone(&self) -> bool {
+        self.concurrency > 1 || self.is_worker()
+    }
+
+    pub fn is_transformers(&self) -> bool {
+        matches!(&self.kind, Kind::Worker(it) if matches!(it.program, WorkerProgram::Transformers(_)))
+    }
+
+    pub fn is_worker(&self) -> bool {
+        matches!(self.kind, Kind::Worker(_))
     }
 
     pub fn local(&self) -> Option<&Local> {
@@ -88,7 +129,8 @@ impl PlannedSystem {
         match &self.kind {
             Kind::Server(it) => json!([it.key_variable, it.timeout.as_secs_f64(), it.retries, it.max_bytes]),
             Kind::Program(it) => json!(it.timeout.as_secs_f64()),
-            Kind::Local(_) | Kind::Stored(_) => Value::Null,
+            Kind::Worker(it) => json!(it.timeout.as_secs_f64()),
+            Kind::Local(_) | Kind::Function | Kind::Stored(_) => Value::Null,
         }
     }
 
@@ -127,15 +169,15 @@ pub(super) fn located(location: &Location, model: String) -> Result<String> {
     Ok(if folder.is_dir() { folder.display().to_string() } else { model })
 }
 
-fn last_part(path: &str) -> String {
+pub(super) fn last_part(path: &str) -> String {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or(path).to_owned()
 }
 
-fn stem(path: &str) -> String {
+pub(super) fn stem(path: &str) -> String {
     Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn timeout(seconds: Option<f64>) -> Duration {
+pub(super) fn timeout(seconds: Option<f64>) -> Duration {
     Duration::from_secs_f64(seconds.unwrap_or(DEFAULT_TIMEOUT))
 }
 

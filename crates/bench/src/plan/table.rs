@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use misheard_formats::Lines;
 use misheard_options::{Args, Key, from_keys};
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, Deserializer, Error as _, Visitor};
@@ -14,12 +15,27 @@ use toml::de::{DeTable, DeValue};
 
 use crate::{Error, Result};
 
+const MAX_BYTES: u64 = 1 << 20;
+
 /// A plan's text, and where it stands.
 pub struct Source {
     pub name: String,
     pub text: String,
     /// Absolute. Paths in the plan start here.
     pub folder: PathBuf,
+    /// Where no user wrote the text, what messages call the part from each byte on.
+    pub labels: Vec<(usize, String)>,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self> {
+        if std::fs::metadata(path).is_ok_and(|about| about.len() > MAX_BYTES) {
+            return Err(Error::file(path, "a plan is TOML of at most 1 MiB"));
+        }
+        let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
+        let folder = absolute.parent().map(Path::to_owned).unwrap_or_default();
+        Ok(Self { name: path.display().to_string(), text: Lines::open(path)?.whole()?, folder, labels: Vec::new() })
+    }
 }
 
 /// Where something is written in a plan.
@@ -39,6 +55,9 @@ impl Location {
     }
 
     pub fn error(&self, cause: impl Display) -> Error {
+        if let Some((_, label)) = self.source.labels.iter().rfind(|(start, _)| *start <= self.byte) {
+            return misheard_formats::Error::file(label, cause).into();
+        }
         let line = self.source.text.bytes().take(self.byte).filter(|&byte| byte == b'\n').count() + 1;
         misheard_formats::Error::at(&self.source.name, line, cause).into()
     }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use misheard_audio::{Audio, AudioFacts, RATE, Selection};
+use misheard_audio::{Audio, AudioFacts, RATE};
 use misheard_formats::{Clip, read_clips};
+use misheard_systems::selection_of;
 use rand::RngExt;
 
 use super::{Activity, Additions, Effects, Sound, generated, power, random};
@@ -25,8 +26,7 @@ pub struct Mixer<'a> {
 }
 
 fn read_up_to(clip: &Clip, max_samples: usize) -> Result<(Vec<f32>, AudioFacts)> {
-    let mut audio =
-        Audio::open(&clip.path, Selection { offset: clip.offset, duration: clip.duration, ..Selection::default() })?;
+    let mut audio = Audio::open(&clip.path, selection_of(clip))?;
     let mut samples = Vec::new();
     let mut piece = Vec::new();
     while samples.len() <= max_samples && audio.read(&mut piece)? {

@@ -107,10 +107,10 @@ pub(super) fn slices(grouping: &Grouping, turns: &[Option<Judged<'_>>], ledger: 
 
 impl Measure {
     /// The turn as a row of length 1 whose one error is the thing measured, if the measure covers it.
-    pub(super) fn counts(self, turn: &Judged<'_>) -> Option<Counts> {
+    pub(super) fn counts(self, outcome: Outcome) -> Option<Counts> {
         let is_one = match self {
-            Self::Correct => turn.outcome.is_of_command().then_some(turn.outcome == Outcome::Correct)?,
-            Self::WrongAction => turn.outcome.is_wrong_action(),
+            Self::Correct => outcome.is_of_command().then_some(outcome == Outcome::Correct)?,
+            Self::WrongAction => outcome.is_wrong_action(),
         };
         Some(Counts { substitutions: is_one.into(), hits: (!is_one).into(), ..Counts::default() })
     }

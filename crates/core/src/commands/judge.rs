@@ -42,7 +42,7 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
     let ledgers = [Measure::Correct, Measure::WrongAction].map(|measure| {
         let mut ledger = Ledger::default();
         for (row, label) in set.labels.iter().enumerate() {
-            let counts = judged.iter().map(|turns| measure.counts(turns[row].as_ref()?));
+            let counts = judged.iter().map(|turns| measure.counts(turns[row].as_ref()?.outcome));
             ledger.add(&label.id, &label.facts.speaker, &label.facts.recording, counts);
         }
         (measure, ledger)

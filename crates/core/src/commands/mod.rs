@@ -3,6 +3,7 @@
 //! Each turn is first held against its label once, whatever the threshold. Outcomes, rates, the sweep
 //! and the slices all follow from that, so they cannot disagree.
 
+pub mod compared;
 mod figures;
 mod judge;
 mod latency;

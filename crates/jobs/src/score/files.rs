@@ -22,6 +22,18 @@ pub struct Outputs {
     pub tables: Option<PathBuf>,
 }
 
+impl Outputs {
+    /// Finds before the work what would stop the writing after it.
+    pub(crate) fn check(&self, inputs: &[PathBuf]) -> Result<(), Error> {
+        self.html.iter().try_for_each(|report| refuse_to_overwrite(report, inputs))?;
+        self.tables.iter().try_for_each(|path| tables::check(path, inputs))?;
+        if let Some(folder) = self.html.as_ref().filter(|path| path.is_dir()) {
+            return Err(Error::ReportIsFolder(folder.clone()));
+        }
+        Ok(())
+    }
+}
+
 pub(crate) struct Files<'a> {
     saved: Option<RunWriter>,
     report: Option<(HtmlReport, &'a Path)>,
@@ -37,11 +49,7 @@ impl<'a> Files<'a> {
         columns: &[String],
         inputs: Vec<PathBuf>,
     ) -> Result<Self, Error> {
-        outputs.html.iter().try_for_each(|report| refuse_to_overwrite(report, &inputs))?;
-        outputs.tables.iter().try_for_each(|path| tables::check(path, &inputs))?;
-        if let Some(folder) = outputs.html.as_ref().filter(|path| path.is_dir()) {
-            return Err(Error::ReportIsFolder(folder.clone()));
-        }
+        outputs.check(&inputs)?;
         Ok(Self {
             saved: outputs.run.as_ref().map(|folder| RunWriter::create(folder, systems, columns)).transpose()?,
             report: outputs.html.as_deref().map(|path| (HtmlReport::new(systems, columns), path)),

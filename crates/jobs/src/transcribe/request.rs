@@ -9,6 +9,24 @@ use misheard_transcript::Format;
 
 use super::TranscriberOptions;
 
+/// A system's own keys say these.
+#[cfg(feature = "bench")]
+const OF_LOCAL_MODELS: [&str; 13] = [
+    "model",
+    "beams",
+    "no_repeat_ngram",
+    "max_new_tokens",
+    "prompt",
+    "padding",
+    "kernels",
+    "vad",
+    "vad_threshold",
+    "vad_lead",
+    "vad_tail",
+    "vad_model",
+    "stream",
+];
+
 #[derive(Clone, Debug)]
 pub struct Request {
     pub options: Options,
@@ -58,6 +76,18 @@ pub struct Options {
     /// The audio has no header: it is 16-bit little-endian mono at this rate
     #[arg(long, value_name = "HZ")]
     pub raw: Option<u32>,
+    /// Give each channel of a recording a row of its own, as the two sides of a call
+    #[arg(long, conflicts_with = "channel")]
+    pub split_channels: bool,
+    /// Any system in place of --model, as the keys of a plan's [[system]] on one line: 'worker = ["python3", "mine.py"]'.
+    /// With --plan, the name of one
+    #[cfg(feature = "bench")]
+    #[arg(long, value_name = "KEYS|NAME", conflicts_with_all = OF_LOCAL_MODELS)]
+    pub system: Option<String>,
+    /// Take the system from this plan
+    #[cfg(feature = "bench")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = OF_LOCAL_MODELS)]
+    pub plan: Option<PathBuf>,
     #[command(flatten)]
     pub transcriber: TranscriberOptions,
 }

@@ -49,6 +49,8 @@ impl InputHashes {
             Some(blake3::Hasher::new().update_reader(file).ok()?.finalize().to_string())
         });
         let input = json!([of_file.as_ref()?, clip.offset, clip.duration, clip.language, clip.terms]);
-        Some(short_hash(&input.to_string()))
+        // Added only where there is one, so that the rows of earlier releases are still known.
+        let channel = clip.channel.map(|channel| format!("#{}", channel.number)).unwrap_or_default();
+        Some(short_hash(&format!("{input}{channel}")))
     }
 }

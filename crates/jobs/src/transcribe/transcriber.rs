@@ -9,7 +9,7 @@ use misheard_engine::{EngineOptions, Loading};
 use misheard_formats::Clip;
 use misheard_options::Bounded;
 use misheard_speech::Transcription;
-use misheard_systems::{Batch, Input, LocalModel, Mode, Progress, Reply, Source, System};
+use misheard_systems::{Batch, Input, LocalModel, Mode, Progress, Reply, Source, System, selection_of};
 use serde::Deserialize;
 
 use crate::Error;
@@ -29,6 +29,28 @@ pub struct TranscriberOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub engine: EngineOptions,
+}
+
+impl TranscriberOptions {
+    /// `clip`, with the audio of `source` in place of its path. The option's channel wins over the row's.
+    pub(super) fn input(&self, clip: &Clip, source: Source) -> Input {
+        let own = selection_of(clip);
+        let channel = self.channel.map(|channel| channel.0.into()).or(own.channel);
+        Input {
+            id: clip.id.clone(),
+            source,
+            selection: Selection { channel, track: self.track.map(|track| track.0.into()), ..own },
+            request: self.engine.request(clip.language.as_ref(), clip.terms.clone()),
+        }
+    }
+
+    pub(super) fn accept(&self, reply: Reply) -> Result<Transcription, Failure> {
+        let transcription = reply.into_transcription().map_err(|failure| Failure::System(failure.message))?;
+        match transcription.audio.damage.clone().filter(|_| !self.allow_damaged) {
+            Some(damage) => Err(Failure::Damaged(damage)),
+            None => Ok(transcription),
+        }
+    }
 }
 
 pub struct Transcriber {
@@ -51,6 +73,17 @@ pub enum Failure {
     Damaged(String),
 }
 
+impl Failure {
+    /// A system that was sent only samples cannot name their file.
+    pub(super) fn of(self, clip: &Clip) -> Self {
+        let path = clip.path.display().to_string();
+        match self {
+            Self::System(cause) if !cause.contains(&path) => Self::System(format!("{path}: {cause}")),
+            named => named,
+        }
+    }
+}
+
 impl Transcriber {
     pub fn load(options: TranscriberOptions, loading: Loading<'_>) -> Result<Self, Error> {
         let model = LocalModel::load(&options.engine, loading, Setup::new())?;
@@ -63,16 +96,8 @@ impl Transcriber {
         &self.model.engine.settings
     }
 
-    /// `clip`, with the audio of `source` in place of its path.
     pub fn input(&self, clip: &Clip, source: Source) -> Input {
-        let channel = self.options.channel.map(|channel| channel.0.into());
-        let track = self.options.track.map(|track| track.0.into());
-        Input {
-            id: clip.id.clone(),
-            source,
-            selection: Selection { offset: clip.offset, duration: clip.duration, channel, track },
-            request: self.options.engine.request(clip.language.as_ref(), clip.terms.clone()),
-        }
+        self.options.input(clip, source)
     }
 
     /// Reports each recording in turn, until `report` breaks off.
@@ -81,18 +106,10 @@ impl Transcriber {
         let _ = self.model.transcribe(batch, Mode::Batch, &mut |progress| {
             flow = report(match progress {
                 Progress::Seconds(seconds) => Event::Seconds(seconds),
-                Progress::Reply(reply) => Event::Done(Box::new(self.accept(*reply))),
+                Progress::Reply(reply) => Event::Done(Box::new(self.options.accept(*reply))),
             });
             if flow.is_break() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         flow
-    }
-
-    pub(super) fn accept(&self, reply: Reply) -> Result<Transcription, Failure> {
-        let transcription = reply.into_transcription().map_err(|failure| Failure::System(failure.message))?;
-        match transcription.audio.damage.clone().filter(|_| !self.options.allow_damaged) {
-            Some(damage) => Err(Failure::Damaged(damage)),
-            None => Ok(transcription),
-        }
     }
 }

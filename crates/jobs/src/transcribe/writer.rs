@@ -79,6 +79,10 @@ impl<'a> Writer<'a> {
         })
     }
 
+    pub fn has_journal(&self) -> bool {
+        self.journal.is_some()
+    }
+
     /// What a stream should put out as it goes, which this then leaves out.
     pub fn hand_over_output(&mut self) -> Option<Format> {
         let format = if self.journal.is_some() { Format::Jsonl } else { self.destination.format };

@@ -9,7 +9,7 @@ use crate::words::{count, counted, name, percent};
 /// What it is called, and what to try.
 fn in_words(cause: Cause) -> [&'static str; 2] {
     match cause {
-        Cause::Failure => ["failures", "Mend what the failures' messages name."],
+        Cause::Failure => ["failures", "Fix what the failures' messages name."],
         Cause::CutSpeech => {
             ["speech that was cut", "Lower the voice detector's threshold, or keep more audio around a voice."]
         }
@@ -30,12 +30,22 @@ fn in_words(cause: Cause) -> [&'static str; 2] {
         }
         Cause::Noise => ["noise", "Bring the microphone nearer, or choose a model that bears noise."],
         Cause::SecondVoice => ["a second voice", "Give each speaker a microphone, or separate the voices first."],
-        Cause::Echo => ["echo", "Bring the microphone nearer, or damp the list_limits."],
+        Cause::Echo => ["echo", "Bring the microphone nearer, or damp the room."],
         Cause::Level => ["level and clipping", "Set the gain so that peaks stay a little under full scale."],
         Cause::AddedSilence => ["added silence", "Trim silence before the model."],
         Cause::MixedCondition => {
             ["several effects at once", "Give each effect a condition of its own to tell them apart."]
         }
+        Cause::Recognition => ["wrong words", "Try a larger model, or bias it toward the words of the commands."],
+        Cause::Understanding => [
+            "right words that were misunderstood",
+            "Add these sentences to the grammar, or to the intent model's data.",
+        ],
+        Cause::NoMatch => [
+            "words that the grammar has no rule for",
+            "Read the transcripts; a `text` column would tell whose fault it is.",
+        ],
+        Cause::Threshold => ["right commands rejected as unsure", "Lower `reject_below`, and watch the wrong actions."],
         Cause::Unexplained => ["no evidence of a cause", "Try a larger model, and audit the references."],
     }
 }
@@ -44,25 +54,51 @@ fn total(blame: &[Blame]) -> u64 {
     blame.iter().map(|blame| blame.errors).sum()
 }
 
-fn advice(system: &System) -> Option<String> {
-    let first = system.blame.first()?;
-    let all = total(&system.blame);
+/// What a table of blame counts.
+#[derive(Clone, Copy, PartialEq)]
+enum Counted {
+    WordErrors,
+    WrongTurns,
+}
+
+impl Counted {
+    fn noun(self) -> &'static str {
+        if self == Self::WordErrors { "error" } else { "wrong turn" }
+    }
+
+    fn choose<'a>(self, of_words: &'a [Blame], of_commands: &'a [Blame]) -> &'a [Blame] {
+        if self == Self::WordErrors { of_words } else { of_commands }
+    }
+}
+
+fn advice(system: &System, kind: Counted) -> Option<String> {
+    let blame = kind.choose(&system.blame, &system.command_blame);
+    let first = blame.first()?;
     let [what, remedy] = in_words(first.cause);
+    let noun = kind.noun();
+    let system = name(&system.name);
     Some(match first.cause {
-        Cause::Unexplained => format!("None of the errors of {} has evidence of a cause. {remedy}", name(&system.name)),
+        Cause::Unexplained if kind == Counted::WrongTurns => format!(
+            "None of the {noun}s of {system} has evidence of a cause. That needs its transcripts, and the set's `text`."
+        ),
+        Cause::Unexplained => format!("None of the {noun}s of {system} has evidence of a cause. {remedy}"),
         _ => format!(
-            "For {}, look first at {what}: {} of {}. {remedy}",
-            name(&system.name),
+            "For {system}, look first at {what}: {} of {}. {remedy}",
             count(first.errors),
-            counted(all, "error")
+            counted(total(blame), noun)
         ),
     })
 }
 
-/// For the best system that has errors to explain.
+/// For the best system that has errors to explain. Where there are commands, they are what matters.
 pub(super) fn first_to_fix(summary: &Summary) -> Option<String> {
+    let with_wrong_turns = summary.systems.iter().filter(|system| !system.command_blame.is_empty());
+    if let Some(best) = with_wrong_turns.min_by_key(|system| total(&system.command_blame)) {
+        return advice(best, Counted::WrongTurns);
+    }
     let systems = summary.overall.score.as_ref()?.systems.iter().zip(&summary.systems);
-    advice(systems.filter(|pair| !pair.1.blame.is_empty()).min_by_key(|pair| pair.0.totals.errors)?.1)
+    let best = systems.filter(|pair| !pair.1.blame.is_empty()).min_by_key(|pair| pair.0.totals.errors)?.1;
+    advice(best, Counted::WordErrors)
 }
 
 fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System) -> Vec<Block>) -> Option<Section> {
@@ -71,30 +107,47 @@ fn per_system(summary: &Summary, title: &str, key: &str, blocks: impl Fn(&System
 }
 
 pub(super) fn causes(summary: &Summary) -> Option<Section> {
-    let key = "Each error is charged to one cause. A condition is charged the errors that it adds to the first one's.";
-    per_system(summary, "What is to blame", key, |system| {
-        let Some(first) = system.blame.first() else { return Vec::new() };
+    tables(summary, "What is to blame", Counted::WordErrors)
+}
+
+pub(super) fn of_commands(summary: &Summary) -> Option<Section> {
+    tables(summary, "What is to blame for commands", Counted::WrongTurns)
+}
+
+fn tables(summary: &Summary, title: &str, kind: Counted) -> Option<Section> {
+    let noun = kind.noun();
+    let key =
+        format!("Each {noun} is charged to one cause. A condition is charged those that it adds to the first one's.");
+    per_system(summary, title, &key, |system| {
+        let blame = kind.choose(&system.blame, &system.command_blame);
+        let Some(first) = blame.first() else { return Vec::new() };
         let cells = summary.conditions.iter().filter(|_| summary.conditions.len() > 1);
         let cells = Vec::from_iter(
             cells.filter_map(|it| Some((&it.name, it.systems.iter().find(|cell| cell.name == system.name)?))),
         );
         let row = |Blame { cause, errors, .. }: &Blame| {
-            let share = ratio(*errors, total(&system.blame));
+            let share = ratio(*errors, total(blame));
             let mut row =
                 vec![Cell::Text(in_words(*cause)[0].into()), Cell::Figure(count(*errors)), Cell::percent(share)];
             row.push(Scale::WHOLE.bar(share, None, *cause == Cause::Unexplained));
-            let within = cells.iter().map(|(_, cell)| cell.blame.iter().find(|blame| blame.cause == *cause));
+            let within = cells.iter().map(|(_, cell)| kind.choose(&cell.blame, &cell.command_blame));
+            let within = within.map(|own| own.iter().find(|blame| blame.cause == *cause));
             row.extend(within.map(|blame| Cell::Figure(blame.map_or("·".into(), |blame| count(blame.errors)))));
             row
         };
-        let head = ["cause", "errors", "share", "0 to 100%"]
+        let head = ["cause", &format!("{noun}s"), "share", "0 to 100%"]
             .map(String::from)
             .into_iter()
             .chain(cells.iter().map(|cell| name(cell.0)));
         let rows = Vec::from_iter(first.rows.iter().map(|id| RowMention::of(id)));
-        let mut blocks = vec![Block::Table(Table::new(head, system.blame.iter().map(row)))];
-        blocks.extend(advice(system).map(Block::Text));
-        blocks.extend((!rows.is_empty()).then_some(Block::Rows("It shows best in", rows)));
+        let mut blocks = vec![Block::Table(Table::new(head, blame.iter().map(row)))];
+        blocks.extend(advice(system, kind).map(Block::Text));
+        // A page has rows to link to only where there are transcripts.
+        let ids = Vec::from_iter(first.rows.iter().map(|id| name(id))).join(", ");
+        blocks.extend((!rows.is_empty()).then(|| match summary.overall.score {
+            Some(_) => Block::Rows("It shows best in", rows),
+            None => Block::Aside(format!("It shows best in {ids}")),
+        }));
         blocks
     })
 }

@@ -108,8 +108,9 @@ pub(super) fn failures(summary: &Summary) -> Option<Section> {
             vec![Cell::name(&condition.name), Cell::name(system), what, Cell::Figure(count(times)), Cell::Text(example)]
         }));
     }
+    let effect = if summary.disagreement.is_some() { "is left out of the figures" } else { "counts as no output" };
     let key = format!(
-        "Of {} each. A failure counts as no output, and the next run tries it again.",
+        "Of {} each. A failure {effect}, and the next run tries it again.",
         counted(summary.recordings, "recording")
     );
     let has_any = !rows.is_empty();

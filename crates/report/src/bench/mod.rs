@@ -1,32 +1,36 @@
 //! The sections that a bench puts above those of `score` and `commands`.
 
 mod blame;
+mod compared;
+mod disagreement;
 mod grid;
 mod setup;
 mod speed;
 
-use misheard_core::bench::{Difference, Summary};
+pub use compared::{compared_commands_html, compared_commands_sheets, compared_terminal};
+use misheard_core::bench::Summary;
 
 use crate::html::{Basis, basis_of_run};
-use crate::layout::Section;
-use crate::terminal::{LIST_LIMITS, signed};
+use crate::layout::{Block, Section};
+use crate::notebook::Notebook;
+use crate::terminal::signed;
 use crate::words::{counted, name, printable};
 
 /// The figures of a bench, without its notes and warnings.
 pub fn bench_terminal(summary: &Summary) -> String {
-    let lead = verdict(summary).into_iter().map(crate::layout::Block::Text).collect::<Vec<_>>();
-    signed(&Vec::from_iter(Section::of("", [lead.into()]).into_iter().chain(sections(summary))), signature(summary))
+    signed(&led_sections(summary), signature(summary))
 }
 
-/// A comparison of runs, with what their systems' setups differ in where that is known, and last the gate.
-pub fn compared_terminal(
-    summary: &misheard_core::Summary,
-    differences: Option<&[Difference]>,
-    gate: Option<&misheard_core::gate::Gate>,
-) -> String {
-    let mut sections = crate::sections::sections_with_gate(summary, gate, LIST_LIMITS);
-    sections.splice(2.min(sections.len())..2.min(sections.len()), differences.and_then(setup::differences));
-    signed(&sections, &summary.signature)
+/// The same as a notebook shows them, under `warnings`.
+pub fn bench_notebook(summary: &Summary, warnings: &[String]) -> String {
+    let mut sections = led_sections(summary);
+    sections.retain(|section| !matches!(section.parts[0].blocks[0], Block::Passages(_)));
+    Notebook { warnings, sections, signature: signature(summary), choice: String::new(), rows: Vec::new() }.to_string()
+}
+
+fn led_sections(summary: &Summary) -> Vec<Section> {
+    let lead = Vec::from_iter(verdict(summary).into_iter().map(Block::Text));
+    Section::of("", [lead.into()]).into_iter().chain(sections(summary)).collect()
 }
 
 pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
@@ -40,6 +44,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
             _ => format!("Over {}, {lead}", counted(shared.len() as u64, "condition")),
         };
     }
+    sentences.extend(summary.disagreement.iter().flat_map(|found| disagreement::verdict(summary, found)));
     sentences.extend(blame::first_to_fix(summary));
     sentences.extend(speed::against_budget(summary));
     sentences
@@ -47,25 +52,30 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
 
 pub(crate) fn sections(summary: &Summary) -> Vec<Section> {
     let differences = (summary.systems.len() > 1).then(|| setup::differences(&summary.differences)).flatten();
-    [
+    let found = summary.disagreement.as_ref();
+    let others = [
         grid::rates(summary),
         grid::commands(summary),
         grid::failures(summary),
+        blame::of_commands(summary),
         blame::causes(summary),
         blame::sweep(summary),
         blame::layers(summary),
         speed::modes(summary),
         differences,
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+        found.and_then(disagreement::passages),
+    ];
+    found.into_iter().flat_map(|found| disagreement::sections(summary, found)).chain(others).flatten().collect()
 }
 
 fn signature(summary: &Summary) -> &str {
     let score = summary.overall.score.as_ref();
     let commands = summary.overall.commands.as_ref();
-    commands.map(|it| &*it.signature).or(score.map(|it| &*it.signature)).unwrap_or_default()
+    commands
+        .map(|it| &*it.signature)
+        .or(score.map(|it| &*it.signature))
+        .or(summary.disagreement.as_ref().map(|it| &*it.signature))
+        .unwrap_or_default()
 }
 
 pub(crate) fn basis(summary: &Summary, plan: &str, of_scoring: Basis) -> Basis {

@@ -33,7 +33,11 @@ pub(super) fn in_words(comparison: &Comparison) -> String {
 }
 
 pub(super) fn comparisons(summary: &Summary) -> Option<Section> {
-    let comparisons = Some(&summary.comparisons).filter(|comparisons| !comparisons.is_empty())?;
+    section(&summary.comparisons)
+}
+
+pub(super) fn section(comparisons: &[Comparison]) -> Option<Section> {
+    let comparisons = Some(comparisons).filter(|comparisons| !comparisons.is_empty())?;
     let scale = Scale::holding(comparisons.iter().map(|each| (each.difference, each.interval)));
     let row = |each: &Comparison| {
         let mut cells =

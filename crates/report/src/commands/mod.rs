@@ -1,5 +1,6 @@
 //! The report on voice commands, in the same sections for the terminal and the page.
 
+pub(crate) mod compared;
 mod comparisons;
 mod intents;
 mod outcomes;
@@ -8,6 +9,7 @@ mod turns;
 
 use misheard_core::commands::summary::{Summary, System};
 
+pub use compared::command_gate_failures;
 pub(crate) use outcomes::{rule, verdict};
 
 use crate::html::{Basis, Page, basis_of_run};

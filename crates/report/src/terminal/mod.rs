@@ -6,15 +6,17 @@ mod table;
 use anstyle::{AnsiColor, Style};
 use misheard_core::Summary;
 use misheard_core::audit::Audit;
+use misheard_core::disagreement::{Passage, Piece, Version};
 use textwrap::{Options, WordSplitter};
 
 use crate::layout::{Block, Section};
 use crate::sections::{ListLimits, audit_sections, sections};
-use crate::words::{ISOLATES, name, printable};
+use crate::words::{ISOLATES, clock, name, printable};
 
 pub use aligned::aligned_row;
 
 const WIDTH: usize = 100;
+const MAX_PASSAGES: usize = 3;
 pub(crate) const LIST_LIMITS: ListLimits = ListLimits { confusions: 8, each_kind: 2, slices: 12, terms: 8, row_ids: 4 };
 const TITLE: Style = AnsiColor::Cyan.on_default().bold();
 const STRONG: Style = Style::new().bold();
@@ -64,7 +66,23 @@ fn block(block: &Block, indent: &str) -> Vec<String> {
             paragraph(&format!("{lead} {}", rows.join(", ")), QUIET, &format!("{indent}  "))
         }
         Block::Plots(_) | Block::Trend(_) => Vec::new(),
+        Block::Passages(passages) => passages.iter().take(MAX_PASSAGES).flat_map(|it| passage(it, indent)).collect(),
     }
+}
+
+/// Brackets stand for the page's marks, since colours may be stripped.
+fn passage(passage: &Passage, indent: &str) -> Vec<String> {
+    let from = passage.span.map(|[start, _]| format!(", from {}", clock(start))).unwrap_or_default();
+    let mut lines = paragraph(&format!("{}{from}", name(&passage.id)), STRONG, indent);
+    for Version { system, pieces } in &passage.versions {
+        let marked = |Piece { text, differs }: &Piece| {
+            let (words, space) = text.split_at(text.trim_end().len());
+            if *differs { format!("[{words}]{space}") } else { text.clone() }
+        };
+        let text = if pieces.is_empty() { "(nothing)".into() } else { String::from_iter(pieces.iter().map(marked)) };
+        lines.extend(paragraph(&format!("{}: {text}", name(system)), Style::new(), &format!("{indent}  ")));
+    }
+    lines
 }
 
 fn paragraph(text: &str, style: Style, indent: &str) -> Vec<String> {

@@ -38,3 +38,8 @@ struct Manifest {
     #[serde(default)]
     references: String,
 }
+
+/// Whether `run` holds scored transcripts. One of a bench may hold only commands.
+pub fn has_words(run: &std::path::Path) -> bool {
+    run.join(UTTERANCES).is_file()
+}

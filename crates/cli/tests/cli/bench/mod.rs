@@ -1,12 +1,15 @@
 //! `misheard bench`, on the example speech.
 
 mod blame;
+mod commands;
 mod mock;
 mod plans;
 mod readings;
 mod repeating;
 mod studies;
 mod systems;
+mod unlabelled;
+mod workers;
 
 use serde_json::Value;
 

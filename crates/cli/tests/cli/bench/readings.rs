@@ -87,7 +87,7 @@ fn start_and_end_cut_a_file_that_rows_share() {
     assert!(seconds.iter().all(|&whole| whole > 2.0) && warnings.contains("transcribed whole"));
     folder.write("set.csv", "id,audio,start,end,text\na,dose.ogg,0,1,x\nb,dose.ogg,2,1,y");
     assert!(folder.refusal(BENCH).contains("set.csv, line 3: the row runs from 2 to 1"));
-    folder.write("set.csv", "id,audio,channel,text\na,dose.ogg,0,x\nb,dose.ogg,1,y");
+    folder.write("set.csv", "id,audio,channel,text\na,dose.ogg,agent,x\nb,dose.ogg,caller,y");
     assert!(folder.json(BENCH)["warnings"].to_string().contains("channel column"));
 }
 

@@ -1,0 +1,49 @@
+//! From what a plan says of a system to the system itself.
+
+use misheard_engine::{DEFAULT_MODEL, Downloads, Loading};
+use misheard_systems::{Function, Functions, LocalModel, Program, Server, System, Worker, setup_of};
+
+use crate::Result;
+use crate::plan::{Kind, PlannedSystem};
+
+/// What the program that runs a plan lends to its systems.
+#[derive(Clone, Copy)]
+pub struct Host<'a> {
+    pub threads: usize,
+    pub downloads: Downloads<'a>,
+    /// Only Python has any.
+    pub functions: Option<&'a Functions>,
+}
+
+impl PlannedSystem {
+    /// `None` for stored outputs, which are read when the bench is scored.
+    pub fn start(&self, Host { threads, downloads, functions }: Host<'_>) -> Result<Option<Box<dyn System>>> {
+        let location = &self.location;
+        let at_its_line = |error| location.error(error);
+        let mut setup = setup_of(&self.identity);
+        Ok(Some(match &self.kind {
+            Kind::Local(local) => {
+                // The model as the plan writes it, so that the two can move together.
+                setup.retain(|name, _| ["model", "version", "bias_terms"].contains(&name.as_str()));
+                let loading = Loading { default_model: DEFAULT_MODEL, has_terms: local.bias_terms, threads, downloads };
+                let model = LocalModel::load(&local.located()?, loading, setup);
+                Box::new(model.map_err(|error| local.model_location().error(error))?)
+            }
+            Kind::Server(settings) => Box::new(Server::new(settings.clone(), setup).map_err(at_its_line)?),
+            Kind::Program(settings) => {
+                Box::new(Program::new(settings.clone(), setup, location.folder()).map_err(at_its_line)?)
+            }
+            Kind::Worker(settings) => {
+                let worker = Worker::new(settings.clone(), self.concurrency, setup, location.folder());
+                Box::new(worker.map_err(at_its_line)?)
+            }
+            Kind::Function => {
+                let cause =
+                    "a function runs only under misheard.bench in Python; misheard.worker.serve makes a worker of it";
+                setup.remove("given_as");
+                Box::new(Function::new(functions.ok_or_else(|| location.error(cause))?.clone(), &self.name, setup))
+            }
+            Kind::Stored(_) => return Ok(None),
+        }))
+    }
+}
