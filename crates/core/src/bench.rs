@@ -64,6 +64,45 @@ pub struct System {
     pub sweep: Vec<SweepPoint>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub modes: Vec<Mode>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Cost>,
+}
+
+/// What some hours of audio cost at the plan's price.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Cost {
+    pub price_per_hour: f64,
+    /// `None` for stored outputs, whose audio is not read.
+    pub hours: Option<f64>,
+    pub total: Option<f64>,
+}
+
+/// What a bench has still to do.
+#[derive(Clone, Debug, Serialize)]
+pub struct DryRun {
+    pub schema: u32,
+    pub systems: Vec<Outstanding>,
+    /// Of the systems that have a price.
+    pub cost: f64,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// One system's share of a dry run. A recording counts once in each condition and mode.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Outstanding {
+    pub name: String,
+    pub to_send: u64,
+    /// Of those to send.
+    pub hours: f64,
+    pub price_per_hour: Option<f64>,
+    pub cost: Option<f64>,
+    /// Answered before, or shared with another system.
+    pub reused: u64,
+    /// Jobs that a vendor has taken, whose transcripts are still to be fetched.
+    pub to_fetch: u64,
+    /// Unreadable, or longer than the system takes.
+    pub unusable: u64,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -119,6 +119,7 @@ impl<'a> Evaluator<'a> {
                 hiding: analysis.and_then(|analysis| Some(analysis.confidence.as_ref()?.hiding)),
                 sweep: self.sweep(folder, at)?,
                 modes: self.modes(folder, at)?,
+                cost: None,
             });
         }
         let mut notes = self.notes.clone();
