@@ -40,9 +40,14 @@ pub(crate) fn find(program: &str, folder: &Path) -> Result<PathBuf, Error> {
 
 /// A digest of a program and the files that its arguments name. An edited script or a new model file is another system.
 pub(crate) fn revision(program: &Path, arguments: &[String], folder: &Path) -> Result<String, Error> {
-    let mut files = blake3::Hasher::new();
     let named = arguments.iter().flat_map(|argument| argument.split('=')).map(|part| folder.join(part));
-    for file in [program.to_owned()].into_iter().chain(named).filter(|file| file.is_file()) {
+    digest_of_files([program.to_owned()].into_iter().chain(named))
+}
+
+/// Of those of `paths` that are files.
+pub(crate) fn digest_of_files(paths: impl IntoIterator<Item = PathBuf>) -> Result<String, Error> {
+    let mut files = blake3::Hasher::new();
+    for file in paths.into_iter().filter(|file| file.is_file()) {
         File::open(&file)
             .and_then(|file| files.update_reader(file).map(drop))
             .map_err(|error| Error::Unreadable(file.clone(), error))?;

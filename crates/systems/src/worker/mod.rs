@@ -97,7 +97,10 @@ impl Worker {
                 setup.insert("revision".into(), revision(&path, &arguments[1..], folder)?);
                 (arguments[0].clone(), path)
             }
-            WorkerProgram::Transformers(it) => (it.model.clone(), find(&it.python(), folder)?),
+            WorkerProgram::Transformers(it) => {
+                setup.extend(it.revision()?.map(|digest| ("revision".into(), digest)));
+                (it.model.clone(), find(&it.python(), folder)?)
+            }
         };
         let abilities = Abilities { name, ..Abilities::default() };
         Ok(Self { settings, copies, path, folder: folder.to_owned(), setup, abilities, state: Mutex::default() })

@@ -4,6 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs, io};
 
+use crate::Error;
+use crate::program::digest_of_files;
+
 /// The Python package's command sets this to its own interpreter.
 const PYTHON_VARIABLE: &str = "MISHEARD_PYTHON";
 const PACKAGE: &str = "misheard_worker";
@@ -26,6 +29,14 @@ impl Transformers {
     pub(super) fn python(&self) -> String {
         let of_environment = || env::var(PYTHON_VARIABLE).ok().filter(|path| !path.is_empty());
         self.python.clone().or_else(of_environment).unwrap_or("python3".into())
+    }
+
+    /// A digest of a folder's files, since training again into the same folder makes another system.
+    pub(super) fn revision(&self) -> Result<Option<String>, Error> {
+        let Ok(entries) = fs::read_dir(&self.model) else { return Ok(None) };
+        let mut files = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+        files.sort();
+        digest_of_files(files).map(Some)
     }
 
     /// Writes the worker into `scratch`, and has `python` run it from there.
