@@ -122,9 +122,10 @@ impl Set {
             if file.has_no_commands { Metadata::default() } else { Metadata::read(&file.path, &reading.input)? };
         // Where the sides of calls are the only speakers, no file has that column to read.
         let has_sides = plan.splits_channels || clips.iter().any(|clip| clip.channel.is_some_and(|it| it.is_shared));
+        let is_manifest = clips.iter().any(|clip| clip.origin.is_some());
+        let table = if is_manifest { Some(&file.path) } else { reading.input.meta.as_ref() };
         let is_made = |name: &str| match name {
-            "speaker" | "channel" if file.path.is_dir() => has_sides && reading.input.meta.is_none(),
-            "speaker" | "channel" => has_sides && lacks_column(&file.path, name, &reading.input),
+            "speaker" | "channel" => has_sides && table.is_none_or(|it| lacks_column(it, name, &reading.input)),
             _ => false,
         };
         let wanted = scoring.reading.input.columns.iter().map(String::as_str);

@@ -30,7 +30,7 @@ pub use error::Error;
 pub use follow::follow;
 pub use gate::{FRAME_SECONDS, VoiceSettings, frames_in};
 pub use latency::{Latencies, Latency};
-pub use lines::{Line, to_transcript};
+pub use lines::{Line, into_lines, to_transcript};
 pub use recognizer::{Hypothesis, Prefix, Recognizer, Request, Utterance};
 pub use stream::{Stream, Update};
 pub use tokens::{Token, to_words};

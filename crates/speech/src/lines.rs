@@ -61,7 +61,7 @@ pub fn to_transcript(lines: &[Line]) -> Transcript {
     whole
 }
 
-pub(crate) fn into_lines(words: &[Word]) -> Vec<Line> {
+pub fn into_lines(words: &[Word]) -> Vec<Line> {
     let mut lines = Vec::new();
     for mut rest in words.chunk_by(|a, b| !ends_sentence(&a.text) && b.start - a.end < PAUSE) {
         while !rest.is_empty() {

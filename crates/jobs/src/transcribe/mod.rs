@@ -1,6 +1,7 @@
 //! Turns recordings into transcripts, whole or as a stream.
 
 mod destination;
+mod external;
 #[cfg(feature = "bench")]
 mod planned;
 mod remarks;
@@ -20,7 +21,7 @@ use misheard_options::no_terms;
 use misheard_speech::Transcription;
 use misheard_store::transcripts::short_hash;
 use misheard_systems::{self as systems, Input, Mode, Source, System, dispatch, sides_of};
-use misheard_transcript::to_thousandths;
+use misheard_transcript::Format;
 
 use self::destination::Destination;
 pub use self::destination::DestinationError;
@@ -163,6 +164,7 @@ impl<'a> Run<'a> {
         let mut done = 0;
         let mut seconds = 0.0;
         let mut written = Ok(());
+        let format = writer.format();
         self.sink.progress(Progress::Transcribing { done: 0, total, seconds });
         // A journal takes rows as they come, so that none is lost to a stop. Any other output needs them in order.
         let mut waiting = BTreeMap::new();
@@ -192,14 +194,21 @@ impl<'a> Run<'a> {
                     systems::Event::Seconds(seconds) => report(seconds, None),
                     systems::Event::Reply(at, reply) => {
                         let seconds = reply.audio.as_ref().map_or(0.0, |facts| facts.seconds);
-                        let result = self.transcribing.accept(*reply).map(|it| later_by(it, tasks[at].clip.offset));
-                        report(seconds, Some((at, result.map_err(|failure| failure.of(tasks[at].clip)))))
+                        let clip = tasks[at].clip;
+                        let result = self.accept_external(*reply, clip, format);
+                        report(seconds, Some((at, result.map_err(|failure| failure.of(clip)))))
                     }
                 })
             }
         };
         self.sink.progress(Progress::Finished);
         loaded.map_err(Error::from).and(written)
+    }
+
+    fn accept_external(&self, reply: systems::Reply, clip: &Clip, format: Format) -> Result<Transcription, Failure> {
+        let mut transcription = self.transcribing.accept(reply)?;
+        external::complete(&mut transcription.transcript, clip.offset);
+        external::loss_in(format, &transcription.transcript).map(Failure::System).map_or(Ok(transcription), Err)
     }
 
     fn stream(&self, tasks: &[&Task<'_>], writer: &mut Writer<'_>) -> Result<(), Error> {
@@ -214,15 +223,6 @@ impl<'a> Run<'a> {
         }
         Ok(())
     }
-}
-
-/// Rows count time from the start of the file, and a system that is sent a part of it cannot.
-fn later_by(mut transcription: Transcription, offset: f64) -> Transcription {
-    let transcript = &mut transcription.transcript;
-    let of_words = transcript.words.iter_mut().flat_map(|word| [&mut word.start, &mut word.end]);
-    let of_lines = transcript.lines.iter_mut().flat_map(|line| [&mut line.start, &mut line.end]);
-    of_words.chain(of_lines).flatten().for_each(|time| *time = to_thousandths(*time + offset));
-    transcription
 }
 
 fn pass_on(task: &Task<'_>, result: Result<Transcription, Failure>, writer: &mut Writer<'_>) -> Result<(), Error> {

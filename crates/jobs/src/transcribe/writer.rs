@@ -79,6 +79,10 @@ impl<'a> Writer<'a> {
         })
     }
 
+    pub fn format(&self) -> Format {
+        self.destination.format
+    }
+
     pub fn has_journal(&self) -> bool {
         self.journal.is_some()
     }

@@ -156,7 +156,10 @@ fn commands_come_from_a_grammar_or_from_the_system() {
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
     let printed = folder.printed(BENCH);
     let page = folder.read("study/report.html");
-    assert!([printed, page].iter().all(|report| report.contains("Commands in each") && !report.contains("to blame")));
+    for report in [printed, page] {
+        assert!(report.contains("Commands in each"));
+        assert_eq!(report.matches("What is to blame").count(), report.matches("What is to blame for commands").count());
+    }
     folder.write("plan.toml", &format!("grammar = 'grammar.yaml'\n{}", folder.read("plan.toml")));
     assert_eq!(outcomes(&folder.json(BENCH), 0), [0, 1, 1, 0]);
     folder.write("own.jsonl", r#"{"id": "train", "intent": "depart", "slots": {"platform": 9}}"#);

@@ -153,3 +153,18 @@ fn transcribe_takes_any_system_and_keeps_the_order() {
     assert!(folder.refusal("transcribe dose.ogg --system command=['true'] --terms terms.txt").contains("terms"));
     assert!(folder.refusal("transcribe dose.ogg --system command=['false']").contains("dose.ogg: exit status: 1"));
 }
+
+#[test]
+fn subtitles_are_cut_by_the_times_of_words_and_refused_without_them() {
+    let folder = with_plan("");
+    let word = |(word, start): (&str, f64)| json!({ "word": word, "start": start, "end": start + 0.5 });
+    let words = [("good", 0.0), ("morning", 0.5), ("all", 3.0)].map(word);
+    folder.write("said", &json!({ "text": "Good morning, all!", "words": words }).to_string());
+    let transcribe = "transcribe dose.ogg --system command=['cat','said'] --format";
+    let cues = "1\n00:00:00,000 --> 00:00:01,000\nGood morning,\n\n2\n00:00:03,000 --> 00:00:03,500\nall!\n\n";
+    assert_eq!(folder.printed(&format!("{transcribe} srt")), cues);
+    folder.write("said", "good morning");
+    for format in ["srt", "vtt", "ctm"] {
+        assert!(folder.refusal(&format!("{transcribe} {format}")).contains("needs times"), "{format}");
+    }
+}
