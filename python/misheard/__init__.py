@@ -9,7 +9,7 @@ Keywords have the names and values of the `misheard` command's options, and give
 
 from . import _native, worker
 from ._accumulator import Accumulator
-from ._bench import Bench, bench
+from ._bench import Bench, DryRun, bench
 from ._commands import CommandScore, commands
 from ._native import MisheardWarning
 from ._rates import cer, normalize, wer
@@ -24,6 +24,7 @@ __all__ = [
     "Bench",
     "CommandScore",
     "Comparison",
+    "DryRun",
     "MisheardWarning",
     "Score",
     "Transcriber",

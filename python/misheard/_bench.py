@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
 
 from . import _native, types, worker
 from ._bench_set import set_folder, write_set
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _Keys = dict[str, Any]
 _Function = Callable[..., Any]
+_System = _Function | str | Mapping[str, Any]
 _SECONDS_BETWEEN_UPDATES = 0.5
 
 
@@ -79,28 +80,72 @@ class Bench:
         return self._notebook
 
 
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class DryRun:
+    """What `bench` would send. It prints as the command's table."""
+
+    cost: float
+    """Of the systems that have a `price_per_hour`."""
+    systems: list[dict[str, Any]]
+    """As `misheard bench --dry-run --json` lists them."""
+    warnings: list[str]
+    _text: str
+
+    def __repr__(self) -> str:
+        return self._text
+
+
 class _Request(NamedTuple):
     """The native module reads these fields by name."""
 
     keys: _Keys
     tables: list[tuple[str, str, _Keys]]
     out: Path
+    dry_run: bool
     score_only: bool
     keep_audio: bool
     threads: int | None
 
 
+@overload
 def bench(
     set: Any,
-    systems: Mapping[str, _Function | str | Mapping[str, Any]],
+    systems: Mapping[str, _System],
+    conditions: Sequence[Mapping[str, Any]] = ...,
+    out: types.Path | None = ...,
+    *,
+    dry_run: Literal[True],
+    **keys: Any,
+) -> DryRun: ...
+
+
+@overload
+def bench(
+    set: Any,
+    systems: Mapping[str, _System],
+    conditions: Sequence[Mapping[str, Any]] = ...,
+    out: types.Path | None = ...,
+    *,
+    dry_run: Literal[False] = ...,
+    score_only: bool = ...,
+    keep_audio: bool = ...,
+    threads: int | None = ...,
+    **keys: Any,
+) -> Bench: ...
+
+
+def bench(
+    set: Any,
+    systems: Mapping[str, _System],
     conditions: Sequence[Mapping[str, Any]] = (),
     out: types.Path | None = None,
     *,
+    dry_run: bool = False,
     score_only: bool = False,
     keep_audio: bool = False,
     threads: int | None = None,
     **keys: Any,
-) -> Bench:
+) -> Bench | DryRun:
     """Runs each system on a set in each condition, and writes the report to the folder `out`.
 
     `set` is a manifest or a folder of audio, or a list of them; or a data frame, a list of dicts or a Hugging Face data
@@ -109,6 +154,8 @@ def bench(
 
     Only what `out` does not hold yet is transcribed, so a call that Ctrl-C ended goes on. A function is known by its
     system's name and its own code. When anything else changes, such as its weights, give it another `version`.
+
+    With `dry_run` nothing is transcribed, and the result holds the hours and the cost that are still to be sent.
     """
     if not isinstance(systems, Mapping) or not systems:
         raise TypeError('systems must map names to systems, as in {"mine": function}')
@@ -132,13 +179,15 @@ def bench(
             return worker._failure(error, id)
 
     display = _Display()
-    request = _Request(keys, tables, folder, score_only, keep_audio, positive("threads", threads))
+    request = _Request(keys, tables, folder, dry_run, score_only, keep_audio, positive("threads", threads))
     try:
         views = _native.run_bench(request, recognise, display)
     finally:
         display.clear()
     document = json.loads(views["json"])
     warn_caller(document["warnings"])
+    if dry_run:
+        return DryRun(**{key: document[key] for key in ("cost", "systems", "warnings")}, _text=views["text"])
     return Bench(
         folder=folder,
         report=folder / "report.html",

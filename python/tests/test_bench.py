@@ -156,3 +156,11 @@ def test_several_calls_at_once(tmp_path):
 def test_a_mistake_is_named_by_its_argument(tmp_path, arguments, error, cause):
     with pytest.raises(error, match=cause):
         misheard.bench(**{"set": MANIFEST, "systems": {"level": level}, "out": tmp_path} | arguments)
+
+
+def test_a_dry_run_calls_nothing_and_gives_the_cost(tmp_path):
+    recordings = [{"audio": steady(at), "text": f"level {at}"} for at in (1, 2, 3)]
+    never = {"mine": {"function": lambda samples, sampling_rate: pytest.fail("it was called"), "price_per_hour": 36}}
+    found = misheard.bench(recordings, never, out=tmp_path, dry_run=True)
+    assert found.cost == pytest.approx(0.03) and found.systems[0]["to_send"] == 3
+    assert "The run would cost 0.03." in str(found)

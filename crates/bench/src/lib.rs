@@ -20,7 +20,7 @@ use error::Result;
 pub use evaluate::Evaluator;
 pub use folder::{Folder, REPORT, SUMMARY};
 pub use plan::{Draft, LoneSystem, Plan, PlannedSystem};
-pub use run::{Host, Progress, Runner};
+pub use run::{Host, Progress, Runner, dry_run};
 pub use scoring::Scoring;
 pub use set::Set;
 

@@ -1,12 +1,15 @@
 //! What one system made of one recording, as the journal stores it.
 
-use misheard_audio::AudioFacts;
+use std::sync::Arc;
+
+use misheard_audio::{AudioFacts, Selection};
 use misheard_core::bench::Setup;
 use misheard_speech::Request;
 use misheard_store::Record;
-use misheard_systems::{Mode, Reply};
+use misheard_systems::{Input, Mode, Reply, Source};
 use serde::{Deserialize, Serialize};
 
+use crate::run::AUDIO_NAME;
 use crate::set::Item;
 use crate::sound::Activity;
 use crate::{Plan, Scoring};
@@ -32,6 +35,13 @@ pub struct Recognition {
     pub reply: Reply,
 }
 
+impl Recognition {
+    /// Whether it is an answer to this audio. A failure is tried again.
+    pub fn answers(&self, audio: &AudioFacts) -> bool {
+        self.reply.failure.is_none() && self.source.hash == audio.hash
+    }
+}
+
 impl Record for Recognition {
     fn key(&self) -> &str {
         &self.key
@@ -54,14 +64,20 @@ impl Task<'_> {
     }
 
     pub fn request(&self) -> Request {
-        match self.plan.systems[self.system].local() {
-            Some(local) => {
-                let terms =
-                    local.bias_terms.then(|| [&self.scoring.rules.settings.terms[..], &self.item.clip.terms].concat());
-                local.options.request(self.language(), terms.unwrap_or_default())
-            }
-            None => Request { language: self.language().cloned(), ..Request::default() },
+        let system = &self.plan.systems[self.system];
+        let terms =
+            system.biases_terms().then(|| [&self.scoring.rules.settings.terms[..], &self.item.clip.terms].concat());
+        let terms = terms.unwrap_or_default();
+        match system.local() {
+            Some(local) => local.options.request(self.language(), terms),
+            None => Request { language: self.language().cloned(), terms, ..Request::default() },
         }
+    }
+
+    /// `file` is the recording under the condition, as WAV.
+    pub fn input(&self, file: &Arc<[u8]>) -> Input {
+        let source = Source::Bytes { name: AUDIO_NAME.into(), bytes: Arc::clone(file) };
+        Input { id: self.item.clip.id.clone(), source, selection: Selection::default(), request: self.request() }
     }
 
     /// Names play no part, so systems that differ only in their correction layers share their recognitions.

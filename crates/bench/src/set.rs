@@ -224,9 +224,9 @@ impl Set {
         let has_terms =
             !scoring.rules.settings.terms.is_empty() || self.items.iter().any(|item| !item.clip.terms.is_empty());
         for system in &plan.systems {
-            let wants_terms =
-                system.layers.chosen.contains(&Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
-            let gives_only_words = matches!(system.kind, Kind::Local(_) | Kind::Server(_)) || system.is_transformers();
+            let wants_terms = system.layers.chosen.contains(&Layer::Terms) || system.biases_terms();
+            let gives_only_words =
+                matches!(system.kind, Kind::Local(_) | Kind::Server(_) | Kind::Vendor(_)) || system.is_transformers();
             if wants_terms && !has_terms {
                 return Err(system
                     .location

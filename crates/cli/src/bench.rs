@@ -14,6 +14,7 @@ use crate::{Status, output};
 const USUAL_BUDGET_MINUTES: f64 = 30.0;
 const EXAMPLES: &str = "Examples:
   misheard bench plan.toml --out study
+  misheard bench plan.toml --out study --dry-run
   misheard bench calls/ --model openai/whisper-base --model openai/whisper-small --out study
 
 A plan, whose paths start at its own folder:
@@ -44,8 +45,13 @@ pub(crate) fn run(arguments: BenchArguments, threads: Option<usize>, json: bool)
     let request = Request { options: arguments.options, threads };
     match bench::run(&request, &Terminal::default())? {
         Outcome::Whole(report) => print_report(&report, json),
+        Outcome::DryRun(found) => {
+            output::remarks(&found.notes, &found.warnings);
+            output::result(&found, json, || misheard_report::dry_run_terminal(&found)).map(|()| Status::Done)
+        }
         Outcome::Shard(done) => {
-            let out = request.options.out.display();
+            let out = request.options.out.unwrap_or_default();
+            let out = out.display();
             output::note(&format!("shard {} is in {out}; `misheard merge` scores them all", done.shard));
             output::result(&done, json, String::new).map(|()| Status::Done)
         }

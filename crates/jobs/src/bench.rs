@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 pub use misheard_bench::Draft;
-use misheard_bench::{Evaluator, Folder, Host, Plan, REPORT, Runner, SUMMARY, Scoring, Set};
-use misheard_core::bench::Summary;
+use misheard_bench::{Evaluator, Folder, Host, Plan, REPORT, Runner, SUMMARY, Scoring, Set, dry_run};
+use misheard_core::bench::{DryRun, Summary};
 use misheard_core::summary::SCHEMA;
 use misheard_engine::{DEFAULT_MODEL, LIVE_MODEL, thread_count};
 use misheard_report::HtmlReport;
@@ -31,8 +31,11 @@ pub struct Options {
     #[arg(value_name = "PLAN|SET")]
     pub plan: PathBuf,
     /// The folder of the run and its report; only what it does not hold yet is transcribed
-    #[arg(short, long, alias = "output", value_name = "DIR")]
-    pub out: PathBuf,
+    #[arg(short, long, alias = "output", value_name = "DIR", required_unless_present = "dry_run")]
+    pub out: Option<PathBuf>,
+    /// Print the hours of audio that each system would be sent and their cost, and send nothing
+    #[arg(long, conflicts_with = "score_only")]
+    pub dry_run: bool,
     /// Score what the folder holds; no recogniser, key or audio is needed
     #[arg(long, conflicts_with_all = ["shard", "keep_audio"])]
     pub score_only: bool,
@@ -94,6 +97,7 @@ impl WithoutPlan {
 }
 
 pub enum Outcome {
+    DryRun(DryRun),
     Shard(ShardDone),
     Whole(Box<Report>),
 }
@@ -141,6 +145,21 @@ pub fn run_plan(
     let scoring = Scoring::read(&plan)?;
     let set = Set::read(&plan, &scoring)?;
     let mut evaluator = Evaluator::new(&plan, &set, &scoring, threads)?;
+    let downloads = &|file: &str, done, size| sink.download(file, done, size);
+    let host = Host { threads: thread_count(threads), downloads, functions, folder: out.as_deref() };
+    let items = Vec::from_iter((0..set.items.len()).filter(|&row| shard.is_none_or(|shard| shard.holds(row))));
+    let go_on = || if sink.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let Some(out) = out.as_ref().filter(|_| !options.dry_run) else {
+        out.iter().try_for_each(|out| Folder::check(out, &plan))?;
+        let found = dry_run(&plan, &set, &scoring, host, &items, &|done, seconds| {
+            sink.progress(Progress::Transcribing { done, total: items.len() as u64, seconds });
+            go_on()
+        });
+        sink.progress(Progress::Finished);
+        let mut found = found?;
+        found.notes.extend(out.is_none().then(|| "without --out, nothing counts as done before".into()));
+        return Ok(Outcome::DryRun(found));
+    };
     if options.score_only && !is_bench(out) {
         return Err(Error::file(out, "there is no bench here to score"));
     }
@@ -148,8 +167,6 @@ pub fn run_plan(
     if shard.is_some() && out.join(REPORT).is_file() {
         sink.warning("this shard removes the report of the whole bench here; run that again to get it back");
     }
-    let downloads = &|file: &str, done, size| sink.download(file, done, size);
-    let host = Host { threads: thread_count(threads), downloads, functions };
     let runner = (!options.score_only).then(|| Runner::new(&plan, &set, &scoring, host));
     let runner = runner.transpose()?;
     if shard.is_none() {
@@ -159,13 +176,12 @@ pub fn run_plan(
     let mut folder = Folder::open(out, &plan)?;
     if let Some(runner) = runner {
         folder.begin(&plan, *shard)?;
-        let items = Vec::from_iter((0..set.items.len()).filter(|&row| shard.is_none_or(|shard| shard.holds(row))));
         let total = runner.transcripts_per_item() * items.len() as u64;
         sink.progress(Progress::Benchmarking { done: 0, total, failed: 0 });
         let counts = runner.run(&items, &mut folder, options.keep_audio, &|so_far| {
             let done = so_far.transcribed + so_far.reused;
             sink.progress(Progress::Benchmarking { done, total, failed: so_far.failed });
-            if sink.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            go_on()
         });
         sink.progress(Progress::Finished);
         let misheard_bench::Progress { transcribed, reused, failed } = counts?;

@@ -20,6 +20,7 @@ pub(crate) struct Request<'py> {
     /// Each one's heading, what messages call it, and its keys.
     tables: Vec<(String, String, Bound<'py, PyDict>)>,
     out: PathBuf,
+    dry_run: bool,
     score_only: bool,
     keep_audio: bool,
     threads: Option<usize>,
@@ -92,12 +93,12 @@ pub(crate) fn run_bench(
     recognise: Py<PyAny>,
     display: Py<PyAny>,
 ) -> PyResult<Views> {
-    let Request { keys, tables, out, score_only, keep_audio, threads } = request;
+    let Request { keys, tables, out, dry_run, score_only, keep_audio, threads } = request;
     let mut draft = Draft::new("misheard.bench", &as_keys(&keys)?);
     for (heading, label, keys) in tables {
         draft.add(&heading, label, &as_keys(&keys)?);
     }
-    let options = Options { out, score_only, keep_audio, ..Options::default() };
+    let options = Options { out: Some(out), dry_run, score_only, keep_audio, ..Options::default() };
     let caller = Arc::new(Caller { recognise, display, raised: Mutex::default() });
     let own = Arc::clone(&caller);
     let functions: Functions = Arc::new(move |system, input, samples| own.recognise(system, input, samples));
@@ -107,8 +108,15 @@ pub(crate) fn run_bench(
         let in_python = |error: misheard_jobs::Error| {
             bad_value(error.to_string().replace("--out", "out=").replace("--score-only", "score_only="))
         };
-        let Outcome::Whole(report) = outcome.map_err(in_python)? else { unreachable!("no shard was asked for") };
-        let Report { summary, .. } = *report;
+        let Report { summary, .. } = match outcome.map_err(in_python)? {
+            Outcome::Whole(report) => *report,
+            Outcome::DryRun(found) => {
+                let json = serde_json::to_string(&found).map_err(bad_value)?;
+                let text = plain(&misheard_report::dry_run_terminal(&found));
+                return Ok(Views { json, text, notebook: String::new() });
+            }
+            Outcome::Shard(_) => unreachable!("no shard was asked for"),
+        };
         let warnings = Vec::from_iter(summary.warnings.iter().map(|warning| with_keywords(warning)));
         Ok(Views {
             json: serde_json::to_string(&summary).map_err(bad_value)?,

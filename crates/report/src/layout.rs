@@ -57,6 +57,8 @@ pub(crate) enum Block {
     Trend(Trend),
     /// With players on the page. The terminal shows the first few.
     Passages(Vec<Passage>),
+    /// Left out of the terminal.
+    PriceChart(PriceChart),
 }
 
 pub(crate) struct RowMention {
@@ -224,4 +226,19 @@ pub(crate) struct Trend {
     pub periods: Vec<(u32, String)>,
     /// Each system's name, and its rates with the indices of their periods.
     pub series: Vec<(String, Vec<(u32, Bar)>)>,
+}
+
+/// Price and speed against the error rate.
+pub(crate) struct PriceChart {
+    pub measure: &'static str,
+    pub points: Vec<PricedSystem>,
+}
+
+pub(crate) struct PricedSystem {
+    pub name: String,
+    /// Of an hour of audio.
+    pub price: Option<f64>,
+    pub rate: f64,
+    pub interval: Option<Interval>,
+    pub real_time_factor: Option<f64>,
 }

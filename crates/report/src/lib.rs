@@ -14,7 +14,10 @@ mod tables;
 mod terminal;
 mod words;
 
-pub use bench::{bench_notebook, bench_terminal, compared_commands_html, compared_commands_sheets, compared_terminal};
+pub use bench::{
+    bench_notebook, bench_terminal, compared_commands_html, compared_commands_sheets, compared_terminal,
+    dry_run_terminal,
+};
 pub use commands::{command_gate_failures, commands_html, commands_notebook, commands_terminal};
 pub use html::HtmlReport;
 pub use notebook::notebook;

@@ -68,6 +68,16 @@ pub(crate) fn decimal(value: Option<f64>, places: usize) -> String {
     value.map_or(NO_FIGURE.into(), |value| format!("{value:.places$}"))
 }
 
+/// In the plan's currency. A small sum keeps two more places, so that it is not shown as nothing.
+pub(crate) fn money(sum: Option<f64>) -> String {
+    let Some(sum) = sum else { return NO_FIGURE.into() };
+    let mut shown = format!("{sum:.*}", if sum < 1.0 { 4 } else { 2 });
+    while sum < 1.0 && shown.len() > "0.00".len() && shown.ends_with('0') {
+        shown.pop();
+    }
+    shown
+}
+
 pub(crate) fn interval(interval: Option<Interval>) -> String {
     interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{:.2}–{}", low * 100.0, percent(high)))
 }

@@ -13,6 +13,7 @@ mod program;
 mod reply;
 mod server;
 mod stored;
+mod vendor;
 mod worker;
 
 use std::io;
@@ -33,6 +34,7 @@ use serde_json::Value;
 pub use server::{Server, ServerSettings};
 pub use stored::{References, StoredOutputs};
 pub use url::Url;
+pub use vendor::{SettingsError, Vendor, VendorName, VendorSettings};
 pub use worker::{MAX_BATCH, Transformers, Worker, WorkerProgram, WorkerSettings};
 
 /// The most that a server or a command may answer with.
@@ -50,6 +52,11 @@ pub trait System: Send + Sync {
     /// Refuses, before any work, what `transcribe` would.
     fn check(&self, request: &Request) -> Result<(), Error> {
         Ok(self.abilities().check(request)?)
+    }
+
+    /// What `transcribe` would do with `input`. It asks nobody.
+    fn remaining(&self, _input: &Input) -> Remaining {
+        Remaining::Send
     }
 
     /// Does what is not to be timed, unless `report` breaks off. Gives the number of inputs that it wants at a time.
@@ -85,6 +92,18 @@ pub enum Progress {
     Reply(Box<Reply>),
 }
 
+/// What is left to do for a recording.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remaining {
+    Send,
+    /// A vendor has the job.
+    Fetch,
+    /// Its answer is stored.
+    Nothing,
+    /// It would fail without being sent.
+    Unusable,
+}
+
 /// How a system is given a recording. Journals store it.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -115,6 +134,12 @@ pub enum Error {
     NoLanguage,
     #[error("the environment variable that `key_env` names is not set")]
     NoKey,
+    #[error("its key is missing: set the environment variable {0}, or name another in `key_env`")]
+    NoVendorKey(&'static str),
+    #[error("a plan is stored, and this system's `url`, `model` or `options` hold its key; take it out")]
+    KeyInPlan,
+    #[error(transparent)]
+    Vendor(#[from] SettingsError),
     #[error("the key in {0} cannot travel in a header")]
     BadKey(String),
 }

@@ -31,6 +31,9 @@ pub struct Reply {
     pub updates: Vec<Update>,
     /// Seconds of work. In a batch, its share by the length of its audio.
     pub work: f64,
+    /// `work` is unknown, as for a vendor's job that outlived the run that submitted it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub untimed: bool,
     /// The seconds that its batch took, where it was one of several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wait: Option<f64>,

@@ -14,7 +14,7 @@ use url::Url;
 
 use crate::input::one_by_one;
 use crate::json::{excerpt, from_json};
-use crate::{Batch, Error, MAX_REPLY_BYTES, Mode, Reply, Report, System};
+use crate::{Batch, Error, Input, MAX_REPLY_BYTES, Mode, Remaining, Reply, Report, System};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -51,7 +51,7 @@ enum Retry {
     After(Duration),
 }
 
-fn read_key(variable: &str) -> Result<String, Error> {
+pub(crate) fn read_key(variable: &str) -> Result<String, Error> {
     match std::env::var(variable).unwrap_or_default().trim() {
         "" => Err(Error::NoKey),
         key if key.chars().all(|c| c.is_ascii_graphic()) => Ok(key.to_owned()),
@@ -59,24 +59,28 @@ fn read_key(variable: &str) -> Result<String, Error> {
     }
 }
 
+pub(crate) fn agent(url: &Url, timeout: Duration) -> Agent {
+    let http = Agent::config_builder()
+        .tls_config(misheard_models::tls())
+        .user_agent(concat!("misheard/", env!("CARGO_PKG_VERSION")))
+        .http_status_as_error(false)
+        // A redirect would send the audio where the plan does not say.
+        .max_redirects(0)
+        .timeout_connect(Some(CONNECT_TIMEOUT))
+        .timeout_global(Some(timeout))
+        // Nothing watches an idle connection, so one that the server closed would look like a failure.
+        .max_idle_connections(0);
+    let is_here = matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    http.proxy(misheard_models::proxy_for(url.as_str()).filter(|_| !is_here)).build().new_agent()
+}
+
 impl Server {
     pub fn new(settings: ServerSettings, setup: Setup) -> Result<Self, Error> {
         let key = settings.key_variable.as_deref().map(read_key).transpose()?;
-        let http = Agent::config_builder()
-            .tls_config(misheard_models::tls())
-            .user_agent(concat!("misheard/", env!("CARGO_PKG_VERSION")))
-            .http_status_as_error(false)
-            // A redirect would send the audio where the plan does not say.
-            .max_redirects(0)
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_global(Some(settings.timeout))
-            // Nothing watches an idle connection, so one that the server closed would look like a failure.
-            .max_idle_connections(0);
-        let is_here = matches!(settings.url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
-        let http = http.proxy(misheard_models::proxy_for(settings.url.as_str()).filter(|_| !is_here));
+        let http = agent(&settings.url, settings.timeout);
         let abilities =
             Abilities { name: settings.model.clone(), word_times: settings.timestamps, ..Abilities::default() };
-        Ok(Self { settings, setup, abilities, key, http: http.build().new_agent() })
+        Ok(Self { settings, setup, abilities, key, http })
     }
 
     fn ask_with_retries(&self, samples: &[f32], request: &Request) -> Reply {
@@ -162,7 +166,7 @@ impl Server {
     }
 }
 
-fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
+pub(crate) fn asked_wait(headers: &HeaderMap) -> Option<Duration> {
     let header = |name| headers.get(name)?.to_str().ok();
     let number =
         |name, per_second: f64| Duration::try_from_secs_f64(header(name)?.parse::<f64>().ok()? / per_second).ok();
@@ -177,6 +181,12 @@ impl System for Server {
 
     fn setup(&self, _: Mode) -> Setup {
         self.setup.clone()
+    }
+
+    fn remaining(&self, input: &Input) -> Remaining {
+        let samples = input.open().and_then(|mut audio| audio.read_all());
+        let fits = samples.is_ok_and(|samples| to_wav(&samples).len() <= self.settings.max_bytes);
+        if fits { Remaining::Send } else { Remaining::Unusable }
     }
 
     fn transcribe(&self, batch: Batch<'_>, _: Mode, report: Report<'_>) -> ControlFlow<()> {

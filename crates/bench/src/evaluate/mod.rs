@@ -5,6 +5,7 @@ mod audio;
 mod blame;
 mod commands;
 mod condition;
+mod cost;
 mod disagreement;
 mod evidence;
 mod layers;
@@ -119,7 +120,7 @@ impl<'a> Evaluator<'a> {
                 hiding: analysis.and_then(|analysis| Some(analysis.confidence.as_ref()?.hiding)),
                 sweep: self.sweep(folder, at)?,
                 modes: self.modes(folder, at)?,
-                cost: None,
+                cost: self.cost(folder, at)?,
             });
         }
         let mut notes = self.notes.clone();

@@ -118,14 +118,15 @@ impl Evaluator<'_> {
     }
 
     fn mode(&self, mode: ModeName, all: &[&Recognition]) -> bench::Mode {
-        let timed = Vec::from_iter(all.iter().filter(|recognition| recognition.reply.failure.is_none()));
+        let answered = Vec::from_iter(all.iter().filter(|recognition| recognition.reply.failure.is_none()));
+        let timed = Vec::from_iter(answered.iter().filter(|recognition| !recognition.reply.untimed));
         let mut waits = Waits::default();
         for recognition in &timed {
             if mode == ModeName::Batch { waits.add_batch(recognition) } else { waits.add_stream(recognition) }
         }
         let lengths = timed.iter().map(|recognition| recognition.source.seconds);
         let audio_seconds = lengths.clone().sum::<f64>();
-        let failed = all.len() - timed.len();
+        let failed = all.len() - answered.len();
         let work: f64 = timed.iter().map(|recognition| recognition.reply.work).sum();
         let real_time_factor = (audio_seconds > 0.0).then(|| work / audio_seconds);
         let taken_back = ratio(waits.taken_back, waits.shown);

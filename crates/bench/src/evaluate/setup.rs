@@ -79,7 +79,7 @@ impl Evaluator<'_> {
         let layers = &system.layers;
         let terms = &self.scoring.rules.settings.terms;
         let has = |layer| layers.chosen.contains(&layer);
-        let uses_terms = has(Layer::Terms) || system.local().is_some_and(|local| local.bias_terms);
+        let uses_terms = has(Layer::Terms) || system.biases_terms();
         let context_model = layers.context_model.as_deref().unwrap_or(misheard_context::DEFAULT_MODEL);
         setup_of(&serde_json::json!({
             "correct": Vec::from_iter(layers.chosen.iter().map(super::layers::name)).join(", "),

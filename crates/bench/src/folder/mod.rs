@@ -1,7 +1,8 @@
-//! A bench's folder. The manifest and the journal are what it stores; all else in it is made from them.
+//! A bench's folder. The manifest, the journal and vendors' receipts are what it stores; all else in it is made from them.
 
 mod results;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +13,7 @@ use crate::recognition::Recognition;
 use crate::{Error, Result};
 
 const JOURNAL: &str = "heard.jsonl";
+const RECEIPTS: &str = "receipts";
 const TRANSCRIPTS: &str = "transcripts";
 /// Marks the folder in which Python saves a set that it was given in memory, before the bench begins.
 const OWN_SET: &str = ".misheard-set";
@@ -61,6 +63,17 @@ impl Folder {
             write_manifest(path, plan, None, false)?;
         }
         Ok(Self { path: path.to_owned(), journal: Journal::open(&path.join(JOURNAL), &parse)? })
+    }
+
+    /// By key, without locking or changing anything.
+    pub(crate) fn read_journal(path: &Path) -> Result<HashMap<String, Recognition>> {
+        let journal = path.join(JOURNAL);
+        let all = if journal.exists() { Journal::read(&journal, &parse)? } else { Vec::new() };
+        Ok(all.into_iter().map(|recognition| (recognition.key.clone(), recognition)).collect())
+    }
+
+    pub(crate) fn receipts(path: &Path) -> PathBuf {
+        path.join(RECEIPTS)
     }
 
     /// Marks it as unfinished. An earlier report goes, as it would pass for this plan's if the run were stopped.

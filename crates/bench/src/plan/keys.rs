@@ -8,10 +8,10 @@ use std::ops::RangeInclusive;
 use misheard_core::bench::Wait;
 use misheard_correct::Layer;
 use misheard_formats::Format;
-use misheard_systems::MAX_BATCH;
+use misheard_systems::{MAX_BATCH, VendorName};
 use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde_json::{Map, Value};
 use strum::VariantNames;
 
 pub const COMMAND: &str =
@@ -93,6 +93,10 @@ pub struct SystemKeys {
     pub transformers: Option<String>,
     #[serde(deserialize_with = "concurrency")]
     pub concurrency: Option<usize>,
+    #[serde(deserialize_with = "vendor")]
+    pub vendor: Option<VendorName>,
+    #[serde(deserialize_with = "price")]
+    pub price_per_hour: Option<f64>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -126,6 +130,25 @@ pub struct ServerKeys {
     pub retries: Option<f64>,
     #[serde(deserialize_with = "mebibytes")]
     pub max_mib: Option<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct VendorKeys {
+    #[serde(deserialize_with = "text")]
+    pub key_env: Option<String>,
+    #[serde(deserialize_with = "text")]
+    pub model: Option<String>,
+    #[serde(deserialize_with = "options")]
+    pub options: Map<String, Value>,
+    #[serde(deserialize_with = "switch")]
+    pub bias_terms: bool,
+    #[serde(deserialize_with = "switch")]
+    pub diarize: bool,
+    #[serde(deserialize_with = "timeout")]
+    pub timeout: Option<f64>,
+    #[serde(deserialize_with = "retries")]
+    pub retries: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -228,6 +251,12 @@ readers! {
     budget: Option<f64> = |value| number(value, "seconds", 0.001..=86_400.0);
     retries: Option<f64> = |value| number(value, "a number", 0.0..=10.0);
     mebibytes: Option<f64> = |value| number(value, "mebibytes", 0.01..=1024.0);
+    price: Option<f64> = |value| number(value, "a number", 0.0..=1e9);
+    options: Map<String, Value> = |value| one(value, "a table of the vendor's parameters, such as { numerals = true }");
+    vendor: Option<VendorName> = |value| {
+        let vendor = value.as_str().and_then(|name| name.parse().ok());
+        vendor.map(Some).ok_or_else(|| MustBe(format!("one of {}", VendorName::VARIANTS.join(", "))))
+    };
     format: Option<Format> = |value| {
         let format = value.as_str().and_then(|name| name.parse().ok());
         format.map(Some).ok_or_else(|| MustBe(format!("one of {}", Format::VARIANTS.join(", "))))

@@ -6,6 +6,7 @@ mod keys;
 mod layers;
 mod system;
 mod table;
+mod vendor;
 mod worker;
 
 use std::fmt::Display;

@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use misheard_engine::EngineOptions;
 use misheard_formats::InputOptions;
-use misheard_systems::{ProgramSettings, ServerSettings, Url, WorkerProgram, WorkerSettings};
+use misheard_systems::{ProgramSettings, ServerSettings, Url, VendorSettings, WorkerProgram, WorkerSettings};
 use serde_json::{Value, json};
 
 use super::keys::{COMMAND, LocalKeys, Outputs, ProgramKeys, ServerKeys, StoredKeys, SystemKeys, URL};
 use super::layers::Layers;
 use super::table::{Location, Table};
-use super::{Condition, worker};
+use super::{Condition, vendor, worker};
 use crate::Result;
 
 /// Those of OpenAI's documentation and client.
@@ -20,7 +20,8 @@ const DEFAULT_TIMEOUT: f64 = 600.0;
 const DEFAULT_RETRIES: f64 = 2.0;
 const DEFAULT_MIB: f64 = 25.0;
 const SLIPS_FOR_AUDIO: [&str; 5] = ["{file}", "{path}", "{input}", "{wav}", "{audio_filepath}"];
-const ONE_KIND: &str = "a system needs one of `model`, `worker`, `transformers`, `url`, `command` and `outputs`";
+const ONE_KIND: &str =
+    "a system needs one of `model`, `worker`, `transformers`, `vendor`, `url`, `command` and `outputs`";
 const ROUTE: &str = "/audio/transcriptions";
 
 pub struct PlannedSystem {
@@ -30,6 +31,7 @@ pub struct PlannedSystem {
     pub layers: Layers,
     /// How many requests it is sent at once.
     pub concurrency: usize,
+    pub price_per_hour: Option<f64>,
     /// What the plan says that decides its words before correction.
     pub identity: Value,
 }
@@ -37,6 +39,7 @@ pub struct PlannedSystem {
 pub enum Kind {
     Local(Box<Local>),
     Server(ServerSettings),
+    Vendor(VendorSettings),
     Program(ProgramSettings),
     Worker(WorkerSettings),
     /// The program that runs the bench knows it by the system's name.
@@ -70,11 +73,14 @@ impl PlannedSystem {
         let layers = Layers::read(&keys, &table)?;
         // Only Python writes this key, so it is not among those that a message lists.
         let function = table.keys.shift_remove("function").and_then(|value| value.as_str().map(str::to_owned));
-        let has = [keys.url.is_some(), keys.command.is_some(), keys.outputs.is_some(), keys.worker.is_some()];
+        let is_remote = keys.url.is_some() || keys.vendor.is_some();
+        let has = [is_remote, keys.command.is_some(), keys.outputs.is_some(), keys.worker.is_some()];
         if has.into_iter().chain([keys.transformers.is_some(), function.is_some()]).filter(|&has| has).count() > 1 {
             return Err(table.location.error(ONE_KIND));
         }
-        let (whose, described) = if let Some(url) = keys.url {
+        let (whose, described) = if let Some(name) = keys.vendor {
+            ("a vendor", vendor::vendor(name, keys.url.as_deref(), &mut table)?)
+        } else if let Some(url) = keys.url {
             ("a server", server(&url, &mut table)?)
         } else if let Some(command) = keys.command {
             ("a command", program(command, &mut table)?)
@@ -104,7 +110,15 @@ impl PlannedSystem {
         let Described { default_name, kind, mut identity } = described;
         identity["version"] = keys.version;
         let name = keys.name.unwrap_or(default_name);
-        Ok(Self { name, location: table.location, kind, layers, concurrency: keys.concurrency.unwrap_or(1), identity })
+        Ok(Self {
+            name,
+            location: table.location,
+            kind,
+            layers,
+            concurrency: keys.concurrency.unwrap_or(1),
+            price_per_hour: keys.price_per_hour,
+            identity,
+        })
     }
 
     /// Whether it goes through the set by itself, and does not take turns with the others on each recording.
@@ -120,6 +134,18 @@ impl PlannedSystem {
         matches!(self.kind, Kind::Worker(_))
     }
 
+    pub fn takes_audio(&self) -> bool {
+        !matches!(self.kind, Kind::Stored(_))
+    }
+
+    pub fn biases_terms(&self) -> bool {
+        match &self.kind {
+            Kind::Local(local) => local.bias_terms,
+            Kind::Vendor(settings) => settings.bias_terms,
+            _ => false,
+        }
+    }
+
     pub fn local(&self) -> Option<&Local> {
         if let Kind::Local(local) = &self.kind { Some(local) } else { None }
     }
@@ -130,6 +156,8 @@ impl PlannedSystem {
             Kind::Server(it) => json!([it.key_variable, it.timeout.as_secs_f64(), it.retries, it.max_bytes]),
             Kind::Program(it) => json!(it.timeout.as_secs_f64()),
             Kind::Worker(it) => json!(it.timeout.as_secs_f64()),
+            // Twins that were parted would pay twice.
+            Kind::Vendor(_) => Value::Null,
             Kind::Local(_) | Kind::Function | Kind::Stored(_) => Value::Null,
         }
     }
@@ -193,15 +221,30 @@ fn local(table: &mut Table) -> Result<Described> {
     Ok(Described { default_name, kind: Kind::Local(Box::new(Local { settings, options, bias_terms })), identity })
 }
 
-/// The address of the route, from that of the server.
-fn route(address: &str, table: &Table) -> Result<Url> {
+pub(super) fn is_secret(name: &str) -> bool {
+    ["key", "token", "secret"].iter().any(|word| name.to_lowercase().contains(word))
+}
+
+pub(super) fn check_key_variable(name: Option<&str>, table: &Table) -> Result<()> {
+    if !name.iter().all(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
+        return Err(table.must_be("key_env", "the name of an environment variable, not the key itself"));
+    }
+    Ok(())
+}
+
+pub(super) fn parse_address(address: &str, table: &Table) -> Result<Url> {
     let url = Url::parse(address).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-    let mut url = url.ok_or_else(|| table.must_be("url", URL))?;
-    let is_secret = |name: &str| ["key", "token", "secret"].iter().any(|word| name.to_lowercase().contains(word));
+    let url = url.ok_or_else(|| table.must_be("url", URL))?;
     if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|pair| is_secret(&pair.0)) {
         let cause = "a plan is stored, so its address holds no key; name a variable in `key_env`";
         return Err(table.at("url").error(cause));
     }
+    Ok(url)
+}
+
+/// The address of the route, from that of the server.
+fn route(address: &str, table: &Table) -> Result<Url> {
+    let mut url = parse_address(address, table)?;
     let base = if url.path() == "/" { "/v1" } else { url.path().trim_end_matches('/').trim_end_matches(ROUTE) };
     url.set_path(&format!("{base}{ROUTE}"));
     Ok(url)
@@ -210,9 +253,7 @@ fn route(address: &str, table: &Table) -> Result<Url> {
 fn server(address: &str, table: &mut Table) -> Result<Described> {
     let url = route(address, table)?;
     let keys: ServerKeys = table.take()?;
-    if !keys.key_env.iter().all(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
-        return Err(table.must_be("key_env", "the name of an environment variable, not the key itself"));
-    }
+    check_key_variable(keys.key_env.as_deref(), table)?;
     let server = ServerSettings {
         model: keys.model.ok_or_else(|| table.at("url").error("a server needs the `model` to ask it for"))?,
         url,

@@ -4,6 +4,7 @@
 //! on each recording, so that a machine that slows down slows them alike. A worker, or a system that takes several
 //! requests at once, goes through the set alone: it would disturb the others' times, and may need the whole GPU.
 
+mod dry_run;
 mod prepare;
 mod recorder;
 mod start;
@@ -14,13 +15,14 @@ use std::sync::Arc;
 
 use misheard_systems::{self as systems, Event, Mode, System, dispatch};
 
-pub(crate) use self::prepare::apply;
+pub use self::dry_run::dry_run;
+pub(crate) use self::prepare::{AUDIO_NAME, apply};
 use self::prepare::{Prepared, prepare};
 use self::recorder::{Job, Recorder, Watcher};
 pub use self::start::Host;
 use crate::recognition::Task;
 use crate::sound::mixer::{Mixer, read_recording};
-use crate::{Folder, Plan, Result, Scoring, Set};
+use crate::{Folder, Plan, PlannedSystem, Result, Scoring, Set};
 
 pub struct Runner<'a> {
     plan: &'a Plan,
@@ -43,13 +45,22 @@ pub struct Progress {
 impl<'a> Runner<'a> {
     /// Finds all that can be found wrong before any work; the models come last, as they may be fetched.
     pub fn new(plan: &'a Plan, set: &'a Set, scoring: &'a Scoring, host: Host<'_>) -> Result<Self> {
+        Self::starting(plan, set, scoring, |planned| planned.start(host))
+    }
+
+    fn starting(
+        plan: &'a Plan,
+        set: &'a Set,
+        scoring: &'a Scoring,
+        mut start: impl FnMut(&PlannedSystem) -> Result<Option<Box<dyn System>>>,
+    ) -> Result<Self> {
         let mut systems = Vec::from_iter(plan.systems.iter().map(|_| None));
         let (local, others): (Vec<_>, Vec<_>) =
             plan.systems.iter().enumerate().partition(|(_, planned)| planned.local().is_some());
         for (at, planned) in others {
-            systems[at] = planned.start(host)?;
+            systems[at] = start(planned)?;
         }
-        if !local.is_empty() || systems.iter().any(Option::is_some) {
+        if plan.systems.iter().any(PlannedSystem::takes_audio) {
             for clip in set.items.iter().map(|item| &item.clip) {
                 std::fs::metadata(&clip.path)
                     .map_err(|error| clip.error(format!("{}: {error}", clip.path.display())))?;
@@ -57,7 +68,7 @@ impl<'a> Runner<'a> {
         }
         let mixer = Mixer::new(plan, set)?;
         for (at, planned) in local {
-            systems[at] = planned.start(host)?;
+            systems[at] = start(planned)?;
         }
         let runner = Self { plan, set, scoring, mixer, systems };
         runner.check()?;
@@ -89,14 +100,17 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    fn modes(&self, system: usize, condition: usize) -> impl Iterator<Item = Mode> {
+        let streaming = self.plan.streaming.holds(system, condition).then_some(Mode::Streaming);
+        let thresholds = self.plan.thresholds.iter().filter(move |_| self.plan.sweep.holds(system, condition));
+        [Mode::Batch].into_iter().chain(streaming).chain(thresholds.map(|&threshold| Mode::Swept(threshold as f32)))
+    }
+
     /// The systems that run in a condition, each in every mode that the plan asks for.
     fn turns(&self, condition: usize) -> Vec<(usize, &dyn System, Mode)> {
         let mut turns = Vec::new();
         for (at, system) in self.systems() {
-            let streaming = self.plan.streaming.holds(at, condition).then_some(Mode::Streaming);
-            let thresholds = self.plan.thresholds.iter().filter(|_| self.plan.sweep.holds(at, condition));
-            let swept = thresholds.map(|&threshold| Mode::Swept(threshold as f32));
-            turns.extend([Mode::Batch].into_iter().chain(streaming).chain(swept).map(|mode| (at, system, mode)));
+            turns.extend(self.modes(at, condition).map(|mode| (at, system, mode)));
         }
         turns
     }

@@ -11,7 +11,7 @@ use crate::sound::mixer::Mixer;
 use crate::sound::{Activity, Effects};
 
 /// What messages call the audio that a system is given.
-pub(super) const AUDIO_NAME: &str = "audio";
+pub(crate) const AUDIO_NAME: &str = "audio";
 
 pub(crate) struct Prepared {
     /// A WAV file, or the reply of every system where there is no audio.

@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use misheard_audio::Selection;
 use misheard_store::write_atomically;
-use misheard_systems::{Input, Mode, Reply, Source, System};
+use misheard_systems::{Input, Mode, Reply, System};
 
 use super::Progress;
-use super::prepare::{AUDIO_NAME, Prepared};
+use super::prepare::Prepared;
 use crate::recognition::{Recognition, Task};
 use crate::{Error, Folder, Result};
 
@@ -26,13 +25,11 @@ impl Job<'_> {
         self.task.key(self.mode)
     }
 
-    /// What `folder` holds of it, if that still stands. A failure is tried again.
+    /// What `folder` holds of it, if that still stands.
     pub fn reusable<'f>(&self, folder: &'f Folder) -> Option<&'f Recognition> {
-        folder.get(&self.key()).filter(|known| {
-            known.reply.failure.is_none()
-                && known.source.hash == self.audio.facts.hash
-                && known.settings == self.system.setup(self.mode)
-        })
+        folder
+            .get(&self.key())
+            .filter(|known| known.answers(&self.audio.facts) && known.settings == self.system.setup(self.mode))
     }
 
     fn recognition(&self, reply: Reply) -> Recognition {
@@ -121,8 +118,7 @@ impl<'a> Recorder<'a> {
         }
         drop(state);
         let file = job.audio.file.as_ref().map_err(|failure| self.add(job, (**failure).clone())).ok()?;
-        let source = Source::Bytes { name: AUDIO_NAME.into(), bytes: Arc::clone(file) };
-        Some(Input { id: item.clip.id.clone(), source, selection: Selection::default(), request: job.task.request() })
+        Some(job.task.input(file))
     }
 
     pub fn add(&self, job: &Job<'_>, reply: Reply) {

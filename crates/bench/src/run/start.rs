@@ -1,10 +1,12 @@
 //! From what a plan says of a system to the system itself.
 
-use misheard_engine::{DEFAULT_MODEL, Downloads, Loading};
-use misheard_systems::{Function, Functions, LocalModel, Program, Server, System, Worker, setup_of};
+use std::path::Path;
 
-use crate::Result;
+use misheard_engine::{DEFAULT_MODEL, Downloads, Loading};
+use misheard_systems::{Function, Functions, LocalModel, Program, Server, System, Vendor, Worker, setup_of};
+
 use crate::plan::{Kind, PlannedSystem};
+use crate::{Folder, Result};
 
 /// What the program that runs a plan lends to its systems.
 #[derive(Clone, Copy)]
@@ -13,11 +15,13 @@ pub struct Host<'a> {
     pub downloads: Downloads<'a>,
     /// Only Python has any.
     pub functions: Option<&'a Functions>,
+    /// The bench's folder, which keeps what vendors have been paid for.
+    pub folder: Option<&'a Path>,
 }
 
 impl PlannedSystem {
     /// `None` for stored outputs, which are read when the bench is scored.
-    pub fn start(&self, Host { threads, downloads, functions }: Host<'_>) -> Result<Option<Box<dyn System>>> {
+    pub fn start(&self, Host { threads, downloads, functions, folder }: Host<'_>) -> Result<Option<Box<dyn System>>> {
         let location = &self.location;
         let at_its_line = |error| location.error(error);
         let mut setup = setup_of(&self.identity);
@@ -30,6 +34,10 @@ impl PlannedSystem {
                 Box::new(model.map_err(|error| local.model_location().error(error))?)
             }
             Kind::Server(settings) => Box::new(Server::new(settings.clone(), setup).map_err(at_its_line)?),
+            Kind::Vendor(settings) => {
+                let receipts = folder.map(Folder::receipts);
+                Box::new(Vendor::new(settings.clone(), setup, receipts.as_deref()).map_err(at_its_line)?)
+            }
             Kind::Program(settings) => {
                 Box::new(Program::new(settings.clone(), setup, location.folder()).map_err(at_its_line)?)
             }

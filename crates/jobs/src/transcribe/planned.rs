@@ -26,6 +26,6 @@ pub(super) fn choose(request: &Request, sink: &dyn Sink) -> Result<(TranscriberO
     }
     own.engine.lang = flag.or(language);
     let downloads = &|file: &str, done, size| sink.download(file, done, size);
-    let system = planned.start(Host { threads: thread_count(*threads), downloads, functions: None })?;
+    let system = planned.start(Host { threads: thread_count(*threads), downloads, functions: None, folder: None })?;
     Ok((own, system.map(|system| Recognizer::Other { system, concurrency: planned.concurrency })))
 }

@@ -2,12 +2,14 @@
 
 mod blame;
 mod compared;
+mod cost;
 mod disagreement;
 mod grid;
 mod setup;
 mod speed;
 
 pub use compared::{compared_commands_html, compared_commands_sheets, compared_terminal};
+pub use cost::dry_run_terminal;
 use misheard_core::bench::Summary;
 
 use crate::html::{Basis, basis_of_run};
@@ -57,6 +59,7 @@ pub(crate) fn sections(summary: &Summary) -> Vec<Section> {
         grid::rates(summary),
         grid::commands(summary),
         grid::failures(summary),
+        cost::costs(summary),
         blame::of_commands(summary),
         blame::causes(summary),
         blame::sweep(summary),

@@ -4,6 +4,7 @@ mod bands;
 mod charts;
 mod kept;
 mod page;
+mod price_chart;
 mod row;
 mod row_counts;
 mod trend;

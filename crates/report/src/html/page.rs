@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
 use super::charts::{PlotView, TableView};
+use super::price_chart::PriceChartView;
 use super::trend::TrendView;
 use crate::layout::{Block, Section};
 use crate::tables::Labels;

@@ -90,7 +90,12 @@ pub(crate) fn sheets_of(sections: &[Section]) -> Vec<Sheet> {
             match block {
                 Block::Table(table) => add(table, table.name),
                 Block::Plots(plots) => plots.iter().for_each(|plot| add(&plot.figures, Some(plot.title))),
-                Block::Text(_) | Block::Aside(_) | Block::Rows(..) | Block::Trend(_) | Block::Passages(_) => {}
+                Block::Text(_)
+                | Block::Aside(_)
+                | Block::Rows(..)
+                | Block::Trend(_)
+                | Block::PriceChart(_)
+                | Block::Passages(_) => {}
             }
         }
     }

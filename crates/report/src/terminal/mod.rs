@@ -30,7 +30,11 @@ pub fn terminal(summary: &Summary) -> String {
 
 /// What an audit found, without its notes and warnings.
 pub fn terminal_audit(audit: &Audit) -> String {
-    draw(&audit_sections(audit)).join("\n")
+    unsigned(&audit_sections(audit))
+}
+
+pub(crate) fn unsigned(sections: &[Section]) -> String {
+    draw(sections).join("\n")
 }
 
 pub(crate) fn signed(sections: &[Section], signature: &str) -> String {
@@ -65,7 +69,7 @@ fn block(block: &Block, indent: &str) -> Vec<String> {
             let rows: Vec<String> = rows.iter().map(|row| name(&row.id) + &row.detail).collect();
             paragraph(&format!("{lead} {}", rows.join(", ")), QUIET, &format!("{indent}  "))
         }
-        Block::Plots(_) | Block::Trend(_) => Vec::new(),
+        Block::Plots(_) | Block::Trend(_) | Block::PriceChart(_) => Vec::new(),
         Block::Passages(passages) => passages.iter().take(MAX_PASSAGES).flat_map(|it| passage(it, indent)).collect(),
     }
 }
