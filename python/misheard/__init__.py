@@ -10,7 +10,7 @@ Keywords have the names and values of the `misheard` command's options, and give
 from . import _native, worker
 from ._accumulator import Accumulator
 from ._bench import Bench, DryRun, bench
-from ._commands import CommandScore, commands
+from ._commands import CommandScore, commands, understand
 from ._native import MisheardWarning
 from ._rates import cer, normalize, wer
 from ._results import Comparison, Score
@@ -34,6 +34,7 @@ __all__ = [
     "compare",
     "normalize",
     "score",
+    "understand",
     "wer",
     "worker",
 ]

@@ -39,6 +39,10 @@ class CommandScore:
     slices: dict[str, list[dict[str, Any]]]
     failures: list[dict[str, str]]
     """The `id` and `outcome` of each turn that went wrong."""
+    turns: list[dict[str, Any]]
+    """Every turn, with its `transcript`, `match`, `confidence`, `reason` and `detail`."""
+    threshold: dict[str, Any] | None
+    """The one chosen for `wrong_action_target`, with the figures of both halves."""
     _json: str
     _text: str
     _page: str
@@ -74,12 +78,14 @@ class CommandScore:
         return self._notebook
 
 
-def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -> CommandScore:
+def commands(
+    labels: Any, predictions: Any, *, out: str | os.PathLike[str] | None = None, **options: Unpack[CommandOptions]
+) -> CommandScore:
     """Gives each turn one outcome, such as `correct` or `false_accept`.
 
     Each side is a list of dicts, a data frame, an Arrow table or a file, with the columns that `misheard commands`
     reads. Rows pair by id, or by position where the predictions have none. With `grammar`, the predictions are
-    transcripts, and may be a column of texts.
+    transcripts, and may be a column of texts. `out` is a folder to save the run in, for `misheard compare`.
     """
     check_names(options, CommandOptions)
     settings: dict[str, Any] = dict(options)
@@ -89,11 +95,32 @@ def commands(labels: Any, predictions: Any, **options: Unpack[CommandOptions]) -
         check_order(labels, predictions, "predictions")
         sides = _with_ids(sides[0], sides[1], options.get("id_column"))
 
-    views = _native.judge_commands(_as_json(sides[0]), _as_json(sides[1]), as_keys(settings), threads)
+    folder = None if out is None else os.fspath(out)
+    views = _native.judge_commands(_as_json(sides[0]), _as_json(sides[1]), as_keys(settings), folder, threads)
     document = json.loads(views["json"])
     warn_caller(document["warnings"])
-    known = {"slices": {}} | document | document["systems"][0] | {f"_{name}": view for name, view in views.items()}
+    known = {"slices": {}, "threshold": None} | document | document["systems"][0]
+    known |= {f"_{name}": view for name, view in views.items()}
     return CommandScore(**{field.name: known[field.name] for field in fields(CommandScore)})
+
+
+def understand(
+    sentences: str | Iterable[str],
+    *,
+    grammar: str | os.PathLike[str],
+    lang: str | None = None,
+    reject_below: float | None = None,
+) -> list[dict[str, Any]]:
+    """Tries sentences against a grammar, as `misheard commands --try` does.
+
+    Each gets its `transcript`, `accepted`, `match`, `confidence`, `reason` and `detail`.
+    """
+    texts = [sentences] if isinstance(sentences, str) else list(sentences)
+    options = as_keys({"grammar": grammar, "lang": lang, "reject_below": reject_below})
+    document = json.loads(_native.try_sentences(texts, options))
+    warn_caller(document["warnings"])
+    tried: list[dict[str, Any]] = document["sentences"]
+    return tried
 
 
 def _rows(side: Any, name: str) -> Path | list[_Row | None]:

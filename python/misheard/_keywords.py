@@ -59,6 +59,7 @@ class CommandOptions(TextOptions, total=False):
     success: Literal["intent", "required-slots", "exact"] | None
     grammar: Path | None
     reject_below: float | None
+    wrong_action_target: float | None
     slot_column: str | Sequence[str] | None
     by: str | Sequence[str] | None
     format: str | None

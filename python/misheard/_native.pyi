@@ -26,6 +26,7 @@ __all__ = [
     "terms_of_cell",
     "training_examples",
     "training_samples",
+    "try_sentences",
     "usual_columns",
     "with_keywords",
 ]
@@ -66,8 +67,9 @@ def align_tokens(
     reference: object, hypothesis: object, chunk: Callable[[str, int, int, int, int], _Chunk]
 ) -> tuple[_Totals, list[list[_Chunk]]]: ...
 def judge_commands(
-    labels: _Side, predictions: _Side, options: dict[str, Any], threads: int | None
+    labels: _Side, predictions: _Side, options: dict[str, Any], out: str | None, threads: int | None
 ) -> dict[str, str]: ...
+def try_sentences(sentences: list[str], options: dict[str, Any]) -> str: ...
 def run_bench(
     request: _Request, recognise: Callable[[str, str, bytes, str | None], str], display: _Display
 ) -> dict[str, str]: ...

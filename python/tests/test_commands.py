@@ -40,6 +40,23 @@ def test_each_turn_has_one_outcome(table):
     assert "correctly ignored" in result._repr_html_()
 
 
+def test_turns_are_explained_and_saved_runs_compare(tmp_path):
+    result = misheard.commands(LABELS, PREDICTIONS, wrong_action_target=0.01, out=tmp_path / "loose")
+    assert [turn["reason"] for turn in result.turns] == ["as_labelled", "wrong_value", "not_a_command", "no_intent"]
+    assert (result.threshold["turns_needed"], result.threshold["held_out"]["wrong_action"]["of"]) == (381, 2)
+    assert misheard.commands(LABELS, PREDICTIONS, reject_below=0.5, out=tmp_path / "strict").threshold is None
+    changes = command_json("compare", tmp_path / "loose", tmp_path / "strict")["commands"]["changes"]
+    assert changes[0]["fixed"] == ["2"]
+
+
+def test_a_sentence_is_tried_as_the_command_tries_it():
+    grammar = DRONE / "en.yaml"
+    [tried] = misheard.understand("cancel fly left five meters", grammar=grammar)
+    assert (tried["accepted"], tried["reason"]) == (False, "blocked")
+    both = command_json("commands", "--grammar", grammar, "--try", "takeoff", "--try", "land", "--reject-below", "1")
+    assert misheard.understand(["takeoff", "land"], grammar=grammar, reject_below=1) == both["sentences"]
+
+
 def test_shuffled_frames_pair_only_by_id():
     labels = pandas.DataFrame(LABELS)
     predictions = pandas.DataFrame(PREDICTIONS)

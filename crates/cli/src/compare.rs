@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct CompareArguments {
-    /// Folders written by `score --out` or `bench`, with the same references and signature
+    /// Folders written by `score --out`, `commands --out` or `bench`, with the same references and signature
     #[arg(value_name = "RUN", required = true, num_args = 2..)]
     runs: Vec<PathBuf>,
     /// Exit with 1 if the second run is worse than the first by more than this (0.005 or 0.5%) and than chance,

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use misheard_core::commands::Success;
 use misheard_jobs::freeze::{self, Locked, Request};
-use misheard_options::{ReferenceOptions, one_of};
+use misheard_options::{Confidence, ReferenceOptions, one_of};
 
 use crate::terminal::Terminal;
 use crate::{Status, output};
@@ -24,13 +24,20 @@ pub(crate) struct FreezeArguments {
     /// For labels of commands: what a correct command needs [default: the frozen rule, else required-slots]
     #[arg(long, value_name = "RULE", value_parser = one_of::<Success>())]
     success: Option<Success>,
+    /// For labels of commands: hold this grammar too, so that it cannot be tuned on them
+    #[arg(long, value_name = "FILE")]
+    grammar: Option<PathBuf>,
+    /// For labels of commands: hold this rejection threshold too
+    #[arg(long, value_name = "CONFIDENCE")]
+    reject_below: Option<Confidence>,
     #[command(flatten)]
     reading: ReferenceOptions,
 }
 
 pub(crate) fn run(arguments: FreezeArguments, json: bool) -> Result<Status> {
-    let FreezeArguments { reference, made, success, reading } = arguments;
-    let locked = freeze::run(&Request { reference, made, success, reading }, &Terminal::default())?;
+    let FreezeArguments { reference, made, success, grammar, reject_below, reading } = arguments;
+    let request = Request { reference, made, success, grammar, reject_below, reading };
+    let locked = freeze::run(&request, &Terminal::default())?;
     output::result(&locked, json, || in_words(&locked))?;
     Ok(Status::Done)
 }

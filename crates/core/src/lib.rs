@@ -46,7 +46,9 @@ pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run};
 pub use scored::{Alignment, KindCounts, Layout, LineCounts, Op, Scored, Side, Step, UnknownPair};
 pub use sentence::ends_sentence;
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit};
-pub use stats::{GroupedColumn, Ledger, Period, Stretches, correct_by_holm, gate, saved, slice_value, student};
+pub use stats::{
+    GroupedColumn, Ledger, Period, Stretches, correct_by_holm, gate, saved, slice_value, student, trials_to_show,
+};
 pub use summary::Summary;
 pub use text::{Normalize, check_language_count, is_unspaced, language_tag, to_simplified};
 pub use weights::Weights;

@@ -31,6 +31,9 @@ pub(crate) struct File {
     pub lists: Named<List>,
     pub expansion_rules: Named<String>,
     pub skip_words: Vec<String>,
+    /// Our own key. Locks hold digests of this struct, so a key that is added must be left out while it is empty.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub block_words: Vec<String>,
     pub settings: Settings,
     #[serde(skip_serializing)]
     responses: Unused,

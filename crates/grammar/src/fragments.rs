@@ -95,6 +95,8 @@ struct Builder<'a> {
 struct Scope<'a> {
     block: &'a file::Block,
     role: Role,
+    /// Whether its text becomes a slot's value.
+    is_spelt: bool,
     line: usize,
     depth: usize,
 }
@@ -114,7 +116,11 @@ impl<'a> Builder<'a> {
         let slots = slots.collect::<Result<Vec<_>, _>>()?;
         let role = if slots.is_empty() { Role::Plain } else { Role::ImpliesValue };
         let starts = block.sentences.iter().map(|sentence| {
-            self.source(&sentence.value, Scope { block, role, line: file::line(sentence), depth: 0 }, 0)
+            self.source(
+                &sentence.value,
+                Scope { block, role, is_spelt: false, line: file::line(sentence), depth: 0 },
+                0,
+            )
         });
         let starts = starts.collect::<Result<_, _>>()?;
         let keywords = block.required_keywords.clone();
@@ -138,7 +144,7 @@ impl<'a> Builder<'a> {
         }
         scope.depth += usize::from(matches!(template, Template::OneOf(_) | Template::AnyOrder(_)));
         match template {
-            Template::Text(text) => Ok(self.text(text, scope.role, next)),
+            Template::Text(text) => Ok(self.text(text, scope, next)),
             Template::Sequence(items) => items.iter().rev().try_fold(next, |next, item| self.build(item, scope, next)),
             Template::OneOf(items) => {
                 let starts = items.iter().map(|item| self.build(item, scope, next)).collect::<Result<_, _>>()?;
@@ -215,8 +221,9 @@ impl<'a> Builder<'a> {
                     let value = &entry.value.0;
                     let line = file::line(entry);
                     let out = value.out.as_ref().map(|out| file::slot_value(out, line)).transpose()?;
+                    let is_spelt = scope.is_spelt || out.is_none();
                     let end = if out.is_some() { self.step(close(out), next) } else { as_spelt };
-                    let scope = Scope { role: Role::Value, line, ..scope };
+                    let scope = Scope { role: Role::Value, is_spelt, line, ..scope };
                     starts.push(if value.said.contains(['(', ')', '[', ']', '{', '}', '<', '>', '|']) {
                         self.source(&value.said, scope, end)?
                     } else {
@@ -230,7 +237,7 @@ impl<'a> Builder<'a> {
         Ok(self.step(Fragment::Action(Action::Open), start))
     }
 
-    fn text(&mut self, text: &str, role: Role, next: usize) -> usize {
+    fn text(&mut self, text: &str, Scope { role, is_spelt, .. }: Scope<'a>, next: usize) -> usize {
         let mut starts = vec![self.letters(text, role, next)];
         // "Twenty five" in a template also matches "25".
         let trimmed = text.trim();
@@ -242,7 +249,7 @@ impl<'a> Builder<'a> {
             }
         }
         let start = self.one_of(starts);
-        if role == Role::Value { self.step(Fragment::Action(Action::Spell(text.into())), start) } else { start }
+        if is_spelt { self.step(Fragment::Action(Action::Spell(text.into())), start) } else { start }
     }
 
     fn letters(&mut self, text: &str, role: Role, mut next: usize) -> usize {

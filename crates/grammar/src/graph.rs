@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use misheard_core::Kind;
 
 use crate::Error;
+use crate::blocking::Phrase;
 use crate::fragments::{Action, Block, Fragment, Fragments, Role};
 use crate::repairs;
 use crate::words::Reader;
@@ -17,8 +18,10 @@ pub(crate) type WordId = usize;
 
 #[derive(Debug)]
 pub(crate) struct Known {
+    pub text: String,
     pub kind: Kind,
-    pub length: usize,
+    /// Its letters as a reader counts them, each with its marks.
+    pub whole_letters: Vec<char>,
     /// Its letters with their marks apart, so that a wrong tone is one edit.
     pub letters: Vec<char>,
 }
@@ -38,6 +41,7 @@ pub(crate) struct Graph {
     pub words: Vec<Known>,
     pub ids: HashMap<String, WordId>,
     pub skip_phrases: Vec<Vec<String>>,
+    pub blocking: Vec<Phrase>,
 }
 
 /// A word under way.
@@ -86,8 +90,9 @@ impl Graph {
         let ids = reader.word_by_word(spelling).into_iter().map(|word| {
             *self.ids.entry(word.text).or_insert_with_key(|text| {
                 self.words.push(Known {
+                    text: text.clone(),
                     kind: word.kind,
-                    length: text.chars().count(),
+                    whole_letters: text.chars().collect(),
                     letters: repairs::letters(text),
                 });
                 self.words.len() - 1

@@ -2,8 +2,11 @@
 //!
 //! The templates become a graph of word fragments (`fragments`), and that a graph of normalised words (`graph`).
 //! A transcript becomes a small graph of its readings (`hypothesis`). `search` walks the two together: first for an exact
-//! match, then with the repairs that `repairs` allows.
+//! match, then with the repairs that `repairs` allows, and then letter by letter, to see how near another meaning is.
 
+mod blocking;
+mod confusable;
+mod explanation;
 mod file;
 mod fragments;
 mod graph;
@@ -17,6 +20,9 @@ mod words;
 
 pub use matcher::{Matcher, Understood};
 
+use misheard_core::commands::summary::Confusables;
+
+use blocking::Phrase;
 use file::File;
 use fragments::Fragments;
 use graph::Graph;
@@ -51,6 +57,7 @@ pub struct Grammar {
     language: String,
     ignore_whitespace: bool,
     digest: String,
+    content_digest: String,
     graph: Graph,
 }
 
@@ -63,9 +70,11 @@ impl Grammar {
         let ignore_whitespace = file.settings.ignore_whitespace;
         let mut reader = Reader::new(&language, ignore_whitespace)
             .map_err(|error| Error::at(own.map_or(0, file::line), error.to_string()))?;
-        let graph = Graph::new(Fragments::new(&file, &language, &mut reader)?, &file.skip_words, &mut reader)?;
-        let content = serde_json::to_vec(&(repairs::VERSION, &language, &file)).expect("every key is a string");
-        Ok(Self { language, ignore_whitespace, digest: blake3::hash(&content).to_hex()[..12].to_owned(), graph })
+        let mut graph = Graph::new(Fragments::new(&file, &language, &mut reader)?, &file.skip_words, &mut reader)?;
+        graph.blocking = Phrase::all(&language, &file.block_words, &mut reader);
+        let digest = short_hash(&(repairs::VERSION, &language, &file));
+        let content_digest = short_hash(&(&file.language, &file));
+        Ok(Self { language, ignore_whitespace, digest, content_digest, graph })
     }
 
     /// The tag of the language whose numbers and spellings apply.
@@ -78,9 +87,23 @@ impl Grammar {
         &self.digest
     }
 
+    /// The same of the file alone, whatever the language given and the version of the matcher. Locks hold it.
+    pub fn content_digest(&self) -> &str {
+        &self.content_digest
+    }
+
+    /// The pairs of sentences with different meanings that one slip would confuse.
+    pub fn confusables(&self) -> Confusables {
+        confusable::find(&self.graph, self.matcher())
+    }
+
     /// A matcher to keep for many texts, since it caches normalised words.
     pub fn matcher(&self) -> Matcher<'_> {
         let reader = Reader::new(&self.language, self.ignore_whitespace).expect("`parse` checked the language");
         Matcher::new(&self.graph, reader)
     }
+}
+
+fn short_hash(content: &impl serde::Serialize) -> String {
+    blake3::hash(&serde_json::to_vec(content).expect("every key is a string")).to_hex()[..12].to_owned()
 }

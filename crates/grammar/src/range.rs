@@ -66,6 +66,14 @@ impl NumberRange {
         }
     }
 
+    /// A value to put in an example: the lowest above 1 if there is one, which suits a plural.
+    pub(crate) fn sample(&self) -> i32 {
+        let step = u64::from(self.step.unwrap_or(1));
+        let steps = u64::try_from(2 - i64::from(self.from)).unwrap_or(0).div_ceil(step);
+        let above_one = i32::try_from(i64::from(self.from) + (steps * step) as i64);
+        above_one.ok().filter(|&value| value <= self.to).unwrap_or(self.from)
+    }
+
     /// The slot's value, if the range holds `number` and allows the way it was written.
     pub(crate) fn value(&self, number: f64, in_digits: bool) -> Option<String> {
         let whole = number.floor();

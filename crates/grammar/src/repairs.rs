@@ -10,13 +10,16 @@ use crate::fragments::Role;
 pub(crate) type Cost = u32;
 
 /// Part of a grammar's digest. Goes up whenever a text would get another match.
-pub(crate) const VERSION: u32 = 2;
+pub(crate) const VERSION: u32 = 3;
 
 /// Words matched past this many earn no more tolerance: one stray word can turn round a command of any length.
 const MAX_WORDS_COUNTED: u32 = 4;
 /// A reading with another meaning lowers the confidence if its cost is within this much.
 const CLEAR_LEAD: Cost = 40;
-const MIN_CONFIDENCE: f64 = 0.5;
+/// The share of the confidence that is left when another meaning is 0, 1 or 2 letters further from the text.
+const SHARE_AT_MARGIN: [f64; 3] = [0.0, 0.85, 0.95];
+pub(crate) const CLEAR_MARGIN: Cost = SHARE_AT_MARGIN.len() as Cost;
+pub(crate) const MIN_CONFIDENCE: f64 = 0.5;
 /// Past this, a reading is neither confident enough nor the rival of one that is.
 pub(crate) const MAX_COST: Cost = 50 * MAX_WORDS_COUNTED + CLEAR_LEAD;
 
@@ -31,6 +34,33 @@ pub(crate) const OTHER_ARTICLE: Cost = 25;
 const OTHER_ENDING: Cost = 70;
 const MIN_STEM: usize = 4;
 const MAX_ENDING: usize = 2;
+
+/// Passing over a blocking word or a range, when looking for the reason why a text has no match.
+pub(crate) const OBSTACLE: Cost = 5;
+
+/// What a search may change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Exact,
+    Repair,
+    /// Also drops blocking words and ignores ranges. Its readings only ever explain a refusal.
+    Lenient,
+    /// Changes any word but a number, at a cost of 1 for each letter. The repairs favour some slips over others, and
+    /// so cannot tell how near another meaning is.
+    Letters {
+        within: Cost,
+    },
+}
+
+impl Mode {
+    pub(crate) fn max_cost(self) -> Cost {
+        match self {
+            Self::Exact => 0,
+            Self::Repair | Self::Lenient => MAX_COST,
+            Self::Letters { within } => within,
+        }
+    }
+}
 
 pub(crate) fn is_article(word: &str) -> bool {
     matches!(word, "a" | "an" | "the")
@@ -90,10 +120,32 @@ fn few_edits(hypothesis: &Vec<char>, known: &Vec<char>) -> Option<(Cost, bool)> 
     (edits <= max_edits).then(|| ((price * edits).div_ceil(longer) as Cost, same_start))
 }
 
-/// The confidence of a repaired reading, or `None` if it is not worth returning.
-pub(crate) fn confidence(cost: Cost, words_matched: u32, rival: Option<Cost>) -> Option<f64> {
-    let lead = rival.map_or(CLEAR_LEAD, |rival| CLEAR_LEAD.min(rival - cost));
-    let fit = 1.0 - f64::from(cost) / f64::from(100 * words_matched.clamp(1, MAX_WORDS_COUNTED));
-    let confidence = (fit * f64::from(lead) / f64::from(CLEAR_LEAD) * 1000.0).round() / 1000.0;
-    (confidence >= MIN_CONFIDENCE).then_some(confidence)
+/// The letters to change, add or remove between two words, unless they are more than `most`.
+pub(crate) fn letters_apart(one: &Vec<char>, other: &Vec<char>, most: usize) -> Option<usize> {
+    let may_be_near = one.len().abs_diff(other.len()) <= most;
+    may_be_near.then(|| strsim::generic_levenshtein(one, other)).filter(|&apart| apart <= most)
+}
+
+/// Adding or removing a word with its space, in [`Mode::Letters`].
+pub(crate) fn whole_word(kind: Kind, letters: usize) -> Option<Cost> {
+    match kind {
+        Kind::Number => None,
+        Kind::Filler => Some(0),
+        _ => Some(letters as Cost + 1),
+    }
+}
+
+/// The confidence of a repaired reading that has no rival.
+pub(crate) fn fit(cost: Cost, words_matched: u32) -> f64 {
+    1.0 - f64::from(cost) / f64::from(100 * words_matched.clamp(1, MAX_WORDS_COUNTED))
+}
+
+/// The share of it that is left when the repairs for another meaning cost only `lead` more.
+pub(crate) fn share_at_lead(lead: Cost) -> f64 {
+    f64::from(lead.min(CLEAR_LEAD)) / f64::from(CLEAR_LEAD)
+}
+
+/// The same when another meaning is `margin` letters further from the text.
+pub(crate) fn share_at_margin(margin: Cost) -> f64 {
+    SHARE_AT_MARGIN.get(margin as usize).copied().unwrap_or(1.0)
 }

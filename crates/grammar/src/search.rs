@@ -6,13 +6,16 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use foldhash::fast::FixedState;
+use misheard_core::Kind;
 
 use crate::Error;
 use crate::fragments::{Action, Role};
-use crate::graph::{Graph, Step};
+use crate::graph::{Graph, Step, WordId};
 use crate::hypothesis::{Hypothesis, Lattice, Token};
-use crate::repairs::{self, Cost};
+use crate::repairs::{self, Cost, Mode};
+use crate::words::sentence;
 
 const MAX_STEPS: usize = 10_000_000;
 
@@ -30,42 +33,82 @@ pub(crate) struct Found {
     pub rank: Rank,
     pub words_matched: u32,
     pub slots: Vec<(String, String)>,
+    /// The slots with no text for their wildcards.
+    pub without_wildcards: Vec<(String, String)>,
+    /// The grammar's words that it followed. An exact match does not keep them.
+    pub sentence: String,
+    /// The first thing that [`Mode::Lenient`] passed over.
+    pub obstacle: Option<Obstacle>,
+}
+
+impl Found {
+    pub(crate) fn fit(&self) -> f64 {
+        repairs::fit(self.rank.cost, self.words_matched)
+    }
+}
+
+pub(crate) enum Obstacle {
+    /// By its span.
+    Word(usize),
+    Number {
+        number: f64,
+        slot: String,
+    },
+}
+
+/// Hashes of the slots so far. They ignore order and synonyms, or those would take the place of a real rival.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Meaning {
+    closed: u64,
+    open: u64,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Path {
     rank: Rank,
     words_matched: u32,
-    /// A hash of the events so far.
-    meaning: u64,
+    meaning: Meaning,
     last_event: Option<usize>,
 }
 
-#[derive(Hash)]
 enum Event<'a> {
+    Word(WordId),
+    Blocking(usize),
     Open,
     Text(&'a str),
-    Number(String),
-    Wildcard { from: usize, to: usize },
-    Close { slot: Option<&'a str>, out: Option<&'a str> },
+    /// `value` is `None` where the range does not hold it.
+    Number {
+        said: f64,
+        value: Option<String>,
+    },
+    Wildcard {
+        from: usize,
+        to: usize,
+    },
+    Close {
+        slot: Option<&'a str>,
+        out: Option<&'a str>,
+    },
 }
 
 pub(crate) struct Search<'a> {
     graph: &'a Graph,
     hypothesis: &'a Hypothesis<'a>,
     lattice: Lattice,
-    max_cost: Cost,
+    mode: Mode,
     open: BTreeMap<(usize, usize), [Option<Path>; 2]>,
     /// Each with the event before it.
     events: Vec<(Event<'a>, Option<usize>)>,
     steps: usize,
+    /// By the place of a spelling and a word of the grammar, which many states share.
+    letters_apart: HashMap<(usize, WordId), Option<usize>>,
 }
 
 impl<'a> Search<'a> {
-    pub(crate) fn new(graph: &'a Graph, hypothesis: &'a Hypothesis<'a>, repair: bool) -> Self {
-        let lattice = hypothesis.lattice(graph, repair);
-        let max_cost = if repair { repairs::MAX_COST } else { 0 };
-        Self { graph, hypothesis, lattice, max_cost, open: BTreeMap::new(), events: Vec::new(), steps: 0 }
+    pub(crate) fn new(graph: &'a Graph, hypothesis: &'a Hypothesis<'a>, mode: Mode) -> Self {
+        let lattice = hypothesis.lattice(graph, mode);
+        let letters_apart = HashMap::default();
+        Self { graph, hypothesis, lattice, mode, open: BTreeMap::new(), events: Vec::new(), steps: 0, letters_apart }
     }
 
     /// Up to two readings of the whole text from the state `start`.
@@ -75,9 +118,7 @@ impl<'a> Search<'a> {
         while let Some(((node, state), paths)) = self.open.pop_first() {
             let paths = paths.into_iter().flatten();
             if node + 1 == self.lattice.edges.len() && state + 1 == self.graph.edges.len() {
-                let found =
-                    |path: Path| Found { rank: path.rank, words_matched: path.words_matched, slots: self.slots(path) };
-                return Ok(paths.map(found).collect());
+                return Ok(paths.map(|path| self.found(path)).collect());
             }
             paths.for_each(|path| self.extend(node, state, path));
             if self.steps > MAX_STEPS {
@@ -89,7 +130,11 @@ impl<'a> Search<'a> {
 
     fn extend(&mut self, node: usize, state: usize, path: Path) {
         let graph = self.graph;
-        self.read(node, state, path, |_, token, path| matches!(token, Token::Gap).then_some(path));
+        self.read(node, state, path, |search, token, path| match token {
+            Token::Gap => Some(path),
+            Token::Blocking(span) => Some(search.note(path, Event::Blocking(span))),
+            _ => None,
+        });
         for &(ref step, next) in &graph.edges[state] {
             let event = match step {
                 Step::Nothing => {
@@ -101,10 +146,13 @@ impl<'a> Search<'a> {
                     continue;
                 }
                 Step::Action(Action::Number(range)) => {
-                    self.read(node, next, path, |search, token, path| {
-                        let Token::Number { value, in_digits } = token else { return None };
-                        let path = Path { words_matched: path.words_matched + 1, ..path };
-                        Some(search.note(path, Event::Number(range.value(value, in_digits)?)))
+                    self.read(node, next, path, |search, token, mut path| {
+                        let Token::Number { value: said, in_digits } = token else { return None };
+                        let value = range.value(said, in_digits);
+                        path.words_matched += 1;
+                        path.rank.cost += if value.is_none() { repairs::OBSTACLE } else { 0 };
+                        let is_allowed = value.is_some() || search.mode == Mode::Lenient;
+                        is_allowed.then(|| search.note(path, Event::Number { said, value }))
                     });
                     continue;
                 }
@@ -123,16 +171,35 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn word(&mut self, wanted: usize, role: Role, node: usize, next: usize, mut path: Path) {
+    fn word(&mut self, wanted: WordId, role: Role, node: usize, next: usize, mut path: Path) {
         let known = &self.graph.words[wanted];
-        self.read(node, next, path, |_, token, mut path| {
-            let Token::Word { id, fits_value } = token else { return None };
+        let length = known.whole_letters.len();
+        self.read(node, next, path, |search, token, mut path| {
+            match token {
+                Token::Word { id, fits_value } if id == wanted && (fits_value || role == Role::Plain) => {}
+                Token::Letters(at) if known.kind != Kind::Number => {
+                    let most = search.mode.max_cost();
+                    let count =
+                        || repairs::letters_apart(&search.lattice.spellings[at], &known.whole_letters, most as usize);
+                    path.rank.cost += (*search.letters_apart.entry((at, wanted)).or_insert_with(count))? as Cost;
+                    if path.rank.cost > most {
+                        return None;
+                    }
+                }
+                _ => return None,
+            }
             path.words_matched += 1;
-            path.rank.minus_own_letters -= if role == Role::Value { 0 } else { known.length as i32 };
-            (id == wanted && (fits_value || role == Role::Plain)).then_some(path)
+            path.rank.minus_own_letters -= if role == Role::Value { 0 } else { length as i32 };
+            Some(if search.mode == Mode::Exact { path } else { search.note(path, Event::Word(wanted)) })
         });
-        if let Some(cost) = repairs::missing(known.kind, role) {
+        let missing = match self.mode {
+            Mode::Exact => None,
+            Mode::Repair | Mode::Lenient => repairs::missing(known.kind, role),
+            Mode::Letters { .. } => repairs::whole_word(known.kind, length),
+        };
+        if let Some(cost) = missing.filter(|cost| path.rank.cost + cost <= self.mode.max_cost()) {
             path.rank.cost += cost;
+            let path = self.note(path, Event::Word(wanted));
             self.offer(node, next, path);
         }
     }
@@ -163,14 +230,26 @@ impl<'a> Search<'a> {
     }
 
     fn note(&mut self, path: Path, event: Event<'a>) -> Path {
-        let meaning = FixedState::default().hash_one((path.meaning, &event));
+        let Meaning { closed, open } = path.meaning;
+        let hasher = FixedState::default();
+        let closing = |hash: u64| Meaning { closed: closed.wrapping_add(hash), open: 0 };
+        let meaning = match &event {
+            Event::Text(text) => Meaning { closed, open: hasher.hash_one((open, text)) },
+            Event::Number { value, .. } => Meaning { closed, open: hasher.hash_one((open, value)) },
+            Event::Wildcard { from, to } if !matches!(self.mode, Mode::Letters { .. }) => {
+                Meaning { closed, open: hasher.hash_one((open, from, to)) }
+            }
+            Event::Open => closing(open),
+            Event::Close { slot, out } => closing(hasher.hash_one((slot, out, open))),
+            Event::Word(_) | Event::Blocking(_) | Event::Wildcard { .. } => path.meaning,
+        };
         self.events.push((event, path.last_event));
         Path { meaning, last_event: Some(self.events.len() - 1), ..path }
     }
 
     fn offer(&mut self, node: usize, state: usize, path: Path) {
         self.steps += 1;
-        if path.rank.cost > self.max_cost {
+        if path.rank.cost > self.mode.max_cost() {
             return;
         }
         let [best, rival] = self.open.entry((node, state)).or_default();
@@ -184,25 +263,59 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The slots that `path` filled. Of two values for one slot the later stays, as in hassil.
-    fn slots(&self, path: Path) -> Vec<(String, String)> {
-        let trail: Vec<usize> = std::iter::successors(path.last_event, |&at| self.events[at].1).collect();
-        let mut slots = Vec::<(String, String)>::new();
-        let mut text = String::new();
-        let mut starts = Vec::new();
-        for &at in trail.iter().rev() {
-            match &self.events[at].0 {
-                Event::Open => starts.push(text.len()),
-                Event::Text(more) => text += more,
-                Event::Number(number) => text += number,
-                &Event::Wildcard { from, to } => text += self.hypothesis.slice(from..to),
-                &Event::Close { slot, out } => {
-                    let spelt = text[starts.pop().unwrap_or(0)..].split_whitespace().collect::<Vec<_>>().join(" ");
-                    slots.retain(|filled| Some(filled.0.as_str()) != slot);
-                    slots.extend(slot.map(|slot| (slot.to_owned(), out.map_or(spelt, str::to_owned))));
-                }
+    fn found(&self, path: Path) -> Found {
+        let places = std::iter::successors(path.last_event, |&at| self.events[at].1);
+        let mut trail = Vec::from_iter(places.map(|at| &self.events[at].0));
+        trail.reverse();
+        let words = trail.iter().filter_map(|event| match **event {
+            Event::Word(id) => Some(self.graph.words[id].text.clone()),
+            Event::Number { said, .. } => Some(said.to_string()),
+            Event::Wildcard { from, to } => Some(self.hypothesis.slice(from..to).to_owned()),
+            _ => None,
+        });
+        Found {
+            rank: path.rank,
+            words_matched: path.words_matched,
+            slots: slots(&trail, |from, to| self.hypothesis.slice(from..to)),
+            without_wildcards: slots(&trail, |_, _| ""),
+            sentence: sentence(words),
+            obstacle: obstacle(&trail),
+        }
+    }
+}
+
+/// The slots that `trail` filled. Of two values for one slot the later stays, as in hassil.
+fn slots<'t>(trail: &[&Event<'_>], wildcard: impl Fn(usize, usize) -> &'t str) -> Vec<(String, String)> {
+    let mut slots = Vec::<(String, String)>::new();
+    let mut text = String::new();
+    let mut starts = Vec::new();
+    for event in trail {
+        match event {
+            Event::Word(_) | Event::Blocking(_) => {}
+            Event::Open => starts.push(text.len()),
+            Event::Text(more) => text += more,
+            Event::Number { value, .. } => text += value.as_deref().unwrap_or_default(),
+            &&Event::Wildcard { from, to } => text += wildcard(from, to),
+            &&Event::Close { slot, out } => {
+                let spelt = text[starts.pop().unwrap_or(0)..].split_whitespace().collect::<Vec<_>>().join(" ");
+                slots.retain(|filled| Some(filled.0.as_str()) != slot);
+                slots.extend(slot.map(|slot| (slot.to_owned(), out.map_or(spelt, str::to_owned))));
             }
         }
-        slots
     }
+    slots
+}
+
+fn obstacle(trail: &[&Event<'_>]) -> Option<Obstacle> {
+    trail.iter().enumerate().find_map(|(at, event)| match **event {
+        Event::Blocking(span) => Some(Obstacle::Word(span)),
+        Event::Number { said, value: None } => {
+            let slot = trail[at..].iter().find_map(|event| match **event {
+                Event::Close { slot, .. } => Some(slot),
+                _ => None,
+            });
+            Some(Obstacle::Number { number: said, slot: slot.flatten().unwrap_or("the sentence").to_owned() })
+        }
+        _ => None,
+    })
 }

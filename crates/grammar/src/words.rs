@@ -88,3 +88,11 @@ impl Reader {
 pub(crate) fn same_text<'a>(one: impl IntoIterator<Item = &'a Word>, other: &[Word]) -> bool {
     one.into_iter().map(|word| &word.text).eq(other.iter().map(|word| &word.text))
 }
+
+/// Joins normalised words, with no spaces in a script that has none.
+pub(crate) fn sentence(words: impl IntoIterator<Item = String>) -> String {
+    words.into_iter().fold(String::new(), |text, word| {
+        let is_joined = text.is_empty() || (text.ends_with(is_unspaced) && word.starts_with(is_unspaced));
+        text + if is_joined { "" } else { " " } + &word
+    })
+}

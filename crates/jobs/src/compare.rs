@@ -40,7 +40,7 @@ pub struct Compared {
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// Folders written by `score` or `bench`.
+    /// Folders written by `score`, `commands` or `bench`.
     pub runs: Vec<PathBuf>,
     /// By how much the second run may be worse than the first.
     pub fail_if_worse: Option<Rate>,

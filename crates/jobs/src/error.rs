@@ -11,6 +11,8 @@ pub enum Error {
     Options(#[from] misheard_options::Error),
     #[error(transparent)]
     Scoring(#[from] misheard_core::Error),
+    #[error(transparent)]
+    Sentence(misheard_grammar::Error),
     #[error("--row: no reference has the id {0:?}")]
     NoSuchRow(String),
     #[error("{}: it is a folder; give --html a file", .0.display())]

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use misheard_core::commands::Success;
 use misheard_core::summary::{Frozen, SCHEMA};
 use misheard_formats::{Contents, InputReport};
-use misheard_options::ReferenceOptions;
-use misheard_store::{Freezing, Lock};
+use misheard_options::{Confidence, ReferenceOptions, read_grammar};
+use misheard_store::{Freezing, Lock, SystemSettings};
 use serde::Serialize;
 
 use crate::{Error, Sink};
@@ -18,6 +18,8 @@ pub struct Request {
     pub made: Option<String>,
     /// For labels of commands.
     pub success: Option<Success>,
+    pub grammar: Option<PathBuf>,
+    pub reject_below: Option<Confidence>,
     pub reading: ReferenceOptions,
 }
 
@@ -37,8 +39,13 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Locked, Error> {
     let (contents, reading) = contents(request)?;
     reading.notes.iter().for_each(|note| sink.note(note));
     reading.warnings.iter().for_each(|warning| sink.warning(warning));
+    let grammar = request.grammar.as_deref().map(|path| read_grammar(path, None)).transpose()?;
+    let system = SystemSettings {
+        grammar: grammar.map(|grammar| grammar.content_digest().to_owned()),
+        reject_below: request.reject_below.map(|confidence| confidence.0),
+    };
     let Freezing { path, frozen, written, changes } =
-        Lock::freeze(&request.reference, &contents, request.made.as_deref())?;
+        Lock::freeze(&request.reference, &contents, request.made.as_deref(), system)?;
     if !changes.is_empty() {
         sink.warning(&format!("this replaces the earlier lock\n  {}", changes.join("\n  ")));
     }
@@ -51,7 +58,8 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Locked, Error> {
 pub(crate) fn contents(request: &Request) -> Result<(Contents, InputReport), Error> {
     let path = &request.reference;
     let input = request.reading.input_options();
-    if request.success.is_none() && !Contents::are_labels(path, &input) {
+    let are_labels = request.success.is_some() || request.grammar.is_some() || request.reject_below.is_some();
+    if !are_labels && !Contents::are_labels(path, &input) {
         return Ok(Contents::of_references(path, &input)?);
     }
     let (mut contents, reading) = Contents::of_labels(path, &input)?;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use misheard_core::Settings;
 use misheard_core::commands::{Rules, Success};
+use misheard_core::summary::Frozen;
 use misheard_formats::{CommandOptions, InputOptions, Lines};
 use misheard_grammar::{DEFAULT_REJECT_BELOW, Grammar};
 use serde::Deserialize;
 
-use crate::{Confidence, Error, PairingOptions, TextOptions, crossed, one_of};
+use crate::{Confidence, Error, PairingOptions, Rate, TextOptions, ValueError, crossed, one_of};
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -31,22 +32,45 @@ pub struct RuleOptions {
     /// Read the predictions as transcripts, and understand them with this hassil grammar
     #[arg(long, value_name = "FILE")]
     pub grammar: Option<PathBuf>,
-    /// Count a prediction whose confidence is under this as a rejection
+    /// Count a prediction whose confidence is under this as a rejection [default: the frozen one, else 0.7 for a grammar]
     #[arg(long, value_name = "CONFIDENCE")]
     pub reject_below: Option<Confidence>,
+    /// Choose the threshold that keeps wrong actions within this share (0.01 or 1%) on half the speakers, and report it
+    /// on the other half
+    #[arg(long, value_name = "RATE")]
+    pub wrong_action_target: Option<Rate>,
     /// A column that holds a slot, though it is not named slot_NAME (repeatable)
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Input")]
     pub slot_column: Vec<String>,
 }
 
 impl RuleOptions {
-    /// Reads the grammar, if there is one. `success` is the rule that applies, which a lock may have decided.
-    pub fn rules(&self, settings: Settings, success: Success) -> Result<(Rules, Option<Grammar>), Error> {
-        let grammar = self.grammar.as_deref().map(|path| read_grammar(path, &settings)).transpose()?;
+    pub fn read_grammar(&self, language: Option<&str>) -> Result<Option<Grammar>, Error> {
+        Ok(self.grammar.as_deref().map(|path| read_grammar(path, language)).transpose()?)
+    }
+
+    /// The threshold that was given, else the frozen one, else a grammar's default.
+    pub fn threshold(&self, frozen: Option<&Frozen>) -> Option<f64> {
         let given = self.reject_below.map(|confidence| confidence.0);
-        let reject_below = given.or(grammar.as_ref().map(|_| DEFAULT_REJECT_BELOW));
-        let digest = grammar.as_ref().map(|grammar| grammar.digest().to_string());
-        Ok((Rules { settings, success, reject_below, grammar: digest }, grammar))
+        given
+            .or_else(|| frozen?.reject_below.as_ref()?.as_f64())
+            .or(self.grammar.as_ref().map(|_| DEFAULT_REJECT_BELOW))
+    }
+
+    /// `success` is the rule that applies, which the lock may have decided.
+    pub fn rules(
+        &self,
+        settings: Settings,
+        success: Success,
+        grammar: Option<&Grammar>,
+        frozen: Option<&Frozen>,
+    ) -> Result<Rules, Error> {
+        let target = self.wrong_action_target.map(|Rate(target)| target);
+        if target.is_some_and(|target| target <= 0.0 || target >= 1.0) {
+            return Err(Error::Value { option: "wrong-action-target", cause: ValueError::Target });
+        }
+        let grammar = grammar.map(|grammar| grammar.digest().to_owned());
+        Ok(Rules { settings, success, reject_below: self.threshold(frozen), grammar, target })
     }
 
     pub fn reading(&self, input: InputOptions) -> CommandOptions {
@@ -54,9 +78,11 @@ impl RuleOptions {
     }
 }
 
-fn read_grammar(path: &Path, settings: &Settings) -> Result<Grammar, misheard_formats::Error> {
-    Grammar::parse(&Lines::open(path)?.whole()?, settings.language.as_deref()).map_err(|error| {
-        misheard_formats::Error::File { path: path.display().to_string(), line: error.line, cause: error.cause }
+pub fn read_grammar(path: &Path, language: Option<&str>) -> Result<Grammar, misheard_formats::Error> {
+    Grammar::parse(&Lines::open(path)?.whole()?, language).map_err(|error| misheard_formats::Error::File {
+        path: path.display().to_string(),
+        line: error.line,
+        cause: error.cause,
     })
 }
 

@@ -16,7 +16,7 @@ mod text;
 mod values;
 
 pub use clap::Args;
-pub use judging::{JudgingOptions, MissingPrediction, RuleOptions};
+pub use judging::{JudgingOptions, MissingPrediction, RuleOptions, read_grammar};
 pub use keys::{Key, KeyError, Problem, from_keys, keys};
 pub use list::{List, no_terms};
 pub use meaning::Loading;

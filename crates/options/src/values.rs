@@ -17,6 +17,8 @@ pub enum ValueError {
     Rate,
     #[error("give a confidence from 0 to 1, or from 0% to 100%")]
     Confidence,
+    #[error("give a share above 0 and under 1, such as 0.01 or 1%; no number of turns can show that a rate is 0")]
+    Target,
     #[error("give a number from {min} to {max}")]
     Range { min: f64, max: f64 },
     #[error("give one of {}", .0.join(", "))]

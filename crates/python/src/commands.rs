@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use misheard_formats::TableInput;
 use misheard_jobs::commands::{self, Request};
+use misheard_report::TurnsShown;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -47,18 +48,28 @@ pub(crate) fn judge_commands(
     labels: Side,
     predictions: Side,
     options: &Bound<'_, PyDict>,
+    out: Option<PathBuf>,
     threads: Option<usize>,
 ) -> PyResult<Views> {
     let options = from_keywords(options)?;
     detached(py, || {
         let tables = vec![labels.into_table("labels")?, predictions.into_table("predictions")?];
-        let summary = commands::run(&Request { tables, options, html: None, threads }).map_err(bad_value)?;
+        let summary = commands::run(&Request { tables, options, html: None, out, threads }).map_err(bad_value)?;
         let warnings = Vec::from_iter(summary.warnings.iter().map(|warning| with_keywords(warning)));
         Ok(Views {
             json: serde_json::to_string(&summary).map_err(bad_value)?,
-            text: plain(&misheard_report::commands_terminal(&summary)),
+            text: plain(&misheard_report::commands_terminal(&summary, TurnsShown::FirstFailed)),
             page: misheard_report::commands_html(&summary, &[]),
             notebook: misheard_report::commands_notebook(&summary, &warnings),
         })
+    })
+}
+
+/// The document of `misheard commands --try`.
+#[pyfunction]
+pub(crate) fn try_sentences(py: Python<'_>, sentences: Vec<String>, options: &Bound<'_, PyDict>) -> PyResult<String> {
+    let options = from_keywords(options)?;
+    detached(py, || {
+        serde_json::to_string(&commands::try_sentences(&sentences, &options).map_err(bad_value)?).map_err(bad_value)
     })
 }

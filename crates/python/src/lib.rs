@@ -22,7 +22,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         bench::run_bench,
-        commands::judge_commands,
+        commands::{judge_commands, try_sentences},
         errors::{MisheardWarning, with_keywords},
         jiwer::{align_tokens, count_plain, count_tokens},
         lists::{read_glm, read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},

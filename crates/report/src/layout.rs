@@ -59,6 +59,8 @@ pub(crate) enum Block {
     Passages(Vec<Passage>),
     /// Left out of the terminal.
     PriceChart(PriceChart),
+    /// Only for the page, which searches, filters and pages it. A page has at most one.
+    Turns(Table),
 }
 
 pub(crate) struct RowMention {

@@ -18,7 +18,9 @@ pub use bench::{
     bench_notebook, bench_terminal, compared_commands_html, compared_commands_sheets, compared_terminal,
     dry_run_terminal,
 };
-pub use commands::{command_gate_failures, commands_html, commands_notebook, commands_terminal};
+pub use commands::{
+    TurnsShown, command_gate_failures, commands_html, commands_notebook, commands_terminal, trial_terminal,
+};
 pub use html::HtmlReport;
 pub use notebook::notebook;
 pub use sections::{gate_failures, gate_warnings};

@@ -84,10 +84,18 @@ pub(crate) fn interval(interval: Option<Interval>) -> String {
 
 /// Whether the references were frozen, as a sentence or two.
 pub fn frozen_in_words(frozen: Option<&Frozen>) -> String {
-    let Some(Frozen { date, revision, made, .. }) = frozen else { return "The references were not frozen.".into() };
+    let Some(Frozen { date, revision, made, grammar, reject_below, .. }) = frozen else {
+        return "The references were not frozen.".into();
+    };
     let again = if *revision > 1 { format!(", after {}", counted(revision - 1, "change")) } else { String::new() };
     let made = made.as_ref().map(|made| format!(" How they were made: {}", name(made))).unwrap_or_default();
-    format!("The references were frozen on {}{again}.{made}", printable(date))
+    let with = match (grammar, reject_below) {
+        (Some(_), Some(threshold)) => format!(" with the grammar and a threshold of {threshold}"),
+        (Some(_), None) => " with the grammar".into(),
+        (None, Some(threshold)) => format!(" with a threshold of {threshold}"),
+        (None, None) => String::new(),
+    };
+    format!("The references were frozen{with} on {}{again}.{made}", printable(date))
 }
 
 /// `text` with whatever could drive a terminal or reorder its neighbours spelt out as an escape.

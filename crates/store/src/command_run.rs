@@ -1,22 +1,61 @@
-//! The outcomes of a bench's commands, which lie beside each of its runs, and setting those of several runs side by side.
+//! Saved runs of commands, and setting several side by side. A bench keeps the outcomes alone, beside each of its runs.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use misheard_core::MAX_SYSTEMS;
 use misheard_core::commands::compared::{Compared, Gate, Outcomes, Turn};
-use misheard_core::commands::summary::{Comparison, Measure};
+use misheard_core::commands::summary::{Comparison, Measure, Summary, System, TurnRecord};
+use misheard_core::commands::{Label, name_key};
 use misheard_core::summary::LEVEL;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, StoredFormat, fault, write_json};
+use crate::draft_folder::{DraftFolder, FolderKind};
+use crate::{Error, StoredFormat, fault, has_words, write_json};
 
 const FORMAT: StoredFormat = StoredFormat {
     name: "run of commands",
     tag: "misheard-commands",
     version: 1,
-    remedy: "run the bench again with --score-only, which writes it",
+    remedy: "write it again with commands --out, or by running its bench with --score-only",
 };
 const FILE: &str = "commands.json";
+const SUMMARY: &str = "summary.json";
+const FOLDER: FolderKind = FolderKind { format: &FORMAT, manifest: FILE, rows: "turns.jsonl", others: &[SUMMARY] };
+
+#[derive(Serialize)]
+struct Line<'a> {
+    system: &'a str,
+    #[serde(flatten)]
+    turn: &'a TurnRecord,
+}
+
+/// A folder that `commands --out` is about to write. Dropping it leaves no trace.
+pub struct CommandRunWriter(DraftFolder);
+
+impl CommandRunWriter {
+    /// `folder` must be new, empty or an earlier run of commands, which is then replaced.
+    pub fn create(folder: &Path) -> Result<Self, Error> {
+        if has_words(folder) || folder.join(crate::SETUPS).exists() {
+            return Err(fault(
+                folder,
+                "this folder holds a run of `score` or `bench`; give --out a new or empty folder",
+            ));
+        }
+        DraftFolder::create(folder, &FOLDER).map(Self)
+    }
+
+    pub fn finish(self, labels: &[Label], summary: &Summary) -> Result<(), Error> {
+        let Self(mut draft) = self;
+        for system in &summary.systems {
+            system.turns.iter().try_for_each(|turn| draft.add_row(&Line { system: &system.name, turn }))?;
+        }
+        draft.finish(|folder| {
+            write_json(&folder.join(SUMMARY), summary).map_err(std::io::Error::other)?;
+            CommandRun::new(labels, summary).write(folder).map_err(std::io::Error::other)
+        })
+    }
+}
 
 #[derive(Deserialize, Serialize)]
 pub struct CommandRun {
@@ -31,12 +70,38 @@ pub struct CommandRun {
 }
 
 impl CommandRun {
-    pub fn new(signature: String, labels: String, turns: Vec<Turn>, systems: Vec<Outcomes>) -> Self {
-        Self { format: FORMAT.tag.into(), version: FORMAT.version, signature, labels, turns, systems }
+    pub fn new(labels: &[Label], summary: &Summary) -> Self {
+        let mut labels = Vec::from_iter(labels);
+        labels.sort_by_key(|label| &label.id);
+        let meant = |label: &&Label| {
+            let slots = label.slots.iter().map(|slot| (name_key(&slot.name), slot.value.clone(), slot.optional));
+            let mut slots = Vec::from_iter(slots);
+            slots.sort();
+            (label.id.clone(), label.intent.as_deref().map(name_key), slots)
+        };
+        let meant = serde_json::to_vec(&Vec::from_iter(labels.iter().map(meant))).expect("it has no keys");
+        let turn = |label: &&Label| Turn {
+            id: label.id.clone(),
+            speaker: label.facts.speaker.clone(),
+            recording: label.facts.recording.clone(),
+        };
+        let outcomes = |system: &System| {
+            let by_id = HashMap::<_, _>::from_iter(system.turns.iter().map(|turn| (&turn.id, turn.outcome)));
+            let outcomes = labels.iter().map(|label| by_id.get(&label.id).copied()).collect();
+            Outcomes { name: system.name.clone(), outcomes }
+        };
+        Self {
+            format: FORMAT.tag.into(),
+            version: FORMAT.version,
+            signature: summary.signature.clone(),
+            labels: blake3::hash(&meant).to_hex()[..32].to_owned(),
+            turns: labels.iter().map(turn).collect(),
+            systems: summary.systems.iter().map(outcomes).collect(),
+        }
     }
 
     pub fn is_in(run: &Path) -> bool {
-        run.join(FILE).is_file()
+        FOLDER.recover(run).is_ok() && run.join(FILE).is_file()
     }
 
     pub fn write(&self, run: &Path) -> Result<(), Error> {
@@ -111,6 +176,9 @@ pub fn compare_commands(folders: &[PathBuf], limit: Option<f64>) -> Result<Compa
     };
     let regressions = Vec::from_iter(pairs.iter().flat_map(|it| alone(it).comparisons).map(corrected).filter(is_worse));
     let absent = Vec::from_iter(earlier.filter(|&a| partner(a, 1).is_none()).map(|a| own[a].1.name.clone()));
-    compared.gate = Some(Gate { limit, passed: regressions.is_empty() && absent.is_empty(), regressions, absent });
+    let outcomes = pairs.iter().flat_map(|&[a, b]| systems[a].outcomes.iter().zip(&systems[b].outcomes));
+    let skipped = outcomes.filter(|(earlier, later)| earlier.is_some() && later.is_none()).count() as u64;
+    let passed = regressions.is_empty() && absent.is_empty() && skipped == 0;
+    compared.gate = Some(Gate { limit, passed, regressions, absent, skipped });
     Ok(compared)
 }

@@ -22,9 +22,9 @@ mod version;
 pub use atomic::{refuse_to_overwrite, write_atomically, write_json};
 pub use bench_manifest::{BenchManifest, OVERALL, RUNS, SETUPS, is_bench, read_setups, saved_run_in, write_setups};
 pub use bench_outputs::BenchOutputs;
-pub use command_run::{CommandRun, compare_commands};
+pub use command_run::{CommandRun, CommandRunWriter, compare_commands};
 pub use journal::{Journal, Record};
-pub use lock::{Freezing, Lock, Origin};
+pub use lock::{Freezing, Lock, Origin, SystemSettings};
 /// Faults in our files are told as those in other people's are: by file, line and cause.
 pub use misheard_formats::Error;
 pub use part::{Parts, score_part};

@@ -82,8 +82,8 @@ impl Evaluator<'_> {
             let understood = match (&mut matcher, &text) {
                 _ if item.label.is_none() => None,
                 _ if raw.command.is_some() => raw.command.as_ref().and_then(Command::prediction),
-                (Some(matcher), Some(text)) => match matcher.understand(text) {
-                    Ok(understood) => Some(understood.map(Prediction::from).unwrap_or_default()),
+                (Some(matcher), Some(text)) => match matcher.predict(text) {
+                    Ok(prediction) => Some(prediction),
                     Err(error) => {
                         warnings.push(format!("{:?} counts as no response: {error}", item.clip.id));
                         None

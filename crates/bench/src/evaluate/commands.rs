@@ -1,22 +1,18 @@
-//! The runs of a set of commands, and what is to blame for each turn that went wrong.
+//! What is to blame for each turn of commands that went wrong.
 //!
 //! A stage is to blame if the turn comes out right without it, so each system is judged again with one stage left out.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::path::Path;
 
 use misheard_core::Normalize;
 use misheard_core::bench::{Blame, Cause};
-use misheard_core::commands::compared::{Outcomes, Turn};
-use misheard_core::commands::summary::Summary;
-use misheard_core::commands::{Answers, Label, Outcome, Prediction, Slot, TestSet, judge, name_key, same_name};
+use misheard_core::commands::{Answers, Label, Prediction, Slot, TestSet, judge, same_name};
 use misheard_speech::CutReason;
-use misheard_store::CommandRun;
 
 use super::Evaluator;
 use super::answers::Answer;
 use super::blame::{Charges, sum};
-use crate::{Result, digest};
+use crate::Result;
 
 /// Causes that bad sound could explain as well.
 const OPEN: [Cause; 4] = [Cause::Recognition, Cause::NoMatch, Cause::Vocabulary, Cause::Unexplained];
@@ -27,32 +23,6 @@ pub struct Attempt<'a> {
     pub answer: &'a Answer<'a>,
     /// The causes of its word errors, where it has a reference.
     pub words: Option<&'a Charges>,
-}
-
-/// Keeps each system's outcomes beside a run, for `compare`.
-pub fn save(run: &Path, labels: &[Label], summary: &Summary) -> Result<()> {
-    let mut labels = Vec::from_iter(labels);
-    labels.sort_by_key(|label| &label.id);
-    let meant = |label: &&Label| {
-        let slots = label.slots.iter().map(|slot| (name_key(&slot.name), slot.value.clone(), slot.optional));
-        let mut slots = Vec::from_iter(slots);
-        slots.sort();
-        (label.id.clone(), label.intent.as_deref().map(name_key), slots)
-    };
-    let turn = |label: &&Label| Turn {
-        id: label.id.clone(),
-        speaker: label.facts.speaker.clone(),
-        recording: label.facts.recording.clone(),
-    };
-    let systems = summary.systems.iter().map(|system| {
-        let wrong = HashMap::<_, _>::from_iter(system.failures.iter().map(|turn| (&turn.id, turn.outcome)));
-        let right = |label: &Label| if label.intent.is_some() { Outcome::Correct } else { Outcome::CorrectlyIgnored };
-        let outcomes = labels.iter().map(|label| wrong.get(&label.id).copied().unwrap_or(right(label)));
-        Outcomes { name: system.name.clone(), outcomes: outcomes.collect() }
-    });
-    let digest = digest(&Vec::from_iter(labels.iter().map(meant)));
-    let turns = labels.iter().map(turn).collect();
-    Ok(CommandRun::new(summary.signature.clone(), digest, turns, systems.collect()).write(run)?)
 }
 
 impl Evaluator<'_> {
@@ -95,9 +65,7 @@ impl Evaluator<'_> {
         for Attempt { label, answer, .. } in attempts {
             let given = &answer.prediction;
             let mut understand = |text: Option<&str>| match (matcher.as_mut(), text) {
-                (Some(matcher), Some(text)) if answer.raw.command.is_none() => {
-                    matcher.understand(text).ok().map(|it| it.map(Prediction::from).unwrap_or_default())
-                }
+                (Some(matcher), Some(text)) if answer.raw.command.is_none() => matcher.predict(text).ok(),
                 _ => given.clone(),
             };
             let variants = [
@@ -111,6 +79,7 @@ impl Evaluator<'_> {
         let labels = attempts.iter().map(|attempt| Label { text: None, ..attempt.label.clone() }).collect();
         let mut rules = self.scoring.rules.clone();
         rules.settings.slices.clear();
+        rules.target = None;
         let set = TestSet { labels, systems: systems.into(), recordings_are_sentences: false };
         let judged = judge(&set, &rules, self.threads)?.systems;
         Ok([0, 1, 2, 3].map(|at| judged[at].failures.iter().map(|turn| turn.id.clone()).collect()))

@@ -5,7 +5,7 @@ use std::path::Path;
 use misheard_core::bench::Scores;
 use misheard_core::commands::{Answers, Label, Prediction, Rules, TestSet};
 use misheard_core::{Hypothesis, Row, Rows, Run, Scored, Settings, Summary, Transcript};
-use misheard_store::RunWriter;
+use misheard_store::{CommandRun, RunWriter};
 
 use super::Evaluator;
 use crate::Result;
@@ -120,7 +120,8 @@ impl Evaluator<'_> {
             let set = TestSet { labels: labels.collect(), systems, recordings_are_sentences: false };
             let mut summary = misheard_core::commands::judge(&set, rules, self.threads)?;
             summary.frozen.clone_from(frozen);
-            super::commands::save(run, &set.labels, &summary)?;
+            summary.set_confusable(self.scoring.confusable.clone());
+            CommandRun::new(&set.labels, &summary).write(run)?;
             scores.commands = Some(summary);
         }
         Ok(scores)

@@ -93,7 +93,7 @@ fn folders_and_timed_files_are_frozen_too() {
 fn a_lock_that_cannot_be_read_is_neither_ignored_nor_overwritten() {
     let folder = frozen();
     let lock = folder.read("ref.txt.lock");
-    let newer = lock.replace("\"version\": 1", "\"version\": 2");
+    let newer = lock.replace("\"version\": 1", "\"version\": 99");
     for (text, cause) in [(&lock[..lock.len() / 2], "not a lock"), ("", "not a lock"), (&newer, "upgrade")] {
         folder.write("ref.txt.lock", text);
         assert!(folder.refusal("score ref.txt hyp.txt").contains(cause));

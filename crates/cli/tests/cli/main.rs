@@ -4,6 +4,8 @@ mod analysis;
 mod audit;
 mod bench;
 mod command_files;
+mod command_thresholds;
+mod command_turns;
 mod commands;
 mod contamination;
 mod corpora;

@@ -15,11 +15,11 @@ pub struct Turn {
     pub recording: String,
 }
 
-/// A system's outcome in each turn.
+/// A system's outcome in each turn, or `None` where it gave nothing and such turns were left out.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 pub struct Outcomes {
     pub name: String,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Option<Outcome>>,
 }
 
 /// Its serialised form is part of the `--json` document of `compare`, so keys only ever get added.
@@ -58,6 +58,8 @@ pub struct Gate {
     pub regressions: Vec<Comparison>,
     /// The systems of the earlier run that the later one lacks.
     pub absent: Vec<String>,
+    /// The turns that the earlier run judged and the later one left out.
+    pub skipped: u64,
 }
 
 impl Compared {
@@ -67,12 +69,13 @@ impl Compared {
         let ledgers = [Measure::Correct, Measure::WrongAction].map(|measure| {
             let mut ledger = Ledger::default();
             for (row, Turn { id, speaker, recording }) in turns.iter().enumerate() {
-                ledger.add(id, speaker, recording, systems.iter().map(|system| measure.counts(system.outcomes[row])));
+                ledger.add(id, speaker, recording, systems.iter().map(|system| measure.counts(system.outcomes[row]?)));
             }
             (measure, ledger)
         });
         let rate = |system: &Outcomes, measure: Measure, denominator| {
-            let counted = |(row, &outcome)| Some((row, measure.counts(outcome)?.substitutions > 0));
+            let counted =
+                |(row, &outcome): (usize, &Option<Outcome>)| Some((row, measure.counts(outcome?)?.substitutions > 0));
             let rows = Vec::from_iter(system.outcomes.iter().enumerate().filter_map(counted));
             let count = rows.iter().filter(|row| row.1).count() as u64;
             let of = rows.len() as u64;
@@ -84,8 +87,8 @@ impl Compared {
             wrong_action: rate(system, Measure::WrongAction, Denominator::AllTurns),
         };
         let only_right_in = |right: usize, wrong: usize| {
-            let is_so =
-                |&row: &usize| systems[right].outcomes[row].is_right() && !systems[wrong].outcomes[row].is_right();
+            let is_right = |system: usize, row: usize| systems[system].outcomes[row].map(Outcome::is_right);
+            let is_so = |&row: &usize| is_right(right, row) == Some(true) && is_right(wrong, row) == Some(false);
             Vec::from_iter((0..turns.len()).filter(is_so).map(|row| turns[row].id.clone()))
         };
         let changes = |&[a, b]: &[usize; 2]| Changes {

@@ -19,7 +19,12 @@ const CREDIT_SCALE: f64 = 1e6;
 /// A judged turn, with the place of its label.
 pub(super) type Placed<'a> = (usize, &'a Judged<'a>);
 
-fn rate(turns: &[Placed<'_>], ledger: &Ledger, denominator: Denominator, is_one: impl Fn(&Judged) -> bool) -> Rate {
+pub(super) fn rate(
+    turns: &[Placed<'_>],
+    ledger: &Ledger,
+    denominator: Denominator,
+    is_one: impl Fn(&Judged) -> bool,
+) -> Rate {
     let counted = turns.iter().filter(|(_, turn)| match denominator {
         Denominator::CommandTurns => turn.outcome.is_of_command(),
         Denominator::NonCommandTurns => !turn.outcome.is_of_command(),

@@ -7,6 +7,7 @@ use super::latency::latencies;
 use super::outcome::{Judged, Success};
 use super::summary::{Measure, Summary, System};
 use super::tables;
+use super::threshold::Halves;
 use super::transcripts::WordErrors;
 use super::turn::{Answers, TestSet};
 use super::values::Values;
@@ -15,10 +16,10 @@ use crate::summary::{Resampled, Resampling, SCHEMA};
 use crate::{Error, Settings};
 
 /// Goes up whenever the same input and rules would give other outcomes.
-const JUDGING_VERSION: u32 = 1;
+const JUDGING_VERSION: u32 = 2;
 const NAMES_SHOWN: usize = 5;
 
-/// Everything that can change an outcome.
+/// Everything that can change an outcome, and the target to choose a threshold for.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
     /// The text settings, language, slices and `skip_missing` apply.
@@ -28,6 +29,8 @@ pub struct Rules {
     pub reject_below: Option<f64>,
     /// The digest of the grammar that made the predictions, if one did.
     pub grammar: Option<String>,
+    /// The share of turns that may be wrong actions. It is above 0.
+    pub target: Option<f64>,
 }
 
 /// By label. `None` where the system gave nothing and such turns are left out.
@@ -50,7 +53,8 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
     let ledger = &ledgers[0].1;
     let mut slices = Slices::new(&rules.settings.slices, &rules.settings.columns());
     set.labels.iter().for_each(|label| slices.add(&label.facts, std::iter::empty()));
-    let basis = Basis { rules, ledger, words: &words, groupings: slices.groupings(ledger) };
+    let halves = rules.target.map(|_| Halves::new(set));
+    let basis = Basis { rules, ledger, words: &words, groupings: slices.groupings(ledger), halves };
 
     let systems: Vec<System> = set
         .systems
@@ -80,6 +84,7 @@ pub fn judge(set: &TestSet, rules: &Rules, threads: Option<usize>) -> Result<Sum
         systems,
         comparisons: ledgers.iter().flat_map(|(measure, ledger)| measure.comparisons(ledger, &names)).collect(),
         resampling,
+        confusable: None,
         notes: words.summary.notes.clone(),
         warnings,
     })
@@ -105,11 +110,13 @@ struct Basis<'a> {
     ledger: &'a Ledger,
     words: &'a WordErrors,
     groupings: Vec<Grouping>,
+    halves: Option<Halves>,
 }
 
 impl Basis<'_> {
     fn system(&self, index: usize, answers: &Answers, by_label: &Turns<'_>) -> System {
         let ledger = self.ledger;
+        let halves = self.halves.as_ref();
         let turns: Vec<Placed> = (0..).zip(by_label).filter_map(|(row, turn)| Some((row, turn.as_ref()?))).collect();
         let figures = figures::figures(&turns, ledger);
         let (slot_f1, slot_f1_interval) = figures::f1(&turns, ledger, |turn| turn.slots.exact);
@@ -133,6 +140,8 @@ impl Basis<'_> {
             transcripts: self.words.block(index, &turns, ledger),
             latency: latencies(answers.predictions.iter().flatten()),
             failures: tables::failures(&turns),
+            threshold: halves.zip(self.rules.target).map(|(halves, target)| halves.choose(&turns, ledger, target)),
+            turns: tables::records(&turns, self.rules, halves.map(|halves| &halves.of_label[..])),
         }
     }
 }
@@ -165,7 +174,7 @@ fn without_confidence(answers: &Answers, rules: &Rules) -> Option<String> {
     let accepted = answers.predictions.iter().flatten().filter(|given| given.intent.is_some() && !given.rejected);
     let all = accepted.clone().count();
     let without = accepted.filter(|given| given.confidence.is_none()).count();
-    (without > 0 && (without < all || rules.reject_below.is_some())).then(|| {
+    (without > 0 && (without < all || rules.reject_below.or(rules.target).is_some())).then(|| {
         format!("{}: {without} of {all} accepted commands have no confidence; no threshold rejects them", answers.name)
     })
 }

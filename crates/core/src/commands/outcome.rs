@@ -60,20 +60,11 @@ impl Outcome {
     }
 
     fn of_slots(slots: &SlotMatch<'_>, success: Success) -> Self {
-        let any = |wanted: Verdict| {
-            slots.slots.iter().any(|(slot, verdict)| {
-                *verdict == wanted
-                    && match success {
-                        Success::Intent => false,
-                        Success::RequiredSlots => !slot.optional && wanted != Verdict::Extra,
-                        Success::Exact => true,
-                    }
-            })
-        };
-        // A wrong value does more harm than an absent one, so it names a turn that has both.
-        if any(Verdict::Wrong) || any(Verdict::Extra) {
+        let mut faults = slots.faults.iter().filter(|fault| fault.counts_under(success));
+        // A wrong or misplaced value does more harm than an absent one, so it names a turn that has both.
+        if faults.clone().any(|fault| fault.verdict != Verdict::Missing || fault.misplaced_under.is_some()) {
             Self::WrongSlot
-        } else if any(Verdict::Missing) {
+        } else if faults.next().is_some() {
             Self::MissingSlot
         } else {
             Self::Correct

@@ -1,5 +1,6 @@
 //! One turn's slots against its label's, exactly and with SLURP's partial credit.
 
+use super::Success;
 use super::turn::{Label, Slot, name_key};
 use super::values::{Units, Values};
 use crate::Error;
@@ -22,9 +23,30 @@ pub(super) struct Credit {
 pub(super) struct SlotMatch<'a> {
     /// The label's slots, then the extra ones.
     pub slots: Vec<(&'a Slot, Verdict)>,
+    /// Those that are not right.
+    pub faults: Vec<Fault<'a>>,
     pub exact: Credit,
     /// The counts by word distance and by character distance, added.
     pub partial: Credit,
+}
+
+pub(super) struct Fault<'a> {
+    pub slot: &'a Slot,
+    pub verdict: Verdict,
+    /// The wrong value.
+    pub given: Option<&'a Slot>,
+    /// The slot of another name that was given this one's value.
+    pub misplaced_under: Option<&'a Slot>,
+}
+
+impl Fault<'_> {
+    pub fn counts_under(&self, success: Success) -> bool {
+        match success {
+            Success::Intent => false,
+            Success::RequiredSlots => !self.slot.optional && self.verdict != Verdict::Extra,
+            Success::Exact => true,
+        }
+    }
 }
 
 struct Keyed<'a> {
@@ -44,7 +66,7 @@ impl<'a> SlotMatch<'a> {
         // Where a name repeats, required slots get the first pick.
         meant.sort_by_key(|meant| meant.slot.optional);
 
-        let slots = verdicts(&meant, &given);
+        let (slots, faults) = verdicts(&meant, &given);
         let mut exact = Credit::default();
         for (slot, verdict) in &slots {
             match verdict {
@@ -57,26 +79,39 @@ impl<'a> SlotMatch<'a> {
         let words = by_distance(&meant, &given, |meant, given| values.word_distance(meant, given));
         let chars = by_distance(&meant, &given, |meant, given| values.char_distance(meant, given));
         let partial = Credit { found: words.found + chars.found, errors: words.errors + chars.errors };
-        Ok(Self { slots, exact, partial })
+        Ok(Self { slots, faults, exact, partial })
     }
 }
 
 /// Equal values pair first, so the order of slots with one name does not matter.
-fn verdicts<'a>(meant: &[Keyed<'a>], given: &[Keyed<'a>]) -> Vec<(&'a Slot, Verdict)> {
+fn verdicts<'a>(meant: &[Keyed<'a>], given: &[Keyed<'a>]) -> (Vec<(&'a Slot, Verdict)>, Vec<Fault<'a>>) {
     let mut unused = Vec::from_iter(given);
-    let mut slots = Vec::from_iter(meant.iter().map(|meant| (meant.slot, Verdict::Missing)));
-    for verdict in [Verdict::Right, Verdict::Wrong] {
-        for (meant, slot) in meant.iter().zip(&mut slots).filter(|(_, slot)| slot.1 == Verdict::Missing) {
-            let fits =
-                |given: &&Keyed| given.name == meant.name && (verdict == Verdict::Wrong || given.value == meant.value);
-            if let Some(at) = unused.iter().position(fits) {
-                unused.remove(at);
-                slot.1 = verdict;
-            }
+    let mut slots = Vec::new();
+    let mut unmet = Vec::new();
+    for meant in meant {
+        match take(&mut unused, |given| given.name == meant.name && given.value == meant.value) {
+            Some(_) => slots.push((meant.slot, Verdict::Right)),
+            None => unmet.push(meant),
         }
     }
-    slots.extend(unused.iter().map(|given| (given.slot, Verdict::Extra)));
-    slots
+    // In a swap, each wrong value is also the other's misplaced one.
+    let mut stray = unused.clone();
+    let mut faults = Vec::new();
+    for meant in unmet {
+        let given = take(&mut unused, |given| given.name == meant.name);
+        let misplaced_under = take(&mut stray, |given| given.value == meant.value);
+        let verdict = if given.is_some() { Verdict::Wrong } else { Verdict::Missing };
+        faults.push(Fault { slot: meant.slot, verdict, given, misplaced_under });
+    }
+    let extra =
+        |given: &&Keyed<'a>| Fault { slot: given.slot, verdict: Verdict::Extra, given: None, misplaced_under: None };
+    faults.extend(unused.iter().map(extra));
+    slots.extend(faults.iter().map(|fault| (fault.slot, fault.verdict)));
+    (slots, faults)
+}
+
+fn take<'a>(slots: &mut Vec<&Keyed<'a>>, fits: impl Fn(&Keyed) -> bool) -> Option<&'a Slot> {
+    slots.iter().position(|slot| fits(slot)).map(|at| slots.remove(at).slot)
 }
 
 /// Each given slot in turn takes the nearest unused one of its name, as SLURP's scorer does.

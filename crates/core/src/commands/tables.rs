@@ -1,11 +1,13 @@
-//! The intent confusion matrix, the figures of each slot, and the turns that went wrong.
+//! The intent confusion matrix, the figures of each slot, and the turns one by one.
 
 use std::collections::BTreeMap;
 
 use super::figures::Placed;
+use super::judge::Rules;
+use super::reason::reason;
 use super::slots::Verdict;
-use super::summary::{Failure, IntentRow, Shown, SlotFigures};
-use super::turn::{name_key, written};
+use super::summary::{Failure, Half, IntentRow, SlotFigures, TurnRecord};
+use super::turn::{Prediction, name_key};
 use crate::ratio;
 
 /// The first spelling met of each name.
@@ -53,6 +55,10 @@ pub(super) fn slots(turns: &[Placed<'_>]) -> Vec<SlotFigures> {
             Verdict::Extra => figures.extra += 1,
         }
     }
+    let misplaced = turns.iter().flat_map(|turn| &turn.1.slots.faults).filter(|fault| fault.misplaced_under.is_some());
+    for fault in misplaced.filter(|fault| fault.verdict == Verdict::Wrong || !fault.slot.optional) {
+        by_name.entry(spellings.of(&fault.slot.name)).or_default().misplaced += 1;
+    }
     let finish = |(name, figures): (&str, SlotFigures)| {
         let SlotFigures { right, wrong, missing, extra, .. } = figures;
         let given = right + wrong + extra;
@@ -73,17 +79,28 @@ pub(super) fn extra_slots(turns: &[Placed<'_>]) -> u64 {
 }
 
 pub(super) fn failures(turns: &[Placed<'_>]) -> Vec<Failure> {
-    let failure = |(_, turn): &Placed| {
+    let failure = |(_, turn): &Placed| Failure { id: turn.label.id.clone(), outcome: turn.outcome };
+    turns.iter().filter(|turn| !turn.1.outcome.is_right()).map(failure).collect()
+}
+
+pub(super) fn records(turns: &[Placed<'_>], rules: &Rules, halves: Option<&[Half]>) -> Vec<TurnRecord> {
+    let columns = rules.settings.columns();
+    let record = |&(row, turn): &Placed| {
         let label = turn.label;
-        let given = turn
-            .prediction
-            .map(|given| Shown { text: given.text.clone(), command: written(given.intent.as_deref(), &given.slots) });
-        Failure {
+        let (reason, detail) = reason(turn, rules.success, rules.reject_below.unwrap_or(0.0));
+        TurnRecord {
             id: label.id.clone(),
             outcome: turn.outcome,
-            meant: Shown { text: label.text.clone(), command: written(label.intent.as_deref(), &label.slots) },
-            given: given.unwrap_or_default(),
+            reference: label.text.clone(),
+            transcript: turn.prediction.and_then(|given| given.text.clone()),
+            label: label.command(),
+            matched: turn.prediction.and_then(Prediction::command),
+            confidence: turn.prediction.and_then(|given| given.confidence),
+            reason,
+            detail,
+            columns: columns.iter().cloned().zip(label.facts.columns.iter().cloned()).collect(),
+            half: halves.map(|halves| halves[row]),
         }
     };
-    turns.iter().filter(|turn| !turn.1.outcome.is_right()).map(failure).collect()
+    turns.iter().map(record).collect()
 }

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::Reason;
+use super::summary::Command;
 use crate::Facts;
 
 /// Slots of one name are compared each with each, so their number and size are bounded.
@@ -39,6 +41,21 @@ pub struct Prediction {
     /// True where the system itself chose not to act.
     pub rejected: bool,
     pub times: Times,
+    /// Why a grammar gave this, and that in words.
+    pub reason: Option<Reason>,
+    pub explanation: Option<String>,
+}
+
+impl Label {
+    pub fn command(&self) -> Option<Command> {
+        self.intent.clone().map(|intent| Command { intent, slots: self.slots.clone() })
+    }
+}
+
+impl Prediction {
+    pub fn command(&self) -> Option<Command> {
+        self.intent.clone().map(|intent| Command { intent, slots: self.slots.clone() })
+    }
 }
 
 /// One system's predictions.
@@ -106,11 +123,4 @@ pub fn name_key(name: &str) -> String {
 
 pub fn same_name(one: &str, other: &str) -> bool {
     one == other || name_key(one) == name_key(other)
-}
-
-/// Such as `move(direction=left, distance=5)`, with `?` after an optional slot.
-pub(super) fn written(intent: Option<&str>, slots: &[Slot]) -> Option<String> {
-    let slot = |slot: &Slot| format!("{}{}={}", slot.name, if slot.optional { "?" } else { "" }, slot.value);
-    let slots = Vec::from_iter(slots.iter().map(slot)).join(", ");
-    intent.map(|intent| if slots.is_empty() { intent.to_owned() } else { format!("{intent}({slots})") })
 }

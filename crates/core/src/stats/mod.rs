@@ -22,5 +22,6 @@ pub use columns::{GroupedColumn, slice_value};
 pub use comparisons::correct_by_holm;
 pub use dates::Period;
 pub use ledger::Ledger;
+pub use shares::trials_to_show;
 pub(crate) use slices::{Grouping, Slices};
 pub use stretches::Stretches;

@@ -34,3 +34,8 @@ pub(super) fn wilson(events: f64, trials: f64) -> Interval {
     let [low, high] = [-spread, spread].map(|spread| (events + Z * Z / 2.0 + spread) / (trials + Z * Z));
     [if events == 0.0 { 0.0 } else { low }, if events == trials { 1.0 } else { high }]
 }
+
+/// The fewest trials whose interval ends within `share` when none is an event.
+pub fn trials_to_show(share: f64) -> u64 {
+    (Z * Z * (1.0 - share) / share).ceil() as u64
+}

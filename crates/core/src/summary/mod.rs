@@ -103,7 +103,13 @@ pub struct Frozen {
     /// The rule by which a command succeeds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
-    /// Equal for sets with equal rows and rule.
+    /// A digest of the grammar that was frozen with the labels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grammar: Option<String>,
+    /// The rejection threshold that was frozen with them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reject_below: Option<serde_json::Number>,
+    /// Equal for sets with equal rows, rule, grammar and threshold.
     pub digest: String,
 }
 

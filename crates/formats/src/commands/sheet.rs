@@ -186,6 +186,7 @@ impl Row<'_> {
             confidence: cells::confidence(confidence)?,
             rejected: decision == Decision::Rejected,
             times: cells::times(self.cells, &columns.times)?,
+            ..Prediction::default()
         };
         let optional = terms(self.cell(columns.optional)).map_err(|_| TurnError::OptionalSlots)?;
         let optional = optional.iter().flat_map(|names| names.split(',')).map(|name| name.trim().to_owned()).collect();

@@ -1,9 +1,13 @@
 //! The grammar crate through its public face.
 
+mod confusable;
 mod drone;
+mod generated;
 mod hassil;
+mod margins;
 mod nearest;
 mod numbers;
+mod reasons;
 mod refusals;
 mod syntax;
 mod threshold;

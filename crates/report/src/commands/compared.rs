@@ -1,18 +1,22 @@
-//! The commands of several benches, side by side.
+//! The commands of several runs, side by side.
 
 use misheard_core::commands::compared::{Changes, Compared, Gate, System};
 use misheard_core::commands::summary::Rate;
 
 use super::comparisons::{in_words, section};
 use crate::layout::{Block, Cell, INTERVAL, Section, Table};
-use crate::words::{count, fraction, interval, listed, name, points};
+use crate::words::{count, counted, fraction, interval, listed, name, points};
 
 const MAX_IDS: usize = 8;
 
 /// Each reason why the gate failed.
 pub fn command_gate_failures(gate: &Gate) -> Vec<String> {
     let absent = gate.absent.iter().map(|system| format!("{} is missing from the later run", name(system)));
-    absent.chain(gate.regressions.iter().map(|it| in_words(it).trim_end_matches('.').to_owned())).collect()
+    let skipped = (gate.skipped > 0).then(|| format!("the later run leaves out {}", counted(gate.skipped, "turn")));
+    absent
+        .chain(skipped)
+        .chain(gate.regressions.iter().map(|it| in_words(it).trim_end_matches('.').to_owned()))
+        .collect()
 }
 
 pub(crate) fn verdict(compared: &Compared) -> Vec<String> {

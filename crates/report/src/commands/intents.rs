@@ -87,11 +87,14 @@ fn commonest_confusions(system: &System, list_limits: ListLimits) -> Option<Bloc
 }
 
 pub(super) fn slots(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
-    let key = "Slots count whatever the intent. SLU-F1 gives partial credit for a value that is nearly right.";
+    let key = "Slots count whatever the intent. SLU-F1 gives partial credit for a value that is nearly right. \
+        A misplaced value is a wrong or missing one that was given under another slot.";
     let row = |slot: &SlotFigures| {
         let mut cells = vec![Cell::name(&slot.name)];
         cells.extend([slot.f1, slot.precision, slot.recall].map(Cell::percent));
-        cells.extend([slot.right, slot.wrong, slot.missing, slot.extra].map(|slots| Cell::Figure(count(slots))));
+        cells.extend(
+            [slot.right, slot.wrong, slot.missing, slot.extra, slot.misplaced].map(|slots| Cell::Figure(count(slots))),
+        );
         cells
     };
     per_system(summary, "Slots", key, |system| {
@@ -106,7 +109,7 @@ pub(super) fn slots(summary: &Summary, list_limits: ListLimits) -> Option<Sectio
             (system.extra_slots > 0)
                 .then(|| format!(" {} came with the right intent.", counted(system.extra_slots, "extra slot"))),
         );
-        let head = ["slot", "F1", "precision", "recall", "right", "wrong", "missing", "extra"];
+        let head = ["slot", "F1", "precision", "recall", "right", "wrong", "missing", "extra", "misplaced"];
         let table = Block::Table(Table::new(head, system.slots.iter().take(list_limits.rows).map(row)));
         [Block::Text(lead), table].into_iter().chain(left_out(list_limits.rows, system.slots.len(), "slots")).collect()
     })

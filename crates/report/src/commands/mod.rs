@@ -2,15 +2,20 @@
 
 pub(crate) mod compared;
 mod comparisons;
+mod grammar;
 mod intents;
 mod outcomes;
 mod sweep;
+mod target;
+mod turn_list;
 mod turns;
 
 use misheard_core::commands::summary::{Summary, System};
 
 pub use compared::command_gate_failures;
+pub use grammar::trial_terminal;
 pub(crate) use outcomes::{rule, verdict};
+pub use turn_list::TurnsShown;
 
 use crate::html::{Basis, Page, basis_of_run};
 use crate::layout::{Block, Part, Section};
@@ -25,22 +30,19 @@ struct ListLimits {
     intents: usize,
     /// Rows of slots, slices and confusions.
     rows: usize,
-    failures: usize,
-    /// Whether a failure's transcripts are shown.
-    texts: bool,
 }
 
-const TERMINAL: ListLimits = ListLimits { intents: 10, rows: 12, failures: 5, texts: false };
-const PAGE: ListLimits = ListLimits { intents: 20, rows: 60, failures: 200, texts: true };
+const TERMINAL: ListLimits = ListLimits { intents: 10, rows: 12 };
+const PAGE: ListLimits = ListLimits { intents: 20, rows: 60 };
 
 /// The figures of a run, without its notes and warnings.
-pub fn commands_terminal(summary: &Summary) -> String {
-    signed(&sections(summary, TERMINAL), &summary.signature)
+pub fn commands_terminal(summary: &Summary, turns: TurnsShown) -> String {
+    signed(&sections(summary, TERMINAL, turn_list::as_text(summary, turns)), &summary.signature)
 }
 
 /// The terminal's figures as a notebook shows them, under `warnings`.
 pub fn commands_notebook(summary: &Summary, warnings: &[String]) -> String {
-    let sections = sections(summary, TERMINAL);
+    let sections = sections(summary, TERMINAL, turn_list::as_text(summary, TurnsShown::FirstFailed));
     Notebook { warnings, sections, signature: &summary.signature, choice: String::new(), rows: Vec::new() }.to_string()
 }
 
@@ -68,19 +70,25 @@ pub(crate) fn basis(summary: &Summary) -> Basis {
 }
 
 pub(crate) fn page_sections(summary: &Summary) -> Vec<Section> {
-    sections(summary, PAGE)
+    sections(summary, PAGE, turn_list::searchable(summary))
 }
 
-fn sections(summary: &Summary, list_limits: ListLimits) -> Vec<Section> {
+fn sections(summary: &Summary, list_limits: ListLimits, turns: Option<Section>) -> Vec<Section> {
     let first = [
         outcomes::totals(summary),
         outcomes::outcomes(summary),
         comparisons::comparisons(summary),
+        target::target(summary),
         sweep::sweep(summary),
         intents::intents(summary, list_limits),
         intents::slots(summary, list_limits),
     ];
-    let last = [turns::transcripts(summary), turns::latency(summary), turns::failures(summary, list_limits)];
+    let last = [
+        turns::transcripts(summary),
+        turns::latency(summary),
+        grammar::confusables(summary.confusable.as_ref(), list_limits),
+        turns,
+    ];
     first.into_iter().chain(outcomes::slices(summary, list_limits)).chain(last).flatten().collect()
 }
 

@@ -147,5 +147,9 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         pairs.find(|each| pair == [&each.a, &each.b] || pair == [&each.b, &each.a]).map(comparisons::in_words)
     });
     let lead = format!("{system} gets {share} of {commands} right (95% interval {ends}).");
-    [lead, format!("It rejects {rejected} of them, and {acted}.")].into_iter().chain(against_next).collect()
+    [lead, format!("It rejects {rejected} of them, and {acted}.")]
+        .into_iter()
+        .chain(against_next)
+        .chain(best.threshold.as_ref().map(super::target::verdict))
+        .collect()
 }

@@ -11,9 +11,12 @@ use crate::words::percent;
 const ROWS: usize = 9;
 
 pub(super) fn sweep(summary: &Summary) -> Option<Section> {
-    let key = "A higher threshold trades wrong actions for rejections. What a system itself rejected stays rejected. \
-        Choose the threshold on other turns than those you report on.";
-    per_system(summary, "Rejection threshold", key, |system| blocks(system, summary.reject_below.unwrap_or(0.0)))
+    let key = "A higher threshold trades wrong actions for rejections. What a system itself rejected stays rejected.";
+    let has_target = summary.systems.iter().any(|system| system.threshold.is_some());
+    let advice = if has_target { "" } else { " A wrong-action target chooses one on other turns than it reports on." };
+    per_system(summary, "Rejection threshold", &format!("{key}{advice}"), |system| {
+        blocks(system, summary.reject_below.unwrap_or(0.0))
+    })
 }
 
 fn blocks(system: &System, chosen: f64) -> Vec<Block> {

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::charts::{PlotView, TableView};
 use super::price_chart::PriceChartView;
 use super::trend::TrendView;
-use crate::layout::{Block, Section};
+use crate::layout::{Block, Cell, Section, Table};
 use crate::tables::Labels;
 use crate::words::name;
 
@@ -24,6 +24,7 @@ const FOR_ROWS: [&str; 6] = [
     include_str!("../../assets/filters.js"),
     include_str!("../../assets/report.js"),
 ];
+const FOR_TURNS: &str = include_str!("../../assets/turns.js");
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -47,6 +48,14 @@ pub(crate) struct Rows<'a> {
     pub(super) data: String,
 }
 
+/// The head and the rows as JSON. With no `<` or `&`, nothing in it is read as markup.
+fn turn_data(table: &Table) -> String {
+    let text = |cell: &Cell| if let Cell::Text(text) = cell { text.clone() } else { String::new() };
+    let rows = table.rows.iter().map(|row| Vec::from_iter(row.iter().map(text)));
+    let json = serde_json::json!(Vec::from_iter([table.head.clone()].into_iter().chain(rows))).to_string();
+    json.replace('<', "\\u003c").replace('&', "\\u0026")
+}
+
 impl Page<'_> {
     fn has_row(&self, id: &str) -> bool {
         self.rows.as_ref().is_some_and(|rows| rows.kept_ids.contains(id))
@@ -55,6 +64,8 @@ impl Page<'_> {
     /// The modules as one, since a page of one file has nowhere to import from.
     fn script(&self) -> String {
         let modules = FOR_ALL.iter().chain(FOR_ROWS.iter().filter(|_| self.rows.is_some()));
+        let mut blocks = self.sections.iter().flat_map(|section| &section.parts).flat_map(|part| &part.blocks);
+        let modules = modules.chain(blocks.any(|block| matches!(block, Block::Turns(_))).then_some(&FOR_TURNS));
         let lines = modules.flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
         Vec::from_iter(lines).join("\n")
     }

@@ -88,7 +88,7 @@ pub(crate) fn sheets_of(sections: &[Section]) -> Vec<Sheet> {
         let mut add = |table: &Table, own: Option<&str>| sheets.push(Sheet::of(table, labels.next(section, part, own)));
         for block in &part.blocks {
             match block {
-                Block::Table(table) => add(table, table.name),
+                Block::Table(table) | Block::Turns(table) => add(table, table.name),
                 Block::Plots(plots) => plots.iter().for_each(|plot| add(&plot.figures, Some(plot.title))),
                 Block::Text(_)
                 | Block::Aside(_)

@@ -69,7 +69,7 @@ fn block(block: &Block, indent: &str) -> Vec<String> {
             let rows: Vec<String> = rows.iter().map(|row| name(&row.id) + &row.detail).collect();
             paragraph(&format!("{lead} {}", rows.join(", ")), QUIET, &format!("{indent}  "))
         }
-        Block::Plots(_) | Block::Trend(_) | Block::PriceChart(_) => Vec::new(),
+        Block::Plots(_) | Block::Trend(_) | Block::PriceChart(_) | Block::Turns(_) => Vec::new(),
         Block::Passages(passages) => passages.iter().take(MAX_PASSAGES).flat_map(|it| passage(it, indent)).collect(),
     }
 }

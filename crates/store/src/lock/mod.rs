@@ -4,6 +4,7 @@
 //! Every version ever released must stay readable; the command's `tests/fixtures` holds one of each.
 
 mod changes;
+mod system;
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -14,14 +15,18 @@ use misheard_formats::{Contents, Digests, InputOptions, Lines, digest_of_all, is
 use serde::{Deserialize, Serialize};
 
 use self::changes::changes;
+pub use self::system::SystemSettings;
 use crate::{Error, StoredFormat, write_json};
 
 const FORMAT: StoredFormat = StoredFormat {
     name: "lock",
     tag: "misheard-lock",
-    version: 1,
+    version: 2,
     remedy: "restore it, or delete it and freeze again",
 };
+
+/// Only a lock with a grammar or a threshold is of version 2, so that an earlier release refuses it and reads the rest.
+const WITHOUT_SYSTEM: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 struct Stored {
@@ -35,6 +40,8 @@ struct Stored {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     origin: Option<Origin>,
     rule: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    system: Option<SystemSettings>,
     rows: Digests,
 }
 
@@ -74,21 +81,23 @@ impl Lock {
     pub fn check_references(reference: &Path, options: &InputOptions) -> Result<Option<Frozen>, Error> {
         let Some(lock) = Self::beside(reference)? else { return Ok(None) };
         let (contents, _) = Contents::of_references(reference, options)?;
-        lock.check(&contents).map(Some)
+        lock.check(&contents, None).map(Some)
     }
 
-    /// The success rule that applies, and what the lock beside `labels` says. Fails if the labels or the rule differ.
+    /// The success rule that applies, and what the lock beside `labels` says. Fails if the labels, the rule or a frozen
+    /// part of the system differ.
     pub fn check_labels(
         labels: &Path,
         options: &InputOptions,
         given: Option<Success>,
+        system: &SystemSettings,
     ) -> Result<(Success, Option<Frozen>), Error> {
         let lock = Self::beside(labels)?;
         let success = Self::success(given, lock.as_ref());
         let Some(lock) = lock else { return Ok((success, None)) };
         let (mut contents, _) = Contents::of_labels(labels, options)?;
         contents.rule = Some(success.to_string());
-        Ok((success, Some(lock.check(&contents)?)))
+        Ok((success, Some(lock.check(&contents, Some(system))?)))
     }
 
     /// The rule that was given, else the frozen one, else the default.
@@ -107,30 +116,38 @@ impl Lock {
 
     /// Refuses `contents` that differ from the lock. Only the parts that they have are compared, and the rule only
     /// if they have one: scoring the text of a label file does not depend on its intents.
-    fn check(&self, contents: &Contents) -> Result<Frozen, Error> {
-        let changes = self.changes(&contents.digests(), contents.rule.as_deref());
+    fn check(&self, contents: &Contents, system: Option<&SystemSettings>) -> Result<Frozen, Error> {
+        let changes = self.changes(&contents.digests(), contents.rule.as_deref(), system);
         if changes.is_empty() {
             return Ok(self.stored.frozen());
         }
         let reference = &self.reference;
         let date = &self.stored.date;
         let changes = changes.join("\n  ");
+        let given = system.zip(self.stored.system.as_ref()).map(|(given, frozen)| given.clone().or(frozen));
+        let flags = given.map(|given| given.flags()).unwrap_or_default();
         let cause = format!(
             "this differs from what was frozen on {date}\n  {changes}\n\
              Restore it, and read it with the options that it was frozen with. \
-             If the change is meant, freeze it again: misheard freeze {reference}"
+             If the change is meant, freeze it again: misheard freeze {reference}{flags}"
         );
         Err(Error::file(reference, cause))
     }
 
-    /// Writes the lock of `reference`, in place of any that says otherwise. `made` is kept unless it is given anew.
-    pub fn freeze(reference: &Path, contents: &Contents, made: Option<&str>) -> Result<Freezing, Error> {
-        Self::write(reference, contents, made, None)
+    /// Writes the lock of `reference`, in place of any that says otherwise. `made` and each part of `system` are
+    /// kept unless they are given anew.
+    pub fn freeze(
+        reference: &Path,
+        contents: &Contents,
+        made: Option<&str>,
+        system: SystemSettings,
+    ) -> Result<Freezing, Error> {
+        Self::write(reference, contents, made, None, system)
     }
 
     /// As [`Self::freeze`], for what `misheard label` has just written.
     pub fn freeze_export(reference: &Path, contents: &Contents, origin: Origin, made: &str) -> Result<Freezing, Error> {
-        Self::write(reference, contents, Some(made), Some(origin))
+        Self::write(reference, contents, Some(made), Some(origin), SystemSettings::default())
     }
 
     fn write(
@@ -138,22 +155,27 @@ impl Lock {
         contents: &Contents,
         made: Option<&str>,
         origin: Option<Origin>,
+        system: SystemSettings,
     ) -> Result<Freezing, Error> {
         let path = lock_path(reference).filter(|_| reference.is_file() || reference.is_dir());
         let path = path.ok_or_else(|| Error::file(&label(reference), "only a file or a folder can be frozen"))?;
+        let earlier = Self::beside(reference)?;
+        let kept = earlier.as_ref().and_then(|lock| lock.stored.system.clone()).unwrap_or_default();
+        let system = Some(system.or(&kept)).filter(|system| *system != SystemSettings::default());
         let mut stored = Stored {
             format: FORMAT.tag.to_owned(),
-            version: FORMAT.version,
+            version: if system.is_some() { FORMAT.version } else { WITHOUT_SYSTEM },
             date: today(),
             earlier: Vec::new(),
             made: made.map(str::to_owned),
             origin,
             rule: contents.rule.clone(),
+            system,
             rows: contents.digests(),
         };
         let mut changes = Vec::new();
-        if let Some(lock) = Self::beside(reference)? {
-            changes = lock.changes(&stored.rows, stored.rule.as_deref());
+        if let Some(lock) = earlier {
+            changes = lock.changes(&stored.rows, stored.rule.as_deref(), stored.system.as_ref());
             let old = lock.stored;
             // Whoever edited an export may have seen a system's text, so the new lock cannot vouch for it.
             if old.origin.is_none() || stored.rows == old.rows {
@@ -161,7 +183,7 @@ impl Lock {
                 stored.origin = stored.origin.or(old.origin);
             }
             stored.earlier.clone_from(&old.earlier);
-            if (&stored.rows, &stored.rule) != (&old.rows, &old.rule) {
+            if (&stored.rows, &stored.rule, &stored.system) != (&old.rows, &old.rule, &old.system) {
                 stored.earlier.push(old.date);
             } else if (&stored.made, stored.origin) == (&old.made, old.origin) {
                 return Ok(Freezing { path, frozen: old.frozen(), written: false, changes });
@@ -173,23 +195,28 @@ impl Lock {
         Ok(Freezing { path, frozen: stored.frozen(), written: true, changes })
     }
 
-    fn changes(&self, rows: &Digests, rule: Option<&str>) -> Vec<String> {
+    fn changes(&self, rows: &Digests, rule: Option<&str>, system: Option<&SystemSettings>) -> Vec<String> {
         let mut lines = changes(&self.stored.rows, rows);
         if let Some(rule) = rule.filter(|&rule| Some(rule) != self.rule()) {
             lines.push(format!("the success rule was {}, and is now {rule}", self.rule().unwrap_or("not frozen")));
         }
+        lines.extend(self.stored.system.iter().zip(system).flat_map(|(frozen, now)| frozen.changes(now)));
         lines
     }
 }
 
 impl Stored {
     fn frozen(&self) -> Frozen {
+        let system = self.system.clone().unwrap_or_default();
+        let rule = self.rule.as_deref().map(|rule| system.after(rule));
         Frozen {
             date: self.date.clone(),
             revision: self.earlier.len() as u64 + 1,
             made: self.made.clone(),
             rule: self.rule.clone(),
-            digest: digest_of_all(&self.rows, self.rule.as_deref()),
+            grammar: system.grammar,
+            reject_below: system.reject_below.and_then(serde_json::Number::from_f64),
+            digest: digest_of_all(&self.rows, rule.as_deref()),
         }
     }
 }
