@@ -6,7 +6,7 @@ mod common;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use common::{copy, difference, samples, set};
+use common::{assert_logits, copy, samples, set};
 use misheard_kernels::{Kernels, Path as KernelPath};
 use misheard_models::{Checkpoint, Error};
 use misheard_parakeet::{MODEL_TYPE, Parakeet};
@@ -47,9 +47,7 @@ fn it_computes_what_transformers_does_on_every_path_and_with_an_adapter() {
         for kernels in Kernels::available() {
             let model = load(data(&name), kernels.path(), 1).unwrap();
             for Reference { samples: count, tokens, logits, .. } in &references {
-                let worst = difference(&model.logits(&samples(*count), tokens), 7, logits);
-                let tolerance = if kernels.path() == KernelPath::F32 { 1e-3 } else { 0.5 };
-                assert!(worst < tolerance, "{name} {kernels:?} {count}: {worst}");
+                assert_logits(&model.logits(&samples(*count), tokens), 7, logits, kernels.path(), &name);
             }
         }
     }

@@ -6,7 +6,7 @@ mod common;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use common::{copy, difference, samples, set};
+use common::{assert_logits, copy, samples, set};
 use misheard_kernels::{Kernels, Path as KernelPath};
 use misheard_models::{Checkpoint, Error};
 use misheard_speech::{Recognizer, Request, join_words};
@@ -43,8 +43,7 @@ fn each_variant_computes_what_transformers_does_on_every_path() {
     for (name, reference) in references {
         for kernels in Kernels::available() {
             let model = load(data(&name), kernels.path()).unwrap();
-            let worst = difference(&model.logits(&samples(SAMPLES)), 11, &reference.logits);
-            assert!(worst < if kernels.path() == KernelPath::F32 { 1e-3 } else { 0.5 }, "{name} {kernels:?}: {worst}");
+            assert_logits(&model.logits(&samples(SAMPLES)), 11, &reference.logits, kernels.path(), &name);
         }
         let model = load(data(&name), KernelPath::F32).unwrap();
         assert_eq!(join_words(&model.words(&samples(SAMPLES), &model.bias(&[]).unwrap())), reference.text, "{name}");

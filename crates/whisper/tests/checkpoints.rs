@@ -161,7 +161,7 @@ fn lora_and_dora_adapters_give_the_logits_of_peft() {
         let model = load(&adapter, KernelPath::F32).unwrap();
         let logits = model.logits(&common::samples(40_000), &[257, 258, 261, 265, 104, 105], Padding::Full).concat();
         let theirs: Vec<f32> = serde_json::from_value(read_json(data("peft.json"))[name].take()).unwrap();
-        assert!(common::difference(&logits, 7, &theirs) < 1e-3, "{name}");
+        common::assert_logits(&logits, 7, &theirs, KernelPath::F32, name);
     }
 }
 

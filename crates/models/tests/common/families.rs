@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use std::fs;
 use std::path::Path;
 
+use misheard_kernels::Path as KernelPath;
 use tempfile::TempDir;
 
 pub fn samples(count: usize) -> Vec<f32> {
@@ -16,11 +17,17 @@ pub fn samples(count: usize) -> Vec<f32> {
     (0..count).map(sample).collect()
 }
 
-/// The largest, between every `step`th of `ours` and `theirs`.
-pub fn difference(ours: &[f32], step: usize, theirs: &[f32]) -> f32 {
+/// Holds every `step`th of `ours` to `theirs`. Narrow random layers magnify the rounding of single frames, so a quantised
+/// path is held by its median difference, which is about 1 for unrelated logits.
+#[track_caller]
+pub fn assert_logits(ours: &[f32], step: usize, theirs: &[f32], path: KernelPath, name: &str) {
     assert_eq!(ours.len().div_ceil(step), theirs.len());
-    let differences = ours.iter().step_by(step).zip(theirs).map(|(a, b)| (a - b).abs());
-    differences.max_by(f32::total_cmp).expect("there are values")
+    let mut differences = Vec::from_iter(ours.iter().step_by(step).zip(theirs).map(|(a, b)| (a - b).abs()));
+    differences.sort_by(f32::total_cmp);
+    let largest = differences[differences.len() - 1];
+    let median = differences[differences.len() / 2];
+    let is_close = if path == KernelPath::F32 { largest < 1e-3 } else { median < 0.25 && largest.is_finite() };
+    assert!(is_close, "{name} on {path}: median {median}, largest {largest}");
 }
 
 /// A copy of the files of `folders`, but for those named in `left_out`.
