@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import wave
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -36,6 +37,15 @@ def test_no_text_of_the_manifest_or_the_file_is_served_or_exported(tmp_path: Pat
         run(tmp_path, "label m.jsonl --export r.jsonl")
     [row] = read_rows(tmp_path / "r.jsonl")
     assert (list(row), row["text"]) == (["id", "text", "audio_filepath", "lang", "note"], "hello")
+
+
+def test_a_side_of_a_call_is_played_alone(tmp_path: Path) -> None:
+    with wave.open(str(tmp_path / "call.wav"), "wb") as call:
+        call.setparams((2, 2, 16000, 0, "NONE", ""))
+        call.writeframes(b"\0\x10\0\0" * 16000)
+    write_rows(tmp_path / "m.jsonl", [{"id": "right", "audio_filepath": "call.wav", "channel": 2}])
+    with Server(tmp_path, "m.jsonl") as server:
+        assert server.call(f"/api/clips/{server.next('ann')[0]['key']}/audio") == tone(1, level=0)
 
 
 def test_people_at_once_get_clips_of_their_own_and_a_kill_loses_none(tmp_path: Path) -> None:

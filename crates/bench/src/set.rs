@@ -8,7 +8,6 @@ use misheard_correct::Layer;
 use misheard_formats::{
     Clip, CommandOptions, Contents, Input, InputOptions, InputReport, Metadata, lacks_column, read_clips, read_labels,
 };
-use misheard_systems::sides_of;
 use serde_json::{Map, Value};
 
 use crate::plan::{Kind, Plan, SetFile};
@@ -141,7 +140,7 @@ impl Set {
             let of_file = clip.channel.and_then(|it| clip.id.strip_suffix(&format!("#{}", it.number)));
             let found = [Some(&*clip.id), of_file].into_iter().flatten().find_map(|id| known.get_mut(id)?.pop_front());
             let reference = found.ok_or_else(|| clip.error("the row has no reference"))?;
-            let sides = if plan.splits_channels { sides_of(clip) } else { vec![clip.clone()] };
+            let sides = if plan.splits_channels { clip.sides() } else { vec![clip.clone()] };
             if sides.len() > 1 && (reference.has_text || reference.label.is_some()) {
                 let cause = "one reference cannot serve both sides; in place of `split_channels`, give each a row and a `channel`";
                 return Err(clip.error(cause).into());

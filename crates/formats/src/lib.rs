@@ -6,6 +6,8 @@
 
 mod audio_index;
 mod channels;
+#[cfg(feature = "audio")]
+mod clip_audio;
 mod clips;
 mod commands;
 mod contents;

@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use misheard_audio::{Audio, Error, Selection, wav_header};
 use misheard_core::bench::FailureKind;
-use misheard_formats::{Channel, Clip};
 use misheard_speech::Request;
 
 use crate::{Batch, Progress, Reply, Report};
@@ -62,32 +61,6 @@ impl Input {
             Source::Bytes { name, bytes } => Audio::part_of_bytes(name, Arc::clone(bytes), self.selection),
         }
     }
-}
-
-fn channel_count(path: &Path) -> Option<usize> {
-    // A pipe cannot be read twice.
-    let mut audio = Audio::open(Some(path).filter(|path| path.is_file())?, Selection::default()).ok()?;
-    audio.read(&mut Vec::new()).ok().map(|_| audio.facts().channels)
-}
-
-/// A clip for each channel of its file. One that is mono, unreadable or a channel already stays as it is.
-pub fn sides_of(clip: &Clip) -> Vec<Clip> {
-    let side = |number| Clip {
-        id: format!("{}#{number}", clip.id),
-        channel: Some(Channel { number, is_shared: true }),
-        ..clip.clone()
-    };
-    match channel_count(&clip.path) {
-        Some(count @ 2..) if clip.channel.is_none() => (1..=count).map(side).collect(),
-        _ => vec![clip.clone()],
-    }
-}
-
-/// The part of its file that `clip` means. A mono file that no other row takes a side of is that side already.
-pub fn selection_of(clip: &Clip) -> Selection {
-    let is_mono = || channel_count(&clip.path) == Some(1);
-    let channel = clip.channel.filter(|channel| channel.number == 1 || channel.is_shared || !is_mono());
-    Selection { offset: clip.offset, duration: clip.duration, channel: channel.map(|it| it.number), track: None }
 }
 
 /// For a system that takes one whole recording at a time: `answer` gets each input with its samples.

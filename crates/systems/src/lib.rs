@@ -23,7 +23,7 @@ use std::time::Duration;
 
 pub use dispatch::{Event, dispatch};
 pub use function::{Function, Functions};
-pub use input::{Input, Source, selection_of, sides_of};
+pub use input::{Input, Source};
 pub use local::LocalModel;
 use misheard_core::bench::Setup;
 use misheard_speech::{Abilities, Request};

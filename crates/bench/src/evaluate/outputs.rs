@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use misheard_store::{BenchOutputs, write_atomically};
-use misheard_systems::{Mode, selection_of};
+use misheard_systems::Mode;
 use serde_json::{Value, json};
 
 use super::Evaluator;
@@ -41,7 +41,7 @@ impl Evaluator<'_> {
             ("audio_filepath", json!(clip.path.to_string_lossy())),
             ("offset", json!((clip.offset > 0.0 || clip.duration.is_some()).then_some(clip.offset))),
             ("duration", json!(measured.or(clip.duration))),
-            ("channel", json!(selection_of(clip).channel)),
+            ("channel", json!(clip.selection().channel)),
             ("lang", json!(self.task(0, condition, item).language())),
             ("speaker", json!(given(&item.row.facts.speaker))),
             ("recording", json!(given(&item.row.facts.recording))),

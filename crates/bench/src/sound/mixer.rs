@@ -4,7 +4,6 @@ use std::path::Path;
 
 use misheard_audio::{Audio, AudioFacts, RATE};
 use misheard_formats::{Clip, read_clips};
-use misheard_systems::selection_of;
 use rand::RngExt;
 
 use super::{Activity, Additions, Effects, Sound, generated, power, random};
@@ -26,7 +25,7 @@ pub struct Mixer<'a> {
 }
 
 fn read_up_to(clip: &Clip, max_samples: usize) -> Result<(Vec<f32>, AudioFacts)> {
-    let mut audio = Audio::open(&clip.path, selection_of(clip))?;
+    let mut audio = Audio::open(&clip.path, clip.selection())?;
     let mut samples = Vec::new();
     let mut piece = Vec::new();
     while samples.len() <= max_samples && audio.read(&mut piece)? {

@@ -20,7 +20,7 @@ use misheard_formats::{Clip, read_clips, read_terms};
 use misheard_options::no_terms;
 use misheard_speech::Transcription;
 use misheard_store::transcripts::short_hash;
-use misheard_systems::{self as systems, Input, Mode, Source, System, dispatch, sides_of};
+use misheard_systems::{self as systems, Input, Mode, Source, System, dispatch};
 use misheard_transcript::Format;
 
 use self::destination::Destination;
@@ -39,7 +39,7 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Outcome, Error> {
     let (mut clips, warnings) = read_clips(&options.inputs, options.id_column.as_deref())?;
     warnings.iter().for_each(|warning| sink.warning(warning));
     if options.split_channels {
-        clips = clips.iter().flat_map(sides_of).collect();
+        clips = clips.iter().flat_map(Clip::sides).collect();
     }
     let destination = Destination::new(request, &clips)?;
     let tasks = Task::all_of(&clips, options.shard);

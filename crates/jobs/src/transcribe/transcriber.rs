@@ -9,7 +9,7 @@ use misheard_engine::{EngineOptions, Loading};
 use misheard_formats::Clip;
 use misheard_options::Bounded;
 use misheard_speech::Transcription;
-use misheard_systems::{Batch, Input, LocalModel, Mode, Progress, Reply, Source, System, selection_of};
+use misheard_systems::{Batch, Input, LocalModel, Mode, Progress, Reply, Source, System};
 use serde::Deserialize;
 
 use crate::Error;
@@ -34,7 +34,7 @@ pub struct TranscriberOptions {
 impl TranscriberOptions {
     /// `clip`, with the audio of `source` in place of its path. The option's channel wins over the row's.
     pub(super) fn input(&self, clip: &Clip, source: Source) -> Input {
-        let own = selection_of(clip);
+        let own = clip.selection();
         let channel = self.channel.map(|channel| channel.0.into()).or(own.channel);
         Input {
             id: clip.id.clone(),

@@ -99,16 +99,12 @@ impl Clips {
 }
 
 impl Clip {
-    fn selection(&self) -> Selection {
-        Selection { offset: self.audio.offset, duration: self.audio.duration, ..Selection::default() }
-    }
-
     /// Is the same after the file is moved, and quick for a long one. `None` if the file cannot be read.
     pub fn fingerprint(&self) -> Option<String> {
         let file = std::fs::File::open(&self.audio.path).ok()?;
         let size = file.metadata().ok()?.len();
         let opening = blake3::Hasher::new().update_reader(file.take(FINGERPRINT_BYTES)).ok()?.finalize().to_hex();
-        let Selection { offset, duration, channel, .. } = self.selection();
+        let Selection { offset, duration, channel, .. } = self.audio.selection();
         let duration = duration.unwrap_or(0.0);
         let channel = channel.unwrap_or(0);
         Some(format!("{size} {opening:.20} {offset:.2} {duration:.2} {channel}"))
@@ -116,7 +112,7 @@ impl Clip {
 
     /// What the systems were given, as 16 kHz mono.
     pub fn wav(&self) -> Result<Vec<u8>, AudioError> {
-        let mut audio = Audio::open(&self.audio.path, self.selection())?;
+        let mut audio = Audio::open(&self.audio.path, self.audio.selection())?;
         let mut samples = Vec::new();
         let mut piece = Vec::new();
         while audio.read(&mut piece)? {
