@@ -38,7 +38,8 @@ function showTurns() {
     const counts = new Map();
     for (const turn of turns) counts.set(turn[at], (counts.get(turn[at]) ?? 0) + 1);
     if (counts.size < 2) return [];
-    const options = [...counts].sort((a, b) => b[1] - a[1]).map(([value, n]) => new Option(`${value} (${count(n)})`, value));
+    const ranked = [...counts].sort((a, b) => b[1] - a[1]);
+    const options = ranked.map(([value, times]) => new Option(`${value} (${count(times)})`, value));
     const name = slices.includes(at) ? `by-${head[at]}` : head[at];
     const select = make("select", { name, ariaLabel: `Turns by ${head[at]}` }, new Option("any", ""), ...options);
     select.value = counts.has(address.get(name) ?? "") ? (address.get(name) ?? "") : "";
@@ -46,7 +47,9 @@ function showTurns() {
     return [{ at, select }];
   }
   const choices = [...["system", "outcome", "reason", "intent"].map(column), ...slices].flatMap(addChoice);
-  const tagged = [column("outcome"), column("reason"), ...choices.map(({ at }) => at).filter((at) => at === column("system"))];
+  const hasSystems = choices.some(({ at }) => at === column("system"));
+  const tagged = [...(hasSystems ? ["system"] : []), "outcome", "reason"].map(column);
+  const listed = ["reference", "transcript", "label", "match", "confidence", "detail"];
 
   function found() {
     const phrase = foldTurn(search.value);
@@ -63,7 +66,7 @@ function showTurns() {
   function drawTurn(turn) {
     const tag = (/** @type {string[]} */ ...parts) => make("span", { className: "tag" }, ...parts);
     const tags = [...tagged.map((at) => tag(turn[at])), ...slices.map((at) => tag(head[at], ": ", turn[at]))];
-    const lines = ["reference", "transcript", "label", "match", "confidence", "detail"].filter((name) => turn[column(name)]);
+    const lines = listed.filter((name) => turn[column(name)]);
     const line = (/** @type {string} */ name) => [
       make("dt", {}, name === "detail" ? "why" : name),
       make("dd", {}, turn[column(name)]),
@@ -94,7 +97,8 @@ function showTurns() {
     const link = (/** @type {string} */ label, /** @type {number} */ to) =>
       to === page || to < 1 || to > pages ? "" : button(label, "plain", () => turnTo(to));
     const place = pages > 1 ? make("span", {}, `Page ${count(page)} of ${count(pages)}`) : "";
-    byId("turn-pages").replaceChildren(link("First", 1), link("Previous", page - 1), place, link("Next", page + 1), link("Last", pages));
+    const back = [link("First", 1), link("Previous", page - 1)];
+    byId("turn-pages").replaceChildren(...back, place, link("Next", page + 1), link("Last", pages));
   }
 
   function remember() {
