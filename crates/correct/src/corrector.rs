@@ -10,11 +10,11 @@ use crate::{Change, HypothesisWord, Suggester};
 
 /// Corrects one speaker's lines. It keeps its position in the script from one to the next.
 pub struct Corrector {
-    language: &'static Language,
+    pub(crate) language: &'static Language,
     /// For all lines, and for the current row.
-    terms: [Terms; 2],
-    script: Option<Script>,
-    context: Option<Arc<dyn Suggester>>,
+    pub(crate) terms: [Terms; 2],
+    pub(crate) script: Option<Script>,
+    pub(crate) context: Option<Arc<dyn Suggester>>,
 }
 
 impl Corrector {
@@ -40,14 +40,8 @@ impl Corrector {
             script.correct(&line, &mut settled, &mut changes);
         }
         Terms::correct(&self.terms, &line, &mut settled, &mut changes);
-        for change in self.context.iter().flat_map(|context| context.suggest(words)) {
-            let open =
-                settled.get_mut(change.words.clone()).filter(|words| !words.is_empty() && !words.contains(&true));
-            if let Some(open) = open {
-                open.fill(true);
-                changes.push(change);
-            }
-        }
+        let suggestions = self.context.iter().flat_map(|context| context.suggest(words));
+        add_suggestions(suggestions, &mut settled, &mut changes);
         changes.sort_by_key(|change| change.words.start);
         changes
     }
@@ -55,5 +49,20 @@ impl Corrector {
     /// How many of `script.split_whitespace()`'s words the speaker has passed. `None` where there is no script.
     pub fn script_position(&self) -> Option<usize> {
         self.script.as_ref().map(Script::position)
+    }
+}
+
+/// Keeps the suggestions whose words are all still open.
+pub(crate) fn add_suggestions(
+    suggestions: impl Iterator<Item = Change>,
+    settled: &mut [bool],
+    changes: &mut Vec<Change>,
+) {
+    for change in suggestions {
+        let open = settled.get_mut(change.words.clone()).filter(|words| !words.is_empty() && !words.contains(&true));
+        if let Some(open) = open {
+            open.fill(true);
+            changes.push(change);
+        }
     }
 }

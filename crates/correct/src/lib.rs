@@ -5,6 +5,7 @@
 mod change;
 mod corrector;
 mod distance;
+mod growing;
 mod language;
 mod rewrite;
 mod script;
@@ -16,6 +17,7 @@ mod word;
 
 pub use change::{Change, HypothesisWord, Layer, Suggester};
 pub use corrector::Corrector;
+pub use growing::{GrowingText, Revision};
 pub use language::{is_common, is_rare};
 pub use segments::correct_segments;
 pub use text::{Corrected, Correction};

@@ -39,15 +39,19 @@ impl Corrector {
         self.correct_transcript(&Transcript { text: text.to_owned(), ..Transcript::default() })
     }
 
-    /// Corrects each line of a transcript, with its words' confidences. All else in its text stays as it is.
+    /// Corrects each turn of a transcript, with its words' confidences. All else in its text stays as it is.
     pub fn correct_transcript(&mut self, transcript: &Transcript) -> Corrected {
         let text = transcript.text.as_str();
-        let line_of = |span: &Range<usize>| transcript.lines.partition_point(|line| line.span.end <= span.start);
+        // A recogniser may end a segment in the middle of a name, so only another voice starts a new line.
+        let voice_of = |span: &Range<usize>| {
+            let line = transcript.lines.get(transcript.lines.partition_point(|line| line.span.end <= span.start));
+            line.map(|line| (&line.speaker, line.channel))
+        };
         let spans = Vec::from_iter(word_spans(text));
         let mut corrected = Corrected::default();
         let mut copied = 0;
         let mut length = 0;
-        for line in spans.chunk_by(|a, b| line_of(a) == line_of(b) && !text[a.end..b.start].contains('\n')) {
+        for line in spans.chunk_by(|a, b| voice_of(a) == voice_of(b) && !text[a.end..b.start].contains('\n')) {
             let hypothesis = line.iter().map(|span| {
                 let from = transcript.words.partition_point(|word| word.span.end <= span.start);
                 let within = transcript.words[from..].iter().take_while(|word| word.span.start < span.end);

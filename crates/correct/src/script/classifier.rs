@@ -6,10 +6,19 @@ use crate::word::{Word, confidence_of, form_of, is_unbroken, key_of, rarest, sam
 
 /// From this Zipf frequency up a word is one that a speaker would reach for.
 const IN_USE: f32 = 3.0;
+/// Below this one a word is a name or a term, whose spelling may hide its sound.
+const UNUSUAL: f32 = 3.5;
+const UNLISTED: f32 = 2.0;
+/// Below this confidence the recogniser was guessing.
+const UNSURE: f32 = 0.5;
+/// The likeness that a guess needs, where it or the script's word is an everyday one.
+const FAINT: f32 = 0.3;
 
 /// What the words around a pairing did.
 #[derive(Clone, Copy)]
 pub(super) enum Support {
+    /// It is one word for one word, and those on both sides are the script's.
+    Anchors,
     /// On both sides the speaker kept to the script, or the line ends.
     Both,
     One,
@@ -47,7 +56,12 @@ impl Classifier {
             needed += 0.15;
         }
         let sounds_the_same = one.sounds == other.sounds;
-        (likeness >= needed || sounds_the_same) && !self.keeps_own_meaning(hypothesis, script, sounds_the_same)
+        // Without a confidence, a word that no list has is the sign of a guess.
+        let is_unsure = confidence_of(hypothesis).map_or(hypothesis_zipf < UNLISTED, |confidence| confidence < UNSURE);
+        let may_be_the_same = likeness >= FAINT || (hypothesis_zipf < IN_USE && script_zipf < UNUSUAL);
+        let is_guess = matches!(support, Support::Anchors) && is_unsure && may_be_the_same;
+        (likeness >= needed || sounds_the_same || is_guess)
+            && !self.keeps_own_meaning(hypothesis, script, sounds_the_same)
     }
 
     /// Whether the recognised words are another way to write the script's, or have another number, date or negation.

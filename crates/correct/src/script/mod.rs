@@ -10,6 +10,7 @@ use foldhash::{HashMap, HashSet};
 
 use self::anchors::{Anchor, MAX_GAP, Pairs, best_chain};
 use self::classifier::{Classifier, Support};
+use self::gaps::Pairing;
 use crate::language::Language;
 use crate::rewrite::{Capitals, Case, rewrite};
 use crate::word::Word;
@@ -34,6 +35,12 @@ pub(crate) struct Script {
     /// For each of `words`, whether its capital only opens a line or a sentence.
     opens: Vec<bool>,
     classifier: Classifier,
+    pub place: Place,
+}
+
+/// Where the speaker is.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Place {
     /// The next word to be read.
     next: usize,
     /// How many words were recognised since the last one of the script.
@@ -86,11 +93,11 @@ impl Script {
         let pairs = Pairs::new(&ids);
         let capitals = Capitals::of_list(text.split_whitespace());
         let classifier = Classifier::new(tag);
-        Some(Self { words, positions, ids, id_of, pairs, capitals, opens, classifier, next: 0, strayed: 0 })
+        Some(Self { words, positions, ids, id_of, pairs, capitals, opens, classifier, place: Place::default() })
     }
 
     pub fn position(&self) -> usize {
-        match self.next {
+        match self.place.next {
             0 => 0,
             next if next == self.words.len() => self.positions[next],
             next => self.positions[next - 1] + 1,
@@ -99,11 +106,29 @@ impl Script {
 
     /// Adds changes, and settles the words that were changed or read as written.
     pub fn correct(&mut self, line: &[Word], settled: &mut [bool], changes: &mut Vec<Change>) {
-        let mut stretch = Stretch { line, range: 0..0, case: Case::of(line), settled, changes };
-        for start in (0..line.len()).step_by(STRETCH) {
-            stretch.range = start..line.len().min(start + STRETCH);
+        let open = self.correct_stretches(line, 0, settled, changes);
+        self.correct_rest(line, open, settled, changes);
+    }
+
+    /// Follows the words from `start` on that no later word can change. Returns the first that is left.
+    pub fn correct_stretches(
+        &mut self,
+        line: &[Word],
+        start: usize,
+        settled: &mut [bool],
+        changes: &mut Vec<Change>,
+    ) -> usize {
+        let mut stretch = Stretch { line, range: start..start, case: Case::of(line), settled, changes };
+        while line.len() - stretch.range.end > STRETCH {
+            stretch.range = stretch.range.end..stretch.range.end + STRETCH;
             self.follow(&mut stretch);
         }
+        stretch.range.end
+    }
+
+    /// Follows the words that `correct_stretches` left.
+    pub fn correct_rest(&mut self, line: &[Word], start: usize, settled: &mut [bool], changes: &mut Vec<Change>) {
+        self.follow(&mut Stretch { line, range: start..line.len(), case: Case::of(line), settled, changes });
     }
 
     fn follow(&mut self, stretch: &mut Stretch) {
@@ -111,15 +136,15 @@ impl Script {
         let hypothesis = &stretch.line[start..end];
         let ids = Vec::from_iter(hypothesis.iter().map(|word| self.id_of.get(&word.key).copied()));
         // Words are counted from where the script was left, so that a digression weighs as a gap does.
-        let strayed = self.strayed;
-        let left = Anchor { hypothesis: 0, script: self.next };
-        let mut anchors = self.pairs.anchors(&ids, &self.ids, self.next);
+        let strayed = self.place.strayed;
+        let left = Anchor { hypothesis: 0, script: self.place.next };
+        let mut anchors = self.pairs.anchors(&ids, &self.ids, self.place.next);
         anchors.iter_mut().for_each(|anchor| anchor.hypothesis += strayed);
         let chain = best_chain(&anchors, left, |at| hypothesis[at - strayed].rarity);
         let in_line = |anchor: &Anchor| Anchor { hypothesis: anchor.hypothesis - strayed + start, ..*anchor };
 
-        self.strayed += hypothesis.len();
-        let mut from = Anchor { hypothesis: start, script: self.next };
+        self.place.strayed += hypothesis.len();
+        let mut from = Anchor { hypothesis: start, script: self.place.next };
         let mut is_reading = strayed <= 1;
         for anchor in chain.iter().map(in_line) {
             if is_reading && from.leads_to(anchor) {
@@ -133,14 +158,20 @@ impl Script {
             stretch.settled[anchor.hypothesis] = true;
             from = anchor.next();
             is_reading = true;
-            self.next = from.script;
-            self.strayed = end - from.hypothesis;
+            self.place.next = from.script;
+            self.place.strayed = end - from.hypothesis;
+        }
+        // A stretch ends at an anchor where it can, so that misheard words are not cut apart.
+        if end < stretch.line.len() && from.hypothesis > start + STRETCH / 2 {
+            stretch.range.end = from.hypothesis;
+            self.place.strayed = 0;
+            return;
         }
         // A long line without any anchor is not the script's, even if its first word sounds so.
         if is_reading && (!chain.is_empty() || hypothesis.len() <= EDGE) {
             self.read_on(stretch, from, end);
         }
-        self.strayed = self.strayed.min(MAX_GAP + 1);
+        self.place.strayed = self.place.strayed.min(MAX_GAP + 1);
     }
 
     /// Compares the words after a passage with those that come next in the script. Returns the first that is left.
@@ -148,8 +179,8 @@ impl Script {
         let hypothesis = from.hypothesis..limit.min(from.hypothesis + EDGE);
         let script = from.script..self.words.len().min(from.script + hypothesis.len() + 2);
         let Some(reached) = self.compare(stretch, hypothesis, script, [true, false]) else { return from.hypothesis };
-        self.next = reached.script;
-        self.strayed = stretch.range.end - reached.hypothesis;
+        self.place.next = reached.script;
+        self.place.strayed = stretch.range.end - reached.hypothesis;
         reached.hypothesis
     }
 
@@ -167,7 +198,13 @@ impl Script {
         }
         let spoken = &stretch.line[hypothesis.clone()];
         let written = &self.words[script.clone()];
-        let pairings = gaps::pair(spoken, written);
+        let mut pairings = gaps::pair(spoken, written);
+        // One word for one word, between two passages: they are a pair however little they sound alike.
+        let is_lone = anchored == [true, true] && spoken.len() == 1 && written.len() == 1;
+        if is_lone && pairings.is_empty() {
+            let likeness = Some(spoken[0].form.likeness(&written[0].form));
+            pairings.push(Pairing { hypothesis: 0..1, script: 0..1, likeness });
+        }
         // Whether nothing was added or left out before each pairing, and after the last.
         let ends =
             std::iter::once((0, 0)).chain(pairings.iter().map(|pairing| (pairing.hypothesis.end, pairing.script.end)));
@@ -190,7 +227,8 @@ impl Script {
                 let before = (slips[at] == 0 && (anchored[0] || at > 0)) || words.start == 0;
                 let after =
                     (slips[at + 1] == 0 && (anchored[1] || at + 1 < pairings.len())) || words.end == stretch.line.len();
-                let support = if before && after { Support::Both } else { Support::One };
+                let sides = if before && after { Support::Both } else { Support::One };
+                let support = if is_lone { Support::Anchors } else { sides };
                 if !self.classifier.is_misheard(from, to, likeness, support) {
                     continue;
                 }

@@ -1,5 +1,6 @@
 //! The layers, through the crate's public calls.
 
+mod growing;
 mod script;
 mod stored;
 mod terms;

@@ -36,6 +36,38 @@ fn what_was_said_differently_stays() {
     assert_eq!(read(&lines), lines);
 }
 
+fn between_two_passages(script_word: &str, heard: &str, confidence: Option<f64>) -> bool {
+    let mut corrector = corrector("", &format!("Please tell {script_word} that the meeting has moved."), "en");
+    let line = format!("Please tell {heard} that the meeting has moved.");
+    !corrector.correct(&hypothesis(&line, confidence)).is_empty()
+}
+
+#[test]
+fn one_unsure_word_between_two_passages_is_the_scripts() {
+    for (script_word, heard) in [("Siobhan", "Shivorin"), ("Eoghan", "Owin"), ("Loughborough", "Luffra")] {
+        assert!(between_two_passages(script_word, heard, Some(0.2)), "{heard}");
+        assert!(between_two_passages(script_word, heard, None), "{heard}");
+    }
+    assert!(
+        between_two_passages("Siobhan", "Shivon", Some(0.2)) && between_two_passages("Siobhan", "Chevron", Some(0.2))
+    );
+}
+
+#[test]
+fn a_departure_between_two_passages_stays() {
+    assert!(!between_two_passages("Siobhan", "Shivorin", Some(0.95)));
+    let departures = [
+        ("Siobhan", "Margaret"),
+        ("Margaret", "Shivorin"),
+        ("Siobhan", "everyone"),
+        ("fifteen", "fifty"),
+        ("him", "nobody"),
+    ];
+    for (script_word, heard) in departures {
+        assert!(!between_two_passages(script_word, heard, Some(0.2)), "{heard}");
+    }
+}
+
 #[test]
 fn words_away_from_the_script_stay() {
     let lines =
