@@ -6,6 +6,7 @@
 #![allow(missing_docs)]
 
 mod abilities;
+mod agreement;
 mod aligned;
 mod batch;
 mod bias;
@@ -30,7 +31,7 @@ pub use error::Error;
 pub use follow::follow;
 pub use gate::{FRAME_SECONDS, VoiceSettings, frames_in};
 pub use latency::{Latencies, Latency};
-pub use lines::{Line, into_lines, to_transcript};
+pub use lines::{Line, MAX_PAUSE_IN_ROW, into_lines, to_transcript};
 pub use recognizer::{Hypothesis, Prefix, Recognizer, Request, Utterance};
 pub use stream::{Stream, Update};
 pub use tokens::{Token, to_words};

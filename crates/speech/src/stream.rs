@@ -1,13 +1,16 @@
 //! Live audio to lines: a draft that may change, then final.
 //!
-//! The open audio is recognised again as it grows. Words on which two passes agree become final, and a few seconds of
-//! final words stay in front as context, so that the model goes on from them.
+//! The open audio is recognised again as it grows. Words on which two passes agree become final at once, as a
+//! short line. A few seconds of final words stay in front as context, so that the model goes on from them.
+
+use std::ops::Range;
 
 use misheard_audio::AudioFacts;
-use misheard_core::ends_sentence;
+use misheard_core::{ends_sentence, is_unspaced};
 
+use crate::agreement::final_count;
 use crate::gate::{FRAME_SECONDS, Frame, Gate, frames_in};
-use crate::lines::into_lines;
+use crate::lines::{Row, into_lines};
 use crate::transcription::Collector;
 use crate::word::put_in_order;
 use crate::{
@@ -19,10 +22,10 @@ use crate::{
 const STEP: f64 = 0.5;
 /// A pause that ends a line.
 const PAUSE: f64 = 0.75;
-/// A word this near the end of the audio may be only half said.
-const UNSETTLED: f64 = 1.0;
-/// How long the first word of a draft waits for a good place to end the line.
-const PATIENCE: f64 = 2.8;
+/// Less voice than this without a word is a cough or a knock.
+const MIN_GAP: f64 = 1.0;
+/// The rest of a word follows its start within this many seconds.
+const WITHIN_A_WORD: f64 = 0.3;
 /// Past this much open audio, drafts are given up and whole chunks are made final.
 const MAX_OPEN: f64 = 10.0;
 /// With the context, this stays within 28 s, which a recogniser that streams must take.
@@ -55,7 +58,10 @@ pub struct Stream<'a> {
     recognized: usize,
     context: Vec<Word>,
     draft: Vec<Word>,
-    lines: Vec<Line>,
+    /// All that are final.
+    words: Vec<Word>,
+    row: Row,
+    gaps: Vec<Range<f64>>,
     collector: Collector,
     has_ended: bool,
 }
@@ -73,10 +79,36 @@ impl<'a> Stream<'a> {
             recognized: 0,
             context: Vec::new(),
             draft: Vec::new(),
-            lines: Vec::new(),
+            words: Vec::new(),
+            row: Row::default(),
+            gaps: Vec::new(),
             collector: Collector::default(),
             has_ended: false,
         })
+    }
+
+    /// Goes on from an earlier stream, whose last `samples` held the final `words`. Call it before `push`.
+    pub fn resume(&mut self, samples: &[f32], words: Vec<Word>) -> Result<(), Error> {
+        self.push(samples)?;
+        self.open = self.frames.len();
+        self.recognized = self.open;
+        self.context = if self.open > 0 { words.clone() } else { Vec::new() };
+        self.words = words;
+        Ok(())
+    }
+
+    pub fn set_terms(&mut self, terms: Vec<String>) {
+        self.request.terms = terms;
+    }
+
+    /// The language that was asked for, or else the last that was detected.
+    pub fn language(&self) -> Option<&str> {
+        self.request.language.as_deref().or_else(|| Some(&self.collector.hypothesis.languages.last()?.0))
+    }
+
+    /// The spans, in seconds, that had a voice and gave no words since the last call.
+    pub fn take_gaps(&mut self) -> Vec<Range<f64>> {
+        std::mem::take(&mut self.gaps)
     }
 
     /// Quick; the work is done by `step`.
@@ -131,8 +163,12 @@ impl<'a> Stream<'a> {
         let mut hypothesis = if is_only_silence { Hypothesis::default() } else { self.recognize(until)? };
         self.recognized = until;
         let latest = self.time_of(until - 1) + FRAME_SECONDS;
-        put_in_order(&mut hypothesis.words, self.lines.last().map_or(0.0, |line| line.end).min(latest), latest);
-        let rest = if is_last { Vec::new() } else { hypothesis.words.split_off(self.settled(&hypothesis.words)) };
+        put_in_order(&mut hypothesis.words, self.words.last().map_or(0.0, |word| word.end).min(latest), latest);
+        if let Some((last, first)) = self.words.last().zip(hypothesis.words.first_mut()) {
+            first.joined = is_joined(last, first);
+        }
+        let count = if is_last { hypothesis.words.len() } else { final_count(&hypothesis.words, &self.draft, latest) };
+        let rest = hypothesis.words.split_off(count);
         let had_draft = !self.draft.is_empty() && hypothesis.words.is_empty();
         if is_last || !hypothesis.words.is_empty() {
             let closed = match (hypothesis.words.last(), rest.first()) {
@@ -140,7 +176,8 @@ impl<'a> Stream<'a> {
                 _ => until,
             };
             hypothesis.cuts.retain(|_| is_last);
-            updates.extend(self.commit(hypothesis, closed.clamp(self.open, until)).into_iter().map(Update::Final));
+            updates.extend(self.row.add(&hypothesis.words, &rest).into_iter().map(Update::Final));
+            self.commit(hypothesis, closed.clamp(self.open, until));
         }
         let draft_changed = if had_draft { rest != self.draft } else { !rest.is_empty() };
         if draft_changed {
@@ -152,10 +189,7 @@ impl<'a> Stream<'a> {
 
     /// All the final lines, once the audio has ended and no step is due.
     pub fn finish(self, audio: AudioFacts, offset: f64) -> Transcription {
-        self.collector.finish(audio, offset, |words| {
-            let mut words = words.iter().cloned();
-            self.lines.iter().map(|line| Line::new(words.by_ref().take(line.words.len()).collect())).collect()
-        })
+        self.collector.finish(audio, offset, into_lines)
     }
 
     fn open_audio(&self) -> Chunk<'_> {
@@ -176,7 +210,7 @@ impl<'a> Stream<'a> {
             return self.request.prompt.clone();
         }
         let mut bytes_left = MAX_PROMPT_BYTES;
-        let earlier = self.lines.iter().rev().flat_map(|line| line.words.iter().rev()).skip(self.context.len());
+        let earlier = self.words.iter().rev().skip(self.context.len());
         let fits = |word: &&Word| bytes_left.checked_sub(word.text.len() + 1).map(|left| bytes_left = left).is_some();
         join_words(earlier.take_while(fits).collect::<Vec<_>>().into_iter().rev())
     }
@@ -189,27 +223,9 @@ impl<'a> Stream<'a> {
         self.frames.partition_point(|frame| (frame.index as f64 + 0.5) * FRAME_SECONDS < time)
     }
 
-    /// How many of the words become final now.
-    fn settled(&self, words: &[Word]) -> usize {
-        let now = self.time_of(self.frames.len() - 1);
-        let agreed = words.iter().zip(&self.draft).take_while(|(new, old)| new.letters() == old.letters()).count();
-        let waited = words.first().map_or(0.0, |first| now - first.end);
-        let agreed = if waited > PATIENCE + 1.5 { words.len() } else { agreed };
-        let firm = words[..agreed]
-            .iter()
-            .take_while(|word| word.end < now - UNSETTLED)
-            .count()
-            .min(words.len().saturating_sub(1));
-        let breaks = |&count: &usize| {
-            ends_sentence(&words[count - 1].text) || (count >= 3 && words[count - 1].text.ends_with([',', ';', '，']))
-        };
-        (1..=firm).rfind(breaks).unwrap_or(if waited > PATIENCE && firm >= 2 { firm } else { 0 })
-    }
-
-    fn commit(&mut self, mut hypothesis: Hypothesis, closed: usize) -> Vec<Line> {
-        let lines = into_lines(&hypothesis.words);
+    fn commit(&mut self, mut hypothesis: Hypothesis, closed: usize) {
         self.context.extend_from_slice(&hypothesis.words);
-        self.lines.extend_from_slice(&lines);
+        self.words.extend_from_slice(&hypothesis.words);
         hypothesis.languages.truncate(1);
         if let Some((language, count)) = hypothesis.languages.first_mut() {
             *count = hypothesis.words.len();
@@ -218,12 +234,21 @@ impl<'a> Stream<'a> {
                 self.request.language.get_or_insert_with(|| language.clone());
             }
         }
+        let mut wordless =
+            Vec::from_iter(hypothesis.cuts.iter().map(|cut| self.frame_at(cut.start)..self.frame_at(cut.end)));
+        if hypothesis.words.is_empty() && wordless.is_empty() {
+            wordless.push(self.open..closed);
+        }
+        for frames in wordless {
+            if Chunk(&self.frames).part(frames.clone()).voiced_seconds() >= MIN_GAP {
+                self.gaps.push(self.time_of(frames.start)..self.time_of(frames.end - 1) + FRAME_SECONDS);
+            }
+        }
         // Context with sound but no words would be taken for new words.
         let has_wordless_sound = !hypothesis.cuts.is_empty();
         self.collector.add(Chunk(&self.frames[self.open..closed]).spans(), hypothesis);
         self.open = closed;
         self.cut_context(has_wordless_sound);
-        lines
     }
 
     fn cut_context(&mut self, wholly: bool) {
@@ -244,5 +269,50 @@ impl<'a> Stream<'a> {
         self.frames.drain(..frames);
         self.open -= frames;
         self.recognized -= frames;
+    }
+}
+
+/// Whether no space comes between the `last` final word and the `first` of a later pass.
+fn is_joined(last: &Word, first: &Word) -> bool {
+    let last_letter = last.text.chars().rfind(|letter| letter.is_alphanumeric());
+    let is_unspaced_script = last_letter.is_some_and(is_unspaced) && first.text.starts_with(is_unspaced);
+    is_unspaced_script || (first.joined && first.start - last.end < WITHIN_A_WORD)
+}
+
+#[cfg(test)]
+mod tests {
+    use misheard_audio::{Audio, RATE, Selection};
+
+    use super::*;
+    use crate::Abilities;
+
+    struct Wordless(Abilities);
+
+    impl Recognizer for Wordless {
+        fn abilities(&self) -> &Abilities {
+            &self.0
+        }
+
+        fn recognize(&self, batch: &[Utterance<'_>]) -> Vec<Result<Hypothesis, Error>> {
+            batch.iter().map(|_| Ok(Hypothesis::default())).collect()
+        }
+    }
+
+    #[test]
+    fn a_voice_that_gives_no_words_is_a_gap_and_silence_is_not() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/speech/weather.ogg");
+        let speech = Audio::open(std::path::Path::new(path), Selection::default()).unwrap().read_all().unwrap();
+        let recognizer = Wordless(Abilities { streaming: true, word_times: true, ..Abilities::default() });
+        let mut stream = Stream::new(&recognizer, &VoiceSettings::default(), Request::default()).unwrap();
+        let silence = vec![0.0; 5 * RATE];
+        for piece in [&silence[..], &speech, &silence].concat().chunks(800) {
+            stream.push(piece).unwrap();
+            while stream.is_due() {
+                assert_eq!(stream.step().unwrap(), []);
+            }
+        }
+        let gaps = stream.take_gaps();
+        let end = 5.0 + speech.len() as f64 / RATE as f64;
+        assert!(gaps.len() == 1 && (gaps[0].start - 5.0).abs() < 1.0 && (gaps[0].end - end).abs() < 1.0, "{gaps:?}");
     }
 }

@@ -181,6 +181,10 @@ impl Decode for Whisper {
         };
         let (beam, ending) = search.run(&mut session, steps, &opening);
         let mut words = to_words(&self.timed_tokens(&beam, prefix.len(), ending));
+        // The model may go on with the last word of the prefix.
+        if let Some((first, &token)) = words.first_mut().zip(beam.tokens.first()) {
+            first.joined = !prefix.is_empty() && !vocabulary.bytes(token).starts_with(b" ");
+        }
         // The full stop of words that are already final.
         if !prefix.is_empty() && words.first().is_some_and(|first| !first.text.contains(char::is_alphanumeric)) {
             words.remove(0);

@@ -49,11 +49,15 @@ impl Live<'_> {
             latencies: Latencies::default(),
             seq: 0,
             is_behind: false,
+            is_row_open: false,
             written: Ok(()),
         };
         let is_paced = self.pace == Pace::RealTime && !input.source.is_standard_input();
         let result = self.transcribe(&input, is_paced, &mut display);
         display.written?;
+        if display.is_row_open {
+            self.sink.output(b"\n")?;
+        }
         let latency = display.latencies.summary();
         if let Some((first, last)) = latency.first_draft.zip(latency.final_word).filter(|_| is_paced) {
             let taken_back = latency.taken_back.unwrap_or_default() * 100.0;
@@ -93,10 +97,18 @@ struct Display<'a> {
     latencies: Latencies,
     seq: usize,
     is_behind: bool,
+    /// The last row of text has no line end yet.
+    is_row_open: bool,
     written: io::Result<()>,
 }
 
 impl Display<'_> {
+    fn text_of(&mut self, line: &Line) -> String {
+        let follows = std::mem::replace(&mut self.is_row_open, line.continued);
+        let space = if follows && line.words.first().is_some_and(|first| !first.joined) { " " } else { "" };
+        format!("{space}{}{}", one_line(&line.text), if line.continued { "" } else { "\n" })
+    }
+
     fn show(&mut self, update: Update, at: f64) -> ControlFlow<()> {
         self.latencies.add(&update, at);
         let is_final = matches!(update, Update::Final(_));
@@ -115,7 +127,7 @@ impl Display<'_> {
         let event = Event { r#type: kind, id: self.id, seq: self.seq, at: to_thousandths(at), line };
         let text = match self.live.shown {
             Some(Format::Jsonl) => serde_json::to_string(&event).expect("every key is a string") + "\n",
-            Some(Format::Txt) if is_final => one_line(&line.text) + "\n",
+            Some(Format::Txt) if is_final => self.text_of(line),
             _ => String::new(),
         };
         self.seq += usize::from(is_final);
