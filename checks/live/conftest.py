@@ -3,19 +3,37 @@
 import json
 import os
 import re
+import shutil
+import sqlite3
 import subprocess
+import time
 import urllib.error
 import urllib.request
+from contextlib import closing
 from pathlib import Path
 
 import jsonschema
 import numpy as np
 import pytest
 from faster_whisper.audio import decode_audio
+from playwright.sync_api import expect, sync_playwright
+from proxy import Proxy
 from websockets.sync.client import connect
 
 ROOT = Path(__file__).resolve().parents[2]
 MISHEARD = os.environ.get("MISHEARD", str(ROOT / "target/debug/misheard"))
+CHROMIUM = shutil.which(os.environ.get("MISHEARD_CHROMIUM", "chromium"))
+# Only a failing test waits this long.
+PATIENCE = 120
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return value
 
 
 def speech(*names):
@@ -25,10 +43,12 @@ def speech(*names):
 
 class Server:
     def __init__(self, data):
-        flags = f"serve --json --port 0 --model openai/whisper-tiny --lang en --data {data}"
+        self.data = data
+        flags = f"serve --json --port 0 --model openai/whisper-tiny --lang en --threads 1 --data {data}"
         self.process = subprocess.Popen([MISHEARD, *flags.split()], stdout=subprocess.PIPE)
         started = json.loads(self.process.stdout.readline())
         self.url = started["url"]
+        self.port = int(self.url.rsplit(":", 1)[1])
         self.token = started["token"]
         self.spec = json.load(urllib.request.urlopen(f"{self.url}/openapi.json"))
 
@@ -67,6 +87,38 @@ class Server:
         recording = self.call("POST", "/v1/recordings", settings, 201)
         return f"/v1/recordings/{recording['id']}", recording["listenerKey"]
 
+    def plant(self, *lines, **settings):
+        """Makes a recording with these lines, as if they had been recognised, so that a test knows its words.
+
+        A line that ends in a space is continued, and a + stands between words that have no space.
+        """
+        path, key = self.create(**settings)
+        original = path.rsplit("/", 1)[1]
+        copy = f"planted{original}"
+        entries = []
+        at = 0.0
+        for line in lines:
+            words = []
+            for run in line.split():
+                for index, text in enumerate(run.split("+")):
+                    words.append({"text": text, "start": at, "end": at + 0.5, "confidence": 0.9, "joined": index > 0})
+                    at += 0.5
+            stored = {"start": words[0]["start"], "end": at, "text": line.strip().replace("+", ""), "words": words}
+            stored |= {"confidence": 0.9, "continued": line.endswith(" ")}
+            entries.append(json.dumps({"at": 0, "kind": "final", "line": stored, "scriptPosition": None}))
+        # The server has the first recording in memory, and reads the copy when it is asked for.
+        with closing(sqlite3.connect(self.data / "misheard.sqlite")) as database, database:
+            [about] = database.execute("SELECT about FROM recordings WHERE id = ?", [original]).fetchone()
+            about = json.dumps(json.loads(about) | {"id": copy})
+            database.execute("INSERT INTO recordings (id, about) VALUES (?, ?)", [copy, about])
+            rows = [(copy, number, entry) for number, entry in enumerate(entries, 1)]
+            database.executemany("INSERT INTO entries VALUES (?, ?, NULL, ?)", rows)
+        self.call("DELETE", path, status=204)
+        return f"/v1/recordings/{copy}", key
+
+    def text(self, path):
+        return self.call("GET", f"{path}/transcript")["text"]
+
     def send(self, path, pcm):
         with self.socket(f"{path}/audio") as socket:
             for first in range(0, len(pcm), 3201):
@@ -86,3 +138,78 @@ class Server:
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("data")) as running:
         yield running
+
+
+@pytest.fixture
+def proxy(server):
+    with closing(Proxy(server.port)) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed")
+    flags = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class Pages:
+    """Opens the pages, and notes what they send, say aloud, and throw."""
+
+    SPY = """
+        window.spoken = [];
+        speechSynthesis.speak = (utterance) => spoken.push(utterance.text);
+        window.microphones = [];
+        const devices = navigator.mediaDevices ?? {};
+        const open = devices.getUserMedia?.bind(devices);
+        devices.getUserMedia = async (wanted) => {
+            const stream = await open(wanted);
+            microphones.push(...stream.getTracks());
+            return stream;
+        };
+        window.captured = [];
+        const from = Int16Array.from.bind(Int16Array);
+        Int16Array.from = (samples) => (captured.push(from(samples)), captured.at(-1));
+    """
+
+    def __init__(self, context):
+        self.context = context
+        self.errors = []
+        context.set_default_timeout(PATIENCE * 1000)
+        context.add_init_script(f"{{{self.SPY}}}")
+        context.on("weberror", lambda error: self.errors.append(error.error))
+
+    def open(self, url, width=1280, height=800):
+        page = self.context.new_page()
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(url)
+        return page
+
+    def host(self, origin, token, path):
+        page = self.open(f"{origin}/?recording={path.rsplit('/', 1)[1]}#{token}")
+        expect(page.locator("#state")).to_have_text(re.compile("Not started|Live|Paused|Ended|Interrupted"))
+        return page
+
+    def listener(self, origin, path, key, query=""):
+        page = self.open(f"{origin}/listen{query}#{path.rsplit('/', 1)[1]}.{key}", 390, 760)
+        expect(page.locator("#state")).not_to_contain_text("onnecting")
+        return page
+
+
+@pytest.fixture
+def pages(browser):
+    with closing(browser.new_context()) as context:
+        pages = Pages(context)
+        yield pages
+    assert not pages.errors
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def screenshot(page, name):
+    if folder := os.environ.get("MISHEARD_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png")

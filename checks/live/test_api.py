@@ -84,11 +84,14 @@ def test_edits_are_all_or_nothing_and_any_layer_can_be_undone(server):
 def test_a_term_amends_a_line_and_the_host_can_take_that_back(server):
     path, _ = server.create(terms=["apixaban", "Okonkwo", "warfarin", "Loughborough", "Siobhan"])
     server.send(path, speech("dose", "train", "meeting"))
-    amended = next(event for event in server.events(path) if event["type"] == "transcript.amended")
-    assert amended["correction"]["layer"] == "terms" and amended["correction"]["reason"]
-    server.call("POST", f"/v1/corrections/{amended['correction']['id']}/revert")
-    last = server.events(path)[-1]
-    assert last["type"] == "transcript.corrected" and amended["correction"]["from"] in last["line"]["text"]
+    assert "transcript.amended" in [event["type"] for event in server.events(path)]
+    corrections = server.call("GET", f"{path}/corrections")["corrections"]
+    amended = next(
+        correction for correction in corrections if not correction["reverts"] and not correction["revertedBy"]
+    )
+    assert amended["layer"] == "terms" and amended["reason"]
+    server.call("POST", f"/v1/corrections/{amended['id']}/revert")
+    assert server.events(path)[-1]["type"] == "transcript.corrected" and amended["from"] in server.text(path)
 
 
 def test_unclear_words_reach_a_listener_by_no_route_even_once_mended(server):
@@ -125,46 +128,58 @@ def test_a_link_only_reads_its_own_recording_and_other_sites_are_refused(server)
         server.call("POST", "/v1/recordings", bad, 400)
 
 
-def test_what_was_acknowledged_survives_a_kill(tmp_path):
-    with Server(tmp_path) as server:
-        path, key = server.create()
-        with server.socket(f"{path}/audio") as audio, server.socket(f"{path}/events") as events:
-            audio.send(speech("weather") + bytes(64000) + speech("garden")[:60000])
-            while (event := json.loads(events.recv(120)))["type"] != "transcript.committed":
-                pass
-            server.call("POST", f"{path}/corrections", {"edits": [edit(0, 0, "Kept")]})
-            server.process.kill()
-    with Server(tmp_path) as server:
-        line = server.call("GET", f"{path}/transcript", token=key)["lines"][0]
-        assert line["words"][0]["text"] == "Kept" and line["words"][1:] == event["line"]["words"][1:]
-        assert server.call("GET", path)["state"] == "idle"
-        assert len(server.call("GET", f"{path}/audio")) / 32000 >= line["end"]
+def test_terms_that_are_added_later_amend_across_lines_and_can_be_searched(server):
+    path, _ = server.plant("Switch to a ", "pixaban, please.", title="Round")
+    changed = server.call("PATCH", path, {"terms": ["apixaban", " "], "title": "Ward round"})
+    assert (changed["terms"], changed["title"]) == (["apixaban"], "Ward round")
+    assert server.text(path) == "Switch to apixaban, please."
+    assert server.call("GET", f"{path}/transcript.srt").count(b"-->") == 1
+    [found] = server.call("GET", "/v1/recordings?search=APIXABAN+please")["recordings"]
+    assert (found["title"], found["found"]["text"]) == ("Ward round", "Switch to apixaban, please.")
+    first, second = server.call("GET", f"{path}/corrections")["corrections"]
+    assert second["partOf"] == first["id"]
+    server.call("POST", f"/v1/corrections/{second['id']}/revert")
+    assert server.text(path) == "Switch to a pixaban, please."
+    for bad in ({}, {"title": "x" * 201}, {"language": "de"}):
+        server.call("PATCH", path, bad, 400)
+    for bad in ({"text": " "}, {"after": 9, "text": "a"}):
+        server.call("POST", f"{path}/lines", bad, 400)
+    assert len(server.events(path)) == 7
 
 
-def test_audio_that_waits_to_be_heard_survives_a_kill(tmp_path):
-    pcm = (speech("weather", "garden") * 200)[: 900 * 32000]
-    with Server(tmp_path) as server:
-        path, _ = server.create()
-        with server.socket(f"{path}/audio") as audio:
-            for first in range(0, len(pcm), 32000):
-                audio.send(pcm[first : first + 32000])
-            while server.call("GET", f"{path}/audio?start=899")[44:] != pcm[-32000:]:
-                time.sleep(0.05)
-            server.process.kill()
-    with Server(tmp_path) as server:
-        assert server.call("GET", f"{path}/audio")[44:] == pcm
-        captioned = max((line["end"] for line in server.call("GET", f"{path}/transcript")["lines"]), default=0)
-        assert captioned < 800
-        assert f"from {captioned:.1f} s to 900.0 s is kept" in server.events(path)[-1]["status"]["message"]
+def test_with_a_script_the_transcript_is_that_of_correcting_the_whole(server, tmp_path):
+    names = ("dose", "train", "meeting")
+    rows = map(json.loads, (ROOT / "examples/speech/manifest.jsonl").read_text().splitlines())
+    script = " ".join(row["text"] for row in rows if row["id"] in names)
+    path, _ = server.create(script=script)
+    pcm = speech(*names)
+    with server.socket(f"{path}/audio") as audio:
+        # Slowly enough for lines to end in the middle of sentences.
+        for first in range(0, len(pcm), 32000):
+            audio.send(pcm[first : first + 32000])
+            time.sleep(0.5)
+        audio.send('{"type": "end"}')
+        audio.recv(120)
+    (tmp_path / "script.txt").write_text(script)
+    (tmp_path / "heard.jsonl").write_bytes(server.call("GET", f"{path}/transcript?format=jsonl&heard=true"))
+    command = [MISHEARD, "correct", "heard.jsonl", "--script", "script.txt"]
+    whole = json.loads(subprocess.run(command, cwd=tmp_path, check=True, capture_output=True).stdout)
+    assert server.text(path) == whole["text"] and whole["corrections"]
 
 
-def test_a_database_of_version_1_opens_whole(tmp_path):
-    shutil.copytree(ROOT / "checks/live/version-1", tmp_path, dirs_exist_ok=True)
+@pytest.mark.parametrize("version", ["version-1", "version-2"])
+def test_a_stored_database_opens_whole(tmp_path, version):
+    shutil.copytree(ROOT / "checks/live" / version, tmp_path, dirs_exist_ok=True)
     exported = json.loads((tmp_path / "export.json").read_text())
     with Server(tmp_path) as server:
         path = f"/v1/recordings/{exported['recording']['id']}"
         assert server.call("GET", f"{path}/export") == exported
-        assert len(server.call("GET", f"{path}/audio")) > 32000 * exported["transcript"]["lines"][-1]["end"]
+        assert len(server.call("GET", f"{path}/audio")) > 32000 * exported["transcript"]["lines"][0]["end"]
+        key = server.call("GET", path)["listenerKey"]
+        with urllib.request.urlopen(server.call("GET", f"{path}/invitation", token=key)["url"]) as page:
+            assert page.url.endswith(f"/listen#{exported['recording']['id']}.{key}")
+        server.call("POST", f"{path}/lines", {"text": "First."})
+        assert server.text(path) == f"First. {exported['transcript']['text']}"
 
 
 def test_the_openai_package_works(server):

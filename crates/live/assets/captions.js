@@ -1,163 +1,187 @@
-// What both pages do: call the API, follow the events, and keep the list of lines. Text only ever becomes text nodes.
+// A recording as the page knows it, kept up to date through every break in the connection.
 
-/** @typedef {{text: string, confidence: number, changed: string | null, joined?: boolean}} Word */
+import { MAX_SILENCE_MS, Refusal, Watchdog, abandon } from "./api.js";
+import { sleep } from "./page.js";
+
+/** @typedef {{text: string, start: number, end: number, confidence: number, changed: string | null,
+ *   joined?: boolean}} Word */
 /** @typedef {{seq: number, start: number, end: number, text: string, confidence: number, final: boolean,
- *   hidden: boolean, changed: boolean, words: Word[]}} Line */
-/** @typedef {{id: string, seq: number, from: string, to: string, layer: string, reason: string,
- *   reverts: string | null, revertedBy: string | null}} Correction */
-/** @typedef {{id: number, type: string, line?: Line, correction?: Correction, scriptPosition?: number,
- *   status?: {state: string, message: string}}} LiveEvent */
-/** @typedef {{id: string, title: string, language: string | null, state: string, listenerUrl: string, script: string,
- *   scriptPosition: number | null, confidence: {hideBelow: number, showDrafts: boolean}}} Recording */
+ *   hidden: boolean, changed: boolean, words: Word[], continued?: boolean, kind?: string, language?: string,
+ *   restored?: number[], deleted?: number[]}} Line */
+/** @typedef {{id: string, event: number, seq: number, from: string, to: string, layer: string, reason: string,
+ *   reverts: string | null, partOf?: string}} Correction */
+/** @typedef {{id: number, at: number, type: string, line?: Line, correction?: Correction, scriptPosition?: number,
+ *   status?: {state: string, phase?: string}}} LiveEvent */
+/** @typedef {{id: string, title: string, language: string | null, state: string, phase: string, lastEvent: number,
+ *   listenerUrl: string, terms: string[], script: string, scriptPosition: number | null,
+ *   confidence: {hideBelow: number, showDrafts: boolean}}} Recording */
+/** Words are final a few at a time, and a row is the lines that are read as one. @typedef {Line[]} Row */
 
 /** @type {Record<string, string>} */
-const STATES = { idle: "Not live", live: "● Live", behind: "● Live, catching up" };
+const PHASES = {
+  notStarted: "Not started",
+  live: "● Live",
+  interrupted: "Interrupted: the speaker's audio is not arriving",
+  paused: "Paused",
+  ended: "Ended",
+};
+/** A row is over after this many seconds, even if more of it was expected. */
+const MAX_PAUSE_IN_ROW = 2;
+/** Events come in bursts, such as a line and its amendments, and the page is drawn once for each. */
+const BURST_MS = 25;
 
-/** @param {string} id */
-export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+/** @param {Line[]} lines */
+export const textOf = (lines) =>
+  lines
+    .flatMap((line) => line.words)
+    .map((word, index) => (index && !word.joined ? " " : "") + word.text)
+    .join("");
 
-/** @param {string} tag @param {string} className @param {(Node | string)[]} children */
-export function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
-}
-
-/** @param {unknown} problem */
-export function notice(problem) {
-  byId("notice").textContent = problem instanceof Error ? problem.message : String(problem);
-}
-
-export class Refusal extends Error {
-  /** @param {number} status @param {string} message */
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
-
-export class Api {
-  /** @param {string} secret */
-  constructor(secret) {
-    this.secret = secret;
-  }
-
-  /** @param {string} path @param {string} [method] @param {unknown} [body] @returns {Promise<any>} */
-  async call(path, method, body) {
-    const headers = { Authorization: `Bearer ${this.secret}`, "Content-Type": "application/json" };
-    const response = await fetch(`/v1/${path}`, { method, headers, body: JSON.stringify(body) });
-    const answer = response.status === 204 ? null : await response.json();
-    if (!response.ok) throw new Refusal(response.status, answer.error.message);
-    return answer;
-  }
-
-  /** @param {string} path @param {Record<string, string>} query */
-  url(path, query = {}) {
-    return `${location.origin}/v1/${path}?${new URLSearchParams({ ...query, token: this.secret })}`;
-  }
-
-  /** @param {string} path @param {Record<string, string>} query */
-  socket(path, query) {
-    return new WebSocket(this.url(path, query).replace(/^http/, "ws"));
-  }
-}
+/** @param {Line | undefined} before @param {Line} line */
+const continues = (before, line) => before?.continued && !line.kind && line.start - before.end < MAX_PAUSE_IN_ROW;
 
 export class Captions {
-  /** @type {Line[]} */
+  /** By their `seq`. @type {Line[]} */
   lines = [];
+  /** @type {Line | null} */
+  draft = null;
+  /** @type {Recording | null} */
+  recording = null;
+  /** The id of the last event, and its time, by which another history with as many events is told from this one. */
   last = 0;
-  /** The line that is being edited, which must not be drawn over. */
-  held = -1;
+  lastAt = 0;
+  /** @type {"connecting" | "open" | "lost"} */
+  connection = "connecting";
+  timer = 0;
+  /** @type {(recording: Recording, isReloaded: boolean) => void} */
+  onRecording = () => {};
+  /** @type {(event: LiveEvent) => void} */
+  onEvent = () => {};
+  onChange = () => {};
 
-  /** @param {Api} api @param {string} id @param {(line: Line) => HTMLElement} draw */
-  constructor(api, id, draw) {
+  /** @param {import("./api.js").Api} api @param {string} id */
+  constructor(api, id, isReplay = false) {
     this.api = api;
     this.path = `recordings/${encodeURIComponent(id)}`;
-    this.draw = draw;
+    this.isReplay = isReplay;
+    this.isStale = true;
   }
 
-  /** @param {Line} line */
-  show(line) {
-    const [list, scroller] = [byId("lines"), byId("scroller")];
-    const isAtEnd = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < 60;
-    this.lines[line.seq] = line;
-    if (line.seq === this.held) return;
-    const [old, drawn] = [list.children[line.seq], this.draw(line)];
-    const hadFocus = old?.contains(document.activeElement);
-    if (old) old.replaceWith(drawn);
-    else list.append(drawn);
-    if (hadFocus) drawn.focus({ preventScroll: true });
-    if (isAtEnd && this.held < 0) scroller.scrollTop = scroller.scrollHeight;
+  get stateText() {
+    if (this.connection !== "open" || !this.recording) return this.recording ? "Reconnecting…" : "Connecting…";
+    const { state, phase, lastEvent } = this.recording;
+    if (this.isReplay) return this.last < lastEvent ? "Replay" : "Replay finished";
+    return state === "behind" ? "● Live, catching up" : PHASES[phase];
   }
 
-  async load() {
-    const { lines, draft, lastEvent } = await this.api.call(`${this.path}/transcript`);
-    this.lines = draft ? [...lines, draft] : lines;
-    this.held = -1;
-    this.last = lastEvent;
-    byId("lines").replaceChildren(...this.lines.map(this.draw));
-    byId("scroller").scrollTop = byId("scroller").scrollHeight;
+  /** In the order of speech; the draft ends the last. @returns {Row[]} */
+  rows() {
+    const ordered = [...this.lines].sort((a, b) => a.start - b.start || Number(!a.kind) - Number(!b.kind));
+    /** @type {Row[]} */
+    const rows = [];
+    for (const line of this.draft?.end ? [...ordered, this.draft] : ordered) {
+      const row = rows.at(-1) ?? [];
+      if (continues(row.at(-1), line)) row.push(line);
+      else rows.push([line]);
+    }
+    return rows;
+  }
+
+  /** The second at which the row of a line starts. @param {number} seq */
+  rowStart(seq) {
+    while (this.lines[seq] && continues(this.lines[seq - 1], this.lines[seq])) seq--;
+    return this.lines[seq]?.start ?? 0;
+  }
+
+  changed() {
+    this.timer ||= setTimeout(() => {
+      this.timer = 0;
+      this.onChange();
+    }, BURST_MS);
+  }
+
+  /** Waits a little for the event that a request has made. @param {number} id */
+  async reach(id) {
+    for (let tries = 0; this.last < id && tries < 100; tries++) await sleep(BURST_MS);
+  }
+
+  /** Until the server refuses the secret, or no longer has the recording. */
+  async follow() {
+    for (;;) {
+      try {
+        await this.refresh();
+        if (!this.isStale) await this.listen();
+        if (this.isStale) continue;
+      } catch (error) {
+        if (error instanceof Refusal && [401, 404].includes(error.status)) throw error;
+      }
+      this.connection = "lost";
+      this.changed();
+      // At random, so that a hall does not come back all at once.
+      await sleep(500 + Math.random() * 1500);
+    }
+  }
+
+  async refresh() {
+    const isReloaded = this.isStale;
+    if (isReloaded) {
+      const nothing = { lines: [], draft: null, lastEvent: 0 };
+      const transcript = this.isReplay ? nothing : await this.api.call(`${this.path}/transcript?marks=true`);
+      this.lines = transcript.lines;
+      this.draft = transcript.draft;
+      this.last = transcript.lastEvent;
+      this.lastAt = 0;
+    }
+    /** @type {Recording} */
+    const recording = await this.api.call(this.path);
+    this.recording = recording;
+    this.isStale = recording.lastEvent < this.last;
+    this.onRecording(recording, isReloaded);
+    this.changed();
+  }
+
+  /** It asks for the last event again, to see that the server still has the same. @returns {Promise<void>} */
+  listen() {
+    const query = { after: Math.max(0, this.last - 1), replay: this.isReplay, heartbeat: true, marks: true };
+    const socket = this.api.socket(`${this.path}/events`, query);
+    return new Promise((resolve) => {
+      const end = () => {
+        watchdog.stop();
+        abandon(socket);
+        resolve();
+      };
+      const watchdog = new Watchdog(MAX_SILENCE_MS, end);
+      socket.onclose = end;
+      socket.onmessage = ({ data }) => {
+        watchdog.feed();
+        const event = /** @type {LiveEvent} */ (JSON.parse(data));
+        if (this.connection !== "open" || event.id) this.changed();
+        this.connection = "open";
+        if (event.id === this.last) {
+          this.lastAt ||= event.at;
+          this.isStale = event.at !== this.lastAt;
+        } else if (event.id) {
+          this.take(event);
+        }
+        if (this.isStale) end();
+      };
+    });
   }
 
   /** @param {LiveEvent} event */
   take(event) {
-    this.last = event.id;
-    if (event.line) this.show(event.line);
-    if (event.status) byId("state").textContent = STATES[event.status.state];
-    if (event.status?.state === "idle" && this.lines.at(-1)?.final === false) {
-      this.lines.pop();
-      byId("lines").lastElementChild?.remove();
+    const { id, at, type, line, status } = event;
+    this.last = id;
+    this.lastAt = at;
+    if (line?.final) this.lines[line.seq] = line;
+    if (line && !line.final) this.draft = line;
+    if ((type === "transcript.committed" && !line?.kind) || status?.state === "idle") this.draft = null;
+    if (status && this.recording) {
+      this.recording.state = status.state;
+      this.recording.phase = status.phase ?? (status.state === "idle" ? "ended" : "live");
     }
+    // The threshold may have changed, and with it every line.
+    this.isStale = type === "recording.updated" && !this.isReplay;
+    this.onEvent(event);
   }
-
-  /**
-   * Follows the recording for good; after a break it goes on from the last event that it saw.
-   * @param {(recording: Recording) => void} onRecording @param {(event: LiveEvent) => void} onEvent
-   */
-  async follow(onRecording, onEvent, isReplay = false) {
-    for (let isStale = !isReplay; ; ) {
-      try {
-        const recording = await this.api.call(this.path);
-        onRecording(recording);
-        if (isStale) await this.load();
-        byId("state").textContent = STATES[recording.state];
-        isStale = await this.listen(onEvent, isReplay);
-        if (isStale) continue;
-      } catch (error) {
-        if (error instanceof Refusal && [401, 404].includes(error.status)) throw error;
-      }
-      byId("state").textContent = "Reconnecting…";
-      // At random, so that a hall does not come back all at once.
-      await new Promise((resolve) => setTimeout(resolve, 500 + Math.random() * 1500));
-    }
-  }
-
-  /**
-   * True if the threshold changed, and so every line may have.
-   * @param {(event: LiveEvent) => void} onEvent @param {boolean} isReplay @returns {Promise<boolean>}
-   */
-  listen(onEvent, isReplay) {
-    const socket = this.api.socket(`${this.path}/events`, { after: String(this.last), replay: String(isReplay) });
-    return new Promise((resolve) => {
-      socket.onclose = () => resolve(false);
-      socket.onmessage = ({ data }) => {
-        const event = /** @type {LiveEvent} */ (JSON.parse(data));
-        this.take(event);
-        onEvent(event);
-        if (event.type !== "recording.updated" || isReplay) return;
-        socket.onmessage = null;
-        socket.close();
-        resolve(true);
-      };
-    });
-  }
-}
-
-/** @param {Line} line @param {(word: Word) => string} classOf */
-export function drawWords(line, classOf) {
-  return line.words.flatMap((word, index) => {
-    const span = element("span", classOf(word), word.text);
-    span.dataset.word = String(index);
-    return index === 0 || word.joined ? [span] : [" ", span];
-  });
 }

@@ -1,96 +1,209 @@
-// The host's lines: marks of doubt, editing in place, and the history with its undo.
+// The host's rows: marks of doubt, and editors for a word, a row and a missing line. Nothing typed is thrown away.
 
-import { byId, drawWords, element, notice } from "./captions.js";
+import { Refusal } from "./api.js";
+import { textOf } from "./captions.js";
+import { Problem, attempt, button, byId, clock, element, notice } from "./page.js";
+import { RowList } from "./rows.js";
 
-/** @typedef {import("./captions.js").Captions} Captions */
 /** @typedef {import("./captions.js").Line} Line */
+/** @typedef {import("./captions.js").Word} Word */
+/** @typedef {import("./rows.js").RowView} RowView */
+/** @typedef {{leave: () => Promise<unknown>}} OpenEditor */
 
 const UNSURE_BELOW = 0.5;
 
-/** @param {import("./captions.js").Word} word */
-const classOf = (word) => (word.changed ? "changed" : word.confidence < UNSURE_BELOW ? "unsure" : "");
-
-/** @param {string} label @param {string} title @param {() => unknown} onclick */
-const button = (label, title, onclick) => Object.assign(element("button", "", label), { title, onclick });
-
-/** @param {Captions} captions @param {Line} line */
-export function draw(captions, line) {
-  const clock = `${Math.floor(line.start / 60)}:${String(Math.floor(line.start % 60)).padStart(2, "0")}`;
-  const text = Object.assign(element("p", "", ...drawWords(line, classOf)), { dir: "auto" });
-  const item = element("li", !line.final ? "draft" : line.hidden ? "unclear" : "", text);
-  if (!line.final) return item;
-  item.prepend(button(clock, "Play this line", () => play(captions, line)));
-  if (line.hidden) item.append(element("small", "", "hidden from listeners"));
-  item.append(button("Edit", "Edit the line", () => edit(captions, line, text, null)));
-  item.tabIndex = -1;
-  item.onkeydown = (event) => {
-    if (event.key !== "Enter" || event.target !== item) return;
-    event.preventDefault();
-    edit(captions, line, text, null);
-  };
-  text.onclick = ({ target }) => {
-    if (target instanceof HTMLElement && target.dataset.word) edit(captions, line, target, Number(target.dataset.word));
-  };
-  return item;
+/**
+ * Where `word` is in a line that may have changed since, or the word that has its time.
+ * @param {Line} line @param {Word} word
+ */
+function indexOf({ words }, word) {
+  const same = words.findIndex(({ start, text }) => start === word.start && text === word.text);
+  return same >= 0 ? same : words.findIndex(({ start, end }) => start <= word.start && word.start < end);
 }
 
-/** @param {Captions} captions @param {Line} line */
-function play(captions, line) {
-  const span = { start: String(Math.max(0, line.start - 0.2)), end: String(line.end + 0.3) };
-  new Audio(captions.api.url(`${captions.path}/audio`, span)).play().catch(notice);
-}
+export class Editing {
+  /** @type {Set<OpenEditor>} */
+  editors = new Set();
+  /** Saves take turns, since one can move the words of the next. @type {Promise<unknown>} */
+  saving = Promise.resolve();
+  player = new Audio();
 
-/** @param {Captions} captions @param {Line} line @param {HTMLElement} place @param {number | null} wordIdx */
-function edit(captions, { seq, words, text }, place, wordIdx) {
-  const from = wordIdx === null ? text : words[wordIdx].text;
-  const input = Object.assign(document.createElement("input"), { value: from, size: from.length + 4, ariaLabel: "Text" });
-  const close = () => {
-    input.onblur = null;
-    captions.held = -1;
-    captions.show(captions.lines[seq]);
-  };
-  input.onblur = () => input.value === from && close();
-  input.onkeydown = async ({ key, isComposing }) => {
-    if (key === "Escape") return close();
-    if (key !== "Enter" || isComposing) return;
-    const change = { seq, from, to: input.value };
-    try {
-      await captions.api.call(`${captions.path}/corrections`, "POST", wordIdx === null ? { lines: [change] } : { edits: [{ ...change, wordIdx }] });
-      notice("");
-      close();
-    } catch (error) {
-      notice(error);
-    }
-  };
-  place.replaceChildren(input);
-  input.focus();
-  input.select();
-  captions.held = seq;
-}
-
-/** Moves to the next line that is hidden or has an unsure word, and from the last to the first. */
-export function stepToUnsure() {
-  const items = /** @type {HTMLElement[]} */ ([...byId("lines").children]);
-  const after = items.findIndex((item) => item.contains(document.activeElement)) + 1;
-  const next = [...items.slice(after), ...items].find((item) => item.matches(".unclear, :not(.draft):has(.unsure)"));
-  next?.focus();
-  notice(next ? "" : "No line is unsure.");
-}
-
-/** @param {Captions} captions */
-export async function showHistory(captions) {
-  /** @type {import("./captions.js").Correction[]} */
-  const all = [];
-  for (let cursor = "0"; cursor; ) {
-    const page = await captions.api.call(`${captions.path}/corrections?limit=1000&cursor=${cursor}`);
-    all.push(...page.corrections);
-    cursor = page.nextCursor;
+  /** @param {import("./captions.js").Captions} captions @param {import("./follow.js").Follower} follower */
+  constructor(captions, follower) {
+    this.captions = captions;
+    this.follower = follower;
+    const classOf = (/** @type {Word} */ word) => (word.confidence < UNSURE_BELOW ? "unsure" : "");
+    this.list = new RowList(byId("lines"), (view) => this.decorate(view), classOf);
+    // Otherwise the open editor would close on the press, and move what is being clicked.
+    byId("lines").onmousedown = (event) => {
+      const target = /** @type {Element} */ (event.target);
+      if (this.editors.size && target.matches("[data-word], button")) event.preventDefault();
+    };
+    byId("lines").onclick = (event) => {
+      const target = /** @type {HTMLElement} */ (event.target);
+      const seq = target.parentElement?.dataset.seq;
+      const index = target.dataset.word;
+      if (seq && index && !target.children.length) this.editWord(Number(seq), Number(index));
+    };
+    byId("add").onclick = () => {
+      follower.resume();
+      this.addLine(captions.rows().flat().filter((line) => line.final).at(-1), byId("scroller"));
+    };
   }
-  const items = all.reverse().map(({ id, seq, from, to, layer, reason, reverts, revertedBy }) => {
-    const undo = () => captions.api.call(`corrections/${id}/revert`, "POST").then(() => notice(""), notice);
-    const change = [element("del", "", from), " → ", element("ins", "", to || "(nothing)")];
-    const why = element("small", "", `line ${seq + 1}, ${layer}: ${reason}`);
-    return element("li", revertedBy ? "undone" : "", revertedBy ? "" : button(reverts ? "Redo" : "Undo", "", undo), ...change, why);
-  });
-  byId("history").replaceChildren(...(items.length ? items : [element("li", "quiet", "Nothing has been changed.")]));
+
+  draw() {
+    this.follower.keep(() => this.list.draw(this.captions.rows(), this.captions.recording?.language));
+  }
+
+  /** @param {RowView} view */
+  decorate(view) {
+    const { item, text, row } = view;
+    if (!row[0].final) return;
+    const lines = () => view.row.filter((line) => line.final);
+    if (!item.hasAttribute("tabindex")) {
+      item.tabIndex = -1;
+      text.before(button(clock(row[0].start), "Play this line", () => attempt(() => this.play(lines()))));
+      const add = button("+", "Add a missing line below", () => this.addLine(lines().at(-1), item));
+      add.ariaLabel = add.title;
+      text.after(element("small", ""), button("Edit", "Edit the line", () => this.editRow(view)), add);
+      item.onkeydown = (event) => {
+        if (event.key !== "Enter" || event.target !== item) return;
+        event.preventDefault();
+        this.editRow(view);
+      };
+    }
+    const hidden = lines().filter((line) => line.hidden);
+    const extent = hidden.length < lines().length ? "partly hidden" : "hidden";
+    item.classList.toggle("unclear", hidden.length > 0);
+    const label = /** @type {Element} */ (text.nextElementSibling);
+    label.textContent = hidden.length && !row[0].kind ? `${extent} from listeners` : "";
+  }
+
+  /** @param {Line[]} lines */
+  async play(lines) {
+    const span = `start=${Math.max(0, lines[0].start - 0.2)}&end=${lines[lines.length - 1].end + 0.3}`;
+    const audio = await this.captions.api.file(`${this.captions.path}/audio?${span}`);
+    URL.revokeObjectURL(this.player.src);
+    this.player.src = URL.createObjectURL(audio);
+    await this.player.play().catch(() => {});
+  }
+
+  /** Saves what was typed in the open editors, and closes them. */
+  leaveEditors() {
+    return Promise.all([...this.editors].map((editor) => editor.leave()));
+  }
+
+  /** @param {number} seq @param {number} index */
+  editWord(seq, index) {
+    const word = this.list.lines.get(seq)?.line.words[index];
+    this.leaveEditors();
+    const drawn = this.list.lines.get(seq);
+    const place = word && drawn?.node.querySelector(`[data-word="${indexOf(drawn.line, word)}"]`);
+    if (!word || !place) return;
+    const input = Object.assign(document.createElement("input"), { value: word.text, size: word.text.length + 4 });
+    place.replaceChildren(input);
+    this.open(input, [seq], (to) => {
+      const line = this.captions.lines[seq];
+      const wordIdx = indexOf(line, word);
+      if (wordIdx < 0) throw new Problem("That word has gone meanwhile. Press Escape, and edit the line.");
+      return this.correct({ edits: [{ seq, wordIdx, from: line.words[wordIdx].text, to }] });
+    });
+  }
+
+  /** @param {RowView} view */
+  async editRow(view) {
+    await this.leaveEditors();
+    if (this.editors.size) return;
+    const seqs = view.row.filter((line) => line.final).map((line) => line.seq);
+    const now = () => textOf(seqs.map((seq) => this.captions.lines[seq]));
+    let from = now();
+    const input = Object.assign(document.createElement("textarea"), { value: from, rows: 2 });
+    seqs.forEach((seq, index) => this.list.lines.get(seq)?.node.replaceChildren(index ? "" : input));
+    this.open(input, seqs, async (to) => {
+      try {
+        await this.correct({ lines: [{ seq: seqs[0], lastSeq: seqs.at(-1), from, to }] });
+      } catch (error) {
+        if (!(error instanceof Refusal && error.status === 409)) throw error;
+        from = now();
+        throw new Problem(`The line has changed meanwhile, to "${from}". Press Enter again to save yours.`);
+      }
+    });
+  }
+
+  /** @param {Line | undefined} after @param {HTMLElement} parent */
+  addLine(after, parent) {
+    this.leaveEditors();
+    const input = Object.assign(document.createElement("textarea"), { placeholder: "The missing words", rows: 1 });
+    parent.append(input);
+    input.scrollIntoView({ block: "nearest" });
+    this.open(input, [], async (text) => {
+      if (!text.trim()) return;
+      const { api, path } = this.captions;
+      const { event } = await api.call(`${path}/lines`, "POST", { after: after?.seq, text });
+      await this.captions.reach(event);
+    });
+  }
+
+  /** @param {object} edits */
+  async correct(edits) {
+    const { corrections } = await this.captions.api.call(`${this.captions.path}/corrections`, "POST", edits);
+    await this.captions.reach(corrections.at(-1).event);
+  }
+
+  /**
+   * Enter saves and Escape cancels. An editor whose save fails stays open.
+   * @param {HTMLInputElement | HTMLTextAreaElement} input @param {number[]} seqs The lines that it holds.
+   * @param {(text: string) => Promise<void>} write
+   */
+  open(input, seqs, write) {
+    const original = input.value;
+    /** @param {string} text */
+    const close = (text) => {
+      if (!this.editors.delete(editor)) return;
+      input.onblur = null;
+      if (document.activeElement === input) input.closest("li")?.focus({ preventScroll: true });
+      input.replaceWith(seqs.length ? text : "");
+      seqs.forEach((seq) => this.list.release(seq));
+      this.draw();
+    };
+    const save = () => {
+      if (input.readOnly) return this.saving;
+      input.readOnly = true;
+      this.saving = this.saving.then(async () => {
+        if (await attempt(() => write(input.value))) close(input.value);
+        input.readOnly = false;
+      });
+      return this.saving;
+    };
+    /** @type {OpenEditor} */
+    const editor = { leave: async () => (input.value === original && !input.readOnly ? close(original) : save()) };
+    this.editors.add(editor);
+    this.list.held.push(...seqs);
+    input.ariaLabel = "Text";
+    input.onblur = () => input.value === original && !input.readOnly && close(original);
+    /** @type {HTMLElement} */ (input).onkeydown = (event) => {
+      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      event.preventDefault();
+      if (event.key === "Enter") return save();
+      notice("action");
+      close(original);
+    };
+    input.focus({ preventScroll: true });
+    input.select();
+  }
+
+  /** Moves to the next row that is hidden or has an unsure word, and from the last to the first. */
+  stepToUnsure() {
+    const items = /** @type {HTMLElement[]} */ ([...byId("lines").children]);
+    const after = items.findIndex((item) => item.contains(document.activeElement)) + 1;
+    const next = [...items.slice(after), ...items].find((item) => item.matches(".unclear, :has([data-seq] .unsure)"));
+    next?.focus();
+    notice("unsure", ...(next ? [] : ["No line is unsure."]));
+    setTimeout(() => notice("unsure"), 3000);
+  }
+
+  /** @param {number} seq */
+  viewOf(seq) {
+    return [...this.list.rows.values()].find(({ row }) => row.some((line) => line.final && line.seq === seq));
+  }
 }

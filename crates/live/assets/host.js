@@ -1,129 +1,201 @@
-// The host's page: signing in, choosing a recording, and the controls around its lines.
+// The host's page: signing in, and the controls around a recording's lines.
 
-import { Api, Captions, Refusal, byId, element, notice } from "./captions.js";
-import { draw, showHistory, stepToUnsure } from "./editing.js";
-import { send } from "./sources.js";
+import { Api, Refusal } from "./api.js";
+import { Captions } from "./captions.js";
+import { Editing } from "./editing.js";
+import { Follower } from "./follow.js";
+import { History } from "./history.js";
+import { showInvitation } from "./invitation.js";
+import { Problem, attempt, button, byId, explain, keepScreenOn, notice, saveFile, sleep } from "./page.js";
+import { Prompter } from "./prompter.js";
+import { Sources } from "./sources.js";
+import { showStart, termsIn } from "./start.js";
 
-// The token comes after the #, and leaves the address at once: the page may be on a projector.
-if (location.hash) sessionStorage.token = location.hash.slice(1);
-history.replaceState(null, "", location.pathname + location.search);
-addEventListener("hashchange", () => location.reload());
+/** @typedef {import("./captions.js").Recording} Recording */
+
 const api = new Api(sessionStorage.token ?? "");
+let onToken = () => {};
 
-/** @param {string} label @param {string} href @param {object} more */
-const link = (label, href, more = {}) => Object.assign(element("a", "", label), { href }, more);
-
-async function choose() {
-  /** @type {{recordings: {id: string, title: string, created: number}[]}} */
-  const { recordings } = await api.call("recordings");
-  for (const { id, title, created } of recordings) {
-    const when = element("span", "quiet", ` ${new Date(created * 1000).toLocaleString()}`);
-    byId("recordings").append(element("li", "", link(title || "Untitled", `/?recording=${id}`), when));
-  }
-  byId("start").hidden = false;
-  byId("new").onsubmit = (event) => {
-    event.preventDefault();
-    const form = Object.fromEntries(new FormData(/** @type {HTMLFormElement} */ (event.target)));
-    const body = { ...form, language: form.language || null, terms: String(form.terms).split(/\r?\n/), context: "context" in form };
-    api.call("recordings", "POST", body).then(({ id }) => location.assign(`/?recording=${id}`), notice);
-  };
+/** The page is never loaded again for a token, since it may hold audio that waits. @param {string} token */
+function useToken(token) {
+  api.secret = sessionStorage.token = token;
+  onToken();
 }
 
-/** @param {number} position */
-function prompt(position) {
-  const words = /** @type {HTMLElement[]} */ ([...byId("script").children]);
-  words.forEach((word, index) => (word.className = index < position ? "quiet" : index === position ? "next" : ""));
-  byId("script").scrollTo({ top: (words[position] ?? words.at(-1))?.offsetTop - 40, behavior: "smooth" });
+/** The token comes after the #, and leaves the address at once: the page may be on a projector. */
+function takeTokenFromAddress() {
+  if (location.hash) useToken(location.hash.slice(1));
+  history.replaceState(null, "", location.pathname + location.search);
 }
 
-/** @param {import("./captions.js").Recording} recording */
-function describe({ id, title, listenerUrl, confidence, script, scriptPosition }) {
-  const [path, address] = [`recordings/${id}`, location.origin + listenerUrl];
-  byId("room").hidden = false;
-  byId("title").textContent = title;
-  byId("threshold").value = String(confidence.hideBelow);
-  byId("drafts").checked = confidence.showDrafts;
-  Object.assign(byId("link"), { href: address, textContent: address });
-  byId("copy").onclick = () => navigator.clipboard.writeText(address).catch(notice);
-  const files = [
-    ...["srt", "vtt", "txt", "jsonl"].map((format) => [format, api.url(`${path}/transcript`, { format })]),
-    ["wav", api.url(`${path}/audio`)],
-    ["json", api.url(`${path}/export`)],
-  ].flatMap(([ending, url]) => [link(ending === "json" ? "full log" : ending, url, { download: `${title || id}.${ending}` }), " · "]);
-  byId("downloads").replaceChildren(...files, link("replay", address.replace("#", "?replay#"), { target: "_blank" }));
-  byId("prompter").hidden = !script;
-  byId("script").replaceChildren(...(script.match(/\S+\s*/g) ?? []).map((word) => element("span", "", word)));
-  prompt(scriptPosition ?? 0);
-}
-
-/** @param {string} path */
-function wireSources(path) {
-  /** @param {boolean} isSending */
-  const setSending = (isSending) => {
-    byId("microphone").disabled = byId("file").disabled = isSending;
-    byId("stop").disabled = !isSending;
-    if (!isSending) byId("file").value = "";
-    onbeforeunload = isSending ? (event) => event.preventDefault() : null;
-  };
-  /** @param {File | null} file */
-  const start = async (file) => {
-    setSending(true);
+/** Asks for the token whenever the server refuses it. @param {() => Promise<void>} work */
+async function signedIn(work) {
+  for (;;) {
     try {
-      byId("stop").onclick = await send((rate) => api.socket(`${path}/audio`, { sampleRate: String(rate) }), file, () => setSending(false));
+      return await work();
     } catch (error) {
-      setSending(false);
-      notice(error);
+      if (!(error instanceof Refusal)) {
+        notice("server", explain(error));
+        await sleep(2000);
+        continue;
+      }
+      if (error.status !== 401) throw error;
+    }
+    notice("server", ...(api.secret ? ["That token is not this server's."] : []));
+    byId("sign-in").hidden = false;
+    await new Promise((resolve) => (onToken = () => resolve(null)));
+    byId("sign-in").hidden = true;
+    notice("server");
+  }
+}
+
+/**
+ * Gives the function that shows a recording's settings. A field that is being typed in keeps its text.
+ * @param {Captions} captions
+ */
+function wireSettings(captions) {
+  const fields = { title: byId("new-title"), terms: byId("new-terms"), script: byId("new-script") };
+  const change = (/** @type {object} */ body) => attempt(() => api.call(captions.path, "PATCH", body));
+  const showHiding = () => {
+    byId("threshold").value = String(captions.recording?.confidence.hideBelow);
+    byId("drafts").checked = Boolean(captions.recording?.confidence.showDrafts);
+  };
+  byId("threshold").onchange = byId("drafts").onchange = async () => {
+    const confidence = { hideBelow: byId("threshold").valueAsNumber, showDrafts: byId("drafts").checked };
+    const isValid = byId("threshold").reportValidity();
+    if (!isValid || !(await change({ confidence }))) showHiding();
+  };
+  byId("settings").oninput = () => (byId("saved").textContent = "");
+  byId("settings").onsubmit = async (event) => {
+    event.preventDefault();
+    const changed = Object.entries(fields).filter(([, field]) => field.value !== field.defaultValue);
+    const typed = changed.map(([name, field]) => ({ name, field, text: field.value }));
+    const body = Object.fromEntries(typed.map(({ name, text }) => [name, name === "terms" ? termsIn(text) : text]));
+    if (typed.length && !(await change(body))) return;
+    typed.forEach(({ field, text }) => (field.defaultValue = text));
+    byId("saved").textContent = "Saved";
+  };
+  return (/** @type {Recording} */ { title, terms, script }) => {
+    showHiding();
+    /** @type {[HTMLInputElement, string][]} */
+    const stored = [
+      [fields.title, title],
+      [fields.terms, terms.join("\n")],
+      [fields.script, script.replace(/\r\n?/g, "\n")],
+    ];
+    for (const [field, text] of stored) {
+      if (field.value === field.defaultValue) field.value = text;
+      field.defaultValue = text;
     }
   };
-  byId("microphone").onclick = () => start(null);
-  byId("file").onchange = () => [...(byId("file").files ?? [])].forEach(start);
 }
 
-/** @param {string} id */
-function host(id) {
-  /** @type {Captions} */
-  const captions = new Captions(api, id, (line) => draw(captions, line));
-  wireSources(captions.path);
-  byId("threshold").onchange = byId("drafts").onchange = () => {
-    const confidence = { hideBelow: byId("threshold").valueAsNumber, showDrafts: byId("drafts").checked };
-    api.call(captions.path, "PATCH", { confidence }).catch(notice);
-  };
+/** Buttons, since a link would have to hold the host's token. @param {Captions} captions */
+function wireDownloads(captions) {
+  const transcripts = ["srt", "vtt", "txt", "jsonl"].map((format) => [format, format, `transcript?format=${format}`]);
+  for (const [label, ending, route] of [...transcripts, ["wav", "wav", "audio"], ["full log", "json", "export"]]) {
+    const name = () => `${captions.recording?.title || captions.recording?.id}.${ending}`;
+    const download = async () => saveFile(await api.file(`${captions.path}/${route}`), name());
+    byId("downloads").append(button(label, `Download as .${ending}`, () => attempt(download)));
+  }
+}
+
+/** @param {Captions} captions @param {Sources} sources @param {Editing} editing */
+function wireActions(captions, sources, editing) {
+  byId("copy").onclick = () =>
+    attempt(async () => {
+      getSelection()?.selectAllChildren(byId("link"));
+      try {
+        await navigator.clipboard.writeText(byId("link").textContent);
+      } catch {
+        throw new Problem("The browser does not let this page copy. The link is selected, for you to copy it.");
+      }
+    });
+  byId("end").onclick = () =>
+    attempt(async () => {
+      sources.stop();
+      await sources.delivered;
+      await api.call(captions.path, "PATCH", { ended: true });
+    });
   byId("delete").onclick = () => {
     if (!confirm("Delete its audio, lines and history for good?")) return;
-    api.call(captions.path, "DELETE").then(() => location.assign("/"), notice);
+    attempt(async () => {
+      await api.call(captions.path, "DELETE");
+      sources.abandon();
+      location.assign("/");
+    });
   };
   byId("next").onmousedown = (event) => event.preventDefault();
-  byId("next").onclick = stepToUnsure;
+  byId("next").onclick = () => editing.stepToUnsure();
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey }) => {
-    if (key.toLowerCase() === "n" && !ctrlKey && !metaKey && !(target instanceof HTMLInputElement)) stepToUnsure();
+    const isTyping = target instanceof Element && target.matches("input, textarea");
+    if (key.toLowerCase() === "n" && !ctrlKey && !metaKey && !isTyping) editing.stepToUnsure();
   });
-  let pending = 0;
-  const refreshHistory = () => {
-    clearTimeout(pending);
-    pending = setTimeout(() => showHistory(captions).catch(notice), 50);
-  };
-  return captions.follow(
-    (recording) => {
-      describe(recording);
-      refreshHistory();
-    },
-    ({ correction, scriptPosition, status }) => {
-      if (correction) refreshHistory();
-      if (scriptPosition !== undefined) prompt(scriptPosition);
-      if (status?.message) notice(status.message);
-    },
-  );
 }
 
-const id = new URLSearchParams(location.search).get("recording");
-(id ? host(id) : choose()).catch((error) => {
-  byId("room").hidden = true;
-  if (!(error instanceof Refusal && error.status === 401)) return notice(error);
-  notice(api.secret && "That token is not this server's.");
-  byId("sign-in").hidden = false;
-  byId("sign-in").onsubmit = (event) => {
-    event.preventDefault();
-    sessionStorage.token = byId("token").value.trim();
-    location.reload();
+/** @param {string} id @param {string | null} at The second that a search has found. */
+async function host(id, at) {
+  const captions = new Captions(api, id);
+  const editing = new Editing(captions, new Follower(byId("scroller"), byId("lines"), byId("back")));
+  const changes = new History(captions, editing);
+  const sources = new Sources(captions);
+  const prompter = new Prompter();
+  const showSettings = wireSettings(captions);
+  wireDownloads(captions);
+  wireActions(captions, sources, editing);
+  keepScreenOn();
+
+  captions.onRecording = (recording, isReloaded) => {
+    byId("room").hidden = false;
+    byId("title").textContent = recording.title;
+    byId("projector").setAttribute("href", recording.listenerUrl.replace("#", "?projector#"));
+    byId("replay").setAttribute("href", recording.listenerUrl.replace("#", "?replay#"));
+    showSettings(recording);
+    prompter.show(recording);
+    if (captions.connection === "lost") notice("action");
+    // Both are asked for again at the next connection.
+    changes.refresh(isReloaded).catch(() => {});
+    showInvitation(captions).then(
+      ({ localOnly }) => (byId("local-only").hidden = !localOnly),
+      () => {},
+    );
   };
-});
+  captions.onEvent = ({ correction, scriptPosition }) => {
+    if (correction) changes.add(correction);
+    if (scriptPosition !== undefined) prompter.move(scriptPosition);
+  };
+  captions.onChange = () => {
+    if (byId("state").textContent !== captions.stateText) byId("state").textContent = captions.stateText;
+    byId("end").disabled = captions.recording?.phase === "ended";
+    editing.draw();
+    const found = at && captions.lines.find((line) => line.start >= Number(at) && line.text);
+    if (found) editing.viewOf(found.seq)?.item.focus();
+    if (captions.recording) at = null;
+  };
+  try {
+    await signedIn(() => captions.follow());
+  } catch {
+    sources.abandon();
+    captions.onChange = () => {};
+    byId("room").hidden = true;
+    byId("state").textContent = "";
+    notice("server", "There is no such recording. It may have been deleted.");
+  }
+}
+
+takeTokenFromAddress();
+addEventListener("hashchange", takeTokenFromAddress);
+byId("sign-in").onsubmit = (event) => {
+  event.preventDefault();
+  useToken(byId("token").value.trim());
+};
+const query = new URLSearchParams(location.search);
+const id = query.get("recording");
+if (id) {
+  host(id, query.get("at"));
+} else {
+  signedIn(() => showStart(api)).then(
+    () => notice("server"),
+    (error) => notice("server", explain(error)),
+  );
+}

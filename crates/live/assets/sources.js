@@ -1,81 +1,127 @@
-// Sends the microphone, or a file as it plays, to the server. Audio is kept while the connection is down.
+// The controls that start and stop the audio, and what the host is told of its way to the server.
 
-import { notice } from "./captions.js";
+import { Unreachable, Watchdog } from "./api.js";
+import { Capture } from "./capture.js";
+import { button, byId, element, explain, notice, saveFile } from "./page.js";
+import { Sender } from "./sender.js";
 
-const SECONDS_A_MESSAGE = 0.05;
+const MAX_START_MS = 10_000;
 
-/**
- * Gives the function that stops it.
- * @param {(rate: number) => WebSocket} connect @param {File | null} file @param {() => void} onEnd
- */
-export async function send(connect, file, onEnd) {
-  if (!isSecureContext) throw new Error("A browser gives audio only to a page on localhost or HTTPS.");
-  const microphone = file ? null : await navigator.mediaDevices.getUserMedia({ audio: { noiseSuppression: false } });
-  const [context, player] = [new AudioContext(), new Audio(file ? URL.createObjectURL(file) : undefined)];
-  await context.audioWorklet.addModule("/tap.js");
-  const tap = new AudioWorkletNode(context, "tap", { channelCount: 1, channelCountMode: "explicit", numberOfOutputs: 0 });
-  const source = microphone ? context.createMediaStreamSource(microphone) : context.createMediaElementSource(player);
-  source.connect(tap);
-  if (file) source.connect(context.destination);
+export class Sources {
+  /** @type {Capture | null} */
+  capture = null;
+  /** It outlives the capture until the server has everything. @type {Sender | null} */
+  sender = null;
+  isFile = false;
+  /** Resolves when `sender` has ended. */
+  delivered = Promise.resolve();
+  waiting = element("span", "");
 
-  /** @type {Int16Array<ArrayBuffer>[]} */
-  const waiting = [];
-  /** @type {number[]} */
-  let samples = [];
-  /** @type {WebSocket} */
-  let socket;
-  let isStopped = false;
-
-  function flush() {
-    waiting.push(Int16Array.from(samples));
-    samples = [];
-    if (socket.readyState !== WebSocket.OPEN) return;
-    for (const piece of waiting.splice(0)) socket.send(piece);
-    if (isStopped) socket.send(JSON.stringify({ type: "end" }));
+  /** @param {import("./captions.js").Captions} captions */
+  constructor(captions) {
+    this.captions = captions;
+    // It changes every second, which a screen reader need not hear.
+    this.waiting.ariaLive = "off";
+    byId("microphone").onclick = () => this.start(null);
+    byId("file").onchange = () => [...(byId("file").files ?? [])].forEach((file) => this.start(file));
+    byId("stop").onclick = () => this.stop();
   }
 
-  function stop() {
-    if (isStopped) return;
-    isStopped = true;
-    player.pause();
-    microphone?.getTracks().forEach((track) => track.stop());
-    tap.port.onmessage = null;
-    context.close();
-    flush();
+  showControls() {
+    // The microphone can go on with a sender that still has its earlier audio.
+    byId("microphone").disabled = Boolean(this.capture || (this.sender && this.isFile));
+    byId("file").disabled = Boolean(this.capture || this.sender);
+    byId("stop").disabled = !this.capture;
+    if (!this.capture) byId("file").value = "";
+    onbeforeunload = this.capture || this.sender ? (event) => event.preventDefault() : null;
   }
 
-  function open() {
-    socket = connect(context.sampleRate);
-    socket.onopen = () => {
-      notice("");
-      flush();
+  /** @param {File | null} file */
+  async start(file) {
+    const capture = new Capture();
+    this.capture = capture;
+    this.isFile = Boolean(file);
+    this.showControls();
+    if (!this.sender) notice("audio");
+    /** @param {unknown} error */
+    const fail = (error) => {
+      if (this.capture !== capture) return;
+      notice("audio", explain(error));
+      this.stop();
     };
-    socket.onmessage = ({ data }) => {
-      socket.onclose = null;
-      const { error } = JSON.parse(data);
-      if (error) notice(error.message);
-      stop();
-      onEnd();
-    };
-    socket.onclose = () => {
-      notice("The server is not taking the audio, or another page is sending. It is kept here, and will be sent.");
-      setTimeout(open, 1000);
-    };
+    const watchdog = new Watchdog(MAX_START_MS, () => fail(new Unreachable()));
+    watchdog.stop();
+    try {
+      // The person may take any time over the browser's question, so only what follows is timed.
+      await capture.acquire(file);
+      watchdog.feed();
+      const rate = await capture.connect();
+      watchdog.stop();
+      if (this.capture !== capture) return;
+      this.sender ??= this.newSender(rate);
+      capture.onPiece = (piece) => {
+        this.sender?.add(piece);
+        this.showWaiting();
+      };
+      capture.onEnd = () => {
+        if (!file) notice("action", "The microphone has stopped. Start it again to go on.");
+        this.stop();
+      };
+      await capture.player?.play();
+    } catch (error) {
+      fail(error);
+    } finally {
+      watchdog.stop();
+      // Stop may have come while it was opening.
+      if (this.capture !== capture) capture.stop();
+    }
   }
 
-  open();
-  tap.port.onmessage = ({ data }) => {
-    for (const sample of data) samples.push(Math.max(-1, Math.min(1, sample)) * 32767);
-    if (samples.length >= context.sampleRate * SECONDS_A_MESSAGE) flush();
-  };
-  player.onended = stop;
-  microphone?.getTracks().forEach((track) => (track.onended = stop));
-  if (file) {
-    await player.play().catch(() => {
-      stop();
-      socket.onopen = flush;
-      notice(`This browser cannot play ${file.name}.`);
-    });
+  stop() {
+    this.capture?.stop();
+    this.capture = null;
+    this.sender?.finish();
+    this.showControls();
   }
-  return stop;
+
+  /** For a recording that is gone. */
+  abandon() {
+    this.sender?.end(null);
+    this.stop();
+  }
+
+  showWaiting() {
+    const text = `${Math.round(this.sender?.waitingSeconds ?? 0)} s`;
+    if (this.waiting.textContent !== text) this.waiting.textContent = text;
+  }
+
+  /** @param {number} rate */
+  newSender(rate) {
+    const { api, path } = this.captions;
+    const save = () => button("Save that audio", "As a WAV file", () => saveFile(sender.unsent(), "unsent.wav"));
+    let wasConnected = true;
+    let onDelivered = () => {};
+    this.delivered = new Promise((resolve) => (onDelivered = resolve));
+    /** @param {boolean} isConnected */
+    const onConnection = (isConnected) => {
+      if (isConnected === wasConnected) return;
+      wasConnected = isConnected;
+      const kept = " of audio are kept on this page and will be sent, so leave it open. ";
+      notice("audio", ...(isConnected ? [] : ["The connection is lost. ", this.waiting, kept, save()]));
+    };
+    /** @param {Error | null} problem */
+    const onEnd = (problem) => {
+      this.showWaiting();
+      const hasUnsent = sender.isAccepted && sender.waitingSeconds >= 1;
+      const rest = hasUnsent ? [` ${this.waiting.textContent} of audio did not arrive. `, save()] : [];
+      notice("audio", ...(problem ? [problem.message, ...rest] : []));
+      this.sender = null;
+      if (problem) this.stop();
+      this.showControls();
+      onDelivered();
+    };
+    /** @type {Sender} */
+    const sender = new Sender((query) => api.socket(`${path}/audio`, query), rate, onConnection, onEnd);
+    return sender;
+  }
 }

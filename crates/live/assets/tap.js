@@ -6,10 +6,17 @@ const { AudioWorkletProcessor, registerProcessor } = /** @type {any} */ (globalT
 registerProcessor(
   "tap",
   class extends AudioWorkletProcessor {
+    isOn = true;
+
+    constructor() {
+      super();
+      this.port.onmessage = () => (this.isOn = false);
+    }
+
     /** @param {Float32Array[][]} inputs */
     process([[samples]]) {
       if (samples) this.port.postMessage(samples);
-      return true;
+      return this.isOn;
     }
   },
 );

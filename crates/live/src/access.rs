@@ -42,7 +42,7 @@ impl FromRequestParts<Arc<App>> for Access {
         let app = Arc::clone(app);
         match blocking(move || app.sessions.get(&id)).await? {
             Some(session) if is_host => Ok(Self { session, role: Role::Host }),
-            Some(session) if presents(&parts.headers, &parts.uri, &session.recording.listener_key) => {
+            Some(session) if presents(&parts.headers, &parts.uri, &session.listener_key) => {
                 Ok(Self { session, role: Role::Listener })
             }
             None if is_host => Err(ApiError::missing("recording")),

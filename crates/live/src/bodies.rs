@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::log::{Author, Hiding, Status};
+use crate::log::{Author, Hiding, LineKind, Phase, Status};
 
 #[derive(JsonSchema, Serialize)]
 pub(crate) struct Recordings {
@@ -18,9 +18,30 @@ pub(crate) struct Listed {
     pub title: String,
     /// Unix seconds.
     pub created: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found: Option<Found>,
 }
 
-/// Listeners get only the required keys.
+/// The first row of the transcript that a search matches.
+#[derive(JsonSchema, Serialize)]
+#[schemars(inline)]
+pub(crate) struct Found {
+    pub start: f64,
+    pub text: String,
+}
+
+#[derive(JsonSchema, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Invitation {
+    /// Short enough to type. It leads to the listeners' page.
+    pub url: String,
+    /// Of `url`, as SVG.
+    pub qr_code: String,
+    /// No other device can reach `url`.
+    pub local_only: bool,
+}
+
+/// Listeners get only the required keys, `phase` and `lastEvent`. An export has neither of those two.
 #[derive(Default, JsonSchema, Serialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(crate) struct Recording {
@@ -30,6 +51,10 @@ pub(crate) struct Recording {
     /// Unix seconds.
     pub created: u64,
     pub state: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_event: Option<usize>,
     pub confidence: Hiding,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub listener_key: Option<String>,
@@ -66,6 +91,20 @@ pub(crate) struct Line {
     pub hidden: bool,
     pub changed: bool,
     pub words: Vec<Word>,
+    /// The next line goes on in the same row.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub continued: bool,
+    #[serde(skip_serializing_if = "LineKind::is_recognized")]
+    pub kind: LineKind,
+    /// As detected, in a recording that names none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    /// With `marks=true`: the words that an undo put back.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub restored: Vec<usize>,
+    /// With `marks=true`: the words before which others were deleted. The number of words stands for the end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub deleted: Vec<usize>,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -112,6 +151,9 @@ pub(crate) struct Correction {
     pub reason: String,
     pub reverts: Option<String>,
     pub reverted_by: Option<String>,
+    /// In a change that spans lines, the correction of the first. They are undone together.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part_of: Option<String>,
 }
 
 #[derive(JsonSchema, Serialize)]
@@ -158,12 +200,16 @@ const EVENT_TYPES: [&str; 6] = [DRAFT, COMMITTED, AMENDED, CORRECTED, STATUS, UP
 #[schemars(inline)]
 pub(crate) struct StatusChange {
     pub state: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
     pub message: String,
 }
 
+pub(crate) const EXPORT_VERSION: i64 = 1;
+
 #[derive(JsonSchema, Serialize)]
 pub(crate) struct Export {
-    #[schemars(extend("const" = crate::store::VERSION))]
+    #[schemars(extend("const" = EXPORT_VERSION))]
     pub schema: i64,
     pub recording: Recording,
     pub transcript: Transcript,

@@ -1,88 +1,187 @@
-//! From one connection's audio to entries in the log.
+//! From a recording's audio to entries in its log. It goes on from the last final word, whatever stopped it there.
 
-use std::ops::ControlFlow;
-use std::sync::mpsc::Receiver;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, PoisonError};
 
-use misheard_correct::{Corrector, HypothesisWord};
-use misheard_speech::{Line, Request, Stream, Update, follow};
+use misheard_audio::from_pcm;
+use misheard_speech::{Line, Request, Stream, Update, Word};
 
-use crate::Settings;
-use crate::audio_writer::AudioWriter;
-use crate::edits::amendments;
 use crate::error::{ApiError, Result};
-use crate::log::{Caption, EntryKind, Status};
+use crate::layers::Layers;
+use crate::log::{Caption, EntryKind, LineKind, Log, Phase, Status};
+use crate::server::{App, Settings};
 use crate::session::Session;
-use crate::view::Role;
+use crate::track::{Next, bytes_in, seconds};
 
-/// Runs until the audio ends.
-pub(crate) fn caption(
-    session: &Session,
-    writer: &AudioWriter,
-    settings: &Settings,
-    audio: &Receiver<Vec<f32>>,
-) -> Result<()> {
-    session.set_status(Status::Live, "")?;
-    let outcome = transcribe(session, writer, settings, audio);
-    let idle = session.set_status(Status::Idle, outcome.as_ref().err().map_or("", |error| &error.message));
-    outcome.and(idle)
-}
+/// Seconds of final words that the recogniser is given again when it goes on in the middle of speech.
+const CONTEXT_SECONDS: f64 = 6.0;
+const MAX_PAUSE_AFTER_CONTEXT: f64 = 1.0;
+/// A stopping server leaves a backlog of more seconds to its next start.
+const MAX_BACKLOG_AT_STOP: f64 = 5.0;
 
-fn transcribe(session: &Session, writer: &AudioWriter, settings: &Settings, audio: &Receiver<Vec<f32>>) -> Result<()> {
-    let recording = &session.recording;
-    let request =
-        Request { language: recording.language.clone(), terms: recording.terms.clone(), ..settings.request.clone() };
-    let context = settings.context.clone().filter(|_| recording.context);
-    let mut corrector = Corrector::new(&recording.terms, &recording.script, recording.language.as_deref(), context);
-    if !recording.script.is_empty() {
-        // Finds the position in the script again.
-        let earlier = session.with_view(Role::Host, |view| view.lines());
-        earlier[earlier.len().saturating_sub(20)..].iter().for_each(|line| drop(corrector.correct(&words_of(line))));
+/// Starts the recording's captioner on a thread of its own, unless it is running.
+pub(crate) fn start(app: &Arc<App>, session: &Arc<Session>) {
+    if !session.track.claim_captioner() {
+        return;
     }
-    let mut outcome = Ok(());
-    let tell = |update| {
-        outcome = record(session, &mut corrector, writer, update);
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
-    let mut stream = Stream::new(&*settings.recognizer, &settings.voice, request).map_err(ApiError::internal)?;
-    let followed = follow(&mut stream, audio, false, tell);
-    outcome.and(followed.map_err(ApiError::internal))
+    let own_app = Arc::clone(app);
+    let session = Arc::clone(session);
+    let thread = std::thread::spawn(move || {
+        let outcome = catch_unwind(AssertUnwindSafe(|| run(&own_app, &session)));
+        if let Err(error) = outcome.unwrap_or_else(|_| Err(ApiError::internal("the recogniser failed"))) {
+            session.track.fail_captioner(error.message);
+        }
+    });
+    let mut threads = app.captioners.lock().unwrap_or_else(PoisonError::into_inner);
+    threads.retain(|thread| !thread.is_finished());
+    threads.push(thread);
 }
 
-fn words_of(line: &Line) -> Vec<HypothesisWord<'_>> {
-    line.words.iter().map(|word| HypothesisWord { text: &word.text, confidence: Some(word.confidence) }).collect()
+fn run(app: &App, session: &Session) -> Result<()> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads);
+    threads.build().map_err(ApiError::internal)?.install(|| {
+        let is_own = |caption: &&Caption| matches!(caption.kind, LineKind::Recognized | LineKind::Unrecognized);
+        let last_end = session.with_log(|log| log.captions.iter().rfind(is_own).map(|last| last.hypothesis.end));
+        let position = session.store.captioned_bytes(&session.id)?.max(bytes_in(last_end.unwrap_or(0.0)));
+        let layers = session.with_log(|log| Layers::new(log, app.settings.context.as_ref()));
+        let mut captioner = Captioner { app, session, layers, position: position.min(session.track.length()) };
+        loop {
+            captioner.caption_to_an_end()?;
+            session.store.set_captioned_bytes(&session.id, captioner.position)?;
+            if session.track.release_captioner(captioner.position) {
+                return Ok(());
+            }
+        }
+    })
 }
 
-fn record(session: &Session, corrector: &mut Corrector, writer: &AudioWriter, update: Update) -> Result<()> {
-    let offset = writer.start;
-    let is_behind = session.with_view(Role::Host, |view| view.log.status == Status::Behind);
-    match update {
-        Update::Behind(_) if is_behind => Ok(()),
-        Update::Behind(seconds) => session.set_status(
-            Status::Behind,
-            &format!("{seconds:.0} s of audio or more are waiting; catching up without drafts"),
-        ),
-        Update::Draft(line) => {
-            let caught_up = is_behind.then(|| EntryKind::Status { state: Status::Live, message: String::new() });
-            session
-                .append(|_| {
-                    Ok(caught_up.into_iter().chain([EntryKind::Draft { line: line.later_by(offset) }]).collect())
-                })
-                .map(drop)
+/// What the recogniser is asked for. One that cannot favour terms leaves them to the layers.
+pub(crate) fn request(settings: &Settings, language: Option<String>, terms: &[String]) -> Request {
+    let terms = if settings.recognizer.abilities().biasing { terms.to_vec() } else { Vec::new() };
+    Request { language, terms, ..settings.request.clone() }
+}
+
+struct Captioner<'a> {
+    app: &'a App,
+    session: &'a Session,
+    layers: Layers,
+    /// The next byte of audio to read.
+    position: i64,
+}
+
+impl Captioner<'_> {
+    /// Until the source ends, and all its words are final.
+    fn caption_to_an_end(&mut self) -> Result<()> {
+        let settings = &self.app.settings;
+        let session = self.session;
+        let current_request = |log: &Log| request(settings, log.recording.language.clone(), &log.recording.terms);
+        let mut stream = Stream::new(&*settings.recognizer, &settings.voice, session.with_log(current_request))
+            .map_err(ApiError::internal)?;
+        let offset = self.give_context(&mut stream)?;
+        let mut has_ended = false;
+        loop {
+            while !(has_ended || stream.is_full()) {
+                match session.track.read(self.position, !stream.is_due(), self.app.shutdown.has_begun())? {
+                    Next::Samples(samples) => {
+                        self.position += 2 * samples.len() as i64;
+                        stream.push(&samples).map_err(ApiError::internal)?;
+                    }
+                    Next::NothingYet if stream.is_due() => break,
+                    Next::NothingYet => {}
+                    Next::End => {
+                        stream.end().map_err(ApiError::internal)?;
+                        has_ended = true;
+                    }
+                }
+            }
+            if has_ended && !stream.is_due() {
+                return session.track.flush().map(drop);
+            }
+            if self.app.shutdown.has_begun() && seconds(session.track.length() - self.position) > MAX_BACKLOG_AT_STOP {
+                return Err(ApiError::internal("the server is stopping, and will caption the rest at its next start"));
+            }
+            stream.set_terms(session.with_log(current_request).terms);
+            let updates = stream.step().map_err(ApiError::internal)?;
+            self.record(updates, &mut stream, offset)?;
         }
-        // A line and the layers' changes to it are one write, so a layer never comes after a person.
-        Update::Final(line) => {
-            writer.flush()?;
-            let line = line.later_by(offset);
-            let changes = corrector.correct(&words_of(&line));
-            let script_position = corrector.script_position();
-            let appended = session.append(|log| {
-                let amended = amendments(&Caption::new(log.captions.len(), line.clone()), changes);
-                Ok([EntryKind::Final { line, script_position }]
-                    .into_iter()
-                    .chain(amended.into_iter().map(EntryKind::Correction))
-                    .collect())
-            });
-            appended.map(drop)
+    }
+
+    /// Gives the second of the recording at which the stream starts.
+    fn give_context(&self, stream: &mut Stream) -> Result<f64> {
+        let now = seconds(self.position);
+        let mut words: Vec<Word> = self.session.with_log(|log| {
+            let latest_first = log.recognized().rev().flat_map(|caption| caption.hypothesis.words.iter().rev());
+            latest_first.take_while(|word| now - word.start < CONTEXT_SECONDS).cloned().collect()
+        });
+        words.reverse();
+        if words.last().is_none_or(|last| now - last.end > MAX_PAUSE_AFTER_CONTEXT) {
+            return Ok(now);
         }
+        let first = bytes_in(words[0].start).min(self.position);
+        let length = (self.position - first) as usize;
+        let mut pcm = Vec::new();
+        while pcm.len() < length {
+            pcm.extend(self.session.store.audio(&self.session.id, first + pcm.len() as i64)?);
+        }
+        let words = Line::new(words).later_by(-seconds(first)).words;
+        stream.resume(&from_pcm(&pcm[..length]), words).map_err(ApiError::internal)?;
+        Ok(seconds(first))
+    }
+
+    /// One pass is one write, so the layers' changes to a new line never come after a person's.
+    fn record(&mut self, updates: Vec<Update>, stream: &mut Stream, offset: f64) -> Result<()> {
+        let gaps = stream.take_gaps();
+        if !gaps.is_empty() || updates.iter().any(|update| matches!(update, Update::Final(_))) {
+            self.session.track.flush()?;
+        }
+        let layers = &mut self.layers;
+        let context = self.app.settings.context.as_ref();
+        let appended = self.session.append(|log| {
+            if layers.is_outdated(log) {
+                *layers = Layers::new(log, context);
+            }
+            let language = stream.language().filter(|_| log.recording.language.is_none()).map(str::to_owned);
+            let mut entries = Vec::new();
+            let mut fresh = Vec::new();
+            let mut draft = None;
+            for update in updates {
+                match update {
+                    Update::Behind(seconds) if log.status == Status::Live => {
+                        let message =
+                            format!("{seconds:.0} s of audio or more are waiting; catching up without drafts");
+                        entries.push(EntryKind::Status { state: Status::Behind, phase: Some(Phase::Live), message });
+                    }
+                    Update::Behind(_) => {}
+                    // Nobody is speaking into a recording that is idle, and its draft would stay on show.
+                    Update::Draft(line) => draft = (log.status != Status::Idle).then(|| line.later_by(offset)),
+                    Update::Final(line) => {
+                        // As stored, so that the layers give the same from an export.
+                        let line = line.later_by(offset).rounded();
+                        let caption = Caption::new(log.captions.len() + fresh.len(), line.clone());
+                        layers.add(&caption, true);
+                        fresh.push(caption);
+                        entries.push(EntryKind::Final {
+                            line,
+                            script_position: layers.script_position(None),
+                            line_kind: LineKind::Recognized,
+                            language: language.clone(),
+                        });
+                    }
+                }
+            }
+            if !fresh.is_empty() {
+                entries.extend(layers.amend(log, &fresh).into_iter().map(EntryKind::Correction));
+            }
+            let gap = |gap: std::ops::Range<f64>| gap.start + offset..gap.end + offset;
+            entries.extend(gaps.into_iter().map(|span| EntryKind::blank_line(LineKind::Unrecognized, gap(span))));
+            if let Some(line) = draft {
+                if log.status == Status::Behind {
+                    entries.push(EntryKind::status(Phase::Live, ""));
+                }
+                entries.push(EntryKind::Draft { script_position: layers.script_position(Some(&line)), line });
+            }
+            Ok(entries)
+        });
+        appended.map(drop)
     }
 }

@@ -1,20 +1,18 @@
-//! What a person or a layer asks for, as corrections. Nothing here changes the transcript.
+//! What a person asks for, as entries for the log. Nothing here changes the transcript.
 
 use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
 
-use misheard_correct::{Change, Layer};
-use misheard_speech::Word;
-use misheard_transcript::{Timing, retime};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::error::{ApiError, Result};
-use crate::log::{Author, Caption, Cell, Correction, Log};
-use crate::new_secret;
+use crate::log::{Author, Caption, Correction, EntryKind, LineKind, Log, blank};
+use crate::replacement::{Span, cells, replace, text};
 
 const MAX_EDITS: usize = 1000;
 const MAX_LETTERS: usize = 2000;
+/// The time that a word of an added line is given, where there is room.
+const SECONDS_A_WORD: f64 = 0.4;
 
 /// Indices count from 0, in the transcript before the request. An empty `to` deletes. A `from` that differs is 409.
 #[derive(Deserialize, JsonSchema)]
@@ -38,12 +36,61 @@ struct WordEdit {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(inline)]
 struct LineEdit {
     seq: usize,
+    /// To rewrite a row at once: its last line. Each line before that must be `continued`.
+    last_seq: Option<usize>,
     to: String,
     from: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct NewLine {
+    /// The `seq` of the line that it follows. Without it, the new line opens the transcript.
+    after: Option<usize>,
+    text: String,
+}
+
+fn caption(log: &Log, seq: usize) -> Result<&Caption> {
+    log.captions.get(seq).ok_or_else(|| match &log.draft {
+        Some(draft) if draft.seq == seq => ApiError::conflict(format!("line {seq} is still a draft")),
+        _ => ApiError::bad(format!("there is no line {seq}")),
+    })
+}
+
+fn check_text(seq: usize, letters_kept: usize, to: &str) -> Result<()> {
+    if letters_kept + to.chars().count() > MAX_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        let rule = format!("a line holds up to {MAX_LETTERS} characters, and no control characters");
+        return Err(ApiError::bad(format!("line {seq}: {rule}")));
+    }
+    Ok(())
+}
+
+impl WordEdit {
+    fn spans<'a>(&self, log: &'a Log) -> Result<Vec<Span<'a>>> {
+        let Self { seq, word_idx, .. } = *self;
+        let caption = caption(log, seq)?;
+        let word = caption.words().nth(word_idx);
+        let (position, _) = word.ok_or_else(|| ApiError::bad(format!("line {seq} has no word {word_idx}")))?;
+        Ok(vec![(caption, position..position + 1)])
+    }
+}
+
+impl LineEdit {
+    fn spans<'a>(&self, log: &'a Log) -> Result<Vec<Span<'a>>> {
+        let seq = self.seq;
+        let last = self.last_seq.unwrap_or(seq);
+        let mut row = vec![caption(log, seq)?];
+        caption(log, last)?;
+        row.extend(log.captions[..=last].iter().skip(seq + 1).filter(|caption| caption.kind.is_recognized()));
+        if row[row.len() - 1].seq != last || !row[..row.len() - 1].iter().all(|line| line.hypothesis.continued) {
+            return Err(ApiError::bad(format!("lines {seq} to {last} are not one row")));
+        }
+        Ok(row.into_iter().map(|caption| (caption, 0..caption.cells.len())).collect())
+    }
 }
 
 impl Edits {
@@ -52,184 +99,85 @@ impl Edits {
         if !(1..=MAX_EDITS).contains(&(self.edits.len() + self.lines.len())) {
             return Err(ApiError::bad(format!("give 1 to {MAX_EDITS} edits and lines")));
         }
-        let words = self.edits.iter().map(|edit| (edit.seq, Some(edit.word_idx), &edit.to, &edit.from));
-        let lines = self.lines.iter().map(|edit| (edit.seq, None, &edit.to, &edit.from));
+        let words = self.edits.iter().map(|edit| (edit.spans(log), &edit.to, &edit.from));
+        let lines = self.lines.iter().map(|edit| (edit.spans(log), &edit.to, &edit.from));
         let mut touched = HashSet::new();
         let mut corrections = Vec::new();
-        for (seq, index, to, from) in words.chain(lines) {
-            let caption = log.captions.get(seq).ok_or_else(|| match &log.draft {
-                Some(draft) if draft.seq == seq => ApiError::conflict(format!("line {seq} is still a draft")),
-                _ => ApiError::bad(format!("there is no line {seq}")),
-            })?;
-            let positions = match index.map(|index| caption.words().nth(index).ok_or(index)) {
-                Some(Ok((position, _))) => position..position + 1,
-                Some(Err(index)) => return Err(ApiError::bad(format!("line {seq} has no word {index}"))),
-                None => 0..caption.cells.len(),
-            };
-            let now = text(&caption.cells[positions.clone()]);
-            let letters = text(&caption.cells).chars().count() - now.chars().count() + to.chars().count();
-            if letters > MAX_LETTERS || to.contains(|c: char| c.is_control() && !c.is_whitespace()) {
-                return Err(ApiError::bad(format!(
-                    "line {seq}: a line holds up to {MAX_LETTERS} characters, and no control characters"
-                )));
-            } else if !positions.clone().all(|position| touched.insert((seq, position))) {
+        for (spans, to, from) in words.chain(lines) {
+            let spans = spans?;
+            let seq = spans[0].0.seq;
+            let now = text(cells(&spans));
+            let whole = text(spans.iter().flat_map(|(caption, _)| &caption.cells));
+            check_text(seq, whole.chars().count() - now.chars().count(), to)?;
+            let mut places =
+                spans.iter().flat_map(|(caption, positions)| positions.clone().map(|at| (caption.seq, at)));
+            if !places.all(|place| touched.insert(place)) {
                 return Err(ApiError::bad(format!("line {seq}: two edits cover the same word")));
             } else if from.as_ref().is_some_and(|from| *from != now) {
                 return Err(ApiError::conflict(format!("line {seq} has changed: it now has {now:?} there")));
             }
             let reason = if to.trim() == now { "confirmed by the host" } else { "typed by the host" };
-            corrections.push(replace(caption, positions, to, Author::Host, reason));
+            corrections.extend(replace(&spans, to, Author::Host, reason));
         }
-        Ok(settle(corrections, |seq| &log.captions[seq]))
-    }
-}
-
-/// For a line that nobody has touched yet.
-pub(crate) fn amendments(caption: &Caption, changes: Vec<Change>) -> Vec<Correction> {
-    let amend = |change: Change| {
-        let layer = match change.layer {
-            Layer::Terms => Author::Terms,
-            Layer::Script => Author::Script,
-            Layer::Context => Author::Context,
-        };
-        replace(caption, change.words, &change.to, layer, &change.reason)
-    };
-    settle(changes.into_iter().map(amend).collect(), |_| caption)
-}
-
-/// Gives each correction the position that it has once those before it are made.
-fn settle<'a>(mut corrections: Vec<Correction>, caption: impl Fn(usize) -> &'a Caption) -> Vec<Correction> {
-    let mut changed = BTreeMap::new();
-    for correction in &mut corrections {
-        let caption = changed.entry(correction.seq).or_insert_with(|| caption(correction.seq).clone());
-        correction.position = caption.find(&correction.removed).map_or(0, |positions| positions.start);
-        caption.apply(correction);
-    }
-    corrections
-}
-
-pub(crate) fn revert(log: &Log, id: &str) -> Result<Correction> {
-    let (number, target) =
-        log.corrections().find(|(_, correction)| correction.id == id).ok_or(ApiError::missing("correction"))?;
-    let Some(positions) = log.captions[target.seq].find(&target.added) else {
-        let took_from_target = |later: &Correction| {
-            later.removed.iter().any(|cell| target.added.iter().any(|own| own.origin == cell.origin))
-        };
-        let later = log.corrections().filter(|(later, correction)| *later > number && correction.seq == target.seq);
-        let overlapping: Vec<_> =
-            later.map(|(_, correction)| correction).filter(|correction| took_from_target(correction)).collect();
-        let message = match overlapping.last() {
-            Some(last) if last.reverts.as_deref() == Some(id) => "it has been reverted already",
-            _ => "a later edit overlaps it; revert that first",
-        };
-        return Err(ApiError {
-            conflicts: overlapping.iter().map(|correction| correction.id.clone()).collect(),
-            ..ApiError::conflict(message)
-        });
-    };
-    Ok(Correction {
-        id: new_secret(),
-        seq: target.seq,
-        layer: Author::Host,
-        reason: "undone by the host".into(),
-        position: positions.start,
-        removed: target.added.clone(),
-        added: target.removed.clone(),
-        reverts: Some(target.id.clone()),
-    })
-}
-
-pub(crate) fn text(cells: &[Cell]) -> String {
-    misheard_speech::join_words(cells.iter().map(|cell| &cell.word).filter(|word| !word.text.is_empty()))
-}
-
-/// Words that stay at either end keep their times and marks; the others share the time between.
-fn replace(caption: &Caption, positions: Range<usize>, to: &str, layer: Author, reason: &str) -> Correction {
-    let id = new_secret();
-    let removed = caption.cells[positions.clone()].to_vec();
-    let old: Vec<&Cell> = removed.iter().filter(|cell| !cell.word.text.is_empty()).collect();
-    let new: Vec<&str> = if to.trim() == text(&removed) {
-        old.iter().map(|cell| &*cell.word.text).collect()
-    } else {
-        to.split_whitespace().collect()
-    };
-    let same = |(cell, text): &(&&Cell, &&str)| cell.word.text == **text;
-    let head = old.iter().zip(&new).take_while(same).count();
-    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
-    let gone = &old[head..old.len() - tail];
-    let mut fresh = new[head..new.len() - tail].to_vec();
-    if fresh.is_empty() && (!gone.is_empty() || old.is_empty()) {
-        fresh.push("");
-    }
-    let timing =
-        |word: &Word| Timing { start: Some(word.start), end: Some(word.end), confidence: Some(word.confidence) };
-    // Words that are only added take no time.
-    let moment = old[..head].last().map_or(removed[0].word.start, |cell| cell.word.end);
-    let timings = retime(&Vec::from_iter(gone.iter().map(|cell| timing(&cell.word))), &fresh);
-    let written = fresh.iter().zip(timings).enumerate().map(|(index, (text, timing))| {
-        let [start, end] = [timing.start, timing.end].map(|time| time.unwrap_or(moment));
-        let confidence = timing.confidence.unwrap_or(removed[0].word.confidence);
-        let joined = index == 0 && gone.first().is_some_and(|cell| cell.word.joined);
-        let word = Word { text: (*text).to_owned(), start, end, confidence, joined };
-        Cell { origin: (None, 0), word, changed: Some(layer), confirmed: false }
-    });
-    let kept = |cells: &[&Cell]| cells.iter().copied().cloned().collect::<Vec<_>>();
-    let mut added = [kept(&old[..head]), written.collect(), kept(&old[old.len() - tail..])].concat();
-    for (index, cell) in added.iter_mut().enumerate() {
-        cell.origin = (Some(id.clone()), index);
-        if layer == Author::Host {
-            cell.confirmed = true;
-            cell.word.confidence = 1.0;
+        let mut changed = BTreeMap::new();
+        for correction in &mut corrections {
+            changed.entry(correction.seq).or_insert_with(|| log.captions[correction.seq].clone()).settle(correction);
         }
+        Ok(corrections)
     }
-    Correction {
-        id,
-        seq: caption.seq,
-        layer,
-        reason: reason.to_owned(),
-        position: positions.start,
-        removed,
-        added,
-        reverts: None,
+}
+
+impl NewLine {
+    /// A blank line and the correction that fills it, so that it is marked and undone as any other.
+    pub fn entries(&self, log: &Log) -> Result<Vec<EntryKind>> {
+        let seq = log.captions.len();
+        check_text(seq, 0, &self.text)?;
+        if self.text.trim().is_empty() {
+            return Err(ApiError::bad("a new line needs some text"));
+        }
+        let before = self.after.map(|after| caption(log, after)).transpose()?;
+        let order = log.in_order();
+        let index = order.iter().position(|caption| Some(caption.seq) == self.after).map_or(0, |index| index + 1);
+        let next = order.get(index).copied().or(log.draft.as_ref().filter(|draft| !draft.cells.is_empty()));
+        let earliest = before.map_or(0.0, |caption| caption.hypothesis.start);
+        let latest = next.map_or(f64::MAX, |caption| caption.hypothesis.start).max(earliest);
+        let start = before.map_or(0.0, |caption| caption.hypothesis.end).min(latest);
+        let end = (start + SECONDS_A_WORD * self.text.split_whitespace().count() as f64).min(latest);
+        let caption = Caption::new(seq, blank(LineKind::Added, start..end));
+        let filled = replace(&[(&caption, 0..1)], &self.text, Author::Host, "added by the host");
+        let blank_line = EntryKind::blank_line(LineKind::Added, start..end);
+        Ok([blank_line].into_iter().chain(filled.into_iter().map(EntryKind::Correction)).collect())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use misheard_speech::Line;
     use rand::{RngExt, SeedableRng};
     use serde_json::{Value, json};
 
     use super::*;
-    use crate::log::{Entry, EntryKind};
+    use crate::testing::{edit, enter, log_of, shown, undo};
+    use crate::view::{Role, View};
 
-    fn hypothesis(text: &str) -> Log {
-        let word = |(at, text): (usize, &str)| Word {
-            text: text.into(),
-            start: at as f64,
-            end: at as f64 + 1.0,
-            confidence: 0.5,
-            joined: false,
-        };
-        let line = Line::new(text.split(' ').enumerate().map(word).collect());
-        let mut log = Log::default();
-        log.add(Entry { at: 0, kind: EntryKind::Final { line, script_position: None } }).unwrap();
-        log
+    /// A changed word is in [], a restored one in (), and ^ is where words were deleted.
+    fn marked(log: &Log) -> String {
+        let mut pieces = Vec::new();
+        for line in (View { log, role: Role::Host, has_marks: true }).transcript().lines {
+            for index in 0..=line.words.len() {
+                pieces.extend(line.deleted.contains(&index).then(|| "^".to_owned()));
+                pieces.extend(line.words.get(index).map(|word| match word.changed {
+                    _ if line.restored.contains(&index) => format!("({})", word.text),
+                    Some(_) => format!("[{}]", word.text),
+                    None => word.text.clone(),
+                }));
+            }
+        }
+        pieces.join(" ")
     }
 
-    fn make(log: &mut Log, correction: Correction) -> String {
-        let id = correction.id.clone();
-        log.add(Entry { at: 0, kind: EntryKind::Correction(correction) }).unwrap();
-        id
-    }
-
-    fn edit(log: &mut Log, edits: Value) -> Result<Vec<String>> {
-        let corrections = serde_json::from_value::<Edits>(edits).unwrap().corrections(log)?;
-        Ok(corrections.into_iter().map(|correction| make(log, correction)).collect())
-    }
-
-    fn undo(log: &mut Log, id: &str) -> Result<String> {
-        revert(log, id).map(|correction| make(log, correction))
+    fn rewrite_row(log: &mut Log, to: &str) -> String {
+        let last = log.captions.len() - 1;
+        edit(log, json!({ "lines": [{ "seq": 0, "lastSeq": last, "to": to }] })).unwrap().remove(0)
     }
 
     fn word(index: usize, to: &str) -> Value {
@@ -238,7 +186,7 @@ mod tests {
 
     #[test]
     fn indices_refer_to_the_line_before_the_request_and_a_revert_finds_its_words_after_they_move() {
-        let mut log = hypothesis("a b c d");
+        let mut log = log_of(&["a b c d"]);
         let ids = edit(&mut log, json!({ "edits": [word(0, "x y z"), word(1, ""), word(3, "e")] })).unwrap();
         assert_eq!(text(&log.captions[0].cells), "x y z c e");
         undo(&mut log, &ids[1]).unwrap();
@@ -248,13 +196,13 @@ mod tests {
 
     #[test]
     fn a_later_edit_stands_in_the_way_until_it_is_undone() {
-        let mut log = hypothesis("a b");
+        let mut log = log_of(&["a b"]);
         let first = edit(&mut log, json!({ "edits": [word(0, "x")] })).unwrap();
         let second = edit(&mut log, json!({ "lines": [{ "seq": 0, "to": "x q" }] })).unwrap();
         assert_eq!(undo(&mut log, &first[0]).unwrap_err().conflicts, second);
         undo(&mut log, &second[0]).unwrap();
         let undone = undo(&mut log, &first[0]).unwrap();
-        assert_eq!((text(&log.captions[0].cells), log.captions[0].confidence()), ("a b".into(), 0.5));
+        assert_eq!((text(&log.captions[0].cells), log.captions[0].confidence()), ("a b".into(), 0.4));
         assert!(undo(&mut log, &first[0]).unwrap_err().message.contains("already"));
         undo(&mut log, &undone).unwrap();
         assert_eq!(text(&log.captions[0].cells), "x b");
@@ -264,7 +212,7 @@ mod tests {
     fn any_edits_undone_in_reverse_give_back_the_hypothesis() {
         let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
         for _ in 0..300 {
-            let mut log = hypothesis("a b c");
+            let mut log = log_of(&["a b c"]);
             let mut ids = Vec::new();
             let mut plain = vec!["a", "b", "c"];
             let original = log.captions[0].cells.clone();
@@ -283,5 +231,48 @@ mod tests {
             ids.iter().rev().for_each(|id| drop(undo(&mut log, id).unwrap()));
             assert_eq!(log.captions[0].cells, original);
         }
+    }
+
+    #[test]
+    fn only_what_differs_is_marked_and_so_is_its_undoing() {
+        let cases = [
+            (&["a b", "c d e"][..], "x b c d y", "[x] b c d [y]", "(a) b c d (e)"),
+            (&["a b", "c d e"], "a b d e", "a b ^ d e", "a b (c) d e"),
+            (&["a b", "c d e"], "a b c x d e", "a b c [x] d e", "a b c ^ d e"),
+            (&["明日+は+寒+い+です。"], "明日は暑いです。", "明日 は [暑] い です。", "明日 は (寒) い です。"),
+            (&["明日+は+寒+い+です。"], "今日は寒いです。", "[今日] は 寒 い です。", "(明日) は 寒 い です。"),
+        ];
+        for (lines, to, after_edit, after_undo) in cases {
+            let mut log = log_of(lines);
+            let id = rewrite_row(&mut log, to);
+            assert_eq!((shown(&log), marked(&log)), (to.into(), after_edit.into()));
+            undo(&mut log, &id).unwrap();
+            assert_eq!(marked(&log), after_undo);
+        }
+    }
+
+    #[test]
+    fn a_row_reads_as_typed_whatever_its_lines_were() {
+        let mut random = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(2);
+        for _ in 0..300 {
+            let mut log = log_of(&["a b", "日+本語", "c"]);
+            for _ in 0..4 {
+                let pieces = ["a", "b", " c", " ", " ", "日", "本", "語", "。"];
+                let to = String::from_iter((0..random.random_range(0..9)).map(|_| pieces[random.random_range(0..9)]));
+                rewrite_row(&mut log, &to);
+                let expected = Vec::from_iter(to.split_whitespace()).join(" ");
+                assert_eq!(View { log: &log, role: Role::Host, has_marks: false }.transcript().text, expected);
+            }
+        }
+    }
+
+    #[test]
+    fn an_added_line_stands_after_the_one_that_it_names() {
+        let mut log = log_of(&["a b", "c"]);
+        for (after, text) in [(Some(0), "x"), (Some(2), "y"), (None, "w"), (Some(1), "z")] {
+            let entries = NewLine { after, text: text.into() }.entries(&log).unwrap();
+            entries.into_iter().for_each(|entry| enter(&mut log, entry));
+        }
+        assert_eq!(View { log: &log, role: Role::Host, has_marks: false }.transcript().text, "w a b x y c z");
     }
 }

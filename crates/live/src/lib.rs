@@ -6,16 +6,23 @@
 #![allow(missing_docs)]
 
 mod access;
-mod audio_writer;
 mod bodies;
 mod captioner;
 mod edits;
 mod error;
+mod invitation;
+mod layers;
 mod log;
+mod replacement;
+mod reverts;
 mod routes;
+mod search;
 mod server;
 mod session;
 mod store;
+#[cfg(test)]
+mod testing;
+mod track;
 mod view;
 
 pub use error::StartError;

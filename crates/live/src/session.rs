@@ -1,27 +1,31 @@
 //! A recording in memory. Writers take turns; readers follow the log at their own pace, so none can hold up another.
 
 use std::collections::HashMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use axum::http::StatusCode;
 use tokio::sync::watch;
 
-use crate::audio_writer::seconds;
 use crate::error::{ApiError, Result};
-use crate::log::{Entry, EntryKind, Log, Recording, Status};
+use crate::log::{Entry, EntryKind, LineKind, Log, Phase, Status};
 use crate::store::Store;
+use crate::track::{Track, seconds};
 use crate::view::{Role, View};
 
 /// Recordings that stay in memory while nobody uses them.
 const MAX_IDLE_SESSIONS: usize = 16;
 
 pub(crate) struct Session {
-    pub recording: Recording,
+    pub id: String,
+    pub listener_key: String,
     pub store: Arc<Store>,
+    pub track: Track,
     /// Changes with each entry, and is true once the recording is deleted.
     pub is_deleted: watch::Sender<bool>,
-    pub has_source: AtomicBool,
+    /// Held by the one connection that may send audio, whose source is `source_name`.
+    pub source_turn: Arc<tokio::sync::Mutex<()>>,
+    pub source_name: watch::Sender<String>,
     log: RwLock<Log>,
     turn: Mutex<()>,
 }
@@ -31,8 +35,12 @@ pub(crate) fn now() -> u64 {
 }
 
 impl Session {
+    pub fn with_log<T>(&self, look: impl FnOnce(&Log) -> T) -> T {
+        look(&self.log.read().unwrap_or_else(PoisonError::into_inner))
+    }
+
     pub fn with_view<T>(&self, role: Role, look: impl FnOnce(View) -> T) -> T {
-        look(View { log: &self.log.read().unwrap_or_else(PoisonError::into_inner), role })
+        self.with_log(|log| look(View { log, role, has_marks: false }))
     }
 
     /// Stores what `decide` makes of the transcript, and only then shows it. Gives the number of entries before.
@@ -41,23 +49,45 @@ impl Session {
         if *self.is_deleted.borrow() {
             return Err(ApiError::missing("recording"));
         }
-        let (before, decided) = self.with_view(Role::Host, |view| (view.log.entries.len(), decide(view.log)));
+        let (before, decided) = self.with_log(|log| (log.entries.len(), decide(log)));
         let entries: Vec<_> = decided?.into_iter().map(|kind| Entry { at: now(), kind }).collect();
-        self.fold(self.store.append(&self.recording.id, before, &entries)?)?;
-        self.is_deleted.send_modify(|_| {});
+        if !entries.is_empty() {
+            let stored = self.store.append(&self.id, before, &entries)?;
+            self.log.write().unwrap_or_else(PoisonError::into_inner).extend(stored)?;
+            self.is_deleted.send_modify(|_| {});
+        }
         Ok(before)
     }
 
-    pub fn set_status(&self, state: Status, message: &str) -> Result<()> {
-        self.append(|_| Ok(vec![EntryKind::Status { state, message: message.to_owned() }])).map(drop)
+    /// Where the audio of a source starts, or would. Only the latest can go on.
+    pub fn first_byte_of(&self, source: &str) -> Result<i64> {
+        match self.store.last_source(&self.id)? {
+            Some(last) if last.name == source => Ok(last.first_byte),
+            _ if self.store.has_source(&self.id, source)? => {
+                Err(ApiError::new(StatusCode::GONE, "another source has sent this recording's audio since"))
+            }
+            _ => Ok(self.track.length()),
+        }
     }
 
-    fn fold(&self, entries: Vec<Entry>) -> Result<()> {
-        let mut log = self.log.write().unwrap_or_else(PoisonError::into_inner);
-        let fits = entries.into_iter().try_for_each(|entry| log.add(entry));
-        fits.ok_or_else(|| {
-            ApiError::internal(format!("entry {} of the log does not fit the transcript", log.entries.len() + 1))
-        })
+    pub fn begin_source(&self, source: &str) -> Result<()> {
+        let is_new = self.store.last_source(&self.id)?.is_none_or(|last| last.name != source);
+        if is_new {
+            self.give_up_last_source()?;
+        }
+        self.store.begin_source(&self.id, source, self.track.flush()?)?;
+        self.track.open_feed(is_new);
+        let live = EntryKind::status(Phase::Live, "");
+        self.append(|log| Ok(Vec::from_iter((log.status == Status::Idle).then_some(live)))).map(drop)
+    }
+
+    /// A source that broke off may have held more speech, and everyone is shown where.
+    pub fn give_up_last_source(&self) -> Result<()> {
+        let length = self.track.length();
+        let last = self.store.last_source(&self.id)?;
+        let Some(last) = last.filter(|last| !last.has_finished && last.first_byte < length) else { return Ok(()) };
+        self.append(|_| Ok(vec![EntryKind::blank_line(LineKind::Lost, seconds(length)..seconds(length))]))?;
+        self.store.finish_source(&self.id, &last.name)
     }
 }
 
@@ -77,23 +107,22 @@ impl Sessions {
             return Ok(Some(Arc::clone(session)));
         }
         let Some(recording) = self.store.recording(id)? else { return Ok(None) };
-        let store = Arc::clone(&self.store);
-        let is_deleted = watch::Sender::new(false);
+        let listener_key = recording.listener_key.clone();
+        let mut log = Log::new(recording);
+        log.extend(self.store.entries(id)?)?;
         let session = Session {
-            recording,
-            store,
-            is_deleted,
-            has_source: false.into(),
-            log: RwLock::default(),
+            id: id.to_owned(),
+            listener_key,
+            store: Arc::clone(&self.store),
+            track: Track::open(Arc::clone(&self.store), id)?,
+            is_deleted: watch::Sender::new(false),
+            source_turn: Arc::default(),
+            source_name: watch::Sender::default(),
+            log: RwLock::new(log),
             turn: Mutex::default(),
         };
-        session.fold(self.store.entries(id)?)?;
-        if session.with_view(Role::Host, |view| view.log.status != Status::Idle) {
-            let first = session.with_view(Role::Host, |view| view.lines().last().map_or(0.0, |line| line.end));
-            let last = seconds(self.store.audio_bytes(id)?);
-            let gap = format!("the audio from {first:.1} s to {last:.1} s is kept, and has no captions");
-            session.set_status(Status::Idle, &format!("the server was stopped during the recording; {gap}"))?;
-        }
+        let stopped = EntryKind::status(Phase::Interrupted, "the server was stopped during the recording");
+        session.append(|log| Ok(Vec::from_iter((log.status != Status::Idle).then_some(stopped))))?;
         if open.len() >= MAX_IDLE_SESSIONS {
             open.retain(|_, session| Arc::strong_count(session) > 1);
         }
@@ -103,9 +132,9 @@ impl Sessions {
     pub fn delete(&self, session: &Session) -> Result<()> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
         let _turn = session.turn.lock().unwrap_or_else(PoisonError::into_inner);
-        self.store.delete(&session.recording.id)?;
+        self.store.delete(&session.id)?;
         session.is_deleted.send_replace(true);
-        open.remove(&session.recording.id);
+        open.remove(&session.id);
         Ok(())
     }
 }

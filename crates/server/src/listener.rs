@@ -34,6 +34,10 @@ impl Listener {
         Ok(Self { socket, address, tls, shutdown: Shutdown::default() })
     }
 
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
     /// As this machine reaches it, with no slash at the end.
     pub fn url(&self) -> String {
         let mut address = self.address;

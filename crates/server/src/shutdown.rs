@@ -20,6 +20,10 @@ impl Shutdown {
         ShutdownWatch(self.0.subscribe())
     }
 
+    pub fn has_begun(&self) -> bool {
+        *self.0.borrow()
+    }
+
     pub(crate) fn begin(&self) {
         self.0.send_replace(true);
     }
