@@ -14,6 +14,7 @@ from ._commands import CommandScore, commands, understand
 from ._native import MisheardWarning
 from ._rates import cer, normalize, wer
 from ._results import Comparison, Score
+from ._sampling import Estimate, Sample, estimate, sample
 from ._score import compare, score
 from ._transcriber import Transcriber
 
@@ -25,14 +26,18 @@ __all__ = [
     "CommandScore",
     "Comparison",
     "DryRun",
+    "Estimate",
     "MisheardWarning",
+    "Sample",
     "Score",
     "Transcriber",
     "bench",
     "cer",
     "commands",
     "compare",
+    "estimate",
     "normalize",
+    "sample",
     "score",
     "understand",
     "wer",

@@ -93,3 +93,39 @@ class TranscribeOptions(TypedDict, total=False):
     vad_model: Path | None
     terms: Path | Iterable[str] | None
     threads: int | None
+
+
+class SampleOptions(TextOptions, total=False):
+    """How a sample is drawn."""
+
+    budget_words: int | None
+    budget_minutes: float | None
+    by: str | Sequence[str] | None
+    extend: Path | None
+    seed: int | None
+    out: Path | None
+    meta: Path | None
+    audio: Path | None
+    format: str | None
+    hyp_format: str | None
+    id_column: str | None
+    hyp_column: str | Sequence[str] | None
+    name: str | Sequence[str] | None
+    threads: int | None
+
+
+class EstimateOptions(TextOptions, total=False):
+    """How a pool is estimated."""
+
+    by: str | Sequence[str] | None
+    terms: Path | Iterable[str] | None
+    critical: str | Sequence[str] | None
+    ref_column: str | Sequence[str] | None
+    meta: Path | None
+    audio: Path | None
+    format: str | None
+    hyp_format: str | None
+    id_column: str | None
+    hyp_column: str | Sequence[str] | None
+    name: str | Sequence[str] | None
+    threads: int | None

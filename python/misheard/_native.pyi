@@ -15,6 +15,8 @@ __all__ = [
     "check_recognizer",
     "count_plain",
     "count_tokens",
+    "draw_sample",
+    "estimate_pool",
     "judge_commands",
     "read_glm",
     "read_lexicon",
@@ -72,6 +74,10 @@ def judge_commands(
 def try_sentences(sentences: list[str], options: dict[str, Any]) -> str: ...
 def run_bench(
     request: _Request, recognise: Callable[[str, str, bytes, str | None], str], display: _Display
+) -> dict[str, str]: ...
+def draw_sample(hypotheses: Sequence[_Path], options: dict[str, Any], threads: int | None) -> tuple[str, str]: ...
+def estimate_pool(
+    sample: _Path, references: _Path, hypotheses: Sequence[_Path], options: dict[str, Any], threads: int | None
 ) -> dict[str, str]: ...
 def run_command(arguments: Sequence[str]) -> int: ...
 def read_glm(path: _Path) -> list[str]: ...

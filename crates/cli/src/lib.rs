@@ -9,6 +9,7 @@ mod compare;
 mod completions;
 #[cfg(feature = "transcribe")]
 mod correct;
+mod estimate;
 mod freeze;
 #[cfg(feature = "serve")]
 mod label;
@@ -17,6 +18,7 @@ mod merge;
 mod missing;
 mod normalize;
 mod output;
+mod sample;
 mod score;
 #[cfg(feature = "serve")]
 mod serve;
@@ -73,10 +75,12 @@ enum Command {
     Bench(Box<bench::BenchArguments>),
     #[cfg(not(feature = "bench"))]
     Bench(missing::Missing),
+    Sample(Box<sample::SampleArguments>),
     #[cfg(feature = "serve")]
     Label(Box<label::LabelArguments>),
     #[cfg(not(feature = "serve"))]
     Label(missing::Missing),
+    Estimate(Box<estimate::EstimateArguments>),
     Merge(merge::MergeArguments),
     Completions(completions::CompletionsArguments),
 }
@@ -122,6 +126,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Correct(options) => correct::run(*options, threads, json),
         #[cfg(not(feature = "transcribe"))]
         Command::Correct(_) => Err(missing::feature("`misheard correct`", "transcribe")),
+        Command::Sample(options) => sample::run(*options, threads, json),
+        Command::Estimate(options) => estimate::run(*options, threads, json),
         Command::Merge(options) => merge::run(&options, threads, json),
         Command::Completions(options) => completions::run(&options, json),
     };

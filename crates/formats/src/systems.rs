@@ -8,7 +8,7 @@ use crate::source::Side;
 use crate::table::names;
 
 /// Names each system, given its file and, in a table, its column. Equal names are made longer until they differ.
-pub(crate) fn name_systems(systems: &[(&PathBuf, Option<&String>)], single_table: bool) -> Vec<String> {
+pub fn name_systems(systems: &[(&PathBuf, Option<&String>)], single_table: bool) -> Vec<String> {
     let choices: Vec<_> = systems
         .iter()
         .map(|&(path, column)| {
@@ -37,7 +37,7 @@ pub(crate) fn name_systems(systems: &[(&PathBuf, Option<&String>)], single_table
 }
 
 /// The user's names, if there are any, in place of `usual`.
-pub(crate) fn rename(usual: Vec<String>, given: &[String]) -> Result<Vec<String>, Error> {
+pub fn rename(usual: Vec<String>, given: &[String]) -> Result<Vec<String>, Error> {
     let is_bad = |&(at, name): &(usize, &String)| name.trim().is_empty() || given[..at].contains(name);
     if given.is_empty() {
         Ok(usual)

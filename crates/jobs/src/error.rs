@@ -27,6 +27,12 @@ pub enum Error {
     Parts(#[from] crate::merge::PartsError),
     #[error(transparent)]
     Split(#[from] crate::split::SplitError),
+    #[error(transparent)]
+    Pool(#[from] crate::sample::PoolError),
+    #[error(transparent)]
+    Sample(#[from] crate::sample::SampleError),
+    #[error(transparent)]
+    Estimate(#[from] crate::estimate::EstimateError),
     /// [`Sink::output`](crate::Sink::output) failed.
     #[error("cannot write to standard output: {0}")]
     Output(std::io::Error),

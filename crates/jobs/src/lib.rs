@@ -14,11 +14,14 @@ pub mod compare;
 #[cfg(feature = "transcribe")]
 pub mod correct;
 mod error;
+pub mod estimate;
 pub mod freeze;
 #[cfg(feature = "serve")]
 pub mod label;
 pub mod merge;
 pub mod normalize;
+mod pool;
+pub mod sample;
 pub mod score;
 #[cfg(feature = "serve")]
 pub mod serve;

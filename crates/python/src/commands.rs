@@ -33,13 +33,13 @@ impl Side {
     }
 }
 
-/// The result of `misheard commands` in each of its forms.
+/// A command's result in each of its forms.
 #[derive(IntoPyObject)]
 pub(crate) struct Views {
-    json: String,
-    text: String,
-    page: String,
-    notebook: String,
+    pub json: String,
+    pub text: String,
+    pub page: String,
+    pub notebook: String,
 }
 
 #[pyfunction]

@@ -14,7 +14,12 @@ pyo3::create_exception!(misheard, MisheardWarning, PyUserWarning, "Something may
 
 /// The flags that the libraries' messages name as remedies, and that are keywords here.
 static KEYWORDS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let declared = [keys::<ScoringOptions>(), keys::<JudgingOptions>(), keys::<TranscriberOptions>()];
+    let declared = [
+        keys::<ScoringOptions>(),
+        keys::<JudgingOptions>(),
+        keys::<TranscriberOptions>(),
+        keys::<misheard_jobs::sample::Options>(),
+    ];
     let names = declared.iter().flatten().map(Key::name);
     names.map(|name| name.replace('_', "-")).collect()
 });

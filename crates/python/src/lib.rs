@@ -11,6 +11,7 @@ mod lists;
 mod options;
 mod report;
 mod rows;
+mod sampling;
 mod scorer;
 mod script;
 mod train;
@@ -26,6 +27,7 @@ mod _native {
         errors::{MisheardWarning, with_keywords},
         jiwer::{align_tokens, count_plain, count_tokens},
         lists::{read_glm, read_lexicon, read_replace, read_terms, read_words, terms_of_cell, usual_columns},
+        sampling::{draw_sample, estimate_pool},
         scorer::Scorer,
         script::run_command,
         train::{training_examples, training_samples},

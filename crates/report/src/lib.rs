@@ -5,6 +5,7 @@
 
 mod bench;
 mod commands;
+mod estimate;
 mod html;
 mod layout;
 mod notebook;
@@ -21,6 +22,7 @@ pub use bench::{
 pub use commands::{
     TurnsShown, command_gate_failures, commands_html, commands_notebook, commands_terminal, trial_terminal,
 };
+pub use estimate::{estimate_html, estimate_notebook, estimate_terminal, sample_terminal};
 pub use html::HtmlReport;
 pub use notebook::notebook;
 pub use sections::{gate_failures, gate_warnings};

@@ -21,6 +21,7 @@ mod limits;
 mod peers;
 mod python_keywords;
 mod readings;
+mod sampling;
 mod saved_runs;
 mod scoring;
 mod severity;

@@ -52,7 +52,7 @@ fn annotation(key: &Key) -> String {
         "float".into()
     } else if key.flag().get_value_names().is_some_and(|names| names == ["N"]) {
         "int".into()
-    } else if key.is_file() {
+    } else if key.is_file() || holds::<std::path::PathBuf>(key) {
         "Path".into()
     } else if key.repeats() {
         "str | Sequence[str]".into()
@@ -91,6 +91,10 @@ fn python_keywords_are_those_that_are_declared() {
     let extra = format!("    terms: Path | Iterable[str] | None\n{threads}");
     let transcribing = keys::<TranscriberOptions>();
     class(&mut source, "TranscribeOptions(TypedDict", "How speech is recognised.", transcribing, &["model"], &extra);
+    let sampling = keys::<misheard_jobs::sample::Options>();
+    class(&mut source, "SampleOptions(TextOptions", "How a sample is drawn.", sampling, &of_text, threads);
+    let estimating = keys::<misheard_jobs::estimate::Options>();
+    class(&mut source, "EstimateOptions(TextOptions", "How a pool is estimated.", estimating, &of_text, threads);
 
     if std::env::var_os("UPDATE").is_some() {
         std::fs::write(FILE, &source).unwrap();

@@ -95,12 +95,13 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     sink.progress(Progress::Finished);
 
     let (seen_notes, seen_warnings) = seen.map(|seen| (seen.notes, seen.warnings)).unwrap_or_default();
+    let sampled = crate::sample::bias_warning(paths, &input_options, reading.extra.iter().any(|&extra| extra > 0));
     let provenance = Provenance {
         inputs: paths.iter().map(|path| path.display().to_string()).collect(),
         frozen,
         extra: reading.extra,
         notes: [reading.notes, seen_notes].concat(),
-        warnings: [scoring.unused_lists(&settings), reading.warnings, seen_warnings].concat(),
+        warnings: [scoring.unused_lists(&settings), reading.warnings, seen_warnings, Vec::from_iter(sampled)].concat(),
     };
     provenance.add_to(&mut outcome.summary);
     let shown = shown.finish()?;

@@ -12,7 +12,7 @@ use crate::layout::{Block, Cell, INTERVAL, Scale, Table};
 use crate::words::{count, counted, listed, name, points, signed, signed_interval};
 
 /// The chart has colours for this many.
-pub(super) const MAX_CHARTED: usize = 8;
+pub(crate) const MAX_CHARTED: usize = 8;
 const MAX_NAMED: usize = 5;
 
 /// The best system overall against the best of the others in one slice.

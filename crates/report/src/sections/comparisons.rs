@@ -8,7 +8,7 @@ use super::ListLimits;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
 use crate::words::{NO_FIGURE, count, name, points, signed, signed_interval};
 
-pub(super) fn is_real(p_value: Option<f64>) -> bool {
+pub(crate) fn is_real(p_value: Option<f64>) -> bool {
     p_value.is_some_and(|p| p < LEVEL)
 }
 

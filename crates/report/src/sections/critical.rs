@@ -21,7 +21,10 @@ pub(super) fn critical_kinds(summary: &Summary, conjunction: &str) -> String {
 }
 
 pub(super) fn not_looked_for(summary: &Summary) -> Option<String> {
-    let rows = summary.systems.iter().map(|system| system.utterances).max()?;
+    unchecked_in_words(&summary.not_looked_for, summary.systems.iter().map(|system| system.utterances).max()?)
+}
+
+pub(crate) fn unchecked_in_words(unchecked: &[UncheckedRows], rows: u64) -> Option<String> {
     let in_words = |unchecked: &UncheckedRows| {
         let what = match unchecked.what {
             Unchecked::Names => "names",
@@ -36,7 +39,7 @@ pub(super) fn not_looked_for(summary: &Summary) -> Option<String> {
             false => what.to_owned(),
         }
     };
-    let all = Vec::from_iter(summary.not_looked_for.iter().map(in_words));
+    let all = Vec::from_iter(unchecked.iter().map(in_words));
     (!all.is_empty()).then(|| format!("Not looked for: {}.", listed(&all, "and")))
 }
 

@@ -5,7 +5,7 @@ mod by_kind;
 mod by_system;
 pub(crate) mod comparisons;
 mod confidence;
-mod critical;
+pub(crate) mod critical;
 mod errors;
 pub(crate) mod gate;
 mod punctuation;
@@ -23,10 +23,12 @@ use crate::layout::{Block, Part, Section};
 use crate::words::name;
 
 pub(crate) use audit::audit_sections;
+pub(crate) use by_system::MAX_CHARTED;
 pub use gate::{gate_failures, gate_warnings};
 pub(crate) use severity::row_severity;
 pub(crate) use slices::speakers_cell;
 pub(crate) use totals::{coverage, resampling, verdict};
+pub(crate) use trend::real_change;
 
 /// How much of each long list a view has room for.
 #[derive(Clone, Copy)]

@@ -21,8 +21,7 @@ fn change(slice: &Slice) -> Difference {
 }
 
 /// "Rose" or "fell", if that was more than chance.
-fn real_change(slice: &Slice) -> Option<&'static str> {
-    let Difference { difference, p_value, .. } = change(slice);
+pub(crate) fn real_change(Difference { difference, p_value, .. }: Difference) -> Option<&'static str> {
     difference.filter(|_| is_real(p_value)).map(|difference| if difference > 0.0 { "rose" } else { "fell" })
 }
 
@@ -45,7 +44,7 @@ pub(super) fn trend(summary: &Summary, column: &str, list_limits: ListLimits) ->
             Cell::Figure(fraction(slice.totals.errors, slice.totals.ref_len)),
             if has_speakers { speakers_cell(slice.speakers) } else { Cell::Figure(count(slice.utterances)) },
             Cell::Figure(signed(change(slice).difference)),
-            Cell::Text(real_change(slice).or(slice.thin.then_some("thin")).unwrap_or_default().into()),
+            Cell::Text(real_change(change(slice)).or(slice.thin.then_some("thin")).unwrap_or_default().into()),
         ]
     };
 
@@ -79,7 +78,12 @@ pub(super) fn trend(summary: &Summary, column: &str, list_limits: ListLimits) ->
 
 fn in_words(system: &System, slices: &[Slice], measure: &str, length: Period) -> Block {
     let changed = |slice: &Slice| {
-        Some(format!("{} by {} in {}", real_change(slice)?, points(change(slice).difference?), name(&slice.value)))
+        Some(format!(
+            "{} by {} in {}",
+            real_change(change(slice))?,
+            points(change(slice).difference?),
+            name(&slice.value)
+        ))
     };
     let changes = Vec::from_iter(slices.iter().filter_map(changed));
     let tested = slices.iter().filter(|slice| change(slice).p_value.is_some()).count() as u64;
