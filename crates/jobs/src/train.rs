@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use misheard_audio::{Audio, Selection, to_pcm};
 use misheard_core::Settings;
 use misheard_core::audit::Leakage;
-use misheard_formats::{InputOptions, Manifest, Training};
+use misheard_formats::{InputOptions, Manifest, Training, read_clips};
 use serde::Serialize;
 
 use crate::Error;
@@ -18,13 +19,16 @@ pub struct Request {
     pub shared_speakers: bool,
 }
 
+/// Of an audio file: the offset, the duration and the channel.
+pub type Part = (f64, Option<f64>, Option<usize>);
+
 #[derive(Serialize)]
 pub struct Example {
     pub id: String,
     pub text: String,
     pub lang: String,
-    pub audio: String,
-    pub span: Option<(f64, f64)>,
+    pub audio: PathBuf,
+    pub part: Part,
     pub weight: f64,
 }
 
@@ -74,32 +78,26 @@ fn leak(request: &Request, leakage: &Leakage) -> Option<String> {
 fn read(path: &Path) -> Result<Vec<Example>, Error> {
     let Manifest { rows, fields, .. } = Manifest::read(path, &InputOptions::default())?;
     let mut examples = Vec::new();
-    for (row, fields) in rows.into_iter().zip(fields) {
+    let (clips, _) = read_clips(&[path.to_owned()], None)?;
+    if clips.len() != rows.len() {
+        return Err(Error::file(path, "it has a row of totals among its clips; remove it"));
+    }
+    for ((row, fields), clip) in rows.into_iter().zip(fields).zip(clips) {
         let fault = |cause: &str| Error::file(path, format!("the row {:?} {cause}", row.id));
         let weight = fields.get("weight").map_or(Some(1.0), |weight| weight.as_f64().filter(|&weight| weight > 0.0));
         let weight = weight.ok_or_else(|| fault("has a weight that is not a number over 0"))?;
-        if row.facts.audio.is_empty() {
-            return Err(fault("names no audio file"));
-        }
-        let misheard_core::Facts { language, audio, audio_span, .. } = row.facts;
-        examples.push(Example {
-            id: row.id,
-            text: row.reference.text,
-            lang: language,
-            audio,
-            span: audio_span,
-            weight,
-        });
+        let Selection { offset, duration, channel, .. } = clip.selection();
+        let text = row.reference.text;
+        let part = (offset, duration, channel);
+        examples.push(Example { id: row.id, text, lang: row.facts.language, audio: clip.path, part, weight });
     }
     Ok(examples)
 }
 
 /// The example's audio as 16-bit samples at 16 kHz.
-pub fn samples(audio: &Path, span: Option<(f64, f64)>) -> Result<Vec<u8>, Error> {
-    use misheard_audio::{Audio, Selection, to_pcm};
-
+pub fn samples(audio: &Path, (offset, duration, channel): Part) -> Result<Vec<u8>, Error> {
     let fault = |cause: misheard_audio::Error| misheard_formats::Error::Mismatch(cause.to_string());
-    let mut opened = Audio::open(audio, Selection::of_span(span)).map_err(fault)?;
+    let mut opened = Audio::open(audio, Selection { offset, duration, channel, track: None }).map_err(fault)?;
     let samples = opened.read_all().map_err(fault)?;
     opened.facts().damage.map_or_else(|| Ok(to_pcm(&samples)), |damage| Err(Error::file(audio, damage)))
 }

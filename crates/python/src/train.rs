@@ -27,6 +27,6 @@ pub(crate) fn training_examples(
 }
 
 #[pyfunction]
-pub(crate) fn training_samples(py: Python<'_>, audio: PathBuf, span: Option<(f64, f64)>) -> PyResult<Vec<u8>> {
-    detached(py, || train::samples(&audio, span).map_err(refusal))
+pub(crate) fn training_samples(py: Python<'_>, audio: PathBuf, part: train::Part) -> PyResult<Vec<u8>> {
+    detached(py, || train::samples(&audio, part).map_err(refusal))
 }

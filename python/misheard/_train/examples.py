@@ -18,11 +18,12 @@ class Example:
     text: str
     lang: str
     audio: str
-    span: tuple[float, float] | None
+    # The offset, the duration and the channel.
+    part: tuple[float, float | None, int | None]
     weight: float
 
     def pcm(self) -> bytes:
-        return _native.training_samples(self.audio, self.span)
+        return _native.training_samples(self.audio, self.part)
 
 
 @dataclass
@@ -36,14 +37,14 @@ class Sets:
         """Raises ValueError if train or dev leaks into the test set."""
         found = json.loads(_native.training_examples(folder, lang, shared_prompts, shared_speakers))
         train, dev = (
-            [Example(**row | {"lang": lang or row["lang"], "span": row["span"] and tuple(row["span"])}) for row in rows]
+            [Example(**row | {"lang": lang or row["lang"], "part": tuple(row["part"])}) for row in rows]
             for rows in (found["train"], found["dev"])
         )
         return cls(train, dev, found["warnings"])
 
     def digest(self) -> str:
         """Of all that a resumed run must find unchanged. The audio may have moved."""
-        rows = [[(row.id, row.text, row.lang, row.span, row.weight) for row in rows] for rows in (self.train, self.dev)]
+        rows = [[(row.id, row.text, row.lang, row.part, row.weight) for row in rows] for rows in (self.train, self.dev)]
         return hashlib.sha256(json.dumps(rows).encode()).hexdigest()
 
     @cached_property

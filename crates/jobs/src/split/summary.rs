@@ -51,7 +51,7 @@ pub(super) fn summarise(request: &Request, rows: &[Row], fates: &[Fate], groups:
         warnings: Vec::new(),
     };
 
-    for set in (0..NAMES.len()).filter(|&set| split.sets[set].rows > 0) {
+    for set in [TRAIN, DEV, TEST].into_iter().filter(|&set| split.sets[set].rows > 0) {
         let mut lacking = Tally::default();
         let values = groups.values.iter().zip(&counts).filter(|(_, rows)| rows[set] == 0);
         values.for_each(|(value, _)| lacking.add(if value.is_empty() { "(none)" } else { value }));
