@@ -43,9 +43,37 @@ def test_a_side_of_a_call_is_played_alone(tmp_path: Path) -> None:
     with wave.open(str(tmp_path / "call.wav"), "wb") as call:
         call.setparams((2, 2, 16000, 0, "NONE", ""))
         call.writeframes(b"\0\x10\0\0" * 16000)
-    write_rows(tmp_path / "m.jsonl", [{"id": "right", "audio_filepath": "call.wav", "channel": 2}])
+    sides = [{"id": name, "audio_filepath": "call.wav", "Channel": n} for name, n in [("right", 1), ("left", 0)]]
+    write_rows(tmp_path / "m.jsonl", sides)
     with Server(tmp_path, "m.jsonl") as server:
         assert server.call(f"/api/clips/{server.next('ann')[0]['key']}/audio") == tone(1, level=0)
+        server.type("ann", "", mark="no_speech")
+    run(tmp_path, "label m.jsonl --export r.jsonl")
+    [row] = read_rows(tmp_path / "r.jsonl")
+    assert (row["channel"], "Channel" in row) == (2, False)
+
+
+def test_each_last_line_leads_on_from_a_sample_to_its_estimate(tmp_path: Path) -> None:
+    def last_line(arguments: str) -> str:
+        return run(tmp_path, arguments).splitlines()[-1].removeprefix("Next: misheard ")
+
+    write_manifest(tmp_path, 6)
+    for name, text in [("a", "one red fox ran"), ("b", "one red box ran")]:
+        (tmp_path / f"{name}.txt").write_text("".join(f"u{number} {text}\n" for number in range(1, 7)))
+    label = last_line("sample a.txt b.txt --audio m.jsonl --budget-words 1000 -o s.jsonl")
+    with Server(tmp_path, label.removeprefix("label ") + " --second-pass 100%") as server:
+        for _ in range(3):
+            server.type("ann", "One red fox ran.")
+        server.type("ann", "", mark="unintelligible")
+        server.type("ann", "une rousse", mark="wrong_language")
+        server.type("ann", "", action="skipped")
+        server.type("bo", "one red ox ran", "second")
+    result = json.loads(run(tmp_path, last_line(label + " --export r.jsonl") + " --json"))
+    ids = [[row["id"]] for row in read_rows(tmp_path / "s.jsonl")]
+    assert [result["skipped"][why] for why in ["unintelligible", "wrong_language", "unlabelled"]] == ids[3:]
+    assert [system["rate"] for system in result["systems"]] == pytest.approx([0, 0.25], abs=1e-6)
+    assert result["between_people"]["rate"] == pytest.approx(0.25)
+    assert "typed blind by 2 people" in result["frozen"]["made"]
 
 
 def test_people_at_once_get_clips_of_their_own_and_a_kill_loses_none(tmp_path: Path) -> None:

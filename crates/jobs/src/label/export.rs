@@ -125,6 +125,11 @@ fn row(Reference { clip, text, columns }: Reference, folder: &Path) -> Result<Va
         row.extend(clip.duration.map(|seconds| ("duration".to_owned(), json!(seconds))));
     }
     row.extend(columns);
+    // The manifest may count from 0, which a part of its rows would not show.
+    if let Some(channel) = clip.channel {
+        row.retain(|name, _| !name.trim().eq_ignore_ascii_case("channel"));
+        row.insert("channel".into(), json!(channel.number));
+    }
     Ok(Value::Object(row))
 }
 

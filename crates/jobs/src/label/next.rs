@@ -3,11 +3,7 @@
 use std::path::Path;
 
 use super::Options;
-
-fn command(words: &[&str]) -> String {
-    let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
-    format!("misheard {}", Vec::from_iter(quoted).join(" "))
-}
+use crate::pool::next_command;
 
 pub(super) fn after_serving(options: &Options, is_sample: bool) -> String {
     let references = if options.record { "recorded.jsonl" } else { "references.jsonl" };
@@ -18,7 +14,7 @@ pub(super) fn after_serving(options: &Options, is_sample: bool) -> String {
     words.extend(data.iter().flat_map(|folder| ["--data", folder]));
     words.extend(options.text.lang.iter().flat_map(|tag| ["--lang", tag]));
     words.extend(["--export", references]);
-    let export = command(&words);
+    let export = next_command(words).command;
     // Only a sample names its systems, so only its next step can be run as it stands.
     if is_sample { format!("{export} && {}", after_export(options, Path::new(references), true)) } else { export }
 }
@@ -26,8 +22,8 @@ pub(super) fn after_serving(options: &Options, is_sample: bool) -> String {
 pub(super) fn after_export(options: &Options, references: &Path, is_sample: bool) -> String {
     let references = references.to_string_lossy();
     if is_sample {
-        command(&["estimate", &options.manifest.to_string_lossy(), &references])
+        next_command(["estimate", &options.manifest.to_string_lossy(), &references]).command
     } else {
-        command(&["bench", &references, "--model", "openai/whisper-base", "--out", "study"])
+        next_command(["bench", &references, "--model", "openai/whisper-base", "--out", "study"]).command
     }
 }
