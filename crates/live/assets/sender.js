@@ -6,6 +6,8 @@ import { Problem } from "./page.js";
 const RETRY_MS = 500;
 /** So many seconds may be unacknowledged on a sound connection, since the server resamples in blocks. */
 const IN_FLIGHT = 0.5;
+/** With so many seconds waiting, a connection is too slow to count as sound. */
+const MAX_LAG = 5;
 /** @type {Record<string, string>} */
 const REFUSALS = {
   conflict: "Another page is sending this recording's audio. Stop it there first.",
@@ -35,7 +37,7 @@ export class Sender {
 
   /**
    * @param {(query: Record<string, unknown>) => WebSocket} connect @param {number} rate
-   * @param {(isConnected: boolean) => void} onConnection
+   * @param {(isSound: boolean) => void} onConnection
    * @param {(problem: Problem | null) => void} onEnd Called once, with null if all the audio has arrived.
    */
   constructor(connect, rate, onConnection, onEnd) {
@@ -138,7 +140,7 @@ export class Sender {
     }
     this.sent = Math.max(0, this.sent - count);
     this.isAccepted = true;
-    if (isNew) this.onConnection(true);
+    this.onConnection(this.waitingSeconds < MAX_LAG);
     this.send();
   }
 

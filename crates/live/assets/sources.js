@@ -99,15 +99,15 @@ export class Sources {
   newSender(rate) {
     const { api, path } = this.captions;
     const save = () => button("Save that audio", "As a WAV file", () => saveFile(sender.unsent(), "unsent.wav"));
-    let wasConnected = true;
+    let wasSound = true;
     let onDelivered = () => {};
     this.delivered = new Promise((resolve) => (onDelivered = resolve));
-    /** @param {boolean} isConnected */
-    const onConnection = (isConnected) => {
-      if (isConnected === wasConnected) return;
-      wasConnected = isConnected;
+    /** @param {boolean} isSound */
+    const onConnection = (isSound) => {
+      if (isSound === wasSound) return;
+      wasSound = isSound;
       const kept = " of audio are kept on this page and will be sent, so leave it open. ";
-      notice("audio", ...(isConnected ? [] : ["The connection is lost. ", this.waiting, kept, save()]));
+      notice("audio", ...(isSound ? [] : ["The connection is lost or slow. ", this.waiting, kept, save()]));
     };
     /** @param {Error | null} problem */
     const onEnd = (problem) => {
