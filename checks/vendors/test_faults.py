@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import quote
 
@@ -154,6 +155,24 @@ def test_silence_is_an_empty_transcript_and_another_object_is_none(bench: Bench,
     bench.plan(bench.system(vendor, "version = 2"))
     bench.answer = lambda _: Response({"message": "under maintenance"})
     assert bench.failures()[0].startswith("bad_reply")
+
+
+def test_a_refusal_that_cuts_an_upload_off_is_still_read(bench: Bench) -> None:
+    class Refusing(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def handle_expect_100(self) -> bool:
+            self.do_POST()
+            return False
+
+        def do_POST(self) -> None:
+            self.send_error(401)
+
+    bench.server.RequestHandlerClass = Refusing
+    # More than the sockets' buffers hold.
+    bench.recordings(1, seconds=400)
+    bench.plan(bench.system("deepgram"))
+    assert bench.failures()[0].startswith("error: HTTP 401")
 
 
 def test_a_url_may_hold_the_route_and_its_parameters(bench: Bench) -> None:

@@ -145,7 +145,9 @@ def test_language_terms_speakers_and_options(
     assert [speaker == words[0][1] for _, speaker in words] == [True] * 5 + [False] * 6
 
 
-def test_google_through_a_bucket(bench: Bench) -> None:
+def test_google_through_a_bucket(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
+    # For its traces, the SDK would ask about the bucket in the background.
+    monkeypatch.setenv("DISABLE_GCS_PYTHON_CLIENT_OTEL_BUCKET_METADATA", "true")
     bench.recordings(1, seconds=61)
     bench.plan(bench.system("google", options="bucket = 'calls'"))
     compare(bench, "google", {**PLAIN["google"], "language_codes": ["en-US"]})

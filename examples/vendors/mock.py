@@ -82,9 +82,9 @@ class Vendors:
             r"GET /v2/jobs/job-(\d+)": self.speechmatics_poll,
             r"GET /v2/jobs/job-(\d+)/transcript": lambda _, job: self.jobs[int(job)],
             "POST /speechtotext/transcriptions:transcribe": self.azure,
-            "POST /v2/projects/.*/recognizers/_:recognize": self.google,
+            "POST /v2/projects/.*/recognizers/[^/]+:recognize": self.google,
             "POST /upload/storage/v1/b/([^/]+)/o": self.google_upload,
-            "POST /v2/(projects/.*)/recognizers/_:batchRecognize": self.google_submit,
+            "POST /v2/(projects/.*)/recognizers/[^/]+:batchRecognize": self.google_submit,
             r"GET /v2/(projects/.*/operations/job-(\d+))": self.google_poll,
             "DELETE /storage/v1/b/([^/]+)/o/([^/]+)": self.google_delete,
         }
