@@ -123,6 +123,16 @@ def test_a_key_that_a_refusal_repeats_is_hidden(bench: Bench, body: Any, status:
     assert_key_is_nowhere(bench)
 
 
+def test_a_key_that_another_system_prints_is_hidden(bench: Bench) -> None:
+    program = ["sh", "-c", "echo $MOCK_KEY >&2; exit 1"]
+    bench.plan(f"[[system]]\ncommand = {program}\n", bench.system("deepgram"))
+    assert "[key]" in bench.failures()[0]
+    assert_key_is_nowhere(bench)
+    bench.plan(f"[[system]]\nworker = {program}\n", bench.system("deepgram"))
+    messages = bench.printed(status=2)[1]
+    assert "[key]" in messages and KEY not in messages
+
+
 def test_a_key_that_an_answer_repeats_is_not_stored(bench: Bench) -> None:
     def answer(request: Request) -> Response:
         body = json.dumps({**bench.vendors.answer(request).body, "request": request.headers})
@@ -170,8 +180,8 @@ def test_a_refusal_that_cuts_an_upload_off_is_still_read(bench: Bench) -> None:
 
     bench.server.RequestHandlerClass = Refusing
     # More than the sockets' buffers hold.
-    bench.recordings(1, seconds=400)
-    bench.plan(bench.system("deepgram"))
+    bench.recordings(1, seconds=300)
+    bench.plan(bench.system("deepgram", "retries = 10"))
     assert bench.failures()[0].startswith("error: HTTP 401")
 
 

@@ -22,7 +22,9 @@ def pool(tmp_path: Path) -> Path:
 
 
 def test_a_sample_leads_to_the_estimate_of_the_command(pool: Path) -> None:
-    drawn = misheard.sample({"new": pool / "good.txt", "old": pool / "poor.txt"}, budget_words=600, out=pool / "s.jsonl")
+    drawn = misheard.sample(
+        {"new": pool / "good.txt", "old": pool / "poor.txt"}, budget_words=600, out=pool / "s.jsonl"
+    )
     larger = misheard.sample(extend=drawn, budget_words=600)
     assert [len(drawn.rows), len(larger.rows)] == [50, 100]
 

@@ -59,6 +59,11 @@ pub trait System: Send + Sync {
         Remaining::Send
     }
 
+    /// `message` without this system's key.
+    fn hide_key(&self, message: String) -> String {
+        message
+    }
+
     /// Does what is not to be timed, unless `report` breaks off. Gives the number of inputs that it wants at a time.
     fn load(&self, _report: Report<'_>) -> Result<ControlFlow<(), usize>, Error> {
         Ok(ControlFlow::Continue(1))

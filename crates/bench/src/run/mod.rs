@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use misheard_systems::{self as systems, Event, Mode, System, dispatch};
+use misheard_systems::{self as systems, Event, Mode, Reply, System, dispatch};
 
 pub use self::dry_run::dry_run;
 pub(crate) use self::prepare::{AUDIO_NAME, apply};
@@ -165,6 +165,18 @@ impl<'a> Runner<'a> {
         turns.map(job).collect()
     }
 
+    /// A worker or a command inherits the vendors' keys, and may print its environment when it fails.
+    fn hide_keys(&self, message: String) -> String {
+        self.systems().fold(message, |message, (_, system)| system.hide_key(message))
+    }
+
+    fn without_keys(&self, mut reply: Reply) -> Reply {
+        if let Some(failure) = &mut reply.failure {
+            failure.message = self.hide_keys(std::mem::take(&mut failure.message));
+        }
+        reply
+    }
+
     fn take_turns(&self, systems: &[usize], items: &[usize], recorder: &Recorder<'_>) {
         let prepared = self.prepared(items, 0..self.plan.conditions.len());
         let prepared = prepared.inspect(|(.., audio)| recorder.keep_audio(audio));
@@ -173,7 +185,7 @@ impl<'a> Runner<'a> {
             let Some(input) = recorder.begin(&job) else { continue };
             let _ = job.system.transcribe(&mut [input].into_iter(), job.mode, &mut |progress| {
                 if let systems::Progress::Reply(reply) = progress {
-                    recorder.add(&job, *reply);
+                    recorder.add(&job, self.without_keys(*reply));
                 }
                 recorder.check()
             });
@@ -191,11 +203,11 @@ impl<'a> Runner<'a> {
             let due = jobs.filter_map(|job| recorder.begin(&job).map(|input| (job, input)));
             let done = dispatch(system, planned.concurrency, due, |event| {
                 if let Event::Reply(job, reply) = event {
-                    recorder.add(&job, *reply);
+                    recorder.add(&job, self.without_keys(*reply));
                 }
                 recorder.check()
             });
-            if done.map_err(|error| planned.location.error(error))?.is_break() {
+            if done.map_err(|error| planned.location.error(self.hide_keys(error.to_string())))?.is_break() {
                 break;
             }
         }

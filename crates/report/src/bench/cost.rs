@@ -7,7 +7,7 @@ use crate::layout::{Block, Cell, INTERVAL, PriceChart, PricedSystem, Section, Ta
 use crate::sections::comparisons::in_words;
 use crate::words::{NO_FIGURE, count, decimal, interval, money, name};
 
-const BILLING: &str = "Costs are the plan's `price_per_hour` times the audio's length; a vendor's bill may round \
+const BILLING: &str = "Costs are the plan's price times the audio's length; a vendor's bill may round \
                        each recording up, or add a charge for terms or speakers.";
 
 fn hours(hours: Option<f64>) -> Cell {
