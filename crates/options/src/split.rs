@@ -20,6 +20,9 @@ pub struct SplitOptions {
     /// Put each value of this column in every set, and weight its train rows; several are crossed (repeatable)
     #[arg(long, value_name = "COLUMN", value_delimiter = ',')]
     pub balance: Vec<String>,
+    /// Put this speaker in the test set (repeatable)
+    #[arg(long, value_name = "SPEAKER")]
+    pub hold_out: Vec<String>,
     /// How far weights lift small groups: 0 not at all, 1 until all groups weigh the same
     #[arg(long, value_name = "X", default_value_t = 0.5)]
     pub weight_exponent: f64,

@@ -124,6 +124,14 @@ fn a_group_with_two_speakers_goes_to_train_and_test_and_its_absence_from_dev_is_
     assert!(values(&folder, "train", "accent").is_superset(&values(&folder, "test", "accent")));
     assert_eq!(rows(&folder, "dev").len(), 10);
     assert!(split["warnings"].to_string().contains("dev: 3 groups absent"), "{split}");
+    for held_out in [["s1", "s2"], ["s4", "s5"]] {
+        folder.json(&format!(
+            "split all.csv --out sets --overwrite --balance accent --hold-out {}",
+            held_out.join(" --hold-out ")
+        ));
+        assert_eq!(values(&folder, "test", "speaker"), held_out.map(String::from).into());
+    }
+    assert!(folder.refusal("split all.csv --out other --hold-out s9").contains("no row has the speaker"));
 }
 
 #[test]

@@ -107,11 +107,18 @@ impl Deal<'_> {
 }
 
 /// The set of each cluster. A set stays empty only if there are too few clusters, or its share is 0.
-pub(super) fn assign(clusters: &[Cluster], groups: usize, shares: [f64; 3], seed: u64) -> Vec<usize> {
+pub(super) fn assign(
+    clusters: &[Cluster],
+    held_out: &[bool],
+    groups: usize,
+    shares: [f64; 3],
+    seed: u64,
+) -> Vec<usize> {
     let mut totals = vec![0; groups];
     clusters.iter().flatten().for_each(|(&group, rows)| totals[group] += rows);
     let mut deal = Deal { clusters, shares, totals, rows: vec![[0; 3]; groups], sets: vec![None; clusters.len()] };
-    let mut order = Vec::from_iter(0..clusters.len());
+    let (tested, mut order): (Vec<_>, Vec<_>) = (0..clusters.len()).partition(|&cluster| held_out[cluster]);
+    tested.into_iter().for_each(|cluster| deal.place(cluster, Some(TEST)));
     order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
     deal.cover(&order);
     for _ in 0..MAX_PASSES {

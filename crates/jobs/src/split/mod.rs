@@ -36,11 +36,13 @@ pub enum SplitError {
     Shares,
     #[error("--weight-exponent must be from 0, for equal weights, to 1, for groups that weigh the same")]
     Exponent,
+    #[error("--hold-out: no row has the speaker {0:?}")]
+    NoSuchSpeaker(String),
     #[error("{} exists; give --overwrite to replace it, or another --out", .0.display())]
     Exists(PathBuf),
     #[error(
         "{sets} sets need as many separate parts, but shared speakers, recordings and audio tie the rows into {clusters}; \
-         add speakers, or give --dev 0"
+         add speakers, hold out fewer, or give --dev 0"
     )]
     TooFewClusters { sets: usize, clusters: usize },
     #[error(
@@ -92,7 +94,8 @@ pub fn run(request: &Request) -> Result<Split, Error> {
     let groups = Groups::of(&rows);
     let mut audio = AudioIndex::new(*threads);
     let linked = links::link(&rows, options.shared_prompts, &mut audio);
-    let mut fates = deal(&linked.clusters, &groups, shares, options.seed)?;
+    let held_out = held_out(&rows, &linked.clusters, &options.hold_out)?;
+    let mut fates = deal(&linked.clusters, &held_out, &groups, shares, options.seed)?;
     if !options.shared_prompts {
         let before = fates.clone();
         texts::drop_shared(&rows, &mut fates, options.lang.as_deref())?;
@@ -139,13 +142,32 @@ fn check(Request { manifest, options, .. }: &Request) -> Result<[f64; 3], Error>
     Ok([1.0 - test - dev, dev, test])
 }
 
-fn deal(clusters: &[Vec<usize>], groups: &Groups, shares: [f64; 3], seed: u64) -> Result<Vec<Fate>, SplitError> {
+/// For each cluster, whether it has one of `speakers`.
+fn held_out(rows: &[Row], clusters: &[Vec<usize>], speakers: &[String]) -> Result<Vec<bool>, SplitError> {
+    let mut held_out = vec![false; clusters.len()];
+    for speaker in speakers {
+        let name = links::folded(speaker);
+        let has_speaker =
+            |cluster: &Vec<usize>| cluster.iter().any(|&row| links::folded(&rows[row].facts.speaker) == name);
+        held_out[clusters.iter().position(has_speaker).ok_or_else(|| SplitError::NoSuchSpeaker(speaker.clone()))?] =
+            true;
+    }
+    Ok(held_out)
+}
+
+fn deal(
+    clusters: &[Vec<usize>],
+    held_out: &[bool],
+    groups: &Groups,
+    shares: [f64; 3],
+    seed: u64,
+) -> Result<Vec<Fate>, SplitError> {
     let count = |rows: &Vec<usize>| {
         let mut cluster = assign::Cluster::new();
         rows.iter().for_each(|&row| *cluster.entry(groups.of_row[row]).or_default() += 1);
         cluster
     };
-    let sets = assign::assign(&Vec::from_iter(clusters.iter().map(count)), groups.values.len(), shares, seed);
+    let sets = assign::assign(&Vec::from_iter(clusters.iter().map(count)), held_out, groups.values.len(), shares, seed);
     let wanted = Vec::from_iter([TRAIN, DEV, TEST].into_iter().filter(|&set| shares[set] > 0.0));
     if !wanted.iter().all(|set| sets.contains(set)) {
         return Err(SplitError::TooFewClusters { sets: wanted.len(), clusters: clusters.len() });
