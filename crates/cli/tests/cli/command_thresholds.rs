@@ -74,6 +74,11 @@ fn rejecting_everything_is_no_way_to_reach_a_target() {
     let folder = landings(1000, |at| if at < 100 { ("take_off", 0.9) } else { ("land", 0.9) });
     let chosen = &folder.system(TARGET)["threshold"];
     assert_eq!((&chosen["verdict"], &chosen["reject_below"]), (&json!("unreachable"), &Value::Null));
+    assert!(
+        landings(200, |at| if at < 20 { ("take_off", 0.9) } else { ("land", 0.9) })
+            .printed(TARGET)
+            .contains("too small")
+    );
     let one = turns([(json!({"intent": "land"}), json!({"intent": "land"}))]);
     assert_eq!(one.system(&format!("{RUN} --wrong-action-target 1%"))["threshold"]["verdict"], "too_few_turns");
 }

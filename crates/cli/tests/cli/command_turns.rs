@@ -93,7 +93,7 @@ fn a_system_s_own_rejections_are_told_apart() {
 #[test]
 fn confusable_sentences_are_warned_of() {
     let result = motors().json(WITH_GRAMMAR);
-    let warning = "one slip would confuse sentences of the grammar\n  \"tắt động cơ\" is motor_off, and \"bật động cơ\" is motor_on";
+    let warning = "one slip would confuse sentences of the grammar\n  \"bật động cơ\" is motor_on, and \"tắt động cơ\" is motor_off";
     assert!(result["warnings"].as_array().unwrap().contains(&json!(warning)), "{}", result["warnings"]);
     assert_eq!(column(&result["confusable"]["pairs"], "slip"), ["letter"]);
 }

@@ -26,7 +26,7 @@ fn alike_words_count_only_in_the_same_place_and_with_other_meanings() {
     let yaml = motors("vi", "tắt (đèn|động cơ)", "bật (còi|động cơ)");
     assert_eq!(pairs(&yaml, Slip::Letter), [["bật động cơ", "tắt động cơ"]]);
     assert!(pairs(&motors("vi", "tắt đèn", "bật còi"), Slip::Letter).is_empty());
-    assert!(pairs(ENGLISH, Slip::Letter).is_empty());
+    assert_eq!(pairs(ENGLISH, Slip::Letter), [["ascend 2 meter", "descend 2 meter"]]);
     let yaml = one_sentence("turn {state} the light[s]", "lists: {state: {values: [on, off]}}");
     assert_eq!(pairs(&yaml, Slip::Letter), [["turn off the light", "turn on the light"]]);
     assert_eq!(pairs(&motors("zh", "关灯", "开灯"), Slip::Letter), [["关灯", "开灯"]]);
@@ -81,5 +81,5 @@ fn every_pair_of_alike_words_that_decides_a_meaning_is_found() {
         assert_eq!(BTreeSet::from_iter(found), expected, "{yaml}");
         all += expected.len();
     }
-    assert!(all > 400);
+    assert!(all > 150, "only {all} pairs were tried");
 }

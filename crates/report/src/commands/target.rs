@@ -34,16 +34,19 @@ pub(super) fn verdict(chosen: &Threshold) -> String {
     let found = format!("{} of {} held-out turns", count(wrong.count), count(wrong.of));
     let rates = format!("{found} are wrong actions ({})", interval(wrong.interval));
     let at = chosen.reject_below.map(|threshold| format!("At a threshold of {threshold}, ")).unwrap_or_default();
+    let needed = counted(chosen.turns_needed, "turn");
+    let too_few =
+        format!("The set is too small to show {target}: that takes {needed} held out, even if none goes wrong.");
     match chosen.verdict {
         TargetVerdict::Met => format!("{at}{rates}, which meets {target}."),
         TargetVerdict::Missed => format!("{at}{rates}, which misses {target}."),
         TargetVerdict::NotShown => format!("{at}{rates}, which neither shows nor rules out {target}."),
-        TargetVerdict::TooFewTurns => format!(
-            "The set is too small to show {target}: that takes {} held out, even if none goes wrong. {at}{rates}.",
-            counted(chosen.turns_needed, "turn")
-        ),
+        TargetVerdict::TooFewTurns => format!("{too_few} {at}{rates}."),
+        TargetVerdict::Unreachable if wrong.of < chosen.turns_needed => {
+            format!("{too_few} On the tuning half, no threshold reaches it and leaves a command correct.")
+        }
         TargetVerdict::Unreachable => {
-            format!("No threshold reaches {target} on the tuning half and leaves a command correct.")
+            format!("On the tuning half, no threshold reaches {target} and leaves a command correct.")
         }
     }
 }
