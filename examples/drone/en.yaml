@@ -13,7 +13,7 @@ intents:
           - "<go> (<direction>;[by] <distance>)"
           - "<go> <direction>"
           - "<direction> <distance>"
-      - sentences: ["(climb|ascend) [by] <distance>"]
+      - sentences: ["climb [by] <distance>"]
         slots: {direction: up}
       - sentences: ["descend [by] <distance>"]
         slots: {direction: down}
@@ -27,7 +27,7 @@ intents:
     data:
       - sentences:
           - "(set|change) [the] (altitude|height) to {altitude} <meters>"
-          - "(climb|ascend|descend) to {altitude} <meters>"
+          - "(climb|descend) to {altitude} <meters>"
   set_speed:
     data:
       - sentences: ["(set|change) [the] speed to {1..15:speed} [meter[s] per second]"]

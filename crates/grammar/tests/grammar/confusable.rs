@@ -26,7 +26,11 @@ fn alike_words_count_only_in_the_same_place_and_with_other_meanings() {
     let yaml = motors("vi", "tắt (đèn|động cơ)", "bật (còi|động cơ)");
     assert_eq!(pairs(&yaml, Slip::Letter), [["bật động cơ", "tắt động cơ"]]);
     assert!(pairs(&motors("vi", "tắt đèn", "bật còi"), Slip::Letter).is_empty());
-    assert_eq!(pairs(ENGLISH, Slip::Letter), [["ascend 2 meter", "descend 2 meter"]]);
+    assert!(pairs(ENGLISH, Slip::Letter).is_empty());
+    assert_eq!(
+        pairs(&ENGLISH.replace("climb [by]", "ascend [by]"), Slip::Letter),
+        [["ascend 2 meter", "descend 2 meter"]]
+    );
     let yaml = one_sentence("turn {state} the light[s]", "lists: {state: {values: [on, off]}}");
     assert_eq!(pairs(&yaml, Slip::Letter), [["turn off the light", "turn on the light"]]);
     assert_eq!(pairs(&motors("zh", "关灯", "开灯"), Slip::Letter), [["关灯", "开灯"]]);
