@@ -34,9 +34,10 @@ pub(crate) fn assign(clips: &mut [Clip], cells: &[String], ids_are_file_names: b
     if let Some(other) = cells.iter().find(|cell| !cell.is_empty() && number(cell, false).is_none()) {
         // The column then means something else, such as "phone" or "web".
         let shares_audio = crate::clips::shares(clips.iter().map(|clip| (&clip.path, clip.offset.to_bits())));
-        return shares_audio.then(|| {
+        let names_some = cells.iter().any(|cell| number(cell, false).is_some());
+        return (shares_audio || names_some).then(|| {
             format!(
-                "rows name the same audio, and the channel column is not read, as it holds {other:.40}; \
+                "the channel column is not read, as it holds {other:.40}, so the channels are mixed; \
                  give 1 and 2, A and B, or left and right"
             )
         });

@@ -89,6 +89,8 @@ fn start_and_end_cut_a_file_that_rows_share() {
     assert!(folder.refusal(BENCH).contains("set.csv, line 3: the row runs from 2 to 1"));
     folder.write("set.csv", "id,audio,channel,text\na,dose.ogg,agent,x\nb,dose.ogg,caller,y");
     assert!(folder.json(BENCH)["warnings"].to_string().contains("channel column"));
+    folder.write("set.csv", "id,audio,channel,text\na,dose.ogg,1,x\nb,train.ogg,#REF!,y");
+    assert!(folder.json(BENCH)["warnings"].to_string().contains("as it holds #REF!"));
 }
 
 #[test]
