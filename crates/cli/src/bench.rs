@@ -12,6 +12,8 @@ use crate::{Status, output};
 
 /// About 5,000 words.
 const USUAL_BUDGET_MINUTES: f64 = 30.0;
+/// About 35 clips. With under 30, `sample` warns that the intervals are rough.
+const LEAST_BUDGET_MINUTES: f64 = 6.0;
 const EXAMPLES: &str = "Examples:
   misheard bench plan.toml --out study
   misheard bench plan.toml --out study --dry-run
@@ -73,8 +75,9 @@ pub(crate) fn print_report(Report { summary, page }: &Report, json: bool) -> Res
 fn next_command(summary: &Summary, folder: &Path) -> String {
     let seconds =
         summary.systems.iter().flat_map(|system| &system.modes).map(|mode| mode.audio_seconds).reduce(f64::max);
-    let a_quarter = seconds.map(|seconds| seconds / 60.0 / summary.conditions.len() as f64 / 4.0);
-    let minutes = a_quarter.unwrap_or(USUAL_BUDGET_MINUTES).ceil().clamp(1.0, USUAL_BUDGET_MINUTES);
+    let all = seconds.map(|seconds| seconds / 60.0 / summary.conditions.len() as f64);
+    let wanted = all.map(|all| (all / 4.0).max(all.min(LEAST_BUDGET_MINUTES)));
+    let minutes = wanted.unwrap_or(USUAL_BUDGET_MINUTES).ceil().clamp(1.0, USUAL_BUDGET_MINUTES);
     let folder = folder.to_string_lossy();
     let is_plain = folder.chars().all(|c| c.is_alphanumeric() || "/._-+".contains(c));
     let folder = if is_plain { folder.into_owned() } else { format!("'{}'", folder.replace('\'', r"'\''")) };

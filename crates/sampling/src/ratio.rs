@@ -52,6 +52,12 @@ impl Ratio {
         Some([(self.value + shift - half).max(self.seen), self.value + shift + half])
     }
 
+    /// What the variance gains at the upper end of the interval.
+    fn upward_variance(&self) -> f64 {
+        let widened = || Some(((self.interval()?[1] - self.value) / critical_t(freedom(&self.residuals)?)).powi(2));
+        widened().map_or(0.0, |widened| (widened - variance(&self.residuals)).max(0.0))
+    }
+
     /// What one more error in a labelled clip would add.
     fn one_error(&self) -> f64 {
         self.stands_for / self.units
@@ -86,10 +92,12 @@ impl Difference {
 
     /// `later` less `earlier`, which share no clip.
     pub fn between(earlier: &Ratio, later: &Ratio) -> Self {
+        // A sample that missed the worst clips has a low rate and a low variance, and would show a false change.
+        let lower = if later.value < earlier.value { later } else { earlier };
         Self {
             value: later.value - earlier.value,
             residuals: [&earlier.residuals[..], &later.residuals].concat(),
-            unseen: earlier.one_error().powi(2) + later.one_error().powi(2),
+            unseen: lower.upward_variance(),
             is_exact: earlier.stands_for == 0.0 && later.stands_for == 0.0,
         }
     }

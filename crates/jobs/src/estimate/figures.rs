@@ -39,7 +39,7 @@ impl<'a> Figures<'a> {
                 figures: self.rate(self.whole.rates[system].as_ref(), &self.all, |_, counts| counts[system]),
                 missing: self.pool.clips.iter().filter(|clip| clip.outputs[system].is_none()).count() as u64,
                 kinds: critical.iter().map(|kind| (*kind, self.weighted(|member| of_kind(member, kind)))).collect(),
-                critical_clips: self.weighted(|member| [is_critical(member).into(), 1]),
+                critical_clips: as_share(self.weighted(|member| [is_critical(member).into(), 1])),
                 slices: slices.iter().map(|sliced| (sliced.name.clone(), sliced.of_system(system, of_part))).collect(),
             }
         };
@@ -70,6 +70,10 @@ impl<'a> Figures<'a> {
             labelled_ref_len: labelled().map(|counts| counts[1]).sum(),
         }
     }
+}
+
+fn as_share(figures: Rate) -> Rate {
+    Rate { interval: figures.interval.map(|ends| ends.map(|end| end.min(1.0))), ..figures }
 }
 
 pub(super) fn gap(difference: &Option<Difference>) -> Gap {

@@ -65,8 +65,8 @@ pub enum SampleError {
          or --budget-words N"
     )]
     NoDurations,
-    #[error("the budget is too small: an estimate needs two clips at the very least, and it buys {0}")]
-    TooSmall(usize),
+    #[error("the budget is too small: an estimate needs two clips at the very least, and it buys {clips}{causes}")]
+    TooSmall { clips: usize, causes: String },
     #[error("{}: a sample is JSON Lines; give it a name that ends in .jsonl", .0.display())]
     NotJsonLines(PathBuf),
     #[error("{}: misheard did not draw this sample, so it cannot work out the probabilities of a larger one", .0.display())]
@@ -150,7 +150,9 @@ pub fn run(Request { hypotheses, options, threads }: &Request) -> Result<Drawn, 
     let design = Design::new(&pool.measured, &Vec::from_iter(rounds.iter().map(as_drawn)));
     let selected = design.draw(&kept, options.seed);
     if selected.len() < pool.clips.len().min(2) {
-        return Err(SampleError::TooSmall(selected.len()).into());
+        // Such as that long recordings could not be cut.
+        let causes = pool.report.warnings.iter().flat_map(|warning| ["; ", warning.as_str()]).collect();
+        return Err(SampleError::TooSmall { clips: selected.len(), causes }.into());
     }
 
     let sample = Sample {

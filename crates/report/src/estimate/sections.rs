@@ -15,6 +15,8 @@ pub(super) const SCOPE: &str = "The intervals are of this pool, and allow for la
     allow for other speakers, or for errors in the references.";
 const LABELLED: &str = "labelled: errors / N";
 const SHOWN_IDS: usize = 5;
+/// With fewer labelled units of a kind, its interval runs to several hundred per cent.
+const FEW_OF_KIND: u64 = 10;
 
 pub(super) fn sections(estimated: &Estimated, max_slices: usize) -> Vec<Section> {
     let columns = estimated.systems[0].slices.keys().map(|column| slices(estimated, column, max_slices));
@@ -119,7 +121,11 @@ fn kinds(estimated: &Estimated) -> Option<Section> {
     let rows_of = |system: &System| {
         let kinds = system.kinds.iter().map(|(kind, figures)| (name(kind.as_str()), *figures));
         let seen = kinds.filter(|(_, figures)| figures.labelled_errors + figures.labelled_ref_len > 0);
-        Vec::from_iter(seen.chain([("clips with any".into(), system.critical_clips)]))
+        let shown = |(title, figures): (String, Rate)| {
+            let is_thin = figures.labelled_ref_len < FEW_OF_KIND && estimated.labelled.clips < estimated.pool.clips;
+            (title, if is_thin { Rate { rate: None, interval: None, ..figures } } else { figures })
+        };
+        Vec::from_iter(seen.map(shown).chain([("clips with any".into(), system.critical_clips)]))
     };
     let scale = scale(Vec::from_iter(estimated.systems.iter().flat_map(rows_of)).iter().map(|row| &row.1));
     let row = |(title, figures): (String, Rate)| {
@@ -131,7 +137,9 @@ fn kinds(estimated: &Estimated) -> Option<Section> {
     let mut parts = per_system(estimated, |it| vec![Block::Table(Table::new(head, rows_of(it).into_iter().map(row)))]);
     let unchecked = unchecked_in_words(&estimated.not_looked_for, estimated.labelled.clips);
     parts.push(Vec::from_iter(unchecked.map(Block::Text)).into());
-    let key = "Rates are weighted to the pool, and so are not the ratios of the labelled counts. A kind that no \
-        labelled clip holds is left out.";
-    Section::keyed("Critical errors", parts, key)
+    let key = format!(
+        "Rates are weighted to the pool, and so are not the ratios of the labelled counts. In a sample, a kind needs \
+         an N of {FEW_OF_KIND} for a rate."
+    );
+    Section::keyed("Critical errors", parts, &key)
 }

@@ -48,7 +48,7 @@ pub(super) fn slices(estimated: &Estimated, column: &str, max_slices: usize) -> 
     }
     lead.extend(leads(estimated, column).map(Block::Text));
     if !lead.is_empty() {
-        key.push("Findings are corrected for the number of slices.".into());
+        key.push("Tests are corrected for the number of slices.".into());
     }
     if shown.iter().any(|&at| all[at].thin) {
         key.push("A thin slice has too few labels to judge it by, and is not tested.".into());

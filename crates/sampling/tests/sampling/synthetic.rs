@@ -185,7 +185,7 @@ fn the_change_between_two_parts_of_a_pool_is_covered() {
         (low..=high).contains(&truth)
     };
     let covered = (0..SEEDS).filter(is_covered).count();
-    assert!((930..=985).contains(&covered), "{covered}");
+    assert!((940..=990).contains(&covered), "{covered}");
 }
 
 #[test]

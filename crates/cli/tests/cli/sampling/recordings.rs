@@ -69,6 +69,7 @@ fn a_later_system_is_judged_on_the_clips_that_were_labelled() {
     assert_says(&folder.refusal("sample a.ctm c.ctm --extend s.jsonl --budget-minutes 1"), "were cut by the times of");
     folder.write("plain.jsonl", "{\"id\": \"call\", \"text\": \"river stone\"}\n");
     assert_says(&folder.refusal("estimate s.jsonl refs.jsonl a.ctm plain.jsonl"), "plain gives no times");
+    assert_says(&folder.refusal("sample a.ctm plain.jsonl --budget-minutes 2"), "a system gives no times");
     let uncut = folder.json("sample a.ctm plain.jsonl --budget-minutes 20");
     assert_says(&uncut["warnings"].to_string(), "1 long recording not cut");
 }
