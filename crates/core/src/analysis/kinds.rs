@@ -114,8 +114,9 @@ impl Classifier<'_> {
             tokens.places[at + 1].start <= tokens.places[at].end + 1
                 && (!rules.dictionary || is_english_word(&[prefix, root].concat()))
         };
+        let is_repeated = root.starts_with(prefix) || tokens.ids[..at].last() == Some(&tokens.ids[at]);
         rules.negating.has(prefix)
-            && !(is_listed(prefix) || is_listed(root) || root.starts_with(prefix))
+            && !(is_listed(prefix) || is_listed(root) || is_repeated)
             && (prefix.len() >= MIN_FREE_PREFIX_BYTES || makes_word())
     }
 

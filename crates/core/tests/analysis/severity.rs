@@ -60,7 +60,7 @@ fn a_word_that_looks_like_the_right_one_outranks_an_article_and_a_misspelling_do
 
 #[test]
 fn rows_add_up_and_so_do_the_reasons() {
-    let rows = ["we did not go|we did go", "all is well|all is well", "|thanks", "uh the big dog|the bog dog"];
+    let rows = ["we did not go|we did go", "all is well|all is well", "|thanks", "uh the big box|the big boxes"];
     let (summary, scored) = score(&Settings::default(), &rows);
     let each = Vec::from_iter(scored.iter().map(|row| row[0].severity.clone().unwrap()));
     let whole = analysis(&summary, 0);
@@ -70,7 +70,7 @@ fn rows_add_up_and_so_do_the_reasons() {
     assert_eq!(whole.severity_rate, Some(total / 11.0));
     assert!(each[0].parts().keys().eq(["letters", "negation"]));
     assert!(each[1].total() == 0.0 && each[2].total() > 0.0);
-    // The filler's letters are none: only "big" lost one and gained one.
+    // The filler's letters are none: only "box" gained two.
     assert!((each[3].parts()["letters"] / each[0].parts()["letters"] - 2.0 / 3.0).abs() < 1e-9);
 
     let brief = score(&Settings { brief: true, ..Settings::default() }, &rows).1;

@@ -356,7 +356,7 @@ impl Reader<'_> {
         let times = self.respelling.clipped.get(&self.text[..at].chars().next_back()?)?;
         let (digit, end) = self.digit(at).filter(|found| found.0 != '0')?;
         let rest = self.text[end..].trim_start_matches(' ');
-        let goes_on = self.numerals.grammar().may_start(rest)
+        let goes_on = !self.numerals.grammar().parse(rest).readings.is_empty()
             || rest.starts_with(|c| self.respelling.clipped.contains_key(&c))
             || self.respelling.point.iter().any(|point| rest.starts_with(point));
         let value = u64::from(digit.to_digit(10)?);
