@@ -30,7 +30,9 @@ impl FolderKind {
     /// Completes a replacement of `folder` that was stopped half way. Readers call it too.
     pub fn recover(&self, folder: &Path) -> Result<(), Error> {
         let pending = folder.join(PENDING);
-        if pending.exists() { self.move_files(&pending, folder).map_err(|error| fault(folder, error)) } else { Ok(()) }
+        // The manifest moves last, so files that wait without it belong to another kind of folder.
+        let is_own = pending.join(self.manifest).exists() || pending.read_dir().is_ok_and(|rest| rest.count() == 0);
+        if is_own { self.move_files(&pending, folder).map_err(|error| fault(folder, error)) } else { Ok(()) }
     }
 
     /// The folder stays, with whatever else the user keeps in it. The manifest goes before any file is replaced and
