@@ -11,7 +11,7 @@ const UNUSUAL: f32 = 3.5;
 const UNLISTED: f32 = 2.0;
 /// Below this confidence the recogniser was guessing.
 const UNSURE: f32 = 0.5;
-/// The likeness that a guess needs, where it or the script's word is an everyday one.
+/// The likeness that a guess needs, where the script's word is an everyday one.
 const FAINT: f32 = 0.3;
 
 /// What the words around a pairing did.
@@ -58,7 +58,8 @@ impl Classifier {
         let sounds_the_same = one.sounds == other.sounds;
         // Without a confidence, a word that no list has is the sign of a guess.
         let is_unsure = confidence_of(hypothesis).map_or(hypothesis_zipf < UNLISTED, |confidence| confidence < UNSURE);
-        let may_be_the_same = likeness >= FAINT || (hypothesis_zipf < IN_USE && script_zipf < UNUSUAL);
+        // A word in use may be what was said, however unsure: "quickly" is faintly like "slowly".
+        let may_be_the_same = hypothesis_zipf < IN_USE && (likeness >= FAINT || script_zipf < UNUSUAL);
         let is_guess = matches!(support, Support::Anchors) && is_unsure && may_be_the_same;
         (likeness >= needed || sounds_the_same || is_guess)
             && !self.keeps_own_meaning(hypothesis, script, sounds_the_same)

@@ -44,13 +44,12 @@ fn between_two_passages(script_word: &str, heard: &str, confidence: Option<f64>)
 
 #[test]
 fn one_unsure_word_between_two_passages_is_the_scripts() {
-    for (script_word, heard) in [("Siobhan", "Shivorin"), ("Eoghan", "Owin"), ("Loughborough", "Luffra")] {
+    for (script_word, heard) in
+        [("Siobhan", "Shivorin"), ("Siobhan", "Shivon"), ("Eoghan", "Owin"), ("Loughborough", "Luffra")]
+    {
         assert!(between_two_passages(script_word, heard, Some(0.2)), "{heard}");
         assert!(between_two_passages(script_word, heard, None), "{heard}");
     }
-    assert!(
-        between_two_passages("Siobhan", "Shivon", Some(0.2)) && between_two_passages("Siobhan", "Chevron", Some(0.2))
-    );
 }
 
 #[test]
@@ -58,7 +57,9 @@ fn a_departure_between_two_passages_stays() {
     assert!(!between_two_passages("Siobhan", "Shivorin", Some(0.95)));
     let departures = [
         ("Siobhan", "Margaret"),
-        ("Margaret", "Shivorin"),
+        ("Okonkwo", "Jones"),
+        ("quickly", "slowly"),
+        ("cold", "mild"),
         ("Siobhan", "everyone"),
         ("fifteen", "fifty"),
         ("him", "nobody"),
