@@ -56,8 +56,9 @@ impl Classifier {
             needed += 0.15;
         }
         let sounds_the_same = one.sounds == other.sounds;
-        // Without a confidence, a word that no list has is the sign of a guess.
-        let is_unsure = confidence_of(hypothesis).map_or(hypothesis_zipf < UNLISTED, |confidence| confidence < UNSURE);
+        // Without a confidence, the sign of a guess is a word that no list has, in the place of a name.
+        let is_unlisted = hypothesis_zipf < UNLISTED && script_zipf < UNUSUAL;
+        let is_unsure = confidence_of(hypothesis).map_or(is_unlisted, |confidence| confidence < UNSURE);
         // A word in use may be what was said, however unsure: "quickly" is faintly like "slowly".
         let may_be_the_same = hypothesis_zipf < IN_USE && (likeness >= FAINT || script_zipf < UNUSUAL);
         let is_guess = matches!(support, Support::Anchors) && is_unsure && may_be_the_same;

@@ -59,7 +59,7 @@ fn a_departure_between_two_passages_stays() {
         ("Siobhan", "Margaret"),
         ("Okonkwo", "Jones"),
         ("quickly", "slowly"),
-        ("cold", "mild"),
+        ("begin", "start"),
         ("Siobhan", "everyone"),
         ("fifteen", "fifty"),
         ("him", "nobody"),
