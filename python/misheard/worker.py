@@ -67,7 +67,7 @@ def _answer(function: Callable[..., Any], items: Sequence[_Row], takes_lists: bo
         try:
             recordings = [_read(item["audio"]) for item in own]
             if takes_lists:
-                outputs = list(_call(function, recordings, lang))
+                outputs = _listed(_call(function, recordings, lang))
             else:
                 outputs = [_call(function, samples, lang) for samples in recordings]
             if len(outputs) != len(own):
@@ -83,6 +83,13 @@ def _answer(function: Callable[..., Any], items: Sequence[_Row], takes_lists: bo
         for item in own if len(own) > 1 else []:
             results += _answer(function, [item], takes_lists)
     return results
+
+
+def _listed(outputs: Any) -> list[Any]:
+    """A dict's keys or a text's letters must not pass for transcripts."""
+    if isinstance(outputs, str | Mapping):
+        raise TypeError(f"with batch, the function must give a list, and gave {type(outputs).__name__}")
+    return list(outputs)
 
 
 def _read(path: str) -> Any:

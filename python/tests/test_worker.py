@@ -65,6 +65,12 @@ def test_a_batch_has_one_language_and_is_split_when_it_fails(ask):
     assert [results[f"u{n}"].get("text") for n in range(1, 6)] == ["de 2", "any 1", "de 2", "fr 1", None]
 
 
+@pytest.mark.parametrize("answer", ["{'text': ['one', 'two']}", "'ab'"])
+def test_a_batch_must_be_answered_with_a_list(ask, answer):
+    _, results, _ = ask(f"misheard.worker.serve(lambda recordings, rate: {answer}, batch=2)", (1, None), (2, None))
+    assert ["must give a list" in result["error"] for result in results.values()] == [True, True]
+
+
 def test_numpy_is_not_needed(ask):
     script = """
         import sys

@@ -224,7 +224,9 @@ impl System for Worker {
     }
 
     fn load(&self, report: Report<'_>) -> Result<ControlFlow<(), usize>, Error> {
-        while self.state().idle.len() < self.copies {
+        // Once it has been ready, a start that fails is a failure of rows, and must not end the run.
+        let has_been_ready = self.state().batch_size > 0;
+        while !has_been_ready && self.state().idle.len() < self.copies {
             let started = self.spawn().and_then(|mut process| match self.await_ready(&mut process, report) {
                 Ok(()) => Ok(process),
                 Err(fault) => Err(fault.explained(&process, LINES_IN_AN_ERROR, "\n  ")),
@@ -239,7 +241,8 @@ impl System for Worker {
     }
 
     fn unload(&self) {
-        std::mem::take(&mut self.state().idle).into_iter().for_each(Process::finish);
+        let State { idle, .. } = std::mem::take(&mut *self.state());
+        idle.into_iter().for_each(Process::finish);
     }
 
     fn transcribe(&self, batch: Batch<'_>, _: Mode, report: Report<'_>) -> ControlFlow<()> {

@@ -114,12 +114,14 @@ fn a_worker_that_never_gets_ready_ends_the_run_with_its_own_words() {
 
 #[test]
 fn a_worker_that_cannot_be_started_again_is_given_up() {
-    let folder = with_worker(1, "open('broken', 'w'); os._exit(1)", "");
+    let folder = with_worker(1, "open('broken', 'w'); os._exit(1)", "[[condition]]\n[[condition]]\ntelephone = true");
     folder.write(
         "mine.py",
         &folder.read("mine.py").replace("print(\"load", "assert not os.path.exists('broken')\nprint(\"load"),
     );
-    assert_eq!(failures(&folder.json(BENCH), 0, 0), ["error"; 6]);
+    let summary = folder.json(BENCH);
+    assert_eq!(failures(&summary, 0, 0), ["error"; 6]);
+    assert_eq!(failures(&summary, 1, 0), ["error"; 6]);
     assert_eq!(log(&folder), ["start", "weather", "start", "start", "start"]);
 }
 
