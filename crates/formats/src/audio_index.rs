@@ -49,7 +49,7 @@ impl AudioIndex {
 
         let rows = Vec::from_iter(rows.iter().filter(|(_, facts)| !facts.audio.is_empty()));
         let fingerprint = |&&(_, facts): &&(usize, &Facts)| {
-            Fingerprint::of(Audio::open(facts.audio.as_ref(), Selection::of_span(facts.audio_span))?)
+            Fingerprint::of(Audio::open(&crate::clips::located(&facts.audio), Selection::of_span(facts.audio_span))?)
         };
         let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let fingerprints: Vec<_> = std::thread::scope(|scope| {

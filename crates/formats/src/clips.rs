@@ -234,11 +234,9 @@ fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<
             .map(Some)
             .ok_or_else(|| ClipError::NotSeconds { column: name, value: given.into() }),
     };
-    // Common Voice names the file alone, and keeps it in clips/.
-    let places = [folder.join(&*path), folder.join("clips").join(&*path), folder.join(path.replace('\\', "/"))];
     Ok(Clip {
         id: if id.is_empty() { return Err(ClipError::NoId) } else { id },
-        path: places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone(),
+        path: place_of(folder, &path),
         offset: seconds(facts.offset, "offset")?.unwrap_or(0.0),
         duration: seconds(facts.duration.filter(|_| facts.offset.is_some()), "duration")?
             .or(cells::seconds(cell(facts.duration)))
@@ -248,4 +246,17 @@ fn read_row(columns: &[String], row: &[Value], folder: &Path, id_column: Option<
         channel: None,
         origin: None,
     })
+}
+
+fn place_of(folder: &Path, path: &str) -> PathBuf {
+    // Common Voice names the file alone, and keeps it in clips/.
+    let places = [folder.join(path), folder.join("clips").join(path), folder.join(path.replace('\\', "/"))];
+    places.iter().find(|place| place.exists()).unwrap_or(&places[0]).clone()
+}
+
+/// Where the audio of a row's facts is, looked for as that of a clip would be.
+pub(crate) fn located(audio: &str) -> PathBuf {
+    let path = Path::new(audio);
+    let parts = path.parent().zip(path.file_name()).filter(|_| !audio.contains("://"));
+    parts.map_or_else(|| path.to_owned(), |(folder, name)| place_of(folder, &name.to_string_lossy()))
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use misheard_audio::{Audio, Selection, to_pcm};
-use misheard_core::Settings;
 use misheard_core::audit::Leakage;
+use misheard_core::{Piece, Settings};
 use misheard_formats::{InputOptions, Manifest, Training, read_clips};
 use serde::Serialize;
 
@@ -46,8 +46,8 @@ pub fn examples(request: &Request) -> Result<Examples, Error> {
     let training = Training { paths, shared_prompts: request.shared_prompts, ..Training::default() };
     let mut settings = Settings { language: request.language.clone(), ..Settings::default() };
     training.add_slice(&mut settings);
-    let train = read(&train)?;
-    let dev = if has_dev { read(&dev)? } else { Vec::new() };
+    let train = read(&train, true)?;
+    let dev = if has_dev { read(&dev, false)? } else { Vec::new() };
 
     let mut tested = Manifest::read(&test, &InputOptions::default())?.rows;
     let seen = training.mark_rows(&mut tested, true, &settings)?.expect("there is training data");
@@ -75,7 +75,7 @@ fn leak(request: &Request, leakage: &Leakage) -> Option<String> {
     ))
 }
 
-fn read(path: &Path) -> Result<Vec<Example>, Error> {
+fn read(path: &Path, has_weights: bool) -> Result<Vec<Example>, Error> {
     let Manifest { rows, fields, .. } = Manifest::read(path, &InputOptions::default())?;
     let mut examples = Vec::new();
     let (clips, _) = read_clips(&[path.to_owned()], None)?;
@@ -84,7 +84,11 @@ fn read(path: &Path) -> Result<Vec<Example>, Error> {
     }
     for ((row, fields), clip) in rows.into_iter().zip(fields).zip(clips) {
         let fault = |cause: &str| Error::file(path, format!("the row {:?} {cause}", row.id));
-        let weight = fields.get("weight").map_or(Some(1.0), |weight| weight.as_f64().filter(|&weight| weight > 0.0));
+        if matches!(row.reference.pieces[..], [Piece::Choice(_)]) {
+            return Err(fault("has several references; keep the one to train on"));
+        }
+        let weight = fields.get("weight").filter(|_| has_weights);
+        let weight = weight.map_or(Some(1.0), |weight| weight.as_f64().filter(|&weight| weight > 0.0));
         let weight = weight.ok_or_else(|| fault("has a weight that is not a number over 0"))?;
         let Selection { offset, duration, channel, .. } = clip.selection();
         let text = row.reference.text;

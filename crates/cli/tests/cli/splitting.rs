@@ -115,6 +115,40 @@ fn copies_of_a_recording_stay_together_and_their_paths_still_lead_to_them() {
 }
 
 #[test]
+fn the_audio_of_common_voice_is_found_in_its_folder_of_clips() {
+    let folder = examples();
+    std::fs::create_dir(folder.path().join("clips")).unwrap();
+    folder.write_wav("clips/a.wav", &folder.samples("dose.ogg"));
+    folder.write_wav("clips/b.wav", &folder.samples("dose.ogg")[1000..]);
+    folder.write_wav("clips/c.wav", &folder.samples("weather.ogg"));
+    folder.write("all.tsv", "client_id\tpath\tsentence\nx\ta.wav\tgo up\ny\tb.wav\tturn left\nz\tc.wav\tland now\n");
+    folder.json("split all.tsv --out sets --dev 0");
+    let copies = ["../clips/a.wav", "../clips/b.wav"];
+    assert_eq!(values(&folder, "train", "audio_filepath"), copies.map(String::from).into());
+    assert_eq!(folder.json("audit all.tsv --train sets/train.jsonl")["overlap"]["audio"], 2);
+}
+
+#[test]
+fn the_sets_are_read_with_no_options_as_the_manifest_was_with_them() {
+    let listed = (0..20).map(|row| format!("u{row},draft,{},also {row},agent,s{row}\n", sentence(row)));
+    let further = (0..20).map(|row| format!("u{row},de,{row}.5,2\n"));
+    let folder = Folder::with(&[
+        ("all.csv", &format!("id,text,checked,other,speaker,who\n{}", String::from_iter(listed))),
+        ("meta.csv", &format!("id,lang,offset,duration\n{}", String::from_iter(further))),
+    ]);
+    let split = "split all.csv --out sets --overwrite --meta meta.csv --speaker-column who --hold-out s0";
+    folder.json(&format!("{split} --ref-column checked"));
+    assert_no_leak(&folder, "");
+    let expected = serde_json::json!({
+        "id": "u0", "text": sentence(0), "original_text": "draft", "checked": sentence(0), "other": "also 0",
+        "speaker": "s0", "original_speaker": "agent", "who": "s0", "lang": "de", "offset": 0.5, "duration": 2.0,
+    });
+    assert_eq!(rows(&folder, "test")[0], expected);
+    folder.json(&format!("{split} --ref-column checked --ref-column other"));
+    assert_eq!(rows(&folder, "test")[0]["text"], serde_json::json!([sentence(0), "also 0"]));
+}
+
+#[test]
 fn a_group_with_two_speakers_goes_to_train_and_test_and_its_absence_from_dev_is_said() {
     let accents = ["greek", "american", "german", "french", "american", "german"];
     let listed = (0..60).map(|row| format!("u{row},s{},{},{}\n", row % 6, accents[row % 6], sentence(row)));
