@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -15,7 +16,7 @@ from run import MISHEARD
 PARAKEET = "nvidia/parakeet-tdt-0.6b-v3"
 WHISPERS = [f"openai/whisper-{size}" for size in ("tiny", "base", "small", "large-v3-turbo")]
 MODELS = [*WHISPERS, PARAKEET, "facebook/wav2vec2-base-960h"]
-LIVE_SECONDS = 60
+LIVE_SECONDS = 30
 
 
 @dataclass
@@ -59,6 +60,13 @@ def live_delay(transcribe: list[object], audio: Path, folder: Path) -> float:
     return float(statistics.median(event["at"] - word["end"] for event in finals for word in event["words"]))
 
 
+def download_megabytes(model: str, run: Run) -> float:
+    hub = os.environ.get("HF_HUB_CACHE") or Path(os.environ.get("HF_HOME", "~/.cache/huggingface"), "hub")
+    revision = json.loads(run.output.splitlines()[0])["settings"]["revision"]
+    snapshot = Path(hub, f"models--{model.replace('/', '--')}", "snapshots", revision).expanduser()
+    return sum(file.stat().st_size for file in snapshot.iterdir()) / 2**20
+
+
 def measure(binary: Path, english: Path, model: str) -> str:
     transcribe: list[object] = [binary, "transcribe", "--model", model, "--lang", "en", "--threads", 2]
     with tempfile.TemporaryDirectory() as folder:
@@ -66,7 +74,8 @@ def measure(binary: Path, english: Path, model: str) -> str:
         run = timed(*transcribe, english / "manifest.jsonl")
         delay = live_delay(transcribe, english / "libri_concat.flac", Path(folder))
     rate = score(binary, english / "manifest.jsonl", "whisper", {"ours": run})["systems"][0]["rate"]
-    return f"| `{model}` | {run.megabytes:.0f} MB | {load:.2f} s | {run.seconds:.1f} s | {rate:.1%} | {delay:.1f} s |"
+    sizes = f"{download_megabytes(model, run):,.0f} MB | {run.megabytes:,.0f} MB"
+    return f"| `{model}` | {sizes} | {load:.2f} s | {run.seconds:.1f} s | {rate:.1%} | {delay:.1f} s |"
 
 
 def main() -> None:
@@ -75,7 +84,7 @@ def main() -> None:
     parser.add_argument("models", nargs="*", default=MODELS)
     parser.add_argument("--misheard", type=Path, default=MISHEARD)
     arguments = parser.parse_args()
-    print("| model | memory | second load | time | WER | live delay |\n|---|---|---|---|---|---|")
+    print("| model | download | memory | second load | time | WER | live delay |\n|---|---|---|---|---|---|---|")
     for model in arguments.models:
         print(measure(arguments.misheard, arguments.corpora / "librispeech-audio", model), flush=True)
 
