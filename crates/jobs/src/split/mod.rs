@@ -42,7 +42,7 @@ pub enum SplitError {
     Exists(PathBuf),
     #[error(
         "{sets} sets need as many separate parts, but shared speakers, recordings and audio tie the rows into {clusters}; \
-         add speakers, hold out fewer, or give --dev 0"
+         add speakers and recordings, hold out fewer, or give --dev 0"
     )]
     TooFewClusters { sets: usize, clusters: usize },
     #[error(
