@@ -21,6 +21,8 @@ pub enum Error {
     NoPlaceForTables(PathBuf),
     #[error("--fail-if-worse compares two runs, the earlier and then the later; {0} were given")]
     NotTwoRuns(usize),
+    #[error("these runs have commands and no transcripts; `misheard compare` compares them")]
+    OnlyCommands,
     #[error(transparent)]
     Incomparable(#[from] Box<crate::compare::Incomparable>),
     #[error(transparent)]

@@ -46,10 +46,9 @@ pub fn score_files<P: AsRef<Path>>(
 /// Compares the systems of folders that `misheard score --out` or `misheard bench` wrote, as `misheard compare` does.
 ///
 /// # Errors
-/// If a folder is no saved run, or the runs differ in their references or signatures.
+/// If a folder is no saved run, or the runs differ in their references or signatures, or have only commands.
 pub fn compare_runs(folders: &[impl AsRef<Path>]) -> Result<Comparison, FileError> {
     let folders = Vec::from_iter(folders.iter().map(|folder| folder.as_ref().to_owned()));
-    Ok(Comparison::of(
-        compare::run(&compare::Request { runs: folders, ..Default::default() }).map_err(FileError)?.summary,
-    ))
+    let compared = compare::run(&compare::Request { runs: folders, ..Default::default() }).map_err(FileError)?;
+    compared.summary.map(Comparison::of).ok_or(FileError(misheard_jobs::Error::OnlyCommands))
 }
