@@ -19,7 +19,7 @@ def record(page, seconds):
 
 def assert_all_arrived_once(server, path, page):
     expect(page.locator("#state")).to_have_text("Paused")
-    captured = np.array(page.evaluate("captured.flatMap((piece) => [...piece])"), "<i2")
+    captured = np.array(page.evaluate("captured.join()").split(",")).astype("<i2")
     assert captured.any() and server.call("GET", f"{path}/audio")[44:] == captured.tobytes()
     expect(page.locator("#notice")).to_be_empty()
 
