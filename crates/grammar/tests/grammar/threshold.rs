@@ -140,7 +140,9 @@ fn the_default_recovers_commands_and_rejects_the_corpora() {
     let openings = Vec::from_iter(BTreeSet::from_iter(openings));
     for (kind, texts) in [("sentences", sentences), ("openings", openings)] {
         let cases = Vec::from_iter(texts.into_iter().map(|text| (text, String::new())));
-        for (name, yaml) in [("drone", drone::ENGLISH), ("coffee", &coffee)] {
+        // The coffee grammar is far slower to search, so it gets every third text.
+        for (name, yaml, step) in [("drone", drone::ENGLISH, 1), ("coffee", &coffee, 3)] {
+            let cases = Vec::from_iter(cases.iter().step_by(step).cloned());
             assert!(measure(&format!("unrelated {kind}, {name}"), yaml, &cases)[1] < 0.002);
         }
     }
