@@ -129,4 +129,6 @@ def test_without_the_extra_the_message_names_it(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         command_json("transcribe", EXAMPLES / "speech/dose.ogg", "--system", "transformers = 'a/b'")
-    assert f"{sys.executable} lacks torch" in refusal.value.stderr and "misheard[transformers]" in refusal.value.stderr
+    # The command may know this environment's interpreter by another of its names, such as python3.11.
+    said = refusal.value.stderr
+    assert sys.prefix in said and "lacks torch" in said and "misheard[transformers]" in said
