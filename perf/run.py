@@ -18,7 +18,7 @@ import workloads
 ROOT = Path(__file__).resolve().parent.parent
 MISHEARD = ROOT / "target/release/misheard"
 CORPORA = os.environ.get("MISHEARD_CORPORA", "")
-RUNS = 7
+RUNS = 5
 # A slow peer is run again only while it has used less than this many seconds.
 PATIENCE = 15
 
