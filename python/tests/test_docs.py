@@ -9,7 +9,7 @@ from conftest import ROOT
 def test_the_manual(local_ray, monkeypatch, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/how-to/use-python.md").read_text(), re.DOTALL)
     names = {}
     checked = 0
     for block in blocks:
