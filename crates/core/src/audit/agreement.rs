@@ -11,7 +11,7 @@ use crate::Error;
 const CONTEXT_WORDS: usize = 3;
 const CONTEXT_CHARACTERS: usize = 10;
 const MIN_LONE_PLACES: u64 = 30;
-/// The share of its lone places in which a system may well be right. docs/test-sets.md has the measurements.
+/// The share of its lone places in which a system may well be right. docs/measurements.md has the figures.
 const USUAL_SHARE: f64 = 0.4;
 /// Other systems that fail alike this often are one witness, which any better system outdoes.
 const KINSHIP: f64 = 0.8;

@@ -1,6 +1,6 @@
 //! Weighs "the term was said and misheard" against "the words were recognised right", as the logarithm of the odds.
 //!
-//! The weights are those of a logistic regression on real errors; docs/correcting.md names the data.
+//! The weights are those of a logistic regression on real errors; docs/measurements.md names the data.
 
 use crate::word::{Word, confidence_of, form_of, rarest};
 
