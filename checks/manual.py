@@ -136,7 +136,9 @@ def check_page(page: Path, binary: Path) -> list[str]:
 
 
 def main() -> None:
-    binary = Path(sys.argv[1]).resolve()
+    binary = Path(sys.argv[1]).absolute()
+    if binary.name != "misheard" or not binary.is_file():
+        sys.exit(f"{binary} must be a program named misheard, since the pages call it by that name")
     names = sys.argv[2:]
     if unknown := [name for name in names if not any(page.match(name) for page in PAGES)]:
         sys.exit(f"no page is called {', '.join(unknown)}")
