@@ -1,4 +1,4 @@
-# Voice commands for a camera drone. docs/grammar.md explains the syntax.
+# Voice commands for a camera drone. docs/reference/grammars.md explains the syntax.
 language: en
 intents:
   take_off:

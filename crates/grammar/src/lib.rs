@@ -28,7 +28,7 @@ use fragments::Fragments;
 use graph::Graph;
 use words::Reader;
 
-/// The confidence under which a nearest match is better rejected. `docs/grammar.md` has the measurements.
+/// The confidence under which a nearest match is better rejected. `docs/measurements.md` has the figures.
 pub const DEFAULT_REJECT_BELOW: f64 = 0.7;
 
 /// Why a grammar cannot be used, or a text cannot be matched against it.

@@ -1,4 +1,4 @@
-//! The measurements behind the default threshold. `--nocapture` prints the table of `docs/grammar.md`.
+//! The measurements behind the default threshold. `--nocapture` prints the table of `docs/measurements.md`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
