@@ -1,6 +1,6 @@
 """How soon 500 listeners on loopback see an edit, while one more has stopped reading.
 
-Usage: listeners.py [MISHEARD]. The time runs from sending the edit until a listener has parsed its event.
+The time runs from sending the edit until a listener has parsed its event.
 """
 
 import asyncio
@@ -8,13 +8,13 @@ import json
 import socket
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 import urllib.request
 from typing import Any
 
 from faster_whisper.audio import decode_audio
+from processes import print_header, print_row
 from run import MISHEARD, ROOT
 from websockets.asyncio.client import ClientConnection, connect
 
@@ -56,17 +56,18 @@ async def measure(url: str, token: str) -> list[float]:
     return delays
 
 
-def main(binary: str = str(MISHEARD)) -> None:
+def main() -> None:
     with tempfile.TemporaryDirectory() as data:
-        command = [binary, "serve", "--json", "--port", "0", "--model", "openai/whisper-tiny", "--data", data]
+        command = [str(MISHEARD), "serve", "--json", "--port", "0", "--model", "openai/whisper-tiny", "--data", data]
         server = subprocess.Popen(command, stdout=subprocess.PIPE)
         try:
             started = json.loads(next(server.stdout or iter([b""])))
             cuts = statistics.quantiles(asyncio.run(measure(started["url"], started["token"])), n=100)
         finally:
             server.kill()
-    print(f"{LISTENERS} listeners, {EDITS} edits: median {cuts[49] * 1000:.0f} ms, p95 {cuts[94] * 1000:.0f} ms")
+    print_header("listeners", "edits", "median", "95th percentile")
+    print_row(LISTENERS, EDITS, f"{cuts[49] * 1000:.0f} ms", f"{cuts[94] * 1000:.0f} ms")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
