@@ -24,7 +24,7 @@ pub enum Error {
     MixedSetups { system: String, id: String, setting: String },
     #[error("the systems were given different audio for {0:?}; run the bench again")]
     MixedAudio(String),
-    #[error("the bench was stopped; running it again goes on from here")]
+    #[error("the bench was stopped; run the same command again to resume")]
     Stopped,
     #[error(
         "--system takes the keys of a plan's [[system]] as TOML on one line, \

@@ -19,7 +19,7 @@ pub use error::Error;
 use error::Result;
 pub use evaluate::Evaluator;
 pub use folder::{Folder, REPORT, SUMMARY};
-pub use plan::{Draft, LoneSystem, Plan, PlannedSystem};
+pub use plan::{Draft, KeyGroup, LoneSystem, Plan, PlannedSystem, key_groups};
 pub use run::{Host, Progress, Runner, dry_run};
 pub use scoring::Scoring;
 pub use set::Set;

@@ -142,7 +142,7 @@ impl Set {
             let reference = found.ok_or_else(|| clip.error("the row has no reference"))?;
             let sides = if plan.splits_channels { clip.sides() } else { vec![clip.clone()] };
             if sides.len() > 1 && (reference.has_text || reference.label.is_some()) {
-                let cause = "one reference cannot serve both sides; in place of `split_channels`, give each a row and a `channel`";
+                let cause = "one reference cannot serve both sides of a call; instead of `split_channels`, give each side its own row and `channel`";
                 return Err(clip.error(cause).into());
             }
             for side in sides {
@@ -192,7 +192,7 @@ impl Set {
             self.add_report(input.finish()?);
             if references.iter().all(|reference| reference.row.reference.text.trim().is_empty()) {
                 self.warnings.push(format!(
-                    "{}: every reference is empty, which says that nobody speaks; if it is not transcribed yet, remove that column",
+                    "{}: every reference is empty, which means that nobody speaks; if the audio is not transcribed yet, remove that column",
                     file.path.display()
                 ));
             }
@@ -229,9 +229,11 @@ impl Set {
             if wants_terms && !has_terms {
                 return Err(system
                     .location
-                    .error("this system needs terms; give the plan `terms`, or the set that column"));
+                    .error("this system needs terms; add `terms` to the plan, or a `terms` column to the set"));
             } else if gives_only_words && self.has_labels() && scoring.grammar.is_none() {
-                return Err(system.location.error("the set has intents and this system gives words; add a `grammar`"));
+                return Err(system
+                    .location
+                    .error("the set has intents and this system gives only text; add a `grammar` to the plan"));
             }
         }
         Ok(())

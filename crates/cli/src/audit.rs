@@ -13,20 +13,21 @@ const EXAMPLES: &str = "Examples:
   misheard audit test.jsonl --train train.jsonl --by accent
   misheard audit reference.txt --hyp a.txt --hyp b.txt --hyp c.txt";
 
-/// Check a test set for overlap with training data, and for faults in its references
+/// Check a test set for overlap with training data and for faulty references
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct AuditArguments {
-    /// The references: a file or a folder. With --hyp-column alone, a table with both sides
+    /// The references, as a file or a folder. With --hyp-column, a table that holds the hypotheses too
     #[arg(value_name = "TEST")]
     test: PathBuf,
-    /// A system's transcripts of the test set; three or more show most (repeatable)
+    /// A system's transcripts of the test set (repeatable). Two systems reveal likely mistakes in the references, and
+    /// three reveal references that were edited from one system's output
     #[arg(long, value_name = "FILE")]
     hyp: Vec<PathBuf>,
-    /// Find the values of this column that have too few rows; A,B crosses two (repeatable)
+    /// List the values of this column that have too few rows to judge by; `A,B` crosses two columns (repeatable)
     #[arg(long, value_name = "COLUMN")]
     by: Vec<String>,
-    /// The language, as a BCP 47 tag [default: the row's `lang` column, else en]
+    /// The language, as a BCP 47 tag or a name [default: the row's `lang` column, else en]
     #[arg(long, value_name = "TAG")]
     lang: Option<String>,
     #[command(flatten)]
@@ -39,7 +40,6 @@ pub(crate) fn run(arguments: AuditArguments, threads: Option<usize>, json: bool)
     let AuditArguments { test, hyp, by, lang, training, pairing } = arguments;
     let audit =
         audit::run(&Request { references: test, hypotheses: hyp, by, language: lang, pairing, training, threads })?;
-    output::remarks(&audit.notes, &audit.warnings);
-    output::result(&audit, json, || misheard_report::terminal_audit(&audit))?;
+    output::report(&audit, json, [&audit.notes, &audit.warnings], || misheard_report::terminal_audit(&audit))?;
     Ok(Status::Done)
 }

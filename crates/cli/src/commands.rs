@@ -14,7 +14,7 @@ use crate::{Status, output};
 const EXAMPLES: &str = "Examples:
   misheard commands labels.jsonl old.jsonl new.jsonl --by noise --html report.html
   misheard commands labels.csv transcripts.txt --grammar drone.yaml --fail-above 2%
-  misheard commands labels.csv transcripts.txt --grammar drone.yaml --wrong-action-target 1% --out runs/new
+  misheard commands labels.csv transcripts.txt --grammar drone.yaml --wrong-action-target 1%
   misheard commands --grammar drone.yaml --try 'fly left five meters'";
 const USAGE: &str = "misheard commands [OPTIONS] LABELS PREDICTIONS...
        misheard commands --grammar FILE --try SENTENCE";
@@ -25,28 +25,29 @@ enum Turns {
     All,
 }
 
-/// Judge voice commands by what the system did
+/// Score a voice assistant by the intents and slots that it acted on
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = USAGE)]
 pub(crate) struct CommandsArguments {
-    /// The labels, then one file of predictions per system. - is standard input
+    /// The labels, then one file of predictions for each system; `-` is standard input
     #[arg(value_name = "FILES", required_unless_present = "sentences", num_args = 1..)]
     paths: Vec<PathBuf>,
-    /// Say what the grammar makes of this sentence, and why, in place of judging files (repeatable)
+    /// Show how the grammar understands this sentence, instead of scoring files (repeatable)
     #[arg(long = "try", value_name = "SENTENCE", requires = "grammar")]
     #[arg(conflicts_with_all = ["paths", "turns", "out", "html", "fail_above", "wrong_action_target", "by"])]
     sentences: Vec<String>,
-    /// Print these turns, each with its transcript, match, confidence and reason [default: the first five that failed]
-    #[arg(long, value_name = "WHICH", value_enum)]
+    /// List the failed turns or all turns, each with its transcript, match, confidence and reason [default: the first
+    /// five that failed]
+    #[arg(long, value_name = "WHICH", value_enum, help_heading = "Output")]
     turns: Option<Turns>,
-    /// Save the run in a folder, with every turn, for `compare`
-    #[arg(long, value_name = "DIR")]
+    /// Save the run in this folder, with every turn, for `misheard compare`
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Write a report that works offline
-    #[arg(long, value_name = "FILE")]
+    /// Write the report as one HTML page, which works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-    /// Exit with 1 if any system's share of wrong actions is above this, given as 0.02 or 2%
-    #[arg(long, value_name = "RATE")]
+    /// Exit with status 1 if any system's share of wrong actions is above this, given as 0.02 or 2%
+    #[arg(long, value_name = "RATE", help_heading = "Output")]
     fail_above: Option<Rate>,
     #[command(flatten)]
     judging: JudgingOptions,
@@ -66,8 +67,9 @@ pub(crate) fn run(arguments: CommandsArguments, threads: Option<usize>, json: bo
     };
     let tables = paths.into_iter().map(TableInput::File).collect();
     let summary = commands::run(&Request { tables, options: judging, html, out, threads })?;
-    output::remarks(&summary.notes, &summary.warnings);
-    output::result(&summary, json, || misheard_report::commands_terminal(&summary, turns))?;
+    output::report(&summary, json, [&summary.notes, &summary.warnings], || {
+        misheard_report::commands_terminal(&summary, turns)
+    })?;
     output::remarks(&[], &fail_above.map(|limit| commands::gate_warnings(&summary, limit)).unwrap_or_default());
     Ok(output::gate(fail_above.map(|limit| commands::gate(&summary, limit))))
 }

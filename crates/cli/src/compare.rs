@@ -17,22 +17,23 @@ const EXAMPLES: &str = "Examples:
   misheard compare runs/old runs/new --fail-if-worse 0.5% --html report.html
   misheard compare study/runs/clean study/runs/telephone";
 
-/// Compare the systems of saved runs, row by row
+/// Compare saved runs, and optionally fail if the later one is worse
 #[derive(Args, Clone)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct CompareArguments {
-    /// Folders written by `score --out`, `commands --out` or `bench`, with the same references and signature
+    /// Two or more folders written by `score --out`, `commands --out` or `bench`. They must have the same references
+    /// and scoring settings
     #[arg(value_name = "RUN", required = true, num_args = 2..)]
     runs: Vec<PathBuf>,
-    /// Exit with 1 if the second run is worse than the first by more than this (0.005 or 0.5%) and than chance,
-    /// overall, in a kind or in a slice, or if it lacks rows that the first has
+    /// Exit with status 1 if the second run is worse than the first by more than this (0.005 or 0.5%) and by more than
+    /// chance, whether overall, in a kind of error or in a slice. Rows missing from the second run fail it too
     #[arg(long, value_name = "RATE")]
     fail_if_worse: Option<Rate>,
-    /// Write a report that works offline
-    #[arg(long, value_name = "FILE")]
+    /// Write the report as one HTML page, which works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
-    #[arg(long, value_name = "PATH")]
+    /// Write every table of the report to an .xlsx file, or to a folder of CSV files
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
     tables: Option<PathBuf>,
 }
 
@@ -40,10 +41,10 @@ pub(crate) fn run(arguments: &CompareArguments, json: bool) -> Result<Status> {
     let CompareArguments { runs, fail_if_worse, html, tables } = arguments.clone();
     let compared = compare::run(&Request { runs, fail_if_worse, html, tables })?;
     let summary = compared.summary.as_ref();
-    summary.inspect(|summary| output::remarks(&summary.notes, &summary.warnings));
     let gate = compared.gate.as_ref();
     let commands = compared.commands.as_ref();
     output::result(&compared, json, || compared_terminal(summary, commands, compared.differences.as_deref(), gate))?;
+    summary.inspect(|summary| output::remarks(&summary.notes, &summary.warnings));
     let of_commands = commands.and_then(|commands| commands.gate.as_ref()).map(command_gate_failures);
     Ok(output::gate(Some(gate.map(gate_failures).into_iter().chain(of_commands).flatten().collect())))
 }

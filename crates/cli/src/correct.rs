@@ -7,7 +7,7 @@ use misheard_jobs::correct::{self, Counts, Options, Request};
 use crate::terminal::Terminal;
 use crate::{Status, output};
 
-/// Correct misheard words from a list of terms, a script or their context, and list every change
+/// Correct transcripts from a list of terms, a script or the context
 #[derive(Args)]
 #[command(after_help = "Example:\n  misheard correct transcripts.jsonl --terms names.txt -o corrected.jsonl")]
 pub(crate) struct CorrectArguments {
@@ -20,7 +20,7 @@ pub(crate) fn run(arguments: CorrectArguments, threads: Option<usize>, json: boo
     output::result(&outcome, json, || output::rows(outcome.transcripts.as_deref()))?;
     let Counts { terms, script, context } = outcome.corrections;
     output::note(&format!(
-        "rows changed: {} of {}; corrections by terms: {terms}, script: {script}, context: {context}",
+        "changed {} of {} rows; corrections: {terms} from terms, {script} from the script, {context} from context",
         outcome.changed_rows, outcome.rows
     ));
     Ok(Status::Done)

@@ -12,20 +12,21 @@ const EXAMPLES: &str = "Examples:
   misheard estimate sample.jsonl references.jsonl
   misheard estimate sample.jsonl references.txt a.txt b.txt --by accent --html estimate.html";
 
-/// Estimate each system's error rate on a whole pool, from the references of a sample
+/// Estimate each system's error rate on all your audio from a labelled sample
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct EstimateArguments {
     /// The file that `misheard sample` wrote
     sample: PathBuf,
-    /// The references of its clips, by id; others are not used
+    /// The references for the sample's clips, matched by id. Other references are ignored
     #[arg(value_name = "REF")]
     references: PathBuf,
-    /// One file or folder per system, or the folder of a bench, for the whole pool [default: those of the sample]
+    /// The transcripts of the whole pool: one file or folder for each system, or the folder of a bench [default: those
+    /// that the sample was drawn from]
     #[arg(value_name = "HYP")]
     hypotheses: Vec<PathBuf>,
-    /// Write a report that works offline
-    #[arg(long, value_name = "FILE")]
+    /// Write the report as one HTML page, which works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
@@ -34,7 +35,9 @@ pub(crate) struct EstimateArguments {
 pub(crate) fn run(arguments: EstimateArguments, threads: Option<usize>, json: bool) -> Result<Status> {
     let EstimateArguments { sample, references, hypotheses, html, options } = arguments;
     let estimated = estimate::run(&Request { sample, references, hypotheses, options, html, threads })?;
-    output::remarks(&estimated.notes, &estimated.warnings);
-    output::result(&estimated, json, || misheard_report::estimate_terminal(&estimated))?;
+    output::report(&estimated, json, [&estimated.notes, &estimated.warnings], || {
+        misheard_report::estimate_terminal(&estimated)
+    })?;
+    output::next(estimated.next.as_ref().map(misheard_report::next_in_words), json)?;
     Ok(Status::Done)
 }

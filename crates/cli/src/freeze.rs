@@ -11,23 +11,24 @@ use misheard_options::{Confidence, ReferenceOptions, one_of};
 use crate::terminal::Terminal;
 use crate::{Status, output};
 
-/// Lock the references before a run, so that a later edit is refused
+/// Lock the references, so that later edits to them are detected
 #[derive(Args)]
 #[command(after_help = "Example:\n  misheard freeze reference.txt --made 'typed from the audio alone'")]
 pub(crate) struct FreezeArguments {
-    /// The file or folder of references; the lock is REF.lock
+    /// The file or folder of references. The lock is written beside it, as REF.lock
     #[arg(value_name = "REF")]
     reference: PathBuf,
-    /// How the references were made, in your words; reports quote it
+    /// A sentence on how the references were made, which reports will quote
     #[arg(long, value_name = "HOW")]
     made: Option<String>,
-    /// For labels of commands: what a correct command needs [default: the frozen rule, else required-slots]
+    /// For voice commands: lock this rule for what counts as correct [default: the rule already locked, else
+    /// required-slots]
     #[arg(long, value_name = "RULE", value_parser = one_of::<Success>())]
     success: Option<Success>,
-    /// For labels of commands: hold this grammar too, so that it cannot be tuned on them
+    /// For voice commands: lock this grammar too, so that it cannot be tuned on the test set
     #[arg(long, value_name = "FILE")]
     grammar: Option<PathBuf>,
-    /// For labels of commands: hold this rejection threshold too
+    /// For voice commands: lock this rejection threshold too
     #[arg(long, value_name = "CONFIDENCE")]
     reject_below: Option<Confidence>,
     #[command(flatten)]
@@ -43,7 +44,7 @@ pub(crate) fn run(arguments: FreezeArguments, json: bool) -> Result<Status> {
 }
 
 fn in_words(Locked { lock, rows, written, frozen, .. }: &Locked) -> String {
-    let what = if *written { "written" } else { "already up to date" };
+    let what = if *written { format!("Wrote {lock}, which") } else { format!("{lock} is already up to date, and") };
     let plural = if *rows == 1 { "" } else { "s" };
-    format!("{lock}: {what}, with {rows} row{plural}\n{}\n", misheard_report::frozen_in_words(Some(frozen)))
+    format!("{what} locks {rows} row{plural}.\n{}\n", misheard_report::frozen_in_words(Some(frozen)))
 }

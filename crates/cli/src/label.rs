@@ -9,12 +9,12 @@ use crate::{Status, output};
 
 const EXAMPLES: &str = "Examples:
   misheard label sample.jsonl                              # type what you hear
-  misheard label sample.jsonl --export references.jsonl    # also while the pages are served
+  misheard label sample.jsonl --export references.jsonl    # works while the server runs
   misheard label prompts.txt --record --host 0.0.0.0 --cert cert.pem --key key.pem
 
-The text options say how the rate between two people is counted.";
+The text options decide how the error rate between two typists is counted.";
 
-/// Serve the pages on which people type references blind or record them, and export their work
+/// Serve a web page on which people type or record references
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct LabelArguments {
@@ -93,14 +93,14 @@ fn account(name: &str, total: usize, parts: &[(usize, &str)]) -> String {
 
 fn floor(between: &BetweenPeople, not_comparable: usize, is_sample: bool) -> Option<String> {
     let mut line = format!("{} between people: {:.1}%", between.measure, 100.0 * between.rate?);
-    if let Some([low, high]) = between.interval {
+    if let Some([low, high]) = between.interval.filter(|&ends| misheard_report::is_informative(ends)) {
         line += &format!(" (95% interval {:.1} to {:.1})", 100.0 * low, 100.0 * high);
     }
     if not_comparable > 0 {
         line += &format!(", without the {not_comparable} that either marked unintelligible or wrong language");
     }
     line += if is_sample {
-        ". A sample leans to hard clips, so the whole pool's rate may be lower."
+        ". A sample favours hard clips, so the whole pool's rate may be lower."
     } else {
         ". References typed once cannot show that a system is better than that."
     };

@@ -30,21 +30,26 @@ mod transcribe;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// Scores speech recognition, and says which errors it makes, for whom and why.
+const AFTER_HELP: &str = "Examples:
+  misheard score reference.txt hypothesis.txt --html report.html    # you have transcripts
+  misheard bench calls/ --out study                                 # you have only audio
+
+Run `misheard COMMAND --help` for the options of a command. The exit status is 0 on success, 1 when
+a limit such as --fail-above is exceeded, and 2 on bad input or usage.";
+
+/// Find out which errors speech recognition makes, for whom, and why
 #[derive(Parser)]
-#[command(name = "misheard", version, max_term_width = 110)]
-#[command(
-    after_help = "Example:\n  misheard score reference.txt hypothesis.txt --html report.html\n\nExit status: 0 on success, 1 when a gate that you set fails, 2 on bad input or usage."
-)]
+#[command(name = "misheard", version, max_term_width = 100)]
+#[command(after_help = AFTER_HELP)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// How many threads to use; it never changes a score [default: all cores]
+    /// The number of threads to use. It never changes a score [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<NonZeroUsize>,
-    /// Print one JSON document
+    /// Print the result as one JSON document
     #[arg(long, global = true)]
     json: bool,
 }
@@ -90,6 +95,11 @@ enum Status {
     Done = 0,
     GateFailed = 1,
     BadInput = 2,
+}
+
+/// Every command and flag, from which completions and the reference of options are made.
+pub fn declaration() -> clap::Command {
+    Arguments::command()
 }
 
 /// Runs the command, whose name is the first argument, and gives its exit status.

@@ -17,24 +17,25 @@ const EXAMPLES: &str = "Examples:
 
   misheard merge part-1.jsonl part-2.jsonl --out transcripts.jsonl";
 
-/// Join the shards of a run into what one process would have given
+/// Merge the shards of a run that was split with --shard
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct MergeArguments {
-    /// What each --shard wrote, in any order: folders of `score` or `bench`, or JSON Lines of `transcribe`
+    /// The output of every shard, in any order: folders from `score` or `bench`, or JSON Lines files from `transcribe`
     #[arg(value_name = "PART", required = true)]
     parts: Vec<PathBuf>,
-    /// Save the run here. Transcripts go to this file, or to transcripts.jsonl in this folder
-    #[arg(short, long, alias = "output", value_name = "PATH")]
+    /// Save the merged run in this folder. Transcripts are written to this file, or to transcripts.jsonl if it is a
+    /// folder
+    #[arg(short, long, alias = "output", value_name = "PATH", help_heading = "Output")]
     out: Option<PathBuf>,
-    /// Write a report that works offline
-    #[arg(long, value_name = "FILE")]
+    /// Write the report as one HTML page, which works offline
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     html: Option<PathBuf>,
-    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
-    #[arg(long, value_name = "PATH")]
+    /// Write every table of the report to an .xlsx file, or to a folder of CSV files
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
     tables: Option<PathBuf>,
-    /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
-    #[arg(long, value_name = "RATE")]
+    /// Exit with status 1 if any system's error rate is above this, given as 0.12 or 12%
+    #[arg(long, value_name = "RATE", help_heading = "Output")]
     fail_above: Option<Rate>,
 }
 
@@ -74,9 +75,14 @@ fn merge_transcripts(options: &MergeArguments, json: bool) -> Result<Status> {
 
 #[cfg(feature = "bench")]
 fn merge_benches(options: &MergeArguments, threads: Option<usize>, json: bool) -> Result<Status> {
-    let Some(out) = &options.out else { anyhow::bail!("the parts of a bench need --out, the folder for the whole") };
+    let Some(out) = &options.out else {
+        anyhow::bail!("merging the parts of a bench needs --out, the folder to write to")
+    };
     ensure!(options.html.is_none(), "the report of a bench is report.html in --out; leave --html out");
-    ensure!(options.fail_above.is_none(), "a bench has no gate; give --fail-above to `score` with its transcripts");
+    ensure!(
+        options.fail_above.is_none(),
+        "--fail-above does not apply to a bench; run `misheard score` with it on the bench's transcripts"
+    );
     let report = merge::benches::run(&options.parts, out, threads, &crate::terminal::Terminal::default())?;
     crate::bench::print_report(&report, json)
 }

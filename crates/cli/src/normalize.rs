@@ -11,11 +11,11 @@ use misheard_options::TextOptions;
 
 use crate::{Status, output};
 
-/// Print each line as the scorer sees it, with a space between units
+/// Print each line of text after normalising, as the scorer sees it
 #[derive(Args)]
 #[command(after_help = "Example:\n  echo 'Dr. Lindo paid twenty-five dollars.' | misheard normalize")]
 pub(crate) struct NormalizeArguments {
-    /// A text file, or - for standard input
+    /// A text file, or `-` for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     #[command(flatten)]

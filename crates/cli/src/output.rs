@@ -37,8 +37,24 @@ pub(crate) fn rows(rows: Option<&[serde_json::Value]>) -> String {
 }
 
 pub(crate) fn summary(summary: &Summary, json: bool) -> Result<()> {
-    remarks(&summary.notes, &summary.warnings);
-    result(summary, json, || misheard_report::terminal(summary))
+    report(summary, json, [&summary.notes, &summary.warnings], || misheard_report::terminal(summary))
+}
+
+/// A result and then its remarks, so that the answer leads and a long report does not push warnings out of sight.
+pub(crate) fn report(
+    document: &impl Serialize,
+    json: bool,
+    [notes, warnings]: [&[String]; 2],
+    text: impl FnOnce() -> String,
+) -> Result<()> {
+    let printed = result(document, json, text);
+    remarks(notes, warnings);
+    printed
+}
+
+/// The last line of a report. A JSON document has it as a key.
+pub(crate) fn next(step: Option<String>, json: bool) -> Result<()> {
+    step.filter(|_| !json).map_or(Ok(()), |step| print(&format!("\n{step}")))
 }
 
 /// Says why a gate failed, if one was set and did.

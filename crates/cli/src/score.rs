@@ -16,13 +16,14 @@ const EXAMPLES: &str = "Examples:
   misheard score reference.txt old.txt new.txt
   misheard score results.csv --by accent --html report.html
   misheard score calls.stm calls.ctm --costs sclite --normalize none";
-const WIDTH_OFF_TERMINAL: usize = 120;
+const WIDTH_OFF_TERMINAL: usize = 100;
 
 /// Score transcripts against their references, and explain the errors
 #[derive(Args)]
 #[command(after_help = EXAMPLES, override_usage = "misheard score [OPTIONS] REF HYP...\n       misheard score [OPTIONS] TABLE")]
 pub(crate) struct ScoreArguments {
-    /// The references, then one file or folder per system; or one table with both. - is standard input
+    /// The references, then one file or folder of hypotheses for each system; or one table that holds both. `-` is
+    /// standard input
     #[arg(value_name = "FILES", required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -38,28 +39,28 @@ pub(crate) struct ScoreArguments {
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 struct OutputArguments {
-    /// Counts and rates only: no intervals, no error analysis
+    /// Report only counts and rates, without intervals or error analysis. This is much faster
     #[arg(long, conflicts_with = "train", conflicts_with_all = analysis_flags())]
     brief: bool,
-    /// Print the N rows of highest severity, aligned; `all` prints every row in order
+    /// Print the alignments of the N rows with the most severe errors; `all` prints every row in order
     #[arg(long, value_name = "N", value_parser = count_or_all, conflicts_with = "json")]
     show: Option<usize>,
-    /// Print the row with this id, aligned (repeatable)
+    /// Print the alignment of the row with this id (repeatable)
     #[arg(long, value_name = "ID", conflicts_with = "json")]
     row: Vec<String>,
-    /// Write a report that works offline
+    /// Write the report as one HTML page, which works offline
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write every table of the report, as one .xlsx file or as a folder of CSV files
+    /// Write every table of the report to an .xlsx file, or to a folder of CSV files
     #[arg(long, value_name = "PATH")]
     tables: Option<PathBuf>,
-    /// Save the run, with every row's alignment, for `compare` and your own scripts
+    /// Save the run in this folder, with every row's alignment, for `misheard compare` and your own scripts
     #[arg(short, long, alias = "output", value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Score only every Nth row, from the Ith on, and save them in --out as a part for `merge`
+    /// Score only every Nth row, starting at the Ith, and save that part in --out for `misheard merge`
     #[arg(long, value_name = "I/N", requires = "out", conflicts_with_all = ["html", "tables", "fail_above", "row"])]
     shard: Option<Shard>,
-    /// Exit with 1 if any system's rate is above this, given as 0.12 or 12%
+    /// Exit with status 1 if any system's error rate is above this, given as 0.12 or 12%
     #[arg(long, value_name = "RATE")]
     fail_above: Option<Rate>,
 }

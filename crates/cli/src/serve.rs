@@ -11,7 +11,7 @@ const EXAMPLES: &str = "Examples:
   misheard serve
   misheard serve --lang en --terms names.txt --data captions";
 
-/// Serve live captions that the host can correct, and an API for them
+/// Serve live captions that a host can correct, with an HTTP API
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct ServeArguments {

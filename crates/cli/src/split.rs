@@ -17,18 +17,19 @@ const TRAIN_EXAMPLE: &str = "Example:
   pip install 'misheard[train]'
   misheard train sets --model openai/whisper-small --lang en --out adapter";
 
-/// Make train, dev and test sets that share no speaker, recording, text or audio
+/// Split a manifest into train, dev and test sets that do not overlap
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct SplitArguments {
-    /// The rows, with their text and, where known, their speaker and audio
+    /// A table with the text of each row and, where known, its speaker and audio. The sets will share no speaker,
+    /// recording, text or audio
     #[arg(value_name = "MANIFEST")]
     manifest: PathBuf,
     #[command(flatten)]
     options: SplitOptions,
 }
 
-/// Fine-tune a Whisper adapter on the sets of `split`; needs the Python package
+/// Fine-tune Whisper on the sets made by `split` (needs the Python package)
 #[derive(Args)]
 #[command(after_help = TRAIN_EXAMPLE)]
 pub(crate) struct TrainArguments {
@@ -39,11 +40,12 @@ pub(crate) struct TrainArguments {
 pub(crate) fn run(arguments: SplitArguments, threads: Option<usize>, json: bool) -> Result<Status> {
     let SplitArguments { manifest, options } = arguments;
     let split = split::run(&Request { manifest, options, threads })?;
-    output::remarks(&split.notes, &split.warnings);
-    output::result(&split, json, || misheard_report::terminal_split(&split))?;
+    output::report(&split, json, [&split.notes, &split.warnings], || misheard_report::terminal_split(&split))?;
     Ok(Status::Done)
 }
 
 pub(crate) fn training_needs_python() -> anyhow::Error {
-    anyhow!("training runs on PyTorch; install the Python package as misheard[train], and use its `misheard train`")
+    anyhow!(
+        "training needs PyTorch, which this program does not include; install the Python package with its extra, misheard[train], and run the `misheard train` that comes with it"
+    )
 }

@@ -69,7 +69,7 @@ impl Sink for Terminal {
     fn download(&self, file: &str, done: u64, size: u64) {
         let Some(mut current) = self.download.lock().ok().filter(|_| size >= MIN_SHOWN_DOWNLOAD) else { return };
         let bar = current.take().filter(|bar| bar.message() == file).unwrap_or_else(|| {
-            self.note(&format!("fetching {file} ({} MB) into the Hugging Face cache, once", size / 1_000_000));
+            self.note(&format!("downloading {file} ({} MB) into the Hugging Face cache", size / 1_000_000));
             new_bar("{bar:40} {bytes} of {total_bytes}, {eta} left", size).with_message(file.to_owned())
         });
         if done < size {

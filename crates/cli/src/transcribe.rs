@@ -14,7 +14,7 @@ const EXAMPLES: &str = "Examples:
   misheard transcribe calls/ --system 'worker = [\"python3\", \"mine.py\"]' -o mine.jsonl
   misheard score manifest.jsonl base.jsonl";
 
-/// Turn speech into timed words with confidences
+/// Transcribe audio, with word times and confidences
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct TranscribeArguments {

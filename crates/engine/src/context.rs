@@ -11,12 +11,13 @@ use crate::{Downloads, Error, kernels};
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct ContextOptions {
-    /// Correct words that fit the sound but not the sentence, such as their and there; standard English only
-    #[arg(long)]
+    /// Correct homophones that do not fit the sentence, such as "there" for "their". This works for standard English
+    /// only
+    #[arg(long, help_heading = "Correction by context")]
     pub context: bool,
-    /// The masked language model for --context: a folder, or a Hugging Face id [default:
+    /// The masked language model for --context, as a folder or a Hugging Face id [default:
     /// distilbert/distilbert-base-uncased]
-    #[arg(long, value_name = "ID|DIR", requires = "context")]
+    #[arg(long, value_name = "ID|DIR", requires = "context", help_heading = "Correction by context")]
     pub context_model: Option<String>,
 }
 

@@ -22,7 +22,7 @@ pub enum Error {
     VoiceModel(#[from] misheard_audio::Error),
     #[error(transparent)]
     Request(#[from] misheard_speech::Error),
-    #[error("this processor cannot run the {wanted} kernels; it has {}", available.join(", "))]
+    #[error("this processor cannot run the {wanted} kernels; give --kernels one of {}", available.join(", "))]
     Kernels { wanted: Path, available: Vec<String> },
     #[error(transparent)]
     Threads(#[from] rayon::ThreadPoolBuildError),

@@ -30,47 +30,57 @@ enum Switch {
 #[command(next_help_heading = "Recognition")]
 #[serde(default)]
 pub struct EngineOptions {
-    /// A Whisper, Parakeet TDT or wav2vec2 model, or a LoRA adapter of one: a folder, or a Hugging Face id with an
-    /// optional @revision [default: openai/whisper-small; live, openai/whisper-base]
+    /// A Whisper, Parakeet TDT or wav2vec2 model, or a LoRA adapter for one. Give a folder, or a Hugging Face id with
+    /// an optional `@revision` [default: openai/whisper-small; openai/whisper-base for live captions]
     #[arg(long, value_name = "ID|DIR")]
     pub model: Option<String>,
-    /// The language, as a BCP 47 tag, or auto [default: the row's `lang` column, else the model's own, else auto]
+    /// The language, as a BCP 47 tag, or `auto` to detect it [default: the row's `lang` column, else the model's own,
+    /// else auto]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
-    /// How many hypotheses the search keeps; 1 is greedy [default: 1; with terms, 5]
+    /// The beam size of the search, up to 32; 1 is greedy search. wav2vec2 has no beams [default: 1, or 5 with terms,
+    /// with --stream and in `serve`]
     #[arg(long, value_name = "N")]
     beams: Option<Bounded<u8, 1, 32>>,
-    /// Never write the same N tokens twice in a window; 0 allows it
+    /// Whisper only: forbid repeating any sequence of N tokens within a window; 0 allows repeats
     #[arg(long, value_name = "N", default_value_t)]
     no_repeat_ngram: usize,
-    /// Stop a window after this many tokens; the rest of it is listed as cut
+    /// Whisper only: stop decoding a window after this many tokens, and list the rest of it under `cut`
     #[arg(long, value_name = "N")]
     max_new_tokens: Option<NonZeroUsize>,
-    /// Text that the model takes to have come before, which sets style and spelling
+    /// Whisper only: text that the model treats as coming before the audio, which guides style and spelling
     #[arg(long, value_name = "TEXT", default_value_t, hide_default_value = true)]
     pub(crate) prompt: String,
-    /// How the silence that fills a window to 30 s is computed; full is the original, and slower
+    /// Whisper only: how the silence that pads a window to 30 s is encoded. `full` encodes all of it, as the original
+    /// does, and is slower
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Padding>())]
     #[serde(deserialize_with = "from_text")]
     padding: Padding,
-    /// The instructions to compute with; f32 is the unquantised reference
-    #[arg(long, value_name = "PATH", default_value_t, value_parser = one_of::<Path>())]
+    /// The processor instructions to compute with. `auto` is the fastest available, `portable` the fastest without
+    /// AVX-512, and `f32` the unquantised reference
+    #[arg(long, value_name = "SET", default_value_t, value_parser = one_of::<Path>())]
     #[serde(deserialize_with = "from_text")]
     pub(crate) kernels: Path,
-    /// Whether stretches without a voice are left out
-    #[arg(long, value_name = "on|off", default_value = "on", hide_possible_values = true, help_heading = "Voice")]
+    /// Whether voice detection removes the audio in which nobody speaks
+    #[arg(
+        long,
+        value_name = "on|off",
+        default_value = "on",
+        hide_possible_values = true,
+        help_heading = "Voice detection"
+    )]
     vad: Switch,
-    /// How likely a voice must be, from 0 to 1
-    #[arg(long, value_name = "P", default_value_t = Self::default().vad_threshold, help_heading = "Voice")]
+    /// The probability, from 0 to 1, above which audio counts as speech
+    #[arg(long, value_name = "P", default_value_t = Self::default().vad_threshold, help_heading = "Voice detection")]
     vad_threshold: Bounded<f32, 0, 1>,
-    /// Seconds kept before a voice
-    #[arg(long, value_name = "S", default_value_t = Self::default().vad_lead, help_heading = "Voice")]
+    /// How many seconds to keep before detected speech, up to 10
+    #[arg(long, value_name = "SECONDS", default_value_t = Self::default().vad_lead, help_heading = "Voice detection")]
     vad_lead: Bounded<f64, 0, 10>,
-    /// Seconds kept after a voice
-    #[arg(long, value_name = "S", default_value_t = Self::default().vad_tail, help_heading = "Voice")]
+    /// How many seconds to keep after detected speech, up to 10
+    #[arg(long, value_name = "SECONDS", default_value_t = Self::default().vad_tail, help_heading = "Voice detection")]
     vad_tail: Bounded<f64, 0, 10>,
-    /// A Silero model in ONNX, in place of the built-in detector
-    #[arg(long, value_name = "FILE", help_heading = "Voice")]
+    /// A Silero model in ONNX format, to use instead of the built-in voice detector
+    #[arg(long, value_name = "FILE", help_heading = "Voice detection")]
     vad_model: Option<PathBuf>,
 }
 

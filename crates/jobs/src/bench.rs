@@ -4,19 +4,26 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-pub use misheard_bench::Draft;
+pub use misheard_bench::{Draft, KeyGroup, key_groups};
 use misheard_bench::{Evaluator, Folder, Host, Plan, REPORT, Runner, SUMMARY, Scoring, Set, dry_run};
 use misheard_core::bench::{DryRun, Summary};
 use misheard_core::summary::SCHEMA;
 use misheard_engine::{DEFAULT_MODEL, LIVE_MODEL, thread_count};
 use misheard_report::HtmlReport;
+use misheard_sampling::summary::Next;
 use misheard_store::{Shard, is_bench, write_atomically, write_json};
 use misheard_systems::Functions;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::pool::next_command;
 use crate::score::audio_link;
 use crate::{Error, Progress, Sink};
+
+/// About 5,000 words.
+const USUAL_BUDGET_MINUTES: f64 = 30.0;
+/// About 35 clips. With under 30, `sample` warns that the intervals are rough.
+const LEAST_BUDGET_MINUTES: f64 = 6.0;
 
 #[derive(Clone, Debug)]
 pub struct Request {
@@ -27,22 +34,22 @@ pub struct Request {
 
 #[derive(Args, Clone, Debug, Default)]
 pub struct Options {
-    /// A plan in TOML; or else a set: a folder of audio, or a manifest with or without references
+    /// A plan in TOML. Or a test set with no plan: a folder of audio, or a manifest with or without references
     #[arg(value_name = "PLAN|SET")]
     pub plan: PathBuf,
-    /// The folder of the run and its report; only what it does not hold yet is transcribed
+    /// The folder for the transcripts and the report. Running again transcribes only what is not there yet
     #[arg(short, long, alias = "output", value_name = "DIR", required_unless_present = "dry_run")]
     pub out: Option<PathBuf>,
-    /// Print the hours of audio that each system would be sent and their cost, and send nothing
+    /// Print how many hours of audio each system would be sent and what they would cost, without sending anything
     #[arg(long, conflicts_with = "score_only")]
     pub dry_run: bool,
-    /// Score what the folder holds; no recogniser, key or audio is needed
+    /// Score the transcripts that are already in the folder. This needs no recogniser, API key or audio
     #[arg(long, conflicts_with_all = ["shard", "keep_audio"])]
     pub score_only: bool,
-    /// Keep the audio of every row in every condition for the report to play, and not only that of the worst
+    /// Keep the audio of every row and condition for the report to play, instead of only the worst rows
     #[arg(long)]
     pub keep_audio: bool,
-    /// Transcribe only every Nth recording, from the Ith on; `merge` scores the parts
+    /// Transcribe only every Nth recording, starting at the Ith. `misheard merge` then scores all the parts
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
     #[command(flatten)]
@@ -51,21 +58,22 @@ pub struct Options {
 
 /// What a plan would say of a set.
 #[derive(Args, Clone, Debug, Default, PartialEq)]
-#[command(next_help_heading = "With a set in place of a plan")]
+#[command(next_help_heading = "With a test set instead of a plan")]
 pub struct WithoutPlan {
-    /// A local model to run; repeat it for more [default: openai/whisper-base and openai/whisper-small]
+    /// A local model to run (repeatable) [default: openai/whisper-base and openai/whisper-small]
     #[arg(long, value_name = "ID|DIR")]
     pub model: Vec<String>,
-    /// Any other system, as the keys of a [[system]] on one line: 'transformers = "ID", batch = 4'
+    /// Another kind of system to run, given as the keys of a plan's `[[system]]` on one line, such as `'transformers =
+    /// "ID", batch = 4'` (repeatable)
     #[arg(long, value_name = "KEYS")]
     pub system: Vec<String>,
     /// The language, as a BCP 47 tag
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
-    /// Slice the figures by this column of the manifest
+    /// Report each value of this column of the manifest separately (repeatable)
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
-    /// Take each channel of a recording as a speaker of its own
+    /// Transcribe each channel of a recording separately, as a speaker of its own
     #[arg(long)]
     pub split_channels: bool,
 }
@@ -86,7 +94,9 @@ impl WithoutPlan {
         let mut models = Vec::from_iter(self.model.iter().map(String::as_str));
         if models.is_empty() && self.system.is_empty() {
             models = vec![LIVE_MODEL, DEFAULT_MODEL];
-            sink.note(&format!("running {LIVE_MODEL} and {DEFAULT_MODEL}; --model and --system name others"));
+            sink.note(&format!(
+                "running {LIVE_MODEL} and {DEFAULT_MODEL}; choose other systems with --model or --system"
+            ));
         }
         for model in models {
             draft.add("system", format!("--model {model}"), &keys(&[("model", model.into())]));
@@ -119,6 +129,20 @@ pub struct Report {
     pub page: PathBuf,
 }
 
+impl Report {
+    /// Only references can say which system is best, and `sample` chooses what to make them for.
+    pub fn next_sample(&self) -> Next {
+        let Self { summary, page } = self;
+        let seconds =
+            summary.systems.iter().flat_map(|system| &system.modes).map(|mode| mode.audio_seconds).reduce(f64::max);
+        let all = seconds.map(|seconds| seconds / 60.0 / summary.conditions.len() as f64);
+        let wanted = all.map(|all| (all / 4.0).max(all.min(LEAST_BUDGET_MINUTES)));
+        let minutes = wanted.unwrap_or(USUAL_BUDGET_MINUTES).ceil().clamp(1.0, USUAL_BUDGET_MINUTES);
+        let folder = page.parent().unwrap_or(page).to_string_lossy();
+        next_command(["sample", &folder, "--budget-minutes", &minutes.to_string(), "-o", "sample.jsonl"])
+    }
+}
+
 pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Outcome, Error> {
     let plan = if !Plan::is_at(&options.plan) {
         options.without_plan.plan(&options.plan, sink)?
@@ -127,7 +151,7 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
     } else {
         return Err(Error::file(
             &options.plan,
-            "a plan says its own systems and options; write them there, not as flags",
+            "a plan sets its own systems and options; write them in the plan, not as flags",
         ));
     };
     run_plan(plan, options, *threads, None, sink)
@@ -157,7 +181,11 @@ pub fn run_plan(
         });
         sink.progress(Progress::Finished);
         let mut found = found?;
-        found.notes.extend(out.is_none().then(|| "without --out, nothing counts as done before".into()));
+        found.notes.extend(
+            out.is_none().then(|| {
+                "without --out, this counts the whole plan, even the parts that an earlier run has done".into()
+            }),
+        );
         return Ok(Outcome::DryRun(found));
     };
     if options.score_only && !is_bench(out) {
@@ -165,7 +193,9 @@ pub fn run_plan(
     }
     Folder::check(out, &plan)?;
     if shard.is_some() && out.join(REPORT).is_file() {
-        sink.warning("this shard removes the report of the whole bench here; run that again to get it back");
+        sink.warning(
+            "this shard removes the report of the whole bench here; run the bench without --shard to get it back",
+        );
     }
     let runner = (!options.score_only).then(|| Runner::new(&plan, &set, &scoring, host));
     let runner = runner.transpose()?;
@@ -185,9 +215,7 @@ pub fn run_plan(
         });
         sink.progress(Progress::Finished);
         let misheard_bench::Progress { transcribed, reused, failed } = counts?;
-        sink.note(&format!(
-            "transcripts made now: {transcribed}, of which {failed} failed; made before or shared: {reused}"
-        ));
+        sink.note(&format!("new transcripts: {transcribed}, of which {failed} failed; reused: {reused}"));
         if let Some(shard) = *shard {
             folder.finish(&plan, Some(shard))?;
             return Ok(Outcome::Shard(ShardDone { schema: SCHEMA, shard, transcribed, reused, failed }));

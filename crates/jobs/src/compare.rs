@@ -85,7 +85,7 @@ pub fn run(request: &Request) -> Result<Compared, Error> {
     let mut summary = compared.summary.clone();
     let (gate, new) = limit.map(|limit| compared.gate(limit)).transpose()?.unzip();
     summary.warnings.extend(gate.iter().flat_map(gate_warnings));
-    let unchecked = |name| format!("{name} is not in the earlier run, so the gate says nothing of it");
+    let unchecked = |name| format!("{name} is not in the earlier run, so --fail-if-worse does not check it");
     summary.warnings.extend(new.into_iter().flatten().map(unchecked));
     // The words can be compared even where the commands cannot.
     let commands = commands.unwrap_or_else(|cause| {

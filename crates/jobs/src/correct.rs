@@ -28,12 +28,12 @@ pub struct Request {
 
 #[derive(Args, Clone, Debug)]
 pub struct Options {
-    /// A file or folder of transcripts, or - for standard input
+    /// One system's transcripts, as a file or a folder; `-` is standard input
     pub transcripts: PathBuf,
-    /// Names and terms, one a line; a `terms` column adds those of each row
+    /// A file of names and terms, one on each line. A `terms` column adds terms for each row
     #[arg(long, value_name = "FILE")]
     pub terms: Option<PathBuf>,
-    /// The text of the speech or slides; it is followed through the rows in their order
+    /// A text file of the speech or its slides, which is followed through the rows in order
     #[arg(long, value_name = "FILE")]
     pub script: Option<PathBuf>,
     #[command(flatten)]
@@ -41,16 +41,16 @@ pub struct Options {
     /// The language, as a BCP 47 tag [default: the row's `lang` or `heard_language` column, else en]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
-    /// Write the rows to this file, as JSON Lines
+    /// The JSON Lines file to write the corrected rows to, each with a list of its changes [default: standard output]
     #[arg(short, long, alias = "out", value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// The transcripts' format, where they do not tell
-    #[arg(long, alias = "hyp-format", value_name = "F", value_parser = one_of::<Format>(), help_heading = "Input")]
+    /// The format of the input files [default: detected from each file]
+    #[arg(long, alias = "hyp-format", value_name = "FORMAT", value_parser = one_of::<Format>(), help_heading = "Input")]
     pub format: Option<Format>,
-    /// The column that names each row
+    /// The column that holds the id of each row [default: found by its name]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub id_column: Option<String>,
-    /// The column to correct
+    /// The column that holds the text to correct [default: found by its name]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub hyp_column: Option<String>,
 }
@@ -79,7 +79,7 @@ pub struct Counts {
 pub enum RequestError {
     #[error("only one file can be standard input")]
     SharedInput,
-    #[error("there is nothing to correct by; give --terms, --script or --context, or a `terms` column")]
+    #[error("there is nothing to correct from; give --terms, --script or --context, or a `terms` column")]
     NoLayer,
 }
 
@@ -155,7 +155,7 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
 
     check_language_count(HashSet::<_>::from_iter(rows.iter().map(|row| layers.language_of(row))).len())?;
     if let Some(path) = file.filter(|path| is_other_format(path)) {
-        report.warnings.push(format!("{}: this gets JSON Lines, whatever its ending says", path.display()));
+        report.warnings.push(format!("{}: this is written as JSON Lines, whatever its extension", path.display()));
     }
     if let count @ 1.. = rows.iter().filter(|row| layers.context.is_some() && !layers.has_context_for(row)).count() {
         report.notes.push(format!("rows that --context leaves alone, as they are not standard English: {count}"));
@@ -175,7 +175,7 @@ pub fn run(Request { options, threads }: &Request, sink: &dyn Sink) -> Result<Ou
     if let Some(first) = stale.first() {
         let count = stale.len();
         report.warnings.push(format!(
-            "segments that do not spell their row's text are left as they are: {count}, first in {first}"
+            "segments whose words differ from their row's text are left as they are: {count}, first in {first}"
         ));
     }
     report.notes.iter().for_each(|note| sink.note(note));

@@ -22,15 +22,15 @@ pub struct Request {
 
 #[derive(Args, Clone, Debug)]
 pub struct Options {
-    /// The port; 0 takes a free one
+    /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = 8765)]
     pub port: u16,
-    /// The folder of the recordings
+    /// The folder in which recordings and captions are saved
     #[arg(long, value_name = "DIR", default_value = "misheard-data")]
     pub data: PathBuf,
     #[command(flatten)]
     pub access: AccessOptions,
-    /// Names and terms for every recording, one a line
+    /// A file of names and terms, one on each line, that applies to every recording
     #[arg(long, value_name = "FILE")]
     pub terms: Option<PathBuf>,
     #[command(flatten)]

@@ -26,20 +26,22 @@ pub enum MissingPrediction {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct RuleOptions {
-    /// What a correct command needs [default: the frozen rule, else required-slots]
+    /// What a command needs to be correct: the `intent` alone, the intent and its `required-slots`, or an `exact` match
+    /// of every slot [default: the rule in the lock, else required-slots]
     #[arg(long, value_name = "RULE", value_parser = one_of::<Success>())]
     pub success: Option<Success>,
-    /// Read the predictions as transcripts, and understand them with this hassil grammar
+    /// A hassil grammar. The predictions are then read as transcripts, and the grammar finds their intents and slots
     #[arg(long, value_name = "FILE")]
     pub grammar: Option<PathBuf>,
-    /// Count a prediction whose confidence is under this as a rejection [default: the frozen one, else 0.7 for a grammar]
+    /// Count a prediction as rejected if its confidence is under this [default: the threshold in the lock, else 0.7
+    /// with a grammar]
     #[arg(long, value_name = "CONFIDENCE")]
     pub reject_below: Option<Confidence>,
-    /// Choose the threshold that keeps wrong actions within this share (0.01 or 1%) on half the speakers, and report it
-    /// on the other half
+    /// Choose the threshold that keeps wrong actions within this share (0.01 or 1%) for half of the speakers, and test
+    /// it on the other half
     #[arg(long, value_name = "RATE")]
     pub wrong_action_target: Option<Rate>,
-    /// A column that holds a slot, though it is not named slot_NAME (repeatable)
+    /// A column that holds a slot, although it is not named `slot_NAME` (repeatable)
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = "Input")]
     pub slot_column: Vec<String>,
 }
@@ -92,13 +94,14 @@ pub struct JudgingOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub rules: RuleOptions,
-    /// Give figures for each value of a column; A,B crosses two (repeatable)
+    /// Report each value of this column separately; `A,B` crosses two columns (repeatable)
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
     #[command(flatten)]
     #[serde(flatten)]
     pub pairing: PairingOptions,
-    /// What to do with a label that has no prediction; it is always reported
+    /// What to do with a label that has no prediction: count it as `no-response`, stop with an `error`, or `skip` it.
+    /// It is always reported
     #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Input")]
     pub missing: MissingPrediction,
     #[command(flatten)]

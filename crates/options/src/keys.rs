@@ -140,7 +140,7 @@ impl fmt::Display for KeyError {
         let key = &self.key;
         let given = &self.given;
         match &self.problem {
-            Problem::Unknown(names) => write!(out, "`{key}` is not a setting; they are {}", names.join(", ")),
+            Problem::Unknown(names) => write!(out, "`{key}` is not a setting; the settings are {}", names.join(", ")),
             Problem::Type(cause) | Problem::Value(cause) => write!(out, "`{key}` cannot be {given:.60}: {cause}"),
         }
     }

@@ -46,7 +46,7 @@ impl List<String> {
 /// A warning, if `path` was given for terms and holds none.
 pub fn no_terms(path: Option<&Path>, terms: &[String]) -> Option<String> {
     let path = path.filter(|_| terms.is_empty())?;
-    Some(format!("{}: it holds no terms, so --terms does nothing", path.display()))
+    Some(format!("{}: the file holds no terms, so --terms does nothing", path.display()))
 }
 
 impl<Entry> From<OsString> for List<Entry> {

@@ -12,13 +12,13 @@ use crate::{Error, one_of};
 #[command(next_help_heading = "Input")]
 #[serde(default)]
 pub struct ReferenceOptions {
-    /// The files' format, where they do not tell
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>())]
+    /// The format of the input files [default: detected from each file]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>())]
     pub format: Option<Format>,
-    /// The column that names each row
+    /// The column that holds the id of each row [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub id_column: Option<String>,
-    /// The column of references; repeat it for several right answers
+    /// The column that holds the references. Repeat it for several right answers [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub ref_column: Vec<String>,
 }
@@ -41,16 +41,16 @@ pub struct PairingOptions {
     #[command(flatten)]
     #[serde(flatten)]
     pub reference: ReferenceOptions,
-    /// The hypotheses' format, if it is another
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    /// The format of the hypotheses, if it differs from --format
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), hide_possible_values = true)]
     pub hyp_format: Option<Format>,
-    /// The column of hypotheses; repeat it for several systems
+    /// The column that holds the hypotheses. Repeat it for several systems [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub hyp_column: Vec<String>,
-    /// The column of speakers, which intervals resample
+    /// The column that names the speaker. Intervals are computed by resampling speakers [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub speaker_column: Option<String>,
-    /// A table of further columns, joined by id
+    /// A table with more columns, such as accent or date, that is joined to the rows by id
     #[arg(long, value_name = "FILE")]
     pub meta: Option<PathBuf>,
 }
@@ -71,19 +71,20 @@ impl PairingOptions {
 #[command(next_help_heading = "Training data")]
 #[serde(default)]
 pub struct TrainingOptions {
-    /// Training transcripts; tells the rows seen in them from the clean ones (repeatable)
+    /// A file of training transcripts. Test rows that overlap with it are reported apart from the clean ones
+    /// (repeatable)
     #[arg(long, value_name = "FILE")]
     pub train: Vec<PathBuf>,
-    /// Their format, where they do not tell
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    /// The format of the training files, as for --format [default: detected from each file]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), hide_possible_values = true)]
     pub train_format: Option<Format>,
-    /// Their column of ids
+    /// The column of the training files that holds the ids
     #[arg(long, value_name = "NAME")]
     pub train_id_column: Option<String>,
-    /// Their column of text
+    /// The column of the training files that holds the text
     #[arg(long, value_name = "NAME")]
     pub train_text_column: Option<String>,
-    /// All speakers read the same prompts, so a shared text leaves a row clean
+    /// Do not count a shared text as overlap, because all speakers read the same prompts
     #[arg(long)]
     pub shared_prompts: bool,
 }

@@ -35,13 +35,14 @@ pub enum Speakers {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ScoringOptions {
-    /// What to do with a reference that has no hypothesis; it is always reported. skip-empty leaves out empty hypotheses too
+    /// What to do with a reference that has no hypothesis: `delete` counts its words as deletions, `error` stops,
+    /// `skip` leaves it out, and `skip-empty` leaves out empty hypotheses too. It is always reported
     #[arg(long, value_name = "HOW", value_enum, default_value_t, help_heading = "Input")]
     pub missing: Missing,
-    /// Which row counts where several in a file have one id [default: refuse them]
+    /// Use the `first` or the `last` row where a file repeats an id [default: stop with an error]
     #[arg(long, value_name = "WHICH", value_parser = one_of::<RepeatedIds>(), help_heading = "Input")]
     pub repeated_ids: Option<RepeatedIds>,
-    /// A system's name; give it once for each, in order
+    /// A name for a system. Give it once for each system, in order [default: the name of its file or column]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub name: Vec<String>,
     #[command(flatten)]
@@ -59,34 +60,37 @@ pub struct ScoringOptions {
 #[command(next_help_heading = "Alignment")]
 #[serde(default)]
 pub struct AlignmentOptions {
-    /// The prices of errors; sclite also folds letter case
+    /// The costs used to align. `unit` makes every error cost 1. `sclite` uses 4 for a substitution and 3 for a
+    /// deletion or insertion, and ignores letter case
     #[arg(long, default_value_t, value_parser = one_of::<Costs>())]
     pub costs: Costs,
-    /// Score each speaker's words against the best-fitting speaker: cpWER, or with their times tcpWER
+    /// Count words given to the wrong speaker as errors: `cp` gives cpWER, and `tcp` gives tcpWER, which also uses
+    /// their times
     #[arg(long, value_name = "HOW")]
     pub speakers: Option<Speakers>,
-    /// For tcp, how far from its time a word may be [default: 5]
+    /// With `--speakers tcp`, how many seconds a word may be from its time in the reference [default: 5]
     #[arg(long, value_name = "SECONDS")]
     pub collar: Option<f64>,
-    /// Score marks and capitals too, apart from the words
+    /// Also score punctuation and capitals, separately from the words
     #[arg(long)]
     pub punctuation: bool,
-    /// NIST's mapping rules, applied to both sides as csrfilt.sh does
+    /// A NIST GLM file, whose rules are applied to both sides as csrfilt.sh does
     #[arg(long, value_name = "FILE")]
     pub glm: Option<List<String>>,
-    /// Let "ice cream" and "icecream" agree
+    /// Accept a compound written as one word or as two, such as "icecream" for "ice cream"
     #[arg(long)]
     pub compounds: bool,
-    /// Read { a / b / @ } and (optional) words in any format; trn, STM and CTM always have the former
+    /// Read alternatives such as `{ a / b / @ }` and `(optional)` words in references of any format. Alternatives are
+    /// always read in trn, STM and CTM
     #[arg(long)]
     pub alternatives: bool,
-    /// Let (words in brackets) be left out, as sclite's -D does
+    /// Allow reference words in `(brackets)` to be left out, as `sclite -D` does
     #[arg(long)]
     pub optional_words: bool,
-    /// Let "fi-" agree with "fine", as sclite's -F does
+    /// Accept a whole word for a fragment, such as "fine" for "fi-", as `sclite -F` does
     #[arg(long)]
     pub fragments: bool,
-    /// Ignore the spoken forms that lie beside an .nlp reference
+    /// Ignore the spoken forms in the .norm.json file beside an .nlp reference
     #[arg(long)]
     pub no_spoken_forms: bool,
 }
@@ -96,34 +100,36 @@ pub struct AlignmentOptions {
 #[command(next_help_heading = "Analysis")]
 #[serde(default)]
 pub struct AnalysisOptions {
-    /// Give figures for each value of a column; A,B crosses two, and dates give a trend, as in date:week (repeatable)
+    /// Report each value of this column separately (repeatable). `A,B` crosses two columns. A column of dates gives a
+    /// trend, and `date:day`, `date:week` or `date:month` sets its period
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
-    /// Measure dialect handling with a built-in lexicon: pcm, for Nigerian Pidgin and English
+    /// Measure how a dialect is handled, with a built-in lexicon. The only one is `pcm`, for Nigerian Pidgin
     #[arg(long, value_name = "TAG")]
     pub dialect: Option<String>,
-    /// The same with your own table of kind,ref_word,hyp_word (repeatable)
+    /// Measure how a dialect is handled, with your own table of `kind,ref_word,hyp_word` (repeatable)
     #[arg(long, value_name = "FILE")]
     pub lexicon: Vec<List<(String, String, String)>>,
-    /// Names and terms, one a line
+    /// A file of names and terms, one on each line, whose errors are reported separately
     #[arg(long, value_name = "FILE")]
     pub terms: Option<List<String>>,
-    /// Set the weight of a kind of error, or of near-miss, as in name=3 (repeatable)
+    /// Set the weight of a kind of error, or of `near-miss`, as in `name=3` (repeatable)
     #[arg(long, value_name = "KIND=W", value_delimiter = ',')]
     pub weight: Vec<Weight>,
-    /// Count the errors of this kind as critical, such as drug from --words (repeatable)
+    /// Count errors of this kind as critical too, such as a kind `drug` from --words (repeatable)
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub critical: Vec<ErrorKind>,
-    /// Add a sentence model's judgement to severity; the model is fetched once (480 MB)
+    /// Add a sentence model's measure of the change in meaning to severity. The model (480 MB) is downloaded on first
+    /// use
     #[arg(long)]
     pub meaning: bool,
-    /// The same with another sentence model: a Hugging Face id or a folder
+    /// Like --meaning, but with another sentence model, given as a Hugging Face id or a folder
     #[arg(long, value_name = "ID")]
     pub meaning_model: Option<String>,
-    /// Show what hiding lines under this confidence costs [default: 0.6]
+    /// Report what would be hidden if lines with a confidence under this were not shown [default: 0.6]
     #[arg(long, value_name = "CONFIDENCE")]
     pub hide_below: Option<Confidence>,
-    /// Find the confidence threshold that keeps the shown lines under this error rate
+    /// Find the confidence threshold at which the lines still shown stay under this error rate
     #[arg(long, value_name = "RATE")]
     pub error_target: Option<Rate>,
 }

@@ -20,37 +20,41 @@ pub enum Keep {
 #[command(next_help_heading = "Text")]
 #[serde(default)]
 pub struct TextOptions {
-    /// How text is evened out before it is compared
+    /// How both sides are normalised before they are compared. `none` only splits on spaces, `basic` also removes case
+    /// and punctuation, and `standard` also unifies numbers, units and spellings. `whisper` and `whisper-basic` are
+    /// OpenAI's normalisers
     #[arg(long, alias = "normalise", value_name = "LEVEL", default_value_t, value_parser = one_of::<Normalizer>())]
     pub normalize: Normalizer,
-    /// The language, as a BCP 47 tag or by name [default: the row's `lang` column, else en]
+    /// The language, as a BCP 47 tag or a name [default: the row's `lang` column, else en]
     #[arg(long, value_name = "TAG")]
     pub lang: Option<String>,
-    /// What is counted; auto is char for languages written without spaces, else word
+    /// The unit that errors are counted in. `auto` is `char` for languages written without spaces, and `word` for
+    /// others. `grapheme` is a letter with its marks, `mixed` is each Chinese, Japanese or Korean character and each
+    /// other word, and `dictionary` finds the words in text without spaces
     #[arg(long, default_value_t, value_parser = one_of::<Unit>())]
     pub unit: Unit,
-    /// Count the gap between words as a character
+    /// When counting characters, count the spaces between words too
     #[arg(long)]
     pub count_spaces: bool,
-    /// Whether "um" and "uh" count as words
+    /// Whether to `keep` or `drop` fillers such as "um" and "uh"
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     pub fillers: Keep,
-    /// Whether [noise], <unk> and (laughter) count as words
+    /// Whether to `keep` or `drop` tags such as `[noise]`, `<unk>` and `(laughter)`
     #[arg(long, value_name = "HOW", value_enum, default_value_t)]
     pub tags: Keep,
-    /// Take "comma" and "full stop" for marks, not words, where they are dictated
+    /// Treat a dictated "comma" or "full stop" as punctuation, and not as words
     #[arg(long)]
     pub spoken_punctuation: bool,
-    /// What basic and standard do with a hyphen inside a word
+    /// Whether `basic` and `standard` should `split` a word at a hyphen, `join` its parts, or `keep` the hyphen
     #[arg(long, value_name = "HOW", default_value_t, value_parser = one_of::<Hyphens>())]
     pub hyphens: Hyphens,
-    /// Count Traditional and Simplified Chinese, or Cyrillic and Latin Serbian, as one
+    /// Treat Traditional and Simplified Chinese as the same script, and likewise Cyrillic and Latin Serbian
     #[arg(long)]
     pub fold_script: bool,
-    /// Your own replacements: a table of from,to
+    /// A table with the columns `from,to`, whose phrases are replaced on both sides after normalising
     #[arg(long, value_name = "FILE")]
     pub replace: Option<List<(String, String)>>,
-    /// More words for the kinds of error: a table of kind,word
+    /// A table with the columns `kind,word`, which adds words to a kind of error or defines a new kind, such as `drug`
     #[arg(long, value_name = "FILE")]
     pub words: Option<List<(String, String)>>,
 }

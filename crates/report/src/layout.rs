@@ -3,6 +3,7 @@
 use misheard_core::disagreement::Passage;
 use misheard_core::summary::{Interval, PlaceInRow};
 
+use crate::interval::is_informative;
 use crate::words::{clock, count, name, percent};
 
 /// The heading of a column that gives the counts behind the rate before it.
@@ -24,7 +25,12 @@ impl Section {
         (!parts.is_empty()).then(|| Self { title: title.into(), parts, narrow: false })
     }
 
-    /// The same, with a key to its figures at the end unless that is empty.
+    /// The answer, which a report in text begins with.
+    pub fn lead(sentences: impl IntoIterator<Item = String>) -> Option<Self> {
+        Self::of("", [Vec::from_iter(sentences.into_iter().map(Block::Text)).into()])
+    }
+
+    /// The same as [`Section::of`], with a key to its figures at the end unless that is empty.
     pub fn keyed(title: &str, parts: impl IntoIterator<Item = Part>, key: &str) -> Option<Self> {
         let mut section = Self::of(title, parts)?;
         section.parts.extend((!key.is_empty()).then(|| vec![Block::Aside(key.into())].into()));
@@ -180,7 +186,8 @@ impl Scale {
     pub const WHOLE: Self = Self { low: 0.0, high: 1.0 };
 
     pub fn holding(figures: impl IntoIterator<Item = (Option<f64>, Option<Interval>)>) -> Self {
-        let values = figures.into_iter().flat_map(|(value, interval)| interval.into_iter().flatten().chain(value));
+        let ends = |interval: Option<Interval>| interval.filter(|&ends| is_informative(ends)).into_iter().flatten();
+        let values = figures.into_iter().flat_map(|(value, interval)| ends(interval).chain(value));
         let (low, high) = values.fold((0.0, 0.01), |(low, high), value| (value.min(low), value.max(high)));
         Self { low: (low * 100.0).floor() / 100.0, high: (high * 100.0).ceil() / 100.0 }
     }
@@ -190,7 +197,7 @@ impl Scale {
     }
 
     pub fn mark(self, value: Option<f64>, interval: Option<Interval>, hollow: bool) -> Option<Bar> {
-        let interval = interval.map(|ends| ends.map(|end| self.place(end)));
+        let interval = interval.filter(|&ends| is_informative(ends)).map(|ends| ends.map(|end| self.place(end)));
         value.map(|value| Bar { zero: self.place(0.0), value: self.place(value), interval, hollow })
     }
 

@@ -7,6 +7,7 @@ mod bench;
 mod commands;
 mod estimate;
 mod html;
+mod interval;
 mod layout;
 mod notebook;
 mod sections;
@@ -22,8 +23,9 @@ pub use bench::{
 pub use commands::{
     TurnsShown, command_gate_failures, commands_html, commands_notebook, commands_terminal, trial_terminal,
 };
-pub use estimate::{estimate_html, estimate_notebook, estimate_terminal, sample_terminal};
+pub use estimate::{estimate_html, estimate_notebook, estimate_terminal, next_in_words, sample_terminal};
 pub use html::HtmlReport;
+pub use interval::is_informative;
 pub use notebook::notebook;
 pub use sections::{gate_failures, gate_warnings};
 pub use split::terminal_split;

@@ -6,7 +6,7 @@ use askama::Template;
 use misheard_core::{Op, Scored, Step, Summary};
 
 use crate::layout::{Block, Cell, Section};
-use crate::sections::sections;
+use crate::sections::led_sections;
 use crate::terminal::LIST_LIMITS;
 use crate::words::{count, fraction, is_letter_unit, name};
 
@@ -49,7 +49,7 @@ pub fn notebook(summary: &Summary, warnings: &[String], rows: &[(String, Vec<Sco
     }
     let choice =
         (rows.len() < total).then(|| format!("The {} of {} rows with most errors. ", rows.len(), count(total as u64)));
-    let sections = sections(summary, LIST_LIMITS);
+    let sections = led_sections(summary, LIST_LIMITS);
     Notebook { warnings, sections, signature: &summary.signature, choice: choice.unwrap_or_default(), rows: aligned }
         .to_string()
 }

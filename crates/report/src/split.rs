@@ -5,13 +5,25 @@ use misheard_core::split::{BalancedGroup, Split, SplitSet};
 
 use crate::layout::{Block, Cell, Section, Table};
 use crate::terminal::draw;
-use crate::words::{count, counted, decimal, name, percent};
+use crate::words::{count, counted, decimal, joined, name, percent};
 
 const MAX_GROUPS: usize = 30;
 
 /// Without its notes and warnings.
 pub fn terminal_split(split: &Split) -> String {
-    draw(&Vec::from_iter([sets(split), groups(split)].into_iter().flatten())).join("\n")
+    draw(&Vec::from_iter([Section::lead(verdict(split)), sets(split), groups(split)].into_iter().flatten())).join("\n")
+}
+
+fn verdict(split: &Split) -> [String; 2] {
+    let sizes = Vec::from_iter(split.sets.iter().map(|set| format!("{} for {}", count(set.rows), set.name)));
+    let reason = |(reason, &rows): (&&str, &u64)| {
+        format!("{} with a {} of another set", counted(rows, "row"), reason.replace('_', " "))
+    };
+    let dropped = match joined(&Vec::from_iter(split.dropped.iter().map(reason)), "and") {
+        reasons if reasons.is_empty() => "No row was dropped.".to_owned(),
+        reasons => format!("Dropped: {reasons}. They are in dropped.jsonl."),
+    };
+    [format!("Split {} into {}.", counted(split.rows, "row"), joined(&sizes, "and")), dropped]
 }
 
 fn sets(split: &Split) -> Option<Section> {
@@ -24,14 +36,7 @@ fn sets(split: &Split) -> Option<Section> {
             .collect()
     };
     let table = Table::new(["set", "rows", "share", "speakers", "file"], split.sets.iter().map(row));
-    let reason = |(reason, &rows): (&&str, &u64)| {
-        format!("{} with a {} of another set", counted(rows, "row"), reason.replace('_', " "))
-    };
-    let dropped = match Vec::from_iter(split.dropped.iter().map(reason)).join(" and ") {
-        reasons if reasons.is_empty() => "No row was dropped.".to_owned(),
-        reasons => format!("Dropped: {reasons}. They are in dropped.jsonl."),
-    };
-    Section::of("Sets", [vec![Block::Table(table), Block::Text(dropped)].into()])
+    Section::of("Sets", [vec![Block::Table(table)].into()])
 }
 
 fn groups(split: &Split) -> Option<Section> {

@@ -5,6 +5,8 @@ use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use misheard_core::summary::{Frozen, Interval};
 use unicode_width::UnicodeWidthStr;
 
+use crate::interval::Ends;
+
 /// Stands for a figure that has no denominator.
 pub(crate) const NO_FIGURE: &str = "n/a";
 
@@ -28,11 +30,19 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
 }
 
-/// The first `room` of `items`, and how many are left.
+/// The first `list_limits` of `items`, and how many are left.
 pub(crate) fn listed(items: &[String], list_limits: usize) -> String {
     let more = items.len().saturating_sub(list_limits);
     let rest = if more > 0 { format!(", and {}", counted(more as u64, "other")) } else { String::new() };
     items[..items.len() - more].join(", ") + &rest
+}
+
+/// As "a, b and c".
+pub(crate) fn joined(items: &[String], conjunction: &str) -> String {
+    match items {
+        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 /// A time in a recording, as `4:05` or `1:02:03`.
@@ -61,7 +71,7 @@ pub(crate) fn signed(difference: Option<f64>) -> String {
 }
 
 pub(crate) fn signed_interval(interval: Option<Interval>) -> String {
-    interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{} to {}", signed(Some(low)), signed(Some(high))))
+    Ends::of(interval).signed()
 }
 
 pub(crate) fn decimal(value: Option<f64>, places: usize) -> String {
@@ -79,7 +89,7 @@ pub(crate) fn money(sum: Option<f64>) -> String {
 }
 
 pub(crate) fn interval(interval: Option<Interval>) -> String {
-    interval.map_or(NO_FIGURE.into(), |[low, high]| format!("{:.2}–{}", low * 100.0, percent(high)))
+    Ends::of(interval).to_string()
 }
 
 /// Whether the references were frozen, as a sentence or two.

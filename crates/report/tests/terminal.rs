@@ -35,11 +35,11 @@ fn every_block_of_the_analysis_is_shown() {
             "tuned − baseline -2.00 -2.50 to -1.50 0.002",
             "tuned is 2.00 points better than baseline, a real difference.",
             "call 1 (2 v 9)",
-            "resample 40 speakers",
+            "resampling 40 speakers",
             "name 25.00% 500 / 2,000",
-            "Weights: name 2, content 1",
+            "The weights are name 2, content 1",
             "the (deleted) 12",
-            "Overall 10.00%; worst igbo at 15.00%, 9.00 points above hausa at 6.00%.",
+            "The overall rate is 10.00%. The worst slice is igbo at 15.00%, which is 9.00 points above hausa at 6.00%.",
             "60 / 300 30 20.00% thin",
             "hallucination rate is the share of errors that are not faithful variants",
             "60 / 80",
@@ -56,11 +56,11 @@ fn every_block_of_the_analysis_is_shown() {
 }
 
 #[test]
-fn a_brief_run_has_only_totals_and_signature() {
+fn a_brief_run_has_only_its_answer_totals_and_signature() {
     let mut only = system("x", 5_000);
     only.analysis = None;
     let summary = Summary { systems: vec![only], unit: "char".into(), signature: "s".into(), ..Summary::default() };
-    assert_eq!(plain(&summary).lines().count(), 6);
+    assert_eq!(plain(&summary).lines().count(), 10);
     assert_says(&summary, &["system CER errors / N", "the reference's characters", "signature: s"]);
 }
 

@@ -10,17 +10,18 @@ use crate::token::{self, Token};
 
 #[derive(Args, Clone, Debug)]
 pub struct AccessOptions {
-    /// The address to listen on; 0.0.0.0 lets other machines in
-    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    /// The address to listen on. Give 0.0.0.0 to let other machines connect
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into(), help_heading = "Access")]
     pub host: IpAddr,
-    /// The secret that opens the pages [default: $MISHEARD_TOKEN, else one that is kept in --data and printed]
-    #[arg(long)]
+    /// The secret that gives access to the pages [default: `$MISHEARD_TOKEN`, else a random one that is printed and
+    /// kept in --data]
+    #[arg(long, help_heading = "Access")]
     pub token: Option<String>,
-    /// Serve HTTPS with this certificate chain, in PEM form; other devices give a microphone only over HTTPS
-    #[arg(long, value_name = "FILE", requires = "key")]
+    /// Serve HTTPS with this PEM certificate chain. Browsers on other devices allow the microphone only over HTTPS
+    #[arg(long, value_name = "FILE", requires = "key", help_heading = "Access")]
     pub cert: Option<PathBuf>,
-    /// The private key of --cert, in PEM form
-    #[arg(long, value_name = "FILE", requires = "cert")]
+    /// The PEM private key for --cert
+    #[arg(long, value_name = "FILE", requires = "cert", help_heading = "Access")]
     pub key: Option<PathBuf>,
 }
 

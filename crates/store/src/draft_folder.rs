@@ -69,7 +69,7 @@ impl DraftFolder {
         let StoredFormat { name, tag, .. } = kind.format;
         let is_own = || fs::read_to_string(folder.join(kind.manifest)).is_ok_and(|text| text.contains(tag));
         if exists && fs::read_dir(folder).map_err(failed)?.next().is_some() && !is_own() {
-            let cause = format!("this folder holds other files and is no {name}; give --out a new or empty folder");
+            let cause = format!("this folder holds other files and is not a {name}; give --out a new or empty folder");
             return Err(fault(folder, cause));
         }
         let target = if exists { folder.canonicalize().map_err(failed)? } else { folder.to_owned() };

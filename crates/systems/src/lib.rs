@@ -7,6 +7,7 @@ mod dispatch;
 mod function;
 mod input;
 mod json;
+mod key;
 mod local;
 mod process_group;
 mod program;
@@ -127,13 +128,13 @@ pub enum Error {
     Engine(#[from] misheard_engine::Error),
     #[error(transparent)]
     Request(#[from] misheard_speech::Error),
-    #[error("there is no program {0:?} that can be run; one beside the plan starts with ./")]
+    #[error("there is no program {0:?} that can be run; for a program beside the plan, start its name with ./")]
     NoProgram(String),
     #[error("{}: {}", .0.display(), .1)]
     Unreadable(PathBuf, io::Error),
     #[error("{0}")]
     NotReady(String),
-    #[error("{0:?} is no language tag")]
+    #[error("{0:?} is not a language tag")]
     BadLanguage(String),
     #[error("{{lang}} needs the plan's `lang`, or the set's column of that name")]
     NoLanguage,
@@ -141,11 +142,13 @@ pub enum Error {
     NoKey,
     #[error("its key is missing: set the environment variable {0}, or name another in `key_env`")]
     NoVendorKey(&'static str),
-    #[error("a plan is stored, and this system's `url`, `model` or `options` hold its key; take it out")]
+    #[error(
+        "this system's `url`, `model` or `options` hold its key, and plans are saved with their results; take the key out"
+    )]
     KeyInPlan,
     #[error(transparent)]
     Vendor(#[from] SettingsError),
-    #[error("the key in {0} cannot travel in a header")]
+    #[error("the key in {0} has a space or another character that an HTTP header cannot hold")]
     BadKey(String),
 }
 

@@ -14,6 +14,7 @@ use url::Url;
 
 use crate::input::one_by_one;
 use crate::json::{excerpt, from_json};
+use crate::key::Key;
 use crate::{Batch, Error, Input, MAX_REPLY_BYTES, Mode, Remaining, Reply, Report, System};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -41,7 +42,7 @@ pub struct Server {
     settings: ServerSettings,
     setup: Setup,
     abilities: Abilities,
-    key: Option<String>,
+    key: Option<Key>,
     http: Agent,
 }
 
@@ -49,14 +50,6 @@ enum Retry {
     Never,
     Soon,
     After(Duration),
-}
-
-pub(crate) fn read_key(variable: &str) -> Result<String, Error> {
-    match std::env::var(variable).unwrap_or_default().trim() {
-        "" => Err(Error::NoKey),
-        key if key.chars().all(|c| c.is_ascii_graphic()) => Ok(key.to_owned()),
-        _ => Err(Error::BadKey(variable.to_owned())),
-    }
 }
 
 pub(crate) fn agent(url: &Url, timeout: Duration) -> Agent {
@@ -76,7 +69,7 @@ pub(crate) fn agent(url: &Url, timeout: Duration) -> Agent {
 
 impl Server {
     pub fn new(settings: ServerSettings, setup: Setup) -> Result<Self, Error> {
-        let key = settings.key_variable.as_deref().map(read_key).transpose()?;
+        let key = settings.key_variable.as_deref().map(Key::read).transpose()?;
         let http = agent(&settings.url, settings.timeout);
         let abilities =
             Abilities { name: settings.model.clone(), word_times: settings.timestamps, ..Abilities::default() };
@@ -141,7 +134,7 @@ impl Server {
         let form = form.fold(Form::new(), |form, (name, value)| form.text(name, value));
         let form = form.part("file", Part::bytes(file).file_name("audio.wav").mime_str("audio/wav")?);
         let post = self.http.post(self.settings.url.as_str());
-        let post = self.key.iter().fold(post, |post, key| post.header("authorization", format!("Bearer {key}")));
+        let post = self.key.iter().fold(post, |post, key| post.header("authorization", key.after("Bearer ")));
         let post = if asks_leave { post.header("expect", "100-continue") } else { post };
         let mut response = post.send(form)?;
         let mut bytes = Vec::new();
@@ -152,17 +145,17 @@ impl Server {
         let status = response.status();
         let body = String::from_utf8_lossy(&bytes);
         // Some servers repeat a key that they refuse.
-        let without_key = self.key.iter().fold(body.to_string(), |body, key| body.replace(key, "[key]"));
+        let without_key = || self.hide_key(body.to_string());
         if status.is_success() {
             let reply = Some(from_json(&body)).filter(|reply| reply.failure.is_none());
-            return Ok((reply.unwrap_or_else(|| from_json(&without_key)), Retry::Never));
+            return Ok((reply.unwrap_or_else(|| from_json(&without_key())), Retry::Never));
         }
         let kind = if status.as_u16() == 413 { FailureKind::TooLarge } else { FailureKind::Error };
         let retry = match status.as_u16() {
             408 | 409 | 429 | 500.. => asked_wait(response.headers()).map_or(Retry::Soon, Retry::After),
             _ => Retry::Never,
         };
-        Ok((Reply::failed(kind, format!("HTTP {}: {}", status.as_u16(), excerpt(&without_key))), retry))
+        Ok((Reply::failed(kind, format!("HTTP {}: {}", status.as_u16(), excerpt(&without_key()))), retry))
     }
 }
 
@@ -181,6 +174,10 @@ impl System for Server {
 
     fn setup(&self, _: Mode) -> Setup {
         self.setup.clone()
+    }
+
+    fn hide_key(&self, message: String) -> String {
+        self.key.iter().fold(message, |message, key| key.hide(&message))
     }
 
     fn remaining(&self, input: &Input) -> Remaining {

@@ -24,34 +24,29 @@ def _positive(text: str) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="misheard train",
-        description="Fine-tune a Whisper adapter on the sets of `split`. Run it again to resume.",
+        description="Fine-tune Whisper on the sets made by `split`. Run the same command again to resume.",
         epilog=_EXAMPLE,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("sets", type=Path, metavar="SETS", help="the folder with train.jsonl, dev.jsonl and test.jsonl")
-    add("--out", type=Path, required=True, metavar="DIR", help="the adapter's folder, which --model then takes")
-    add("--model", default="openai/whisper-small", help="the Whisper checkpoint to adapt [default: %(default)s]")
-    add("--lang", metavar="TAG", help="the language [default: each row's `lang` column]")
-    add("--steps", type=_positive, default=500, metavar="N", help="how many batches to train on [default: %(default)s]")
-    add("--batch", type=_positive, default=8, metavar="N", help="rows in a batch [default: %(default)s]")
-    add("--learning-rate", type=float, default=1e-3, metavar="X", help="at its peak [default: %(default)s]")
-    add("--rank", type=_positive, default=16, metavar="N", help="of the adapter [default: %(default)s]")
-    add(
-        "--check-every",
-        type=_positive,
-        default=50,
-        metavar="N",
-        help="steps between checkpoints [default: %(default)s]",
-    )
-    add("--decoder-only", action="store_true", help="leave the encoder as it is, which is far faster without a GPU")
-    add("--no-weights", action="store_true", help="draw all rows equally often, whatever their `weight`")
-    add("--seed", type=int, default=0, metavar="N", help="for the order of rows and the adapter's start")
-    add("--shared-prompts", action="store_true", help="all speakers read the same prompts, so texts may recur in test")
-    add("--shared-speakers", action="store_true", help="the test speakers may be in train, to adapt to these people")
-    add("--device", help="as PyTorch names it [default: a GPU if there is one]")
-    add("--threads", type=_positive, metavar="N", help="how many threads to use [default: all cores]")
-    add("--json", action="store_true", help="print one JSON document")
+    default = " [default: %(default)s]"
+    add("sets", type=Path, metavar="SETS", help="The folder with train.jsonl, dev.jsonl and test.jsonl")
+    add("--out", type=Path, required=True, metavar="DIR", help="The folder to save the LoRA adapter in")
+    add("--model", default="openai/whisper-small", metavar="ID|DIR", help="The Whisper model to fine-tune" + default)
+    add("--lang", metavar="TAG", help="The language, as a BCP 47 tag [default: the row's `lang` column]")
+    add("--steps", type=_positive, default=500, metavar="N", help="The number of batches to train on" + default)
+    add("--batch", type=_positive, default=8, metavar="N", help="The number of rows in a batch" + default)
+    add("--learning-rate", type=float, default=1e-3, metavar="X", help="The peak learning rate" + default)
+    add("--rank", type=_positive, default=16, metavar="N", help="The rank of the adapter" + default)
+    add("--check-every", type=_positive, default=50, metavar="N", help="The steps between checkpoints" + default)
+    add("--decoder-only", action="store_true", help="Leave the encoder unchanged, which is far faster without a GPU")
+    add("--no-weights", action="store_true", help="Draw all rows equally often, whatever their `weight`")
+    add("--seed", type=int, default=0, metavar="N", help="The random seed for the rows and the adapter" + default)
+    add("--shared-prompts", action="store_true", help="Allow the test set to share texts with the other sets")
+    add("--shared-speakers", action="store_true", help="Allow test speakers in training, to adapt to these people")
+    add("--device", metavar="NAME", help="The PyTorch device [default: a GPU if there is one]")
+    add("--threads", type=_positive, metavar="N", help="The number of threads to use [default: all cores]")
+    add("--json", action="store_true", help="Print the result as one JSON document")
     return parser
 
 

@@ -100,11 +100,14 @@ impl Evaluator<'_> {
         }
         let name = &self.plan.systems[system].name;
         if has_only_words {
-            warnings.push(format!("{name} gives words with no intent, which count as no response; add a `grammar`"));
+            warnings.push(format!(
+                "{name} gives text with no intent, which counts as no response; add a `grammar` to the plan"
+            ));
         }
         if self.set.items.iter().zip(&answers).any(|(item, answer)| item.has_text && answer.has_only_a_command()) {
-            warnings
-                .push(format!("{name} gives intents with no text, whose words count as deleted; go by its commands"));
+            warnings.push(format!(
+                "{name} gives intents with no text, so its words count as deleted; judge it by the figures for commands"
+            ));
         }
         Ok(answers)
     }

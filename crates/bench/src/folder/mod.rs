@@ -36,21 +36,21 @@ impl Folder {
         if let Some(file) = stored.flatten().flatten().find(is_rewritten) {
             return Err(Error::file(
                 file,
-                "these outputs lie where the bench writes its own; move them, or give another --out",
+                "these stored outputs are where the bench writes its own files; move them, or give another --out",
             ));
         }
         let absolute = std::path::absolute(path).map_err(|error| Error::file(path, error))?;
         let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
         let holds_it = |folder: &Path| folder.canonicalize().is_ok_and(|folder| existing.starts_with(folder));
         if plan.sets.iter().any(|set| !set.has_no_commands && holds_it(&set.path)) {
-            let cause = "this lies in the set's folder, so the report's audio would join the set; give --out another";
+            let cause = "this is inside the set's folder, so the report's audio would become part of the set; give --out a folder outside it";
             return Err(Error::file(path, cause));
         } else if is_bench(path) {
             BenchManifest::read(path)?;
         } else if fs::read_dir(path).is_ok_and(|all| all.flatten().any(|entry| !entry.path().join(OWN_SET).is_file())) {
             return Err(Error::file(
                 path,
-                "this folder holds other files and is no bench; give --out a new or empty folder",
+                "this folder holds other files and is not a bench; give --out a new or empty folder",
             ));
         }
         Ok(())

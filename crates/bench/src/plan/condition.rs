@@ -39,7 +39,7 @@ impl Condition {
         let noises = mixes(&table, ["noise", "snr"], noise, snr)?;
         let voices = mixes(&table, ["voice", "voice_snr"], voice, voice_snr)?;
         if let (true, Some(Some(_))) = (effects.no_speech, voices.first()) {
-            return Err(table.location.error("a second voice is speech, so it cannot go with no_speech"));
+            return Err(table.location.error("`voice` adds speech, so it cannot go with no_speech"));
         }
 
         let mut conditions = Vec::new();
@@ -62,7 +62,7 @@ fn mixes(table: &Table, keys: [&str; 2], sound: Option<Sound>, snrs: Option<Vec<
         (None, Some(_)) => Err(table.at(snr_key).error(format!("`{snr_key}` needs `{key}`"))),
         (Some(_), None) => Err(table.at(key).error(format!("`{key}` needs `{snr_key}`, in decibels"))),
         (Some(_), Some(snrs)) if snrs.len() > MAX_CONDITIONS => {
-            Err(table.at(key).error(format!("a plan may have {MAX_CONDITIONS} conditions")))
+            Err(table.at(key).error(format!("a plan may have {MAX_CONDITIONS} conditions at most")))
         }
         (Some(sound), Some(snrs)) => Ok(snrs.into_iter().map(|snr| Some(Mix { sound: sound.clone(), snr })).collect()),
     }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub use condition::Condition;
 pub use draft::{Draft, LoneSystem};
 use keys::{ChoiceKeys, LatencyKeys, SweepKeys, TopKeys};
+pub use keys::{KeyGroup, key_groups};
 use misheard_core::bench::Budget;
 use misheard_core::{Normalize, TextSettings};
 use misheard_options::PlanOptions;
@@ -177,7 +178,7 @@ impl Plan {
         }
         self.sweep = self.choose(&mut table, self.conditions.len())?;
         if self.sweep.systems.is_empty() {
-            return Err(table.location.error("a sweep needs a local model"));
+            return Err(table.location.error("a sweep needs a local model, whose voice detection it can change"));
         }
         table.finish("[sweep]")
     }
@@ -203,7 +204,7 @@ impl Plan {
                 let known = Vec::from_iter(names.iter().flatten().copied()).join(", ");
                 return Err(table
                     .at(key)
-                    .error(format!("{name:?} is not among the {key} that can stand here: {known}")));
+                    .error(format!("{name:?} is not among the {key} that can be used here: {known}")));
             }
             Ok(Vec::from_iter((0..names.len()).filter(|&at| given.iter().any(|name| names[at] == Some(name)))))
         };
@@ -231,7 +232,7 @@ fn read_sets(keys: &TopKeys, top: &Table) -> Result<Vec<SetFile>> {
 }
 
 fn only_one(mut tables: Vec<Table>) -> Result<Option<Table>> {
-    tables.get(1).map_or(Ok(()), |second| Err(second.location.error("there can be only one such table")))?;
+    tables.get(1).map_or(Ok(()), |second| Err(second.location.error("there can be only one such table in a plan")))?;
     Ok(tables.pop())
 }
 
@@ -247,7 +248,7 @@ fn check_names<'a>(what: &str, max: usize, named: impl Iterator<Item = (&'a Stri
     for (name, location) in named {
         let file = file_name(name).to_lowercase();
         if files.len() == max {
-            return Err(location.error(format!("a plan may have {max} {what}s")));
+            return Err(location.error(format!("a plan may have {max} {what}s at most")));
         } else if name.trim().is_empty() || (what == "condition" && file == OVERALL) {
             return Err(location.error(format!("a {what} cannot be named {name:?}")));
         } else if files.contains(&file) {

@@ -103,7 +103,7 @@ impl PlannedSystem {
                 .error(format!("{whose} takes no requests, so it has no `concurrency`")));
         }
         if let Some(key) = ["key", "api_key", "token"].into_iter().find(|&key| table.keys.contains_key(key)) {
-            let cause = "a plan is stored, so it holds no key; name its environment variable in `key_env`";
+            let cause = "plans are saved with their results, so they must hold no key; put the API key in an environment variable, and name that in `key_env`";
             return Err(table.at(key).error(cause));
         }
         table.finish(whose)?;
@@ -236,7 +236,7 @@ pub(super) fn parse_address(address: &str, table: &Table) -> Result<Url> {
     let url = Url::parse(address).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
     let url = url.ok_or_else(|| table.must_be("url", URL))?;
     if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|pair| is_secret(&pair.0)) {
-        let cause = "a plan is stored, so its address holds no key; name a variable in `key_env`";
+        let cause = "plans are saved with their results, so `url` must hold no key; put the API key in an environment variable, and name that in `key_env`";
         return Err(table.at("url").error(cause));
     }
     Ok(url)
@@ -255,7 +255,9 @@ fn server(address: &str, table: &mut Table) -> Result<Described> {
     let keys: ServerKeys = table.take()?;
     check_key_variable(keys.key_env.as_deref(), table)?;
     let server = ServerSettings {
-        model: keys.model.ok_or_else(|| table.at("url").error("a server needs the `model` to ask it for"))?,
+        model: keys.model.ok_or_else(|| {
+            table.at("url").error("a server needs the `model` to ask it for, as in model = \"whisper-1\"")
+        })?,
         url,
         key_variable: keys.key_env,
         prompt: keys.prompt,
@@ -273,7 +275,9 @@ fn server(address: &str, table: &mut Table) -> Result<Described> {
 fn program(arguments: Vec<String>, table: &mut Table) -> Result<Described> {
     let default_name = stem(arguments.first().ok_or_else(|| table.must_be("command", COMMAND))?);
     if let Some(slip) = arguments.iter().find(|argument| SLIPS_FOR_AUDIO.contains(&argument.as_str())) {
-        return Err(table.at("command").error(format!("nothing stands for {slip}; the recording's path is {{audio}}")));
+        return Err(table
+            .at("command")
+            .error(format!("{slip} is not a placeholder; write {{audio}} for the recording's path")));
     }
     let keys: ProgramKeys = table.take()?;
     let identity = json!({ "command": arguments });
@@ -282,7 +286,7 @@ fn program(arguments: Vec<String>, table: &mut Table) -> Result<Described> {
 }
 
 fn stored(outputs: Outputs, table: &mut Table, conditions: &[Condition]) -> Result<Described> {
-    const NOT_CLEAN: &str = "no condition leaves the audio clean, so say whose outputs these are, \
+    const NOT_CLEAN: &str = "no condition leaves the audio clean, so say which condition these outputs are for, \
                              as in outputs = { noisy = \"noisy.jsonl\" }";
     let location = table.at("outputs");
     let StoredKeys { hyp_format, hyp_column, id_column } = table.take()?;

@@ -190,7 +190,7 @@ impl Table {
         let remedy = if super::is_top_level(key) {
             "write it above the first table".into()
         } else {
-            format!("it has {}", self.known.join(", "))
+            format!("its keys are {}", self.known.join(", "))
         };
         Err(self.at(key).error(format!("{whose} has no key `{key}`; {remedy}")))
     }

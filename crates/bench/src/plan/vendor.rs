@@ -15,7 +15,7 @@ pub(super) fn vendor(vendor: VendorName, url: Option<&str>, table: &mut Table) -
     let keys: VendorKeys = table.take()?;
     check_key_variable(keys.key_env.as_deref(), table)?;
     if keys.options.iter().any(holds_key) {
-        let cause = "a plan is stored, so its `options` hold no key; name a variable in `key_env`";
+        let cause = "plans are saved with their results, so `options` must hold no key; put the API key in an environment variable, and name that in `key_env`";
         return Err(table.at("options").error(cause));
     }
     let plain = VendorSettings::plain(vendor);

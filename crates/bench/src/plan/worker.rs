@@ -24,7 +24,9 @@ fn settings(program: WorkerProgram, default_start_timeout: f64, table: &mut Tabl
 pub(super) fn worker(arguments: Vec<String>, table: &mut Table) -> Result<Described> {
     let program = arguments.first().ok_or_else(|| table.must_be("worker", WORKER))?;
     if let Some(slip) = arguments.iter().find(|argument| argument.contains("{audio}") || argument.contains("{lang}")) {
-        let cause = format!("a worker starts once, so nothing stands for {slip}; its requests name the audio");
+        let cause = format!(
+            "a worker starts once, so {slip} cannot be filled in; each request gives it the audio and the language"
+        );
         return Err(table.at("worker").error(cause));
     }
     let is_script = |argument: &&String| {

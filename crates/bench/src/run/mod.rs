@@ -165,7 +165,7 @@ impl<'a> Runner<'a> {
         turns.map(job).collect()
     }
 
-    /// A worker or a command inherits the vendors' keys, and may print its environment when it fails.
+    /// A worker or a command inherits the keys of vendors and servers, and may print its environment when it fails.
     fn hide_keys(&self, message: String) -> String {
         self.systems().fold(message, |message, (_, system)| system.hide_key(message))
     }

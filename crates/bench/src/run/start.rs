@@ -46,8 +46,7 @@ impl PlannedSystem {
                 Box::new(worker.map_err(at_its_line)?)
             }
             Kind::Function => {
-                let cause =
-                    "a function runs only under misheard.bench in Python; misheard.worker.serve makes a worker of it";
+                let cause = "a function runs only under misheard.bench in Python; to use it in a plan, make it a worker with misheard.worker.serve";
                 setup.remove("given_as");
                 Box::new(Function::new(functions.ok_or_else(|| location.error(cause))?.clone(), &self.name, setup))
             }

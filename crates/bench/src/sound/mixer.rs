@@ -94,7 +94,7 @@ impl<'a> Mixer<'a> {
                     }
                     Sound::OtherSpeaker => {
                         let lonely =
-                            || location.error("the set has one speaker; give `voice` a file of another's speech");
+                            || location.error("the set has one speaker; give `voice` a file of someone else's speech");
                         mixer.order = shuffled(set, plan.seed);
                         mixer.partners(0).next().ok_or_else(lonely)?;
                         Vec::new()

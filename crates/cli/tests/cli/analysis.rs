@@ -186,5 +186,8 @@ fn a_list_that_adds_nothing_is_warned_of() {
     folder.write("pairs.csv", "kind,ref_word,hyp_word\n,dem,them\n");
     let warnings =
         folder.json("score rows.csv --terms terms.txt --lexicon pairs.csv --dialect pcm")["warnings"].to_string();
-    assert!(warnings.contains("terms.txt: it holds no terms") && warnings.contains("pairs.csv: no pair"), "{warnings}");
+    assert!(
+        warnings.contains("terms.txt: the file holds no terms") && warnings.contains("pairs.csv: no pair"),
+        "{warnings}"
+    );
 }

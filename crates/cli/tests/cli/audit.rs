@@ -37,7 +37,7 @@ fn each_kind_of_overlap_is_counted_apart() {
     assert_eq!(audit["overlap"], json!({"id": 1, "text": 1, "near_text": 1, "speaker": 1, "audio": null}));
     assert_eq!(audit["seen_rows"][2], json!({"id": "by-near", "shares": ["near_text"], "training_id": "t3"}));
     assert!(audit["warnings"][0].as_str().unwrap().contains("just number their rows"));
-    assert!(folder.printed("audit test.csv --train train.jsonl").contains("Clean: 3 of 6 rows"));
+    assert!(folder.printed("audit test.csv --train train.jsonl").contains("3 of 6 rows are clean"));
     assert!(folder.json("audit test.csv").get("overlap").is_none());
 }
 

@@ -1,4 +1,4 @@
-//! What `misheard correct` achieves on public data. `--nocapture` shows the figures of docs/correcting.md.
+//! What `misheard correct` achieves on public data. `--nocapture` shows the figures of docs/measurements.md.
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

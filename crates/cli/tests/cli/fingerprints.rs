@@ -85,9 +85,9 @@ fn no_two_utterances_of_the_corpora_are_one_recording() {
             Folder::with(&[("all.jsonl", &manifest("a", paths))]).json("split all.jsonl --out sets")["notes"]
                 .to_string()
         };
-        assert!(!notes(&paths).contains("another row's audio"), "{name}");
+        assert!(!notes(&paths).contains("the same audio as another row"), "{name}");
         let copy = Folder::with(&[]);
         std::fs::copy(&paths[0], copy.path().join("copy")).unwrap();
-        assert!(notes(&[&paths[..4], &[copy.path().join("copy")]].concat()).contains("stay in its set: 1"));
+        assert!(notes(&[&paths[..4], &[copy.path().join("copy")]].concat()).contains("kept in the same set: 1"));
     }
 }

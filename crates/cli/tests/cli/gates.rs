@@ -120,7 +120,10 @@ fn systems_are_paired_by_name_and_a_lost_one_fails() {
     folder.json("score other.csv --out other");
     let (gate, said) = gate(&folder, "both other --fail-if-worse 50%");
     assert_eq!((&gate["passed"], gate["absent_systems"].as_array().unwrap().len()), (&json!(false), 1));
-    assert!(said.contains("is missing from the later run") && said.contains("the gate says nothing of it"), "{said}");
+    assert!(
+        said.contains("is missing from the later run") && said.contains("--fail-if-worse does not check it"),
+        "{said}"
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Input just within and just past the limits that `docs/limits.md` lists.
+//! Input just within and just past the limits that `docs/reference/limits.md` lists.
 
 use crate::Folder;
 

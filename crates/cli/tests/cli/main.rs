@@ -21,6 +21,7 @@ mod limits;
 mod peers;
 mod python_keywords;
 mod readings;
+mod reference_pages;
 mod sampling;
 mod saved_runs;
 mod scoring;
@@ -29,6 +30,7 @@ mod shards;
 mod slices;
 mod splitting;
 mod switches;
+mod terminal_reports;
 mod transcribing;
 mod trends;
 
@@ -100,6 +102,18 @@ fn json_in(folder: &Path, arguments: &str) -> Value {
     let output = command(folder, arguments).arg("--json").output().unwrap();
     assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// Holds a generated file of the repository to `text`. With `UPDATE` set, it writes the file first.
+#[track_caller]
+fn assert_generated(file: &str, text: &str) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(file);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    let committed = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    assert!(committed == text, "{file} is stale; run: UPDATE=1 cargo test -p misheard-cli {test}");
 }
 
 /// N, S, D and I.

@@ -9,7 +9,6 @@ use misheard_jobs::transcribe::TranscriberOptions;
 use misheard_options::{AlignmentOptions, AnalysisOptions, JudgingOptions, ScoringOptions, TextOptions};
 use misheard_options::{Bounded, Confidence, Key, List, Rate, Weight, keys};
 
-const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../python/misheard/_keywords.py");
 const HEAD: &str = r#""""The keywords of the package. They are made from crates/options by crates/cli/tests/cli/python_keywords.rs."""
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -96,9 +95,5 @@ fn python_keywords_are_those_that_are_declared() {
     let estimating = keys::<misheard_jobs::estimate::Options>();
     class(&mut source, "EstimateOptions(TextOptions", "How a pool is estimated.", estimating, &of_text, threads);
 
-    if std::env::var_os("UPDATE").is_some() {
-        std::fs::write(FILE, &source).unwrap();
-    }
-    let committed = std::fs::read_to_string(FILE).unwrap().replace("\r\n", "\n");
-    assert_eq!(committed, source, "run: UPDATE=1 cargo test -p misheard-cli python_keywords");
+    crate::assert_generated("python/misheard/_keywords.py", &source);
 }

@@ -46,7 +46,7 @@ fn a_slice_of_one_or_few_speakers_is_thin_and_never_the_headline() {
     assert_eq!(system["slice_gaps"]["speaker"]["thin"], false);
 
     let report = groups(&[("one", 1, [9, 9]), ("igbo", 5, [3, 3])]).printed("score rows.csv --by accent");
-    assert!(!report.contains("worst one") && flowed(&report).contains("one (about 4 more)"), "{report}");
+    assert!(!report.contains("worst slice is one") && flowed(&report).contains("one (about 4 more)"), "{report}");
 }
 
 #[test]

@@ -171,7 +171,7 @@ fn a_group_with_two_speakers_goes_to_train_and_test_and_its_absence_from_dev_is_
 #[test]
 fn what_cannot_be_split_is_refused() {
     let folder = Folder::with(&[("two.csv", "id,speaker,text\na,Ann,go up\nb,ann,go left\nc,bo,go down\n")]);
-    assert!(folder.refusal("split two.csv --out sets").contains("tie the rows into 2"));
+    assert!(folder.refusal("split two.csv --out sets").contains("these rows form only 2"));
     assert!(folder.refusal("split two.csv --out sets --test 0.95").contains("under 1"));
     assert!(folder.refusal("split two.csv --out sets --balance accent").contains("no column \"accent\""));
     folder.json("split two.csv --out sets --dev 0");

@@ -46,16 +46,17 @@ pub struct Request {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// Give figures for each value of a column; A,B crosses two, and dates give a trend (repeatable) [default: those of the sample]
+    /// Report each value of this column separately (repeatable). `A,B` crosses two columns, and a column of dates gives
+    /// a trend [default: the columns that the sample was drawn by]
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
-    /// Names and terms, one a line
+    /// A file of names and terms, one on each line, whose errors count as errors in names
     #[arg(long, value_name = "FILE")]
     pub terms: Option<List<String>>,
-    /// Count the errors of this kind as critical, such as drug from --words (repeatable)
+    /// Count errors of this kind as critical too, such as a kind `drug` from --words (repeatable)
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     pub critical: Vec<ErrorKind>,
-    /// The column of references; repeat it for several right answers
+    /// The column that holds the references. Repeat it for several right answers [default: found by its name]
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub ref_column: Vec<String>,
     #[command(flatten)]
@@ -69,7 +70,7 @@ pub struct Options {
 #[derive(Debug, thiserror::Error)]
 pub enum EstimateError {
     #[error(
-        "{sample}: by its probabilities it stands for about {implied:.0} clips, and the hypotheses are of {given}; \
+        "{sample}: its probabilities imply a pool of about {implied:.0} clips, but the hypotheses cover {given}; \
          give each system's output for the whole pool that it was drawn from"
     )]
     OtherPool { sample: String, implied: f64, given: usize },
@@ -168,10 +169,10 @@ fn check_size(selected: &[Selected], given: usize, request: &Request) -> Result<
 
 fn doubts(Estimated { labelled, pool, skipped, .. }: &Estimated) -> Vec<String> {
     let few = (labelled.clips < pool.clips.min(FEW_CLIPS as u64))
-        .then(|| format!("the intervals are rough, as under {FEW_CLIPS} clips are labelled"));
+        .then(|| format!("the intervals are rough, because fewer than {FEW_CLIPS} clips are labelled"));
     let many_skipped = (skipped.share > MUCH_SKIPPED).then(|| {
         format!(
-            "skipped clips stand for {:.0}% of the pool, and are taken to be like labelled ones of the same length and \
+            "skipped clips stand for {:.0}% of the pool, and are assumed to be like labelled ones of the same length and \
              disagreement; if they are harder, the true rates are higher",
             100.0 * skipped.share
         )

@@ -69,7 +69,7 @@ fn check_destinations(options: &Options, path: &Path) -> Result<(), Error> {
     for output in [path].into_iter().chain(options.history.as_deref()) {
         refuse_to_overwrite(output, &inputs)?;
         if output.extension().is_none_or(|ending| !ending.eq_ignore_ascii_case("jsonl")) {
-            return Err(Error::file(output, "JSON Lines are written, so give a name that ends in .jsonl"));
+            return Err(Error::file(output, "the export is written as JSON Lines, so give a name that ends in .jsonl"));
         }
     }
     if options.history.as_deref().and_then(|history| std::path::absolute(history).ok())
@@ -82,7 +82,10 @@ fn check_destinations(options: &Options, path: &Path) -> Result<(), Error> {
         Ok(has_origin && Lock::check_references(path, &Default::default()).is_ok())
     };
     if path.metadata().is_ok_and(|file| file.len() > 0) && !is_export()? {
-        return Err(Error::file(path, "it was edited or made elsewhere, and would be lost; move it, or name another"));
+        return Err(Error::file(
+            path,
+            "it was edited or made elsewhere, and would be lost; move it, or export to another file",
+        ));
     }
     Ok(())
 }

@@ -22,28 +22,29 @@ const MAX_CONVENTIONS_BYTES: usize = 100_000;
 
 #[derive(Args, Clone, Debug)]
 pub struct Options {
-    /// A sample, any other manifest, or a folder of audio; with --record, the prompts
+    /// A sample, another manifest, or a folder of audio. With --record, the list of prompts
     #[arg(value_name = "MANIFEST")]
     pub manifest: PathBuf,
-    /// Have speakers read prompts aloud: MANIFEST has one a line, or is a table with a text column
+    /// Record speakers reading prompts aloud. MANIFEST then has one prompt on each line, or is a table with a `text`
+    /// column
     #[arg(long)]
     pub record: bool,
-    /// The folder that keeps the work [default: MANIFEST's name and -labels, in the current folder]
+    /// The folder in which the work is saved [default: MANIFEST's name followed by `-labels`, in the current folder]
     #[arg(long, value_name = "DIR")]
     pub data: Option<PathBuf>,
-    /// Write the references and their lock, as JSON Lines, and serve nothing
+    /// Write the references to this JSON Lines file and lock them, instead of serving the page
     #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
-    /// With --export, also write every version or take that was ever saved
+    /// With --export, also write every version or take that was ever saved to this file
     #[arg(long, value_name = "FILE", requires = "export")]
     pub history: Option<PathBuf>,
-    /// The share of the clips that a second person types, as 0.1 or 10%
+    /// The share of the clips that a second person also types, given as 0.1 or 10%
     #[arg(long, value_name = "SHARE", default_value = "10%", conflicts_with = "record")]
     pub second_pass: Rate,
-    /// Your team's conventions, as plain text, which the page shows in place of its own
+    /// A text file of your team's transcription conventions, which the page shows instead of its own
     #[arg(long, value_name = "FILE")]
     pub conventions: Option<PathBuf>,
-    /// The port; 0 takes a free one
+    /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = 8766)]
     pub port: u16,
     #[command(flatten)]

@@ -17,7 +17,7 @@ pub fn run(parts: &[PathBuf], out: &Path, threads: Option<usize>, sink: &dyn Sin
     let mut shards = Vec::new();
     for path in parts {
         let manifest = BenchManifest::read(path)?;
-        let shard = manifest.shard.ok_or_else(|| Error::file(path, "this is a whole bench, and no shard"))?;
+        let shard = manifest.shard.ok_or_else(|| Error::file(path, "this is a whole bench, not a shard"))?;
         if !manifest.complete {
             return Err(Error::file(path, format!("shard {shard} is not finished; run it again")));
         } else if manifest.plan != first.plan {

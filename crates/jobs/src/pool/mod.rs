@@ -30,21 +30,28 @@ pub enum PoolError {
     BenchAmongOthers(PathBuf),
     #[error("{0} systems are over the limit of {max} for a sample; give fewer", max = misheard_sampling::MAX_SYSTEMS)]
     TooManySystems(usize),
-    #[error("{system} has no id in common with {first}: it has {own:?} where that has {other:?}")]
+    #[error("{system} has no id in common with {first}: its ids look like {own:?}, and the other's like {other:?}")]
     NoSharedIds { system: String, first: String, own: String, other: String },
-    #[error("there is no column {0:?} with a value for any clip; a table given with --meta can add it")]
+    #[error("there is no column {0:?} with a value for any clip; {remedy}", remedy = remedy_for_column(.0))]
     NoColumn(String),
     #[error("{0} lasts over a week by its times or its duration, which must be in seconds")]
     TooLong(String),
     #[error("the sample holds parts of {recording}, and {system} gives no times by which to find their words")]
     NoTimes { recording: String, system: String },
     #[error(
-        "{sample} was drawn from {drawn} recordings, and the hypotheses are of {given}{which}; give each system's \
+        "{sample} was drawn from {drawn} recordings, but the hypotheses cover {given}{which}; give each system's \
          output for that whole pool, and for nothing else"
     )]
     OtherPool { sample: String, drawn: usize, given: usize, which: &'static str },
     #[error("{0}; give the outputs for the pool that it was drawn from")]
     NotInPool(String),
+}
+
+fn remedy_for_column(name: &str) -> &'static str {
+    match name.contains(':') {
+        true => "a column of dates can be grouped by day, week or month, as in date:month",
+        false => "a table given with --meta can add it",
+    }
 }
 
 /// What can be drawn: a recording, or a part of a long one.

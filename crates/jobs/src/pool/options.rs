@@ -16,25 +16,25 @@ use crate::Error;
 #[command(next_help_heading = "Input")]
 #[serde(default)]
 pub struct PoolOptions {
-    /// A table of further columns, joined by id; a manifest also gives each clip's audio and duration
+    /// A table with more columns, joined to the clips by id. A manifest also gives each clip's audio and duration
     #[arg(long, value_name = "FILE")]
     pub meta: Option<PathBuf>,
     /// The folder or manifest of the audio that was transcribed
     #[arg(long, value_name = "DIR")]
     pub audio: Option<PathBuf>,
-    /// The files' format, where they do not tell
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>())]
+    /// The format of the input files [default: detected from each file]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>())]
     pub format: Option<Format>,
-    /// The hypotheses' format, if it is another
-    #[arg(long, value_name = "F", value_parser = one_of::<Format>(), hide_possible_values = true)]
+    /// The format of the hypotheses, if it differs from --format
+    #[arg(long, value_name = "FORMAT", value_parser = one_of::<Format>(), hide_possible_values = true)]
     pub hyp_format: Option<Format>,
-    /// The column that names each row
+    /// The column that holds the id of each row [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub id_column: Option<String>,
-    /// The column of hypotheses; repeat it for several systems
+    /// The column that holds the hypotheses. Repeat it for several systems [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub hyp_column: Vec<String>,
-    /// A system's name; give it once for each, in order
+    /// A name for a system. Give it once for each system, in order [default: the name of its file or column]
     #[arg(long, value_name = "NAME")]
     pub name: Vec<String>,
 }

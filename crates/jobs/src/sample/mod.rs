@@ -30,22 +30,23 @@ pub struct Request {
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// How many words to label
+    /// The size of the sample, in words. Give either this or --budget-minutes
     #[arg(long, value_name = "N")]
     pub budget_words: Option<u64>,
-    /// How many minutes of audio to label
+    /// The size of the sample, in minutes of audio. This needs the clips' durations, from a bench, --audio or --meta
     #[arg(long, value_name = "M")]
     pub budget_minutes: Option<f64>,
-    /// Give each value of this column a floor of clips; A,B crosses two, and date:week groups dates (repeatable)
+    /// Draw up to 30 clips for each value of this column, using about half of the budget (repeatable). `A,B` crosses
+    /// two columns, and `date:week` groups dates
     #[arg(long, value_name = "COLUMN")]
     pub by: Vec<String>,
-    /// Keep the clips of this sample, and spend the budget on more
+    /// Keep the clips of this earlier sample, and spend the budget on more
     #[arg(long, value_name = "FILE")]
     pub extend: Option<PathBuf>,
-    /// The same seed draws the same sample
+    /// The random seed. The same seed and pool give the same sample
     #[arg(long, value_name = "N", default_value_t)]
     pub seed: u64,
-    /// Where to write the sample, as JSON Lines [default: the file of --extend, else standard output]
+    /// The JSON Lines file to write the sample to [default: the file of --extend, else standard output]
     #[arg(short, long, alias = "output", value_name = "FILE")]
     pub out: Option<PathBuf>,
     #[command(flatten)]
@@ -65,7 +66,7 @@ pub enum SampleError {
          or --budget-words N"
     )]
     NoDurations,
-    #[error("the budget is too small: an estimate needs two clips at the very least, and it buys {clips}{causes}")]
+    #[error("the budget is too small: an estimate needs at least two clips, and it covers {clips}{causes}")]
     TooSmall { clips: usize, causes: String },
     #[error("{}: a sample is JSON Lines; give it a name that ends in .jsonl", .0.display())]
     NotJsonLines(PathBuf),
@@ -202,7 +203,7 @@ fn lost_sample(path: &Path, new: &Sample) -> Option<String> {
         let round = old.origin.as_ref().and_then(|origin| origin.rounds.first());
         let seed = round.map(|round| format!(" (seed {})", round.seed)).unwrap_or_default();
         format!(
-            "{} held another sample{seed}, whose labels do not serve this one; --extend keeps a sample",
+            "{} held another sample{seed}, whose labels cannot be used for this one; to add to a sample, give --extend",
             path.display()
         )
     })

@@ -82,9 +82,9 @@ impl Draw<'_> {
             }));
         }
         if !self.has_audio(pool) {
-            summary
-                .notes
-                .push("not every clip names its audio, which label needs; give --audio DIR or --meta FILE".into());
+            summary.notes.push(
+                "some clips have no audio path, which `misheard label` needs; give --audio DIR or --meta FILE".into(),
+            );
         }
     }
 

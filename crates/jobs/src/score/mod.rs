@@ -109,7 +109,9 @@ pub fn run(request: &Request, sink: &dyn Sink) -> Result<Scores, Error> {
     let mut summary = outcome.summary;
     if let Some((part, shard)) = part.zip(request.shard) {
         part.finish(provenance)?;
-        summary.warnings.push(format!("these figures are of shard {shard} alone; merge gives those of the set"));
+        summary
+            .warnings
+            .push(format!("these figures are of shard {shard} alone; `misheard merge` gives those of the whole set"));
     }
     Ok(Scores { summary, shown })
 }

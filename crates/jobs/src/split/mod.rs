@@ -41,7 +41,7 @@ pub enum SplitError {
     #[error("{} exists; give --overwrite to replace it, or another --out", .0.display())]
     Exists(PathBuf),
     #[error(
-        "{sets} sets need as many separate parts, but shared speakers, recordings and audio tie the rows into {clusters}; \
+        "{sets} sets need at least {sets} groups of rows that share no speaker, recording or audio, but these rows form only {clusters}; \
          add speakers and recordings, hold out fewer, or give --dev 0"
     )]
     TooFewClusters { sets: usize, clusters: usize },
@@ -111,7 +111,10 @@ pub fn run(request: &Request) -> Result<Split, Error> {
     split.notes.splice(..0, report.notes);
     split.warnings.splice(..0, report.warnings.into_iter().chain(audio.warning()));
     if linked.copies > 0 {
-        split.notes.push(format!("rows with another row's audio, which stay in its set: {}", linked.copies));
+        split.notes.push(format!(
+            "rows that have the same audio as another row, and are kept in the same set: {}",
+            linked.copies
+        ));
     }
     if fields.iter().any(|fields| fields.contains_key("weight")) {
         split.warnings.push("the manifest has a column `weight`, which the train rows' weights replace".into());

@@ -58,7 +58,7 @@ pub(super) fn summarise(request: &Request, rows: &[Row], fates: &[Fate], groups:
         split.warnings.extend(lacking.message(
             NAMES[set],
             ["group", "groups"],
-            "absent, for want of speakers or texts",
+            "absent, because there are too few speakers or texts",
         ));
     }
     let unnamed = rows.iter().filter(|row| row.facts.speaker.trim().is_empty()).count();
@@ -68,7 +68,9 @@ pub(super) fn summarise(request: &Request, rows: &[Row], fates: &[Fate], groups:
             rows.len()
         ));
     } else if split.sets[TEST].speakers < FEW_SPEAKERS {
-        split.notes.push(format!("the test set has under {FEW_SPEAKERS} speakers, so it says little about others"));
+        split
+            .notes
+            .push(format!("the test set has under {FEW_SPEAKERS} speakers, so it says little about other speakers"));
     }
     if options.shared_prompts {
         split

@@ -14,7 +14,7 @@ use crate::Error;
 /// Why transcripts cannot go where they are asked to.
 #[derive(Debug, thiserror::Error)]
 pub enum DestinationError {
-    #[error("--json and --format {0} both want standard output; add -o")]
+    #[error("--json and --format {0} both write to standard output; add -o")]
     TwoOutputs(Format),
     #[error("{format} holds one recording; give -o a folder for the {count}")]
     NeedsFolder { format: Format, count: usize },

@@ -38,53 +38,53 @@ pub struct Request {
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Pace {
-    /// As it was spoken; a pipe, as it comes
     RealTime,
-    /// As fast as it can be transcribed, with no draft left out
     Fast,
 }
 
 #[derive(Args, Clone, Debug)]
 pub struct Options {
-    /// Audio files, folders of them, or manifests: tables with an audio_filepath column; - reads a pipe
+    /// Audio files, folders of them, or manifests (tables with an `audio_filepath` column); `-` reads a pipe
     #[arg(required = true, value_name = "AUDIO")]
     pub inputs: Vec<PathBuf>,
-    /// Write here; a run that was interrupted goes on. A folder, for the subtitles of several files
+    /// The file to write, or a folder for the subtitles of several recordings. An interrupted run resumes from it
+    /// [default: standard output]
     #[arg(short, long, alias = "out", value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// What to write [default: as the ending of -o says, else jsonl]
+    /// The output format [default: by the extension of --output, else jsonl]
     #[arg(long, value_parser = one_of::<Format>())]
     pub format: Option<Format>,
-    /// Start afresh, and replace whatever the output holds
+    /// Replace the output file instead of resuming
     #[arg(long, requires = "output")]
     pub overwrite: bool,
-    /// Names and terms to bias the search toward, one a line; a `terms` column adds to them
+    /// A file of names and terms, one on each line, to bias recognition toward. A manifest's `terms` column adds to
+    /// them
     #[arg(long, value_name = "FILE")]
     pub terms: Option<PathBuf>,
-    /// A manifest's column of ids, where it has no usual name
+    /// The manifest's column of ids [default: found by its name]
     #[arg(long, value_name = "NAME")]
     pub id_column: Option<String>,
-    /// Do only every Nth recording, from the Ith on; `merge` joins the rows
+    /// Transcribe only every Nth recording, starting at the Ith. `misheard merge` joins the results
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
-    /// Print drafts and final lines as the audio comes, as live captions would show them
+    /// Print drafts and final lines as the audio arrives, as live captions would show them
     #[arg(long)]
     pub stream: bool,
-    /// How fast --stream takes the audio
+    /// How fast --stream reads the audio: in `real-time`, or as `fast` as it can be transcribed with no draft skipped
     #[arg(long, value_name = "HOW", default_value = "real-time", requires = "stream")]
     pub pace: Pace,
-    /// The audio has no header: it is 16-bit little-endian mono at this rate
+    /// Read the audio as headerless 16-bit little-endian mono samples at this rate
     #[arg(long, value_name = "HZ")]
     pub raw: Option<u32>,
-    /// Give each channel of a recording a row of its own, as the two sides of a call
+    /// Transcribe each channel as a separate row, such as the two sides of a call
     #[arg(long, conflicts_with = "channel")]
     pub split_channels: bool,
-    /// Any system in place of --model, as the keys of a plan's [[system]] on one line: 'worker = ["python3", "mine.py"]'.
-    /// With --plan, the name of one
+    /// Use another kind of system instead of --model, given as the keys of a plan's `[[system]]` on one line, such as
+    /// `'worker = ["python3", "mine.py"]'`. With --plan, give the name of a system in that plan
     #[cfg(feature = "bench")]
     #[arg(long, value_name = "KEYS|NAME", conflicts_with_all = OF_LOCAL_MODELS)]
     pub system: Option<String>,
-    /// Take the system from this plan
+    /// Use a system from this plan
     #[cfg(feature = "bench")]
     #[arg(long, value_name = "FILE", conflicts_with_all = OF_LOCAL_MODELS)]
     pub plan: Option<PathBuf>,

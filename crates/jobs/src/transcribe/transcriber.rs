@@ -17,13 +17,13 @@ use crate::Error;
 #[derive(Args, Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct TranscriberOptions {
-    /// Transcribe only this channel, counting from 1 [default: all, mixed]
+    /// Transcribe only this channel, counting from 1 [default: all channels, mixed]
     #[arg(long, value_name = "N")]
     pub channel: Option<Bounded<u8, 1, 255>>,
-    /// Transcribe this audio track, counting from 1 [default: the one that the file marks as its default]
+    /// Transcribe this audio track, counting from 1 [default: the file's default track]
     #[arg(long, value_name = "N")]
     pub track: Option<Bounded<u8, 1, 255>>,
-    /// Transcribe what is left of a file that is cut short or has gaps
+    /// Transcribe the readable part of a file that is truncated or has gaps, instead of failing it
     #[arg(long)]
     pub allow_damaged: bool,
     #[command(flatten)]

@@ -111,7 +111,10 @@ impl<'a> Writer<'a> {
         let all = self.tasks.len();
         self.outcome.resumed = all - to_do.len();
         if let done @ 1.. = self.outcome.resumed {
-            self.sink.note(&format!("{}: {done} of {all} recordings were done before", path.display()));
+            self.sink.note(&format!(
+                "{}: {done} of {all} recordings were done before, and are not transcribed again",
+                path.display()
+            ));
         }
         Ok(to_do)
     }

@@ -9,26 +9,28 @@ use crate::words::{count, counted, name, percent};
 /// What it is called, and what to try.
 fn in_words(cause: Cause) -> [&'static str; 2] {
     match cause {
-        Cause::Failure => ["failures", "Fix what the failures' messages name."],
+        Cause::Failure => ["failures", "Fix the causes that the table of failures lists."],
         Cause::CutSpeech => {
             ["speech that was cut", "Lower the voice detector's threshold, or keep more audio around a voice."]
         }
         Cause::DroppedText => {
-            ["text that the decoder gave up", "See each row's `cut` for the limit or guard that did it."]
+            ["text that the decoder dropped", "See each row's `cut` for the limit or check that dropped it."]
         }
         Cause::InventedText => {
-            ["text written where nobody spoke", "Detect the voice before the model, or raise the threshold."]
+            ["text written where nobody spoke", "Use voice detection before the model, or raise its threshold."]
         }
-        Cause::Correction => {
-            ["corrections that were wrong", "Shorten the list of terms, or drop the layer that breaks most."]
-        }
-        Cause::Vocabulary => {
-            ["missing vocabulary", "See that the terms hold these words, and bias or correct by them."]
-        }
+        Cause::Correction => [
+            "corrections that were wrong",
+            "Shorten the list of terms, or remove the layer that introduces most errors.",
+        ],
+        Cause::Vocabulary => [
+            "missing vocabulary",
+            "Add these words to `terms`, then turn on `bias_terms` or the terms layer of `correct`.",
+        ],
         Cause::NarrowBand => {
-            ["the narrow band", "Record at 16 kHz or more, or choose a model that knows telephone speech."]
+            ["narrow-band audio", "Record at 16 kHz or more, or choose a model trained on telephone speech."]
         }
-        Cause::Noise => ["noise", "Bring the microphone nearer, or choose a model that bears noise."],
+        Cause::Noise => ["noise", "Bring the microphone nearer, or choose a model that is robust to noise."],
         Cause::SecondVoice => ["a second voice", "Give each speaker a microphone, or separate the voices first."],
         Cause::Echo => ["echo", "Bring the microphone nearer, or damp the room."],
         Cause::Level => ["level and clipping", "Set the gain so that peaks stay a little under full scale."],
@@ -43,7 +45,7 @@ fn in_words(cause: Cause) -> [&'static str; 2] {
         ],
         Cause::NoMatch => [
             "words that the grammar has no rule for",
-            "Read the transcripts; a `text` column would tell whose fault it is.",
+            "Read the transcripts; a `text` column would show whether the grammar or the recogniser is at fault.",
         ],
         Cause::Threshold => ["right commands rejected as unsure", "Lower `reject_below`, and watch the wrong actions."],
         Cause::Unexplained => ["no evidence of a cause", "Try a larger model, and audit the references."],
@@ -116,8 +118,9 @@ pub(super) fn of_commands(summary: &Summary) -> Option<Section> {
 
 fn tables(summary: &Summary, title: &str, kind: Counted) -> Option<Section> {
     let noun = kind.noun();
-    let key =
-        format!("Each {noun} is charged to one cause. A condition is charged those that it adds to the first one's.");
+    let key = format!(
+        "Each {noun} is attributed to one cause. A condition gets those that it adds to the first condition's."
+    );
     per_system(summary, title, &key, |system| {
         let blame = kind.choose(&system.blame, &system.command_blame);
         let Some(first) = blame.first() else { return Vec::new() };
@@ -145,15 +148,15 @@ fn tables(summary: &Summary, title: &str, kind: Counted) -> Option<Section> {
         // A page has rows to link to only where there are transcripts.
         let ids = Vec::from_iter(first.rows.iter().map(|id| name(id))).join(", ");
         blocks.extend((!rows.is_empty()).then(|| match summary.overall.score {
-            Some(_) => Block::Rows("It shows best in", rows),
-            None => Block::Aside(format!("It shows best in {ids}")),
+            Some(_) => Block::Rows("The clearest examples are", rows),
+            None => Block::Aside(format!("The clearest examples are {ids}")),
         }));
         blocks
     })
 }
 
 pub(super) fn sweep(summary: &Summary) -> Option<Section> {
-    let key = "Before correction. A higher threshold cuts more speech; a lower one lets more noise reach the model.";
+    let key = "These figures are from before correction. A higher threshold cuts more speech; a lower one lets more noise reach the model.";
     per_system(summary, "The voice threshold", key, |System { sweep, .. }| {
         let Some(best) = sweep.iter().min_by_key(|point| (point.totals.errors, !point.in_use)) else {
             return Vec::new();
@@ -201,7 +204,7 @@ pub(super) fn sweep(summary: &Summary) -> Option<Section> {
 }
 
 pub(super) fn layers(summary: &Summary) -> Option<Section> {
-    let key = "Each layer is held against the text that those above it leave. Kinds give errors fixed / introduced.";
+    let key = "Each layer is compared with the text that the layers before it produce. The column of each kind shows errors fixed / introduced.";
     per_system(summary, "What correcting and hiding are worth", key, |System { layers, hiding, .. }| {
         let kinds = std::collections::BTreeSet::from_iter(layers.iter().flat_map(|layer| layer.kinds.keys()));
         let row = |layer: &Layer| {
@@ -223,7 +226,7 @@ pub(super) fn layers(summary: &Summary) -> Option<Section> {
             let right = counted(it.right_words_hidden, "right word");
             let lines = format!("{} of {}", count(it.lines_hidden), counted(it.lines, "line"));
             Block::Text(format!(
-                "Hiding under a confidence of {} hides {lines}, with {errors} and {right}.",
+                "Hiding lines with a confidence under {} hides {lines}, with {errors} and {right}.",
                 it.threshold
             ))
         });

@@ -1,11 +1,12 @@
 //! What each system costs and how fast it is, against its errors; and what a run is going to cost.
 
 use misheard_core::bench::{DryRun, ModeName, Outstanding, Summary, System};
-use misheard_core::summary::Interval;
 
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, INTERVAL, PriceChart, PricedSystem, Section, Table};
 use crate::sections::comparisons::in_words;
-use crate::words::{NO_FIGURE, count, decimal, interval, money, name};
+use crate::sections::ends_of;
+use crate::words::{NO_FIGURE, count, counted, decimal, money, name};
 
 const BILLING: &str = "Costs are the plan's price times the audio's length; a vendor's bill may round \
                        each recording up, or add a charge for terms or speakers.";
@@ -19,9 +20,10 @@ fn real_time_factor(system: &System) -> Option<f64> {
 }
 
 /// Over the conditions that all systems have.
-fn rate(summary: &Summary, system: &System) -> (Option<f64>, Option<Interval>) {
-    let scored = summary.overall.score.iter().flat_map(|score| &score.systems).find(|it| it.name == system.name);
-    (scored.and_then(|it| it.totals.rate), scored.and_then(|it| it.analysis.as_ref()?.interval))
+fn rate(summary: &Summary, system: &System) -> (Option<f64>, Ends) {
+    let score = summary.overall.score.as_ref();
+    let scored = score.and_then(|score| Some((score, score.systems.iter().find(|it| it.name == system.name)?)));
+    scored.map_or((None, Ends::Absent), |(score, it)| (it.totals.rate, ends_of(score, it)))
 }
 
 fn table(summary: &Summary) -> Table {
@@ -29,7 +31,7 @@ fn table(summary: &Summary) -> Table {
     let row = |system: &System| {
         let (rate, ends) = rate(summary, system);
         let mut row = vec![Cell::name(&system.name)];
-        row.extend(measure.iter().flat_map(|_| [Cell::percent(rate), Cell::Figure(interval(ends))]));
+        row.extend(measure.iter().flat_map(|_| [Cell::percent(rate), Cell::Figure(ends.to_string())]));
         row.extend([
             Cell::Figure(decimal(real_time_factor(system), 3)),
             Cell::Figure(money(system.cost.map(|cost| cost.price_per_hour))),
@@ -63,10 +65,10 @@ fn trade(summary: &Summary, points: &[PricedSystem]) -> Option<String> {
 pub(super) fn costs(summary: &Summary) -> Option<Section> {
     summary.systems.iter().find(|system| system.cost.is_some())?;
     let point = |system: &System| {
-        let (rate, interval) = rate(summary, system);
+        let (rate, ends) = rate(summary, system);
         let price = system.cost.map(|cost| cost.price_per_hour);
         let real_time_factor = real_time_factor(system);
-        Some(PricedSystem { name: system.name.clone(), price, rate: rate?, interval, real_time_factor })
+        Some(PricedSystem { name: system.name.clone(), price, rate: rate?, interval: ends.known(), real_time_factor })
     };
     let points = Vec::from_iter(summary.systems.iter().filter_map(point));
     let trade = trade(summary, &points);
@@ -92,12 +94,16 @@ pub fn dry_run_terminal(dry_run: &DryRun) -> String {
     let head = ["system", "to send", "hours", "price an hour", "cost", "reused"].into_iter();
     let head = head.chain(has_jobs.then_some("to fetch")).chain(has_unusable.then_some("unusable"));
     let mut blocks = vec![Block::Table(Table::new(head, systems.iter().map(row)))];
+    let to_send = counted(systems.iter().map(|system| system.to_send).sum(), "recording");
+    let mut lead = vec![format!("Over all systems and conditions, the run would transcribe {to_send}.")];
     if systems.iter().any(|system| system.cost.is_some()) {
         let lacks_price = systems.iter().any(|system| system.cost.is_none() && system.to_send > 0);
         let rest =
             if lacks_price { format!(", without the systems whose price is {NO_FIGURE}") } else { String::new() };
-        blocks.push(Block::Text(format!("The run would cost {}{rest}.", money(Some(*cost)))));
+        lead.push(format!("The run would cost {}{rest}.", money(Some(*cost))));
         blocks.push(Block::Aside(BILLING.into()));
     }
-    crate::terminal::unsigned(&Vec::from_iter(Section::of("", [blocks.into()])))
+    crate::terminal::unsigned(&Vec::from_iter(
+        [Section::lead(lead), Section::of("Work to do", [blocks.into()])].into_iter().flatten(),
+    ))
 }

@@ -85,7 +85,7 @@ pub(super) fn sections(summary: &Summary, found: &Disagreement) -> Vec<Option<Se
 }
 
 pub(super) fn passages(found: &Disagreement) -> Option<Section> {
-    let key = "Marked words are those that not every system has. These are the worst places and no fair sample, so do \
+    let key = "Marked words are those that not every system has. These are the worst places, not a fair sample, so do \
                not judge a system by them.";
     let blocks = (!found.passages.is_empty()).then(|| Block::Passages(found.passages.clone()));
     Section::keyed("Where they disagree most", [Vec::from_iter(blocks).into()], key)

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use misheard_core::bench::{self, Condition, Summary};
 use misheard_core::commands::Outcome;
 
+use crate::interval::Ends;
 use crate::layout::{Block, COUNTS, Cell, Scale, Section, Table};
 use crate::sections::comparisons::in_words;
-use crate::sections::resampling;
-use crate::words::{count, counted, fraction, interval, name, printable, signed, signed_interval};
+use crate::sections::{ends_of, resampling};
+use crate::words::{count, counted, fraction, interval, name, printable, signed};
 
 /// A condition's name stands on its first row only.
 fn names(condition: &Condition, at: usize) -> [Cell; 2] {
@@ -22,20 +23,24 @@ pub(super) fn rates(summary: &Summary) -> Option<Section> {
     let overall = summary.overall.score.as_ref()?;
     let (measure, units) = overall.measure();
     let scored = summary.conditions.iter().filter_map(|condition| Some((condition, condition.scores.score.as_ref()?)));
-    let ends =
-        |system: &misheard_core::summary::System| system.analysis.as_ref().and_then(|analysis| analysis.interval);
-    let scale =
-        Scale::holding(scored.clone().flat_map(|(_, score)| &score.systems).map(|it| (it.totals.rate, ends(it))));
+    let charted = scored
+        .clone()
+        .flat_map(|(_, score)| score.systems.iter().map(move |it| (it.totals.rate, ends_of(score, it).known())));
+    let scale = Scale::holding(charted);
     let has_loss = summary.conditions.iter().flat_map(|condition| &condition.systems).any(|cell| cell.loss.is_some());
     let mut rows = Vec::new();
     let mut sentences = Vec::new();
     for (condition, score) in scored {
         for (at, (system, cell)) in score.systems.iter().zip(&condition.systems).enumerate() {
             let totals = system.totals;
+            let ends = ends_of(score, system);
             let mut cells = Vec::from(names(condition, at));
-            cells.extend([Cell::percent(totals.rate), scale.bar(totals.rate, ends(system), false)]);
-            cells.extend([interval(ends(system)), fraction(totals.errors, totals.ref_len)].map(Cell::Figure));
-            let loss = cell.loss.as_ref().map(|loss| [signed(loss.difference), signed_interval(loss.interval)]);
+            cells.extend([Cell::percent(totals.rate), scale.bar(totals.rate, ends.known(), false)]);
+            cells.extend([ends.to_string(), fraction(totals.errors, totals.ref_len)].map(Cell::Figure));
+            let loss = cell
+                .loss
+                .as_ref()
+                .map(|loss| [signed(loss.difference), Ends::resampled(loss.interval, score.resampling).signed()]);
             cells.extend(loss.unwrap_or_default().map(Cell::Figure).into_iter().filter(|_| has_loss));
             rows.push(cells);
         }
@@ -51,9 +56,12 @@ pub(super) fn rates(summary: &Summary) -> Option<Section> {
         Vec::from(["condition", "system", measure, &scale.label("%"), "95% interval", COUNTS].map(String::from));
     head.extend(["points lost", "95% interval"].map(String::from).into_iter().filter(|_| has_loss));
     let mut key =
-        format!("N counts the reference's {units}; where nobody speaks it is 0, and every one written is an error.");
+        format!("N counts the reference's {units}. Where nobody speaks it is 0, and everything written is an error.");
     key.extend(has_loss.then(|| {
-        format!(" Points are lost against {}, on the rows that failed in neither.", name(&summary.conditions[0].name))
+        format!(
+            " \"Points lost\" is the rise in the rate from {}, over the rows that failed in neither condition.",
+            name(&summary.conditions[0].name)
+        )
     }));
     key.extend(resampling(overall).map(|how| format!(" {how}")));
     let blocks = [Block::Table(Table::new(head, rows))].into_iter().chain(sentences).chain([Block::Aside(key)]);
@@ -89,7 +97,7 @@ pub(super) fn commands(summary: &Summary) -> Option<Section> {
         "false accepts",
     ];
     let key = format!(
-        "{} False accepts are of the turns with no command, and wrong actions of all.",
+        "{} False accepts are out of the turns with no command, and wrong actions are out of all turns.",
         crate::commands::rule(overall)
     );
     Section::of("Commands in each condition", [vec![Block::Table(Table::new(head, rows)), Block::Aside(key)].into()])
@@ -110,7 +118,7 @@ pub(super) fn failures(summary: &Summary) -> Option<Section> {
     }
     let effect = if summary.disagreement.is_some() { "is left out of the figures" } else { "counts as no output" };
     let key = format!(
-        "Of {} each. A failure {effect}, and the next run tries it again.",
+        "Each count is out of {}. A failure {effect}, and the next run tries it again.",
         counted(summary.recordings, "recording")
     );
     let has_any = !rows.is_empty();

@@ -31,8 +31,7 @@ pub fn bench_notebook(summary: &Summary, warnings: &[String]) -> String {
 }
 
 fn led_sections(summary: &Summary) -> Vec<Section> {
-    let lead = Vec::from_iter(verdict(summary).into_iter().map(Block::Text));
-    Section::of("", [lead.into()]).into_iter().chain(sections(summary)).collect()
+    Section::lead(verdict(summary)).into_iter().chain(sections(summary)).collect()
 }
 
 pub(crate) fn verdict(summary: &Summary) -> Vec<String> {

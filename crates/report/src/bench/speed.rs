@@ -2,10 +2,13 @@
 
 use misheard_core::bench::{Mode, ModeName, Summary, System, Wait};
 
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, Section, Table};
-use crate::words::{NO_FIGURE, decimal, name, signed, signed_interval};
+use crate::words::{NO_FIGURE, decimal, name, signed};
 
 const WAITS: [Wait; 3] = [Wait::FirstDraft, Wait::Final, Wait::LastWord];
+
+const CLOCK: &str = " Audio is taken to arrive as it was spoken, and processing takes the time that was measured.";
 
 fn label(wait: Wait) -> &'static str {
     match wait {
@@ -58,25 +61,24 @@ pub(super) fn modes(summary: &Summary) -> Option<Section> {
         let system = name(&system.name);
         blocks.extend(mode.loss.as_ref().filter(|loss| loss.difference.is_some()).map(|loss| {
             let points = signed(loss.difference);
-            let ends = signed_interval(loss.interval);
-            Block::Text(format!(
-                "Streaming changes the error rate of {system} by {points} points (95% interval {ends})."
-            ))
+            let ends = Ends::resampled(loss.interval, summary.overall.score.as_ref().and_then(|it| it.resampling));
+            let ends = ends.known().map(|_| format!(" (95% interval {})", ends.signed())).unwrap_or_default();
+            Block::Text(format!("Streaming changes the error rate of {system} by {points} points{ends}."))
         }));
         blocks.extend(mode.longest_within_budget.filter(|_| mode.meets_budget == Some(false)).map(|longest| {
             let mean = mode.audio_seconds / mode.recordings as f64;
             Block::Text(format!(
-                "In batch, {system} keeps the budget on recordings of up to about {longest:.1} s; these average {mean:.1} s, \
+                "In batch, {system} meets the budget on recordings of up to about {longest:.1} s; these average {mean:.1} s, \
                 and the longest has {:.1} s.",
                 mode.longest_seconds
             ))
         }));
     }
     let spans = WAITS.map(|wait| format!("{} runs from when {} until {}", label(wait), wait.span()[0], wait.span()[1]));
-    let clock = first.latencies.first().map(|latency| format!(" The clock is {}.", latency.clock)).unwrap_or_default();
-    let budget = summary.budget.map(|_| " The budget holds for the 95th percentile.").unwrap_or_default();
+    let clock = first.latencies.first().map(|_| CLOCK).unwrap_or_default();
+    let budget = summary.budget.map(|_| " The budget applies to the 95th percentile.").unwrap_or_default();
     blocks.push(Block::Aside(format!(
-        "Seconds, as median / 95th percentile: {}.{clock} Batch begins when the recording ends.{budget}",
+        "Latencies are in seconds, as median / 95th percentile: {}.{clock} Batch begins when the recording ends.{budget}",
         spans.join("; ")
     )));
     Section::of(if has_streams { "Batch or streaming" } else { "Speed" }, [blocks.into()])

@@ -5,7 +5,7 @@ use misheard_core::commands::summary::Rate;
 
 use super::comparisons::{in_words, section};
 use crate::layout::{Block, Cell, INTERVAL, Section, Table};
-use crate::words::{count, counted, fraction, interval, listed, name, points};
+use crate::words::{counted, fraction, interval, listed, name, points};
 
 const MAX_IDS: usize = 8;
 
@@ -25,8 +25,8 @@ pub(crate) fn verdict(compared: &Compared) -> Vec<String> {
         failures => format!("Failed: {}.", failures.join("; ")),
     });
     let changes = compared.changes.iter().map(|Changes { a, b, fixed, broken }| {
-        let [fixed, broken] = [fixed, broken].map(|ids| count(ids.len() as u64));
-        format!("Of the turns, {} fixes {fixed} and breaks {broken} against {}.", name(b), name(a))
+        let [fixed, broken] = [fixed, broken].map(|ids| counted(ids.len() as u64, "turn"));
+        format!("Compared with {}, {} fixes {fixed} and breaks {broken}.", name(a), name(b))
     });
     gate.chain(changes).collect()
 }
@@ -41,9 +41,9 @@ pub(crate) fn sections(compared: &Compared) -> Vec<Section> {
     let lists = compared.changes.iter().flat_map(|it| [("Fixed", &it.b, &it.fixed), ("Broken", &it.b, &it.broken)]);
     let lists = lists.filter(|(.., ids)| !ids.is_empty()).map(|(what, system, ids)| {
         let ids = Vec::from_iter(ids.iter().map(|id| name(id)));
-        Block::Aside(format!("{what} by {}: {}", name(system), listed(&ids, MAX_IDS)))
+        Block::Text(format!("{what} by {}: {}", name(system), listed(&ids, MAX_IDS)))
     });
-    let changes = Vec::from_iter(verdict(compared).into_iter().map(Block::Text).chain(lists));
+    let changes = Vec::from_iter(lists);
     let comparisons =
         section(&compared.comparisons).map(|it| Section { title: "Comparisons of commands".into(), ..it });
     let sections = [

@@ -2,6 +2,7 @@
 
 use misheard_core::commands::summary::{Comparison, Measure, Summary};
 
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, Scale, Section, Table};
 use crate::sections::comparisons::{LEVEL, difference_cells, judgement};
 use crate::words::{count, name, points};
@@ -40,8 +41,13 @@ pub(super) fn section(comparisons: &[Comparison]) -> Option<Section> {
     let comparisons = Some(comparisons).filter(|comparisons| !comparisons.is_empty())?;
     let scale = Scale::holding(comparisons.iter().map(|each| (each.difference, each.interval)));
     let row = |each: &Comparison| {
-        let mut cells =
-            Vec::from(difference_cells([&each.a, &each.b], each.difference, each.interval, each.p_value, scale));
+        let mut cells = Vec::from(difference_cells(
+            [&each.a, &each.b],
+            each.difference,
+            Ends::of(each.interval),
+            each.p_value,
+            scale,
+        ));
         cells.insert(1, Cell::Text(measured(each).into()));
         cells.push(Cell::Figure(count(each.turns)));
         cells
@@ -49,6 +55,8 @@ pub(super) fn section(comparisons: &[Comparison]) -> Option<Section> {
     let head = ["difference", "in", "points", &scale.label(" points"), "95% interval", "corrected p", "turns"];
     let mut blocks = vec![Block::Table(Table::new(head, comparisons.iter().map(row)))];
     blocks.extend(comparisons.iter().map(|each| Block::Text(in_words(each))));
-    blocks.push(Block::Aside(format!("Real means p under {LEVEL}, after Holm's correction for the number of pairs.")));
+    blocks.push(Block::Aside(format!(
+        "A difference is called real if p is under {LEVEL} after Holm's correction for the number of pairs."
+    )));
     Section::of("Comparisons", [blocks.into()])
 }

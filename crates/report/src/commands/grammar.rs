@@ -29,13 +29,12 @@ pub(super) fn confusables(found: Option<&Confusables>, list_limits: ListLimits) 
         };
         vec![side(0), side(1), Cell::Text(slip.into())]
     };
-    let table = Table::new(["sentence", "confused with", "slip"], found.pairs.iter().take(list_limits.rows).map(row));
+    let table = Table::new(["sentence", "confused with", "error"], found.pairs.iter().take(list_limits.rows).map(row));
     let mut blocks = vec![Block::Table(table)];
     blocks.extend(left_out(list_limits.rows, found.pairs.len(), "pairs"));
     blocks.extend(
         (!found.complete).then(|| Block::Aside("The search stopped at its limit, so there may be more.".into())),
     );
-    let key = "A transcript that slips all the way to the other sentence matches exactly, so no threshold catches it. \
-        Reword one of each pair whose confusion would do harm.";
-    Section::keyed("Sentences that one slip would confuse", [blocks.into()], key)
+    let key = "One recognition error turns each sentence into the other, which then matches exactly, so no threshold can catch it. Where that would do harm, reword one of the pair.";
+    Section::keyed("Sentences that one error would confuse", [blocks.into()], key)
 }

@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use misheard_core::commands::summary::{IntentRow, SlotFigures, Summary, System};
 
 use super::{ListLimits, left_out, per_system};
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, Section, Table};
-use crate::words::{count, counted, fraction, interval, name, percent};
+use crate::words::{count, counted, fraction, name, percent};
 
 pub(super) const NO_COMMAND: &str = "(no command)";
 
@@ -16,9 +17,9 @@ pub(super) fn intents(summary: &Summary, list_limits: ListLimits) -> Option<Sect
     per_system(summary, "Intents", key, |system| {
         let accuracy = system.figures.rates.intent_accuracy;
         let share = percent(accuracy.rate);
-        let ends = interval(accuracy.interval);
+        let ends = Ends::of(accuracy.interval).in_brackets();
         let counts = fraction(accuracy.count, accuracy.of);
-        let lead = Block::Text(format!("Intent accuracy is {share} ({ends}): {counts} commands."));
+        let lead = Block::Text(format!("Intent accuracy is {share}{ends}: {counts} commands."));
         let (shown, all) = most_confused(system, list_limits.intents);
         let mut blocks = Vec::from_iter((accuracy.of > 0).then_some(lead));
         blocks.push(matrix(system, &shown, shown.len() < all));
@@ -87,7 +88,7 @@ fn commonest_confusions(system: &System, list_limits: ListLimits) -> Option<Bloc
 }
 
 pub(super) fn slots(summary: &Summary, list_limits: ListLimits) -> Option<Section> {
-    let key = "Slots count whatever the intent. SLU-F1 gives partial credit for a value that is nearly right. \
+    let key = "Slots are scored even where the intent is wrong. SLU-F1 gives partial credit for a value that is nearly right. \
         A misplaced value is a wrong or missing one that was given under another slot.";
     let row = |slot: &SlotFigures| {
         let mut cells = vec![Cell::name(&slot.name)];
@@ -103,8 +104,9 @@ pub(super) fn slots(summary: &Summary, list_limits: ListLimits) -> Option<Sectio
         }
         let exact = percent(system.slot_f1);
         let partial = percent(system.slu_f1);
-        let [exact_ends, partial_ends] = [system.slot_f1_interval, system.slu_f1_interval].map(interval);
-        let mut lead = format!("Slot F1 is {exact} ({exact_ends}), and SLU-F1 {partial} ({partial_ends}).");
+        let [exact_ends, partial_ends] =
+            [system.slot_f1_interval, system.slu_f1_interval].map(|ends| Ends::of(ends).in_brackets());
+        let mut lead = format!("Slot F1 is {exact}{exact_ends}, and SLU-F1 is {partial}{partial_ends}.");
         lead.extend(
             (system.extra_slots > 0)
                 .then(|| format!(" {} came with the right intent.", counted(system.extra_slots, "extra slot"))),

@@ -37,13 +37,18 @@ const PAGE: ListLimits = ListLimits { intents: 20, rows: 60 };
 
 /// The figures of a run, without its notes and warnings.
 pub fn commands_terminal(summary: &Summary, turns: TurnsShown) -> String {
-    signed(&sections(summary, TERMINAL, turn_list::as_text(summary, turns)), &summary.signature)
+    signed(&led_sections(summary, turns), &summary.signature)
 }
 
 /// The terminal's figures as a notebook shows them, under `warnings`.
 pub fn commands_notebook(summary: &Summary, warnings: &[String]) -> String {
-    let sections = sections(summary, TERMINAL, turn_list::as_text(summary, TurnsShown::FirstFailed));
+    let sections = led_sections(summary, TurnsShown::FirstFailed);
     Notebook { warnings, sections, signature: &summary.signature, choice: String::new(), rows: Vec::new() }.to_string()
+}
+
+fn led_sections(summary: &Summary, turns: TurnsShown) -> Vec<Section> {
+    let sections = sections(summary, TERMINAL, turn_list::as_text(summary, turns));
+    Section::lead(verdict(summary)).into_iter().chain(sections).collect()
 }
 
 /// The page. `inputs` are the files that were judged.

@@ -4,8 +4,9 @@ use misheard_core::commands::summary::{Figures, Measure, Rate, Slice, Summary, S
 use misheard_core::commands::{Outcome, Success};
 
 use super::{ListLimits, comparisons, coverage, left_out, per_system};
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, Scale, Section, Table};
-use crate::sections::speakers_cell;
+use crate::sections::{resampling_in_words, speakers_cell};
 use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
 
 pub(super) fn in_words(outcome: Outcome) -> &'static str {
@@ -42,7 +43,7 @@ pub(crate) fn rule(summary: &Summary) -> String {
 pub(super) fn certainty(summary: &Summary) -> String {
     match summary.resampling {
         None => "Intervals take the turns as independent.".into(),
-        Some(how) => format!("Intervals resample {} {}, {} times.", count(how.count), how.of, count(how.draws)),
+        Some(how) => resampling_in_words(how),
     }
 }
 
@@ -56,7 +57,7 @@ pub(super) fn totals(summary: &Summary) -> Option<Section> {
     let mut blocks = vec![Block::Table(Table::new(head, summary.systems.iter().map(row)))];
     blocks.extend(summary.systems.iter().filter(|s| s.missing + s.extra > 0).map(|s| Block::Text(coverage(s))));
     blocks.push(Block::Aside(format!(
-        "{} Correct and rejected are shares of the commands, and wrong actions of all turns. \
+        "{} Correct and rejected are shares of the commands; wrong actions are a share of all turns. \
         A wrong action is a wrong command, a missing or wrong slot, or a false accept. {}",
         rule(summary),
         certainty(summary)
@@ -139,14 +140,14 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
     }
     let share = percent(right.rate);
     let commands = counted(right.of, "command");
-    let ends = interval(right.interval);
+    let ends = Ends::of(right.interval).in_brackets();
     let rejected = percent(rate(&best.figures, Outcome::Rejected).rate);
     let against_next = ranked.get(1).and_then(|next| {
         let pair = [&best.name, &next.name];
         let mut pairs = summary.comparisons.iter().filter(|each| each.measure == Measure::Correct);
         pairs.find(|each| pair == [&each.a, &each.b] || pair == [&each.b, &each.a]).map(comparisons::in_words)
     });
-    let lead = format!("{system} gets {share} of {commands} right (95% interval {ends}).");
+    let lead = format!("{system} gets {share} of {commands} right{ends}.");
     [lead, format!("It rejects {rejected} of them, and {acted}.")]
         .into_iter()
         .chain(against_next)

@@ -13,7 +13,8 @@ const ROWS: usize = 9;
 pub(super) fn sweep(summary: &Summary) -> Option<Section> {
     let key = "A higher threshold trades wrong actions for rejections. What a system itself rejected stays rejected.";
     let has_target = summary.systems.iter().any(|system| system.threshold.is_some());
-    let advice = if has_target { "" } else { " A wrong-action target chooses one on other turns than it reports on." };
+    let advice =
+        if has_target { "" } else { " To choose a threshold and test it on other turns, give --wrong-action-target." };
     per_system(summary, "Rejection threshold", &format!("{key}{advice}"), |system| {
         blocks(system, summary.reject_below.unwrap_or(0.0))
     })

@@ -57,8 +57,8 @@ fn method(Threshold { split_by, tuning, held_out, chosen_by, .. }: &Threshold) -
         format!("The {units} were split, {} to tune on and {} held out.", count(tuning.units), count(held_out.units));
     let caveat = match split_by {
         Resampled::Speakers if held_out.units >= MIN_SPEAKERS => "",
-        Resampled::Speakers => " So few speakers say little of others.",
-        _ => " The labels name no two speakers, so this says nothing of new ones.",
+        Resampled::Speakers => " That is too few to say much about other speakers.",
+        _ => " The labels do not name several speakers, so this says nothing about new speakers.",
     };
     let choice = match chosen_by {
         Some(ChosenBy::Interval) => "The threshold is the lowest whose whole interval is within the target in tuning.",

@@ -4,18 +4,19 @@ use misheard_core::commands::Moment;
 use misheard_core::commands::summary::{Latency, Summary};
 
 use super::per_system;
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, Section, Table};
-use crate::words::{count, counted, fraction, interval, percent};
+use crate::words::{count, counted, fraction, percent};
 
 pub(super) fn transcripts(summary: &Summary) -> Option<Section> {
     let key = "Only turns with text on both sides count. A non-command is right when it is ignored.";
     per_system(summary, "Transcripts", key, |system| {
         let Some(words) = &system.transcripts else { return Vec::new() };
         let lead = format!(
-            "{} is {} ({}): {} in {}.",
+            "{} is {}{}: {} in {}.",
             words.measure,
             percent(words.totals.rate),
-            interval(words.interval),
+            Ends::resampled(words.interval, summary.resampling).in_brackets(),
             fraction(words.totals.errors, words.totals.ref_len),
             counted(words.utterances, "turn")
         );

@@ -7,33 +7,27 @@ mod verdict;
 
 use misheard_sampling::summary::{Amount, Estimated, Next};
 
-use sample::next_in_words;
-pub use sample::sample_terminal;
+pub use sample::{next_in_words, sample_terminal};
 
 use crate::html::{Page, basis_of_run};
 use crate::layout::{Block, Section};
 use crate::notebook::Notebook;
-use crate::terminal::{draw, signed};
-use crate::words::{count, counted, frozen_in_words};
+use crate::terminal::signed;
+use crate::words::{count, counted, frozen_in_words, printable};
 
 const TERMINAL_SLICES: usize = 12;
 const PAGE_SLICES: usize = 200;
 
 fn with_verdict(estimated: &Estimated) -> Vec<Section> {
-    let mut sections = sections::sections(estimated, TERMINAL_SLICES);
-    sections.extend(Section::of(
-        "Verdict",
-        [Vec::from_iter(verdict::sentences(estimated).into_iter().map(Block::Text)).into()],
-    ));
-    sections
+    Section::lead(verdict::sentences(estimated))
+        .into_iter()
+        .chain(sections::sections(estimated, TERMINAL_SLICES))
+        .collect()
 }
 
-/// The figures without their notes and warnings. The verdict and the next step come last.
+/// The verdict and the figures, without their notes, warnings and next step.
 pub fn estimate_terminal(estimated: &Estimated) -> String {
-    let mut sections = with_verdict(estimated);
-    let verdict = sections.split_off(sections.len() - 1);
-    let last = draw(&verdict).join("\n") + &estimated.next.as_ref().map(next_in_words).unwrap_or_default();
-    format!("{}\n{last}", signed(&sections, &estimated.signature))
+    signed(&with_verdict(estimated), &estimated.signature)
 }
 
 /// The terminal's figures as a notebook shows them, under `warnings`.
@@ -47,7 +41,10 @@ pub fn estimate_notebook(estimated: &Estimated, warnings: &[String]) -> String {
 pub fn estimate_html(estimated: &Estimated, inputs: &[String]) -> String {
     let method = "Each total is a regression's prediction for the whole pool, from the outputs' lengths and \
         disagreement, plus the labelled clips' residuals, weighted by the inverse of their probabilities.";
-    let next = |next: &Next| next_in_words(next).trim_start_matches("Next: ").trim_end().to_owned();
+    let next = |Next { first, command }: &Next| {
+        let first = first.as_ref().map(|first| format!("{first}, then run ")).unwrap_or_default();
+        printable(&format!("{first}{command}"))
+    };
     let basis = vec![
         ("Pool", vec![amount(&estimated.pool)]),
         ("Labelled", vec![amount(&estimated.labelled)]),

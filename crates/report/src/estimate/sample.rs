@@ -2,28 +2,35 @@
 
 use misheard_sampling::summary::{Amount, DrawnBy, Next, Sampled, SampledSlice};
 
-use super::{TERMINAL_SLICES, left_out, minutes};
+use super::{TERMINAL_SLICES, amount, left_out, minutes};
 use crate::layout::{Block, Cell, Section, Table};
 use crate::terminal::draw;
 use crate::words::{count, counted, listed, name, printable};
 
-/// Without its notes and warnings.
+/// Without its notes, warnings and next step.
 pub fn sample_terminal(sampled: &Sampled) -> String {
     let slices = sampled.slices.iter().map(|(column, slices)| by_column(column, slices));
-    let sections = Vec::from_iter([totals(sampled)].into_iter().chain(slices).flatten());
-    draw(&sections).join("\n") + &sampled.next.as_ref().map(next_in_words).unwrap_or_default()
+    let sections =
+        Vec::from_iter([Section::lead(verdict(sampled)), totals(sampled)].into_iter().chain(slices).flatten());
+    draw(&sections).join("\n")
 }
 
-/// One line, which is not wrapped, so that it can be copied.
-pub(super) fn next_in_words(Next { first, command }: &Next) -> String {
-    let first = first.as_ref().map(|first| format!("{first}, then run ")).unwrap_or_default();
-    printable(&format!("Next: {first}{command}")) + "\n"
+/// The command has the last line to itself, and is not wrapped, so that it can be copied.
+pub fn next_in_words(Next { first, command }: &Next) -> String {
+    let first = Section::lead(first.iter().map(|first| format!("First, {first}.")));
+    format!("{}Next: {}\n", draw(first.as_slice()).join("\n"), printable(command))
+}
+
+fn verdict(sampled: &Sampled) -> Vec<String> {
+    let lead =
+        format!("Drew {} to label, from a pool of {}.", amount(&sampled.sample), counted(sampled.pool.clips, "clip"));
+    [lead].into_iter().chain(forecast(sampled).filter(|_| sampled.sample.clips < sampled.pool.clips)).collect()
 }
 
 fn totals(sampled: &Sampled) -> Option<Section> {
     let head = ["", "clips", "words"].into_iter().chain(sampled.pool.minutes.map(|_| "minutes"));
-    let row = |(title, amount): (&str, Amount)| {
-        let figures = [count(amount.clips), count(amount.words)].into_iter().chain(amount.minutes.map(minutes));
+    let row = |(title, size): (&str, Amount)| {
+        let figures = [count(size.clips), count(size.words)].into_iter().chain(size.minutes.map(minutes));
         [Cell::Text(title.into())].into_iter().chain(figures.map(Cell::Figure)).collect()
     };
     let rows = [("pool", sampled.pool), ("sample", sampled.sample)]
@@ -32,18 +39,18 @@ fn totals(sampled: &Sampled) -> Option<Section> {
     let mut blocks = vec![Block::Table(Table::new(head, rows.map(row)))];
     if sampled.cut_recordings > 0 {
         blocks.push(Block::Text(format!(
-            "Cut into clips at pauses: {}.",
+            "The pool includes {}, cut into clips at pauses.",
             counted(sampled.cut_recordings, "long recording")
         )));
     }
     if sampled.wordless_clips > 0 {
         let clips = counted(sampled.wordless_clips, "clip");
         blocks.push(Block::Text(format!(
-            "The pool includes {clips} in which no system has a word, since speech can be missed."
+            "The pool includes {clips} in which no system wrote a word, because all of them may have missed speech there."
         )));
     }
     if sampled.sample.clips < sampled.pool.clips {
-        blocks.extend([Some(method(sampled)), forecast(sampled)].into_iter().flatten().map(Block::Text));
+        blocks.push(Block::Text(method(sampled)));
     }
     Section::of("Sample", [blocks.into()])
 }
@@ -54,8 +61,7 @@ fn method(sampled: &Sampled) -> String {
         DrawnBy::Disagreement => format!("A clip was likelier to be drawn where the systems disagree ({systems})."),
         DrawnBy::Confidence => format!("A clip was likelier to be drawn where confidence is low ({systems})."),
         DrawnBy::Chance => format!(
-            "Clips were drawn about evenly, as nothing tells where the errors are ({systems}). A system that differs, \
-             or confidences, would make the same labels go further."
+            "Clips were drawn about evenly, because nothing shows where the errors are ({systems}). A second, different system or word confidences would give narrower intervals for the same labelling."
         ),
     }
 }

@@ -5,14 +5,14 @@ use misheard_sampling::summary::{Comparison, Estimated, Gap, Rate, Skipped, Syst
 
 use super::amount;
 use super::slices::slices;
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, INTERVAL, Part, Scale, Section, Table};
 use crate::sections::critical::unchecked_in_words;
 use crate::words::{
     count, counted, fraction, frozen_in_words, interval, listed, name, percent, signed, signed_interval,
 };
 
-pub(super) const SCOPE: &str = "The intervals are of this pool, and allow for labelling only a sample of it. They do not \
-    allow for other speakers, or for errors in the references.";
+pub(super) const SCOPE: &str = "The intervals cover the uncertainty of labelling only a sample of this pool. They do not cover other speakers, or errors in the references.";
 const LABELLED: &str = "labelled: errors / N";
 const SHOWN_IDS: usize = 5;
 /// With fewer labelled units of a kind, its interval runs to several hundred per cent.
@@ -33,8 +33,13 @@ pub(super) fn rate_cells(title: String, figures: &Rate, scale: Scale, hollow: bo
         Cell::Text(title),
         Cell::percent(figures.rate),
         scale.bar(figures.rate, figures.interval, hollow),
-        Cell::Figure(interval(figures.interval)),
+        Cell::Figure(unless_exact(figures.interval, interval)),
     ]
+}
+
+/// An estimate's interval closes to a point where no further label could change it.
+fn unless_exact(ends: Option<Interval>, in_words: fn(Option<Interval>) -> String) -> String {
+    if ends.is_some_and(|[low, high]| low == high) { "exact".into() } else { in_words(ends) }
 }
 
 fn totals(estimated: &Estimated) -> Option<Section> {
@@ -53,7 +58,7 @@ fn totals(estimated: &Estimated) -> Option<Section> {
     }));
     blocks.extend(estimated.between_people.map(|people| {
         Block::Text(format!(
-            "Two people who typed the same {} differ by {}{}. That is about the floor under any system's {}.",
+            "Two people who typed the same {} differ by {}{}. No system's {} can be measured much below that.",
             counted(people.clips, "clip"),
             percent(people.rate),
             in_brackets(people.interval),
@@ -65,9 +70,7 @@ fn totals(estimated: &Estimated) -> Option<Section> {
 }
 
 pub(super) fn in_brackets(ends: Option<Interval>) -> String {
-    ends.filter(|[low, high]| low < high)
-        .map(|ends| format!(" ({INTERVAL} {})", interval(Some(ends))))
-        .unwrap_or_default()
+    Ends::of(ends.filter(|[low, high]| low < high)).in_brackets()
 }
 
 fn skipped(skipped: &Skipped) -> Option<Section> {
@@ -98,7 +101,7 @@ fn gap_cells(title: String, gap: &Gap, scale: Scale) -> Vec<Cell> {
         Cell::Text(title),
         Cell::Figure(signed(gap.difference)),
         scale.bar(gap.difference, gap.interval, !gap.is_clear()),
-        Cell::Figure(signed_interval(gap.interval)),
+        Cell::Figure(unless_exact(gap.interval, signed_interval)),
         Cell::Text(finding.into()),
     ]
 }
@@ -138,8 +141,7 @@ fn kinds(estimated: &Estimated) -> Option<Section> {
     let unchecked = unchecked_in_words(&estimated.not_looked_for, estimated.labelled.clips);
     parts.push(Vec::from_iter(unchecked.map(Block::Text)).into());
     let key = format!(
-        "Rates are weighted to the pool, and so are not the ratios of the labelled counts. In a sample, a kind needs \
-         an N of {FEW_OF_KIND} for a rate."
+        "Rates are weighted to the pool, and so are not the ratios of the labelled counts. A kind gets a rate only if at least {FEW_OF_KIND} of its words are labelled."
     );
     Section::keyed("Critical errors", parts, &key)
 }

@@ -29,7 +29,7 @@ pub(super) fn sentences(estimated: &Estimated) -> Vec<String> {
 
 fn certainty(verdict: &Verdict, estimated: &Estimated) -> String {
     if verdict.tied.len() + 1 == estimated.systems.len() {
-        return "The tie is settled: no further label could part them.".into();
+        return "The tie is settled: no further label could separate them.".into();
     } else if verdict.settled {
         return "The lead is settled: it is larger than chance allows, and no more labels are needed.".into();
     }

@@ -4,7 +4,7 @@ use misheard_core::audit::{AgainstSystems, Audit, Closeness, Leakage, Mistake, R
 use misheard_core::ratio;
 
 use crate::layout::{Block, Cell, Section, Table};
-use crate::words::{count, counted, fraction, frozen_in_words, name, percent};
+use crate::words::{count, counted, fraction, frozen_in_words, joined, name, percent};
 
 const SHOWN: usize = 8;
 const SHOWN_IDS: usize = 3;
@@ -14,7 +14,8 @@ pub(crate) fn audit_sections(audit: &Audit) -> Vec<Section> {
     let checks = &audit.checks;
     let against = audit.against_systems.as_ref();
     let sections = [
-        Section::of("Totals", [overview(audit).into()]),
+        Section::lead(verdict(audit)),
+        Section::of("Checks", [overview(audit).into()]),
         audit.leakage.as_ref().and_then(|leakage| overlap(audit.rows, leakage)),
         against.and_then(closeness),
         against.and_then(|against| mistakes(&against.likely_mistakes)),
@@ -25,6 +26,34 @@ pub(crate) fn audit_sections(audit: &Audit) -> Vec<Section> {
         listed("Too thin to support a claim", &["slice", "rows", "N"], &audit.thin_slices, thin),
     ];
     sections.into_iter().flatten().collect()
+}
+
+/// What was found, with what spoils a test most first.
+fn verdict(audit: &Audit) -> Vec<String> {
+    let checks = &audit.checks;
+    let against = audit.against_systems.as_ref();
+    let found = [
+        (audit.leakage.as_ref().map_or(0, |it| it.seen_rows.len()), "row", " seen in training"),
+        (
+            against.map_or(0, |it| it.suspicions.len()),
+            "sign",
+            " that the references were edited from a system's output",
+        ),
+        (against.map_or(0, |it| it.likely_mistakes.len()), "place", " where all systems agree against the reference"),
+        (checks.duplicate_ids.len(), "duplicate id", ""),
+        (checks.duplicate_texts.len(), "duplicate text", ""),
+        (checks.empty_rows.len(), "empty row", ""),
+        (checks.tags.len(), "kind", " of leftover tag"),
+        (audit.thin_slices.len(), "slice", " too small to judge by"),
+    ];
+    let found = found.into_iter().filter(|found| found.0 > 0);
+    let found = Vec::from_iter(found.map(|(number, noun, rest)| counted(number as u64, noun) + rest));
+    let found = if found.is_empty() { "no fault".into() } else { joined(&found, "and") };
+    let lead = format!("The audit of {} found {found}.", counted(audit.rows, "row"));
+    let shared = audit.leakage.as_ref().and_then(|it| it.overlap.speaker).filter(|&rows| rows > 0);
+    let shared = shared.map(|rows| format!("The speakers of {} are in the training data too.", counted(rows, "row")));
+    let unchecked = audit.leakage.is_none().then(|| "To check for overlap with training data, give --train.".into());
+    [lead].into_iter().chain(shared).chain(unchecked).collect()
 }
 
 fn overview(audit: &Audit) -> Vec<Block> {
@@ -46,8 +75,8 @@ fn overview(audit: &Audit) -> Vec<Block> {
         vec![Cell::Text(check.into()), Cell::Figure(figure)]
     };
     vec![
-        Block::Text(format!("{}. {}", counted(audit.rows, "row"), frozen_in_words(audit.frozen.as_ref()))),
         Block::Table(Table::new(["check", "found"], found.map(row))),
+        Block::Aside(frozen_in_words(audit.frozen.as_ref())),
     ]
 }
 
@@ -71,7 +100,7 @@ fn overlap(rows: u64, Leakage { training_rows, clean, overlap, seen_rows }: &Lea
     let all = counted(rows, "row");
     let training = counted(*training_rows, "training row");
     let totals = vec![
-        Block::Text(format!("Clean: {clean} of {all}, against {training}.")),
+        Block::Text(format!("Checked against {training}, {clean} of {all} are clean.")),
         Block::Table(Table::new(["shared", "rows", "share"], ways.map(way))),
         Block::Aside("A row may share several things. A shared speaker alone leaves it clean.".into()),
     ];
@@ -90,13 +119,13 @@ fn closeness(against: &AgainstSystems) -> Option<Section> {
         ]
     };
     let key = format!(
-        "In the {} that every system has. A system is alone where all the others agree on something else.",
+        "This counts the {} that every system has. A system is alone where all the others agree on something else. If the references usually side with one system there, they may have been edited from its output.",
         counted(against.compared_rows, "row")
     );
     let table =
         Table::new(["system", "right when alone", "places", "spellings shared"], against.systems.iter().map(row));
     let blocks = vec![Block::Table(table), Block::Aside(key)];
-    Section::of("Whom the references follow", [blocks.into()]).filter(|_| against.systems.len() > 1)
+    Section::of("Which system the references side with", [blocks.into()]).filter(|_| against.systems.len() > 1)
 }
 
 fn mistakes(all: &[Mistake]) -> Option<Section> {

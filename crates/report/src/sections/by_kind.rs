@@ -6,6 +6,7 @@ use misheard_core::summary::{Comparison, Confusion};
 use super::comparisons::{difference_cells, is_real};
 use super::errors::confusion_cells;
 use super::{ListLimits, per_system};
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, INTERVAL, Scale, Section, Table};
 use crate::words::{name, points};
 
@@ -13,13 +14,14 @@ pub(super) fn tests(summary: &Summary) -> Option<Section> {
     let all = summary.comparisons.iter().flat_map(|pair| pair.kinds.iter().map(move |(kind, test)| (kind, pair, test)));
     let mut all = Vec::from_iter(all.filter(|(.., test)| test.p_value.is_some()));
     all.sort_by_key(|(kind, ..)| **kind);
-    let scale = Scale::holding(all.iter().map(|(.., test)| (test.difference, test.interval)));
+    let ends = |interval| Ends::resampled(interval, summary.resampling);
+    let scale = Scale::holding(all.iter().map(|(.., test)| (test.difference, ends(test.interval).known())));
     let rows = all.iter().enumerate().map(|(at, &(kind, Comparison { a, b, .. }, test))| {
         let is_first = at == 0 || all[at - 1].0 != kind;
         let kind = if is_first { Cell::name(&kind.to_string()) } else { Cell::Text(String::new()) };
         [kind]
             .into_iter()
-            .chain(difference_cells([a, b], test.difference, test.interval, test.p_value, scale))
+            .chain(difference_cells([a, b], test.difference, ends(test.interval), test.p_value, scale))
             .collect()
     });
     let table = Table::new(["kind", "difference", "points", &scale.label(" points"), INTERVAL, "corrected p"], rows);
@@ -31,7 +33,12 @@ pub(super) fn tests(summary: &Summary) -> Option<Section> {
             let leads = real.filter_map(|(kind, test)| Some((kind, test.difference.filter(|it| it * sign > 0.0)?)));
             let leads =
                 Vec::from_iter(leads.map(|(kind, lead)| format!("{} ({})", name(&kind.to_string()), points(lead))));
-            let sentence = format!("{} is really better than {} on: {}.", name(better), name(worse), leads.join(", "));
+            let sentence = format!(
+                "{} is better than {} by more than chance on: {}.",
+                name(better),
+                name(worse),
+                leads.join(", ")
+            );
             blocks.extend((!leads.is_empty()).then_some(Block::Text(sentence)));
         }
     }

@@ -125,12 +125,12 @@ pub(super) fn blocks(summary: &Summary, column: &str, list_limits: usize) -> Vec
     let lead = match tested {
         0 => "No slice is large enough to test the systems in.".to_owned(),
         _ if lost.is_empty() => {
-            format!("{winner} is best overall, and really worse in none of {}.", counted(tested, "tested slice"))
+            format!("{winner} is best overall, and is not clearly worse in any of {}.", counted(tested, "tested slice"))
         }
         _ => format!("{winner} is best overall, but loses in {}.", listed(&lost, MAX_NAMED)),
     };
     let mut key = format!(
-        "The lead (in points) and the result are those of {winner} against its closest rival in the slice. \
+        "The lead (in points) and the result compare {winner} with the best other system in each slice. \
         The p-values are corrected for all slices of the column and all pairs of systems."
     );
     key.extend((shown.len() < all.len()).then(|| {

@@ -2,11 +2,12 @@
 
 use misheard_core::Summary;
 pub(crate) use misheard_core::summary::LEVEL;
-use misheard_core::summary::{Comparison, Difference, DifferingRow, Interval};
+use misheard_core::summary::{Comparison, Difference, DifferingRow};
 
 use super::ListLimits;
+use crate::interval::Ends;
 use crate::layout::{Block, Cell, RowMention, Scale, Section, Table};
-use crate::words::{NO_FIGURE, count, name, points, signed, signed_interval};
+use crate::words::{NO_FIGURE, count, name, points, signed};
 
 pub(crate) fn is_real(p_value: Option<f64>) -> bool {
     p_value.is_some_and(|p| p < LEVEL)
@@ -35,15 +36,15 @@ pub(crate) fn judgement(p_value: Option<f64>) -> &'static str {
 pub(crate) fn difference_cells(
     [a, b]: [&str; 2],
     difference: Option<f64>,
-    interval: Option<Interval>,
+    ends: Ends,
     p_value: Option<f64>,
     scale: Scale,
 ) -> [Cell; 5] {
     [
         Cell::Text(format!("{} − {}", name(b), name(a))),
         Cell::Figure(signed(difference)),
-        scale.bar(difference, interval, !is_real(p_value)),
-        Cell::Figure(signed_interval(interval)),
+        scale.bar(difference, ends.known(), !is_real(p_value)),
+        Cell::Figure(ends.signed()),
         Cell::Figure(chance(p_value)),
     ]
 }
@@ -70,9 +71,10 @@ pub(super) fn comparisons(summary: &Summary, list_limits: ListLimits) -> Option<
     if comparisons.is_empty() {
         return None;
     }
-    let scale = Scale::holding(comparisons.iter().map(|comparison| (comparison.difference, comparison.interval)));
+    let ends = |each: &Comparison| Ends::resampled(each.interval, summary.resampling);
+    let scale = Scale::holding(comparisons.iter().map(|each| (each.difference, ends(each).known())));
     let row = |each: &Comparison| {
-        let cells = difference_cells([&each.a, &each.b], each.difference, each.interval, each.p_value, scale);
+        let cells = difference_cells([&each.a, &each.b], each.difference, ends(each), each.p_value, scale);
         cells.into_iter().chain([Cell::Figure(count(each.utterances))]).collect()
     };
     let head = ["difference", "points", &scale.label(" points"), "95% interval", "corrected p", "rows"];
@@ -87,11 +89,11 @@ pub(super) fn comparisons(summary: &Summary, list_limits: ListLimits) -> Option<
         };
         let rows: Vec<RowMention> = comparison.rows.iter().take(list_limits.row_ids).map(mention).collect();
         blocks.push(Block::Text(in_words(comparison)));
-        blocks.extend((!rows.is_empty()).then_some(Block::Rows("Their errors differ most in", rows)));
+        blocks.extend((!rows.is_empty()).then_some(Block::Rows("Their error counts differ most in", rows)));
     }
-    let resampled = summary.resampling.map(|how| format!(" Both systems get the same draws of {}.", how.of));
+    let resampled = summary.resampling.map(|how| format!(" The test is paired, over the same {}.", how.of));
     blocks.push(Block::Aside(format!(
-        "Real means p under {LEVEL}, after Holm's correction for the number of comparisons.{}",
+        "A difference is called real if p is under {LEVEL} after Holm's correction for the number of comparisons.{}",
         resampled.unwrap_or_default()
     )));
     Section::of("Comparisons", [blocks.into()])

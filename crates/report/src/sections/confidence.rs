@@ -12,7 +12,7 @@ pub(super) fn confidence(summary: &Summary) -> Option<Section> {
         per_system(summary, |_, analysis| analysis.confidence.iter().flat_map(|c| blocks(summary, c)).collect());
     let mut section = Section::of("Confidence", parts)?;
     let key = "NCE is 1 at best and 0 for a constant guess; ECE is 0 at best; AUROC is 1 at best and 0.5 by chance. \
-        Thresholds do not carry from one engine to another.";
+        Thresholds do not carry over from one recogniser to another.";
     section.parts.push(vec![Block::Aside(key.into())].into());
     Some(section)
 }
@@ -63,7 +63,7 @@ fn reliability(confidence: &Confidence) -> Plot {
     };
     Plot {
         title: "Reliability",
-        caption: "Under the dashed line, the system is surer than it should be.",
+        caption: "Under the dashed line, the system is overconfident.",
         across: "confidence",
         up: "share right",
         scale: Scale::WHOLE,

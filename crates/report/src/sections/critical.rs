@@ -3,21 +3,14 @@
 use misheard_core::Summary;
 use misheard_core::summary::{Unchecked, UncheckedRows};
 
-use crate::words::{count, name, percent};
-
-fn listed(items: &[String], conjunction: &str) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} {conjunction} {last}", first.join(", ")),
-        _ => items.concat(),
-    }
-}
+use crate::words::{count, joined, name, percent};
 
 pub(super) fn critical_kinds(summary: &Summary, conjunction: &str) -> String {
     // A run that was saved without them had these.
     if summary.critical_kinds.is_empty() {
         return format!("name, number, negation {conjunction} date");
     }
-    listed(&Vec::from_iter(summary.critical_kinds.iter().map(|kind| name(kind.as_str()))), conjunction)
+    joined(&Vec::from_iter(summary.critical_kinds.iter().map(|kind| name(kind.as_str()))), conjunction)
 }
 
 pub(super) fn not_looked_for(summary: &Summary) -> Option<String> {
@@ -40,7 +33,7 @@ pub(crate) fn unchecked_in_words(unchecked: &[UncheckedRows], rows: u64) -> Opti
         }
     };
     let all = Vec::from_iter(unchecked.iter().map(in_words));
-    (!all.is_empty()).then(|| format!("Not looked for: {}.", listed(&all, "and")))
+    (!all.is_empty()).then(|| format!("Not looked for: {}.", joined(&all, "and")))
 }
 
 /// For the headline, after a sentence that names the system.

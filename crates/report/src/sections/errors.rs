@@ -7,8 +7,9 @@ use misheard_core::{ErrorKind, Summary};
 
 use super::critical::{critical_kinds, not_looked_for};
 use super::{ListLimits, analysed, per_system};
+use crate::interval::Ends;
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, RowMention, Scale, Section, Table};
-use crate::words::{count, fraction, interval, name, percent, printable, unit};
+use crate::words::{count, fraction, name, percent, printable, unit};
 
 pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     let figures = analysed(summary).flat_map(|(_, analysis)| &analysis.kinds);
@@ -18,7 +19,8 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
         return None;
     }
     let passes_whole = figures.clone().any(|(_, figures)| figures.errors > figures.ref_len);
-    let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, figures.interval)));
+    let ends_of = |interval| Ends::resampled(interval, summary.resampling);
+    let scale = Scale::holding(figures.map(|(_, figures)| (figures.rate, ends_of(figures.interval).known())));
     let has_intervals = analysed(summary).flat_map(|(_, it)| it.kinds.values()).any(|it| it.interval.is_some());
     let systems = analysed(summary).flat_map(|(system, _)| {
         let ends = has_intervals.then(|| INTERVAL.into());
@@ -28,8 +30,8 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
         let cells = analysed(summary).flat_map(|(_, analysis)| {
             let figures = analysis.kinds.get(kind).copied().unwrap_or_default();
             let counts = Cell::Figure(fraction(figures.errors, figures.ref_len));
-            let ends = has_intervals.then(|| Cell::Figure(interval(figures.interval)));
-            let bar = scale.bar(figures.rate, figures.interval, false);
+            let ends = has_intervals.then(|| Cell::Figure(ends_of(figures.interval).to_string()));
+            let bar = scale.bar(figures.rate, ends_of(figures.interval).known(), false);
             [Cell::percent(figures.rate), bar].into_iter().chain(ends).chain([counts])
         });
         [Cell::Text(kind.to_string())].into_iter().chain(cells).collect()
@@ -39,7 +41,7 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
     let mut blocks = vec![Block::Table(table)];
     blocks.extend(analysed(summary).map(|(system, analysis)| {
         Block::Text(format!(
-            "{}: weighted rate {}; a critical error in {} of rows ({}).",
+            "{} has a weighted error rate of {}, and a critical error in {} of rows ({}).",
             name(&system.name),
             percent(analysis.weighted_rate),
             percent(analysis.critical_utterance_rate),
@@ -47,14 +49,20 @@ pub(super) fn kinds(summary: &Summary) -> Option<Section> {
         ))
     }));
     blocks.extend(not_looked_for(summary).map(Block::Text));
-    let mut key = format!("Each kind has its own N. The critical kinds are {}.", critical_kinds(summary, "and"));
+    let mut key = format!(
+        "For each kind, N counts the reference words that such an error could affect. The critical kinds are {}.",
+        critical_kinds(summary, "and")
+    );
     if passes_whole {
-        key += " A kind's errors also count its words that were written and not said, so they can outnumber its N, \
-                and its rate can pass 100%.";
+        key += " Insertions count as errors too, so a rate can pass 100%.";
     }
     if let Some(weights) = &summary.weights {
         let each: Vec<String> = kinds.iter().map(|&kind| format!("{kind} {}", weights.of(kind))).collect();
-        key += &format!(" Weights: {}; a misspelling or inflection at most {}.", each.join(", "), weights.near_miss);
+        key += &format!(
+            " The weights are {}; a misspelling or inflection weighs at most {}.",
+            each.join(", "),
+            weights.near_miss
+        );
     }
     blocks.push(Block::Aside(key));
     Section::of("Kinds of error", [blocks.into()])

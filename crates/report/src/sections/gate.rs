@@ -68,8 +68,7 @@ fn untested_slices(gate: &Gate) -> Option<String> {
         others => format!(" and in {}", counted(others, "other slice")),
     };
     Some(format!(
-        "{}{others}, but a slice of one speaker, recording or row cannot be tested; runs that are saved with \
-         --by speaker gate on each speaker",
+        "{}{others}, but a slice of one speaker, recording or row cannot be tested; save both runs with --by speaker to test each speaker",
         rise_in_words(largest)
     ))
 }
@@ -83,7 +82,7 @@ pub(crate) fn verdict(gate: &Gate) -> String {
     }
 }
 
-pub(super) fn gate(gate: &Gate, max_rows: usize) -> Option<Section> {
+pub(crate) fn gate(gate: &Gate, max_rows: usize) -> Option<Section> {
     let has_pairs = gate.rises.iter().any(|rise| rise.later != gate.rises[0].later);
     let row = |rise: &Rise| {
         let test = rise.test;
@@ -101,9 +100,8 @@ pub(super) fn gate(gate: &Gate, max_rows: usize) -> Option<Section> {
     };
     let last = ["earlier", "later", "points", INTERVAL, "corrected p", "tested over", "result"];
     let head = ["where"].into_iter().chain(has_pairs.then_some("system")).chain(last);
-    let mut blocks = vec![Block::Text(verdict(gate))];
     let remarks = missing_failures(gate).skip(1).chain(gate_warnings(gate));
-    blocks.extend(remarks.map(|remark| Block::Text(remark + ".")));
+    let mut blocks = Vec::from_iter(remarks.map(|remark| Block::Text(remark + ".")));
     blocks.extend(
         (!gate.rises.is_empty()).then(|| Block::Table(Table::new(head, gate.rises.iter().take(max_rows).map(row)))),
     );

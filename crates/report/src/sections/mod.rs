@@ -27,7 +27,7 @@ pub(crate) use by_system::MAX_CHARTED;
 pub use gate::{gate_failures, gate_warnings};
 pub(crate) use severity::row_severity;
 pub(crate) use slices::speakers_cell;
-pub(crate) use totals::{coverage, resampling, verdict};
+pub(crate) use totals::{coverage, ends_of, resampling, resampling_in_words, verdict};
 pub(crate) use trend::real_change;
 
 /// How much of each long list a view has room for.
@@ -62,7 +62,12 @@ pub(crate) fn sections(summary: &Summary, list_limits: ListLimits) -> Vec<Sectio
     first.into_iter().chain(slices::slices(summary, list_limits)).chain(last).flatten().collect()
 }
 
-/// The same, and last of all the gate, if one was set.
+/// The same under the answer.
+pub(crate) fn led_sections(summary: &Summary, list_limits: ListLimits) -> Vec<Section> {
+    Section::lead(verdict(summary)).into_iter().chain(sections(summary, list_limits)).collect()
+}
+
+/// The sections, and last of all the gate, if one was set.
 pub(crate) fn sections_with_gate(summary: &Summary, gate: Option<&Gate>, list_limits: ListLimits) -> Vec<Section> {
     sections(summary, list_limits).into_iter().chain(gate.and_then(|it| gate::gate(it, list_limits.slices))).collect()
 }

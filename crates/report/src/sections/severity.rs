@@ -34,8 +34,7 @@ pub(super) fn severity(summary: &Summary) -> Option<Section> {
         Some(vec![Cell::name(&system.name), Cell::Figure(rate), points, Cell::Text(reasons.join(", "))])
     });
     let table = Table::new(["system", &format!("per 100 {}", summary.measure().1), "points", "mostly from"], rows);
-    let key = "Less is better. Points come from each error's kind, from the letters lost or added, and with --meaning \
-               from a sentence model.";
+    let key = "Severity estimates how much the errors matter to a reader, and less is better. Points come from each error's kind, from the letters lost or added, and with --meaning from a sentence model.";
     let blocks = (!table.rows.is_empty()).then(|| vec![Block::Table(table), Block::Aside(key.into())])?;
     Section::of("Severity", [blocks.into()])
 }

@@ -6,8 +6,9 @@ use misheard_core::Summary;
 use misheard_core::summary::{Interval, Slice, SliceGap, System};
 
 use super::{ListLimits, analysed, by_system, per_system, ranked, trend, vocabulary};
+use crate::interval::Ends;
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, Scale, Section, Table};
-use crate::words::{NO_FIGURE, count, fraction, interval, listed, name, percent, points};
+use crate::words::{NO_FIGURE, count, fraction, listed, name, percent, points};
 
 pub(super) fn slices(summary: &Summary, list_limits: ListLimits) -> Vec<Option<Section>> {
     let columns: BTreeSet<&String> = analysed(summary).flat_map(|(_, analysis)| analysis.slices.keys()).collect();
@@ -28,7 +29,7 @@ pub(super) fn counts_speakers(slice: &Slice) -> bool {
 
 /// The rate and whisker of a slice's bar. That of a thin slice may be so wide as to flatten all the others.
 pub(super) fn charted(slice: &Slice) -> (Option<f64>, Option<Interval>) {
-    (slice.totals.rate, slice.interval.filter(|_| !slice.thin))
+    (slice.totals.rate, Ends::of_slice(slice).known().filter(|_| !slice.thin))
 }
 
 fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option<Section> {
@@ -39,13 +40,14 @@ fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option
     let has_needs = all_shown.clone().any(|slice| slice.speakers_needed.is_some());
     let row = |slice: &&Slice| {
         let (rate, whisker) = charted(slice);
-        let resampled_otherwise = slice.resampled.filter(|&of| summary.resampling.is_some_and(|all| all.of != of));
+        let resampled = slice.resampled.filter(|_| Ends::of_slice(slice).known().is_some());
+        let resampled_otherwise = resampled.filter(|&of| summary.resampling.is_some_and(|all| all.of != of));
         let remarks = [slice.thin.then(|| "thin".to_owned()), resampled_otherwise.map(|of| format!("{of} resampled"))];
         let mut cells = vec![
             Cell::name(&slice.value),
             Cell::percent(rate),
             scale.bar(rate, whisker, slice.thin),
-            Cell::Figure(interval(slice.interval)),
+            Cell::Figure(Ends::of_slice(slice).to_string()),
             Cell::Figure(fraction(slice.totals.errors, slice.totals.ref_len)),
         ];
         cells.extend(has_speakers.then(|| speakers_cell(slice.speakers)));
@@ -74,8 +76,9 @@ fn by_column(summary: &Summary, column: &str, list_limits: ListLimits) -> Option
     let mut last = Vec::from_iter(more_speakers(summary, column, list_limits));
     let key = [
         all_shown.clone().any(|slice| slice.thin).then_some("A thin slice has too few speakers or words to judge by."),
-        has_needs
-            .then_some("\"Needed\" is about how many speakers in all would give the rate to within a fifth of itself."),
+        has_needs.then_some(
+            "\"Needed\" is roughly how many speakers it takes to measure the rate to within a fifth of its value.",
+        ),
     ];
     let key = Vec::from_iter(key.into_iter().flatten()).join(" ");
     last.extend((!key.is_empty()).then_some(Block::Aside(key)));
@@ -111,7 +114,7 @@ fn more_speakers(summary: &Summary, column: &str, list_limits: ListLimits) -> Op
     short.sort_by_key(|&(more, _)| std::cmp::Reverse(more));
     let short =
         Vec::from_iter(short.iter().map(|(more, value)| format!("{} (about {} more)", name(value), count(*more))));
-    let whose = if summary.systems.len() > 1 { format!(", going by {}", name(&best.name)) } else { String::new() };
+    let whose = if summary.systems.len() > 1 { format!(", judging by {}", name(&best.name)) } else { String::new() };
     (!short.is_empty())
         .then(|| Block::Text(format!("More speakers are needed{whose}: {}.", listed(&short, list_limits.row_ids))))
 }
@@ -119,12 +122,10 @@ fn more_speakers(summary: &Summary, column: &str, list_limits: ListLimits) -> Op
 fn in_words(system: &System, gap: &SliceGap) -> Block {
     let overall = percent(system.totals.rate);
     if gap.thin {
-        return Block::Text(format!(
-            "Overall {overall}. No slice is called the worst, as fewer than two are not thin."
-        ));
+        return Block::Text(format!("The overall rate is {overall}. The slices are too small to say which is worst."));
     }
     Block::Text(format!(
-        "Overall {overall}; worst {} at {}, {} above {} at {}.",
+        "The overall rate is {overall}. The worst slice is {} at {}, which is {} above {} at {}.",
         name(&gap.worst),
         percent(gap.worst_rate),
         points(gap.gap),

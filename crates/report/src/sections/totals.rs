@@ -1,12 +1,13 @@
 //! The headline figures, and what they rest on.
 
 use misheard_core::Summary;
-use misheard_core::summary::{NormalizerStep, System};
+use misheard_core::summary::{NormalizerStep, Resampling, System};
 
 use super::by_system::where_the_best_loses;
 use super::{analysed, comparisons, critical};
+use crate::interval::Ends;
 use crate::layout::{Block, COUNTS, Cell, Scale, Section, Table};
-use crate::words::{count, counted, fraction, frozen_in_words, interval, name, percent};
+use crate::words::{count, counted, fraction, frozen_in_words, name, percent};
 
 pub(super) fn totals(summary: &Summary) -> Option<Section> {
     let (measure, units) = summary.measure();
@@ -18,7 +19,7 @@ pub(super) fn totals(summary: &Summary) -> Option<Section> {
         let totals = system.totals;
         let counts = system.totals.counts;
         let mut cells = vec![Cell::name(&system.name), Cell::percent(totals.rate)];
-        cells.extend(has_intervals.then(|| Cell::Figure(interval(system.analysis.as_ref().and_then(|a| a.interval)))));
+        cells.extend(has_intervals.then(|| Cell::Figure(ends_of(summary, system).to_string())));
         cells.push(Cell::Figure(fraction(totals.errors, totals.ref_len)));
         cells.extend([counts.substitutions, counts.deletions, counts.insertions].map(|n| Cell::Figure(count(n))));
         cells.extend([system.mer, system.wil, system.utterance_error_rate].map(Cell::percent));
@@ -29,10 +30,19 @@ pub(super) fn totals(summary: &Summary) -> Option<Section> {
 
     let most_rows = summary.systems.iter().map(|system| system.utterances).max()?;
     let up_to = if summary.systems.iter().all(|system| system.utterances == most_rows) { "" } else { "up to " };
-    let mut key = format!("N counts the reference's {units}, in {up_to}{}.", counted(most_rows, "row"));
+    let mut key = format!(
+        "N counts the reference's {units}, in {up_to}{}. S, D and I are substitutions, deletions and insertions. MER is \
+         the match error rate, and WIL the word information lost.",
+        counted(most_rows, "row")
+    );
     key.extend(resampling(summary).filter(|_| has_intervals).map(|how| format!(" {how}")));
     blocks.extend([key, frozen_in_words(summary.frozen.as_ref())].map(Block::Aside));
     Section::of("Totals", [blocks.into()])
+}
+
+/// The interval of a system's rate.
+pub(crate) fn ends_of(summary: &Summary, system: &System) -> Ends {
+    Ends::resampled(system.analysis.as_ref().and_then(|analysis| analysis.interval), summary.resampling)
 }
 
 pub(crate) fn coverage(system: &System) -> String {
@@ -46,8 +56,11 @@ pub(crate) fn coverage(system: &System) -> String {
 }
 
 pub(crate) fn resampling(summary: &Summary) -> Option<String> {
-    let how = summary.resampling?;
-    Some(format!("Intervals resample {} {}, {} times.", count(how.count), how.of, count(how.draws)))
+    summary.resampling.map(resampling_in_words)
+}
+
+pub(crate) fn resampling_in_words(how: Resampling) -> String {
+    format!("Intervals come from resampling {} {} {} times.", count(how.count), how.of, count(how.draws))
 }
 
 /// The result in a sentence or two.
@@ -64,8 +77,7 @@ pub(crate) fn verdict(summary: &Summary) -> Vec<String> {
         Some(_) => format!("has the lowest {measure},"),
     };
     let analysis = best.analysis.as_ref();
-    let certainty = analysis.and_then(|a| a.interval).map(|ends| format!(" (95% interval {})", interval(Some(ends))));
-    let lead = format!("{} {standing} {}{}.", name(&best.name), percent(rate), certainty.unwrap_or_default());
+    let lead = format!("{} {standing} {}{}.", name(&best.name), percent(rate), ends_of(summary, best).in_brackets());
 
     let against_next = ranked.get(1).and_then(|(_, next)| {
         let pair = [&best.name, &next.name];
@@ -89,7 +101,7 @@ pub(super) fn normalizer_steps(summary: &Summary) -> Option<Section> {
     let table = Table::new(["normaliser".to_owned()].into_iter().chain(systems), steps.iter().map(row));
     let reordered: Vec<String> = steps.iter().filter(|s| s.order_differs).map(|s| s.normalizer.to_string()).collect();
     let order = if reordered.is_empty() {
-        "The systems rank the same at every step.".to_owned()
+        "The systems rank the same under every normaliser.".to_owned()
     } else {
         format!("The systems' order depends on the normaliser: it differs under {}.", reordered.join(" and "))
     };

@@ -9,8 +9,9 @@ use super::by_system::{self, MAX_CHARTED};
 use super::comparisons::is_real;
 use super::slices::{charted, counts_speakers, speakers_cell, vocabulary_tables};
 use super::{ListLimits, analysed, per_system};
+use crate::interval::Ends;
 use crate::layout::{Block, COUNTS, Cell, INTERVAL, Scale, Section, Table, Trend};
-use crate::words::{count, counted, fraction, interval, listed, name, points, signed};
+use crate::words::{count, counted, fraction, listed, name, points, signed};
 
 /// A table has room for at least this many periods, which are all that are made unasked of half a year.
 const MIN_SHOWN: usize = 26;
@@ -40,7 +41,7 @@ pub(super) fn trend(summary: &Summary, column: &str, list_limits: ListLimits) ->
             Cell::name(&slice.value),
             Cell::percent(rate),
             scale.bar(rate, whisker, slice.thin),
-            Cell::Figure(interval(slice.interval)),
+            Cell::Figure(Ends::of_slice(slice).to_string()),
             Cell::Figure(fraction(slice.totals.errors, slice.totals.ref_len)),
             if has_speakers { speakers_cell(slice.speakers) } else { Cell::Figure(count(slice.utterances)) },
             Cell::Figure(signed(change(slice).difference)),

@@ -46,8 +46,7 @@ pub(super) fn dialect(summary: &Summary) -> Option<Section> {
     });
     let key = "The hallucination rate is the share of errors that are not faithful variants; it does not mean \
         invented text. The overcorrection rate is the share of those in which a dialect word became the standard \
-        one, also given per 100 reference words. Faithful WER forgives other spellings of what was said; the \
-        penalty is the points that they cost.";
+        one, also given per 100 reference words. Faithful WER forgives other spellings of what was said; the penalty is the points that those spellings cost.";
     Section::of("Dialect", [vec![dialect_table("system", named)?, Block::Aside(key.into()), counts?].into()])
 }
 

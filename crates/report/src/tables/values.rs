@@ -1,6 +1,7 @@
 //! From a table as it is read to one that can be calculated with: a cell of two figures becomes two columns.
 
 use super::{Label, Sheet, Value};
+use crate::interval::TOO;
 use crate::layout::{Cell, Table};
 use crate::words::{ISOLATES, NO_FIGURE};
 
@@ -26,7 +27,7 @@ fn values(cell: &Cell) -> Vec<Value> {
     let halves = RANGES.into_iter().chain([FRACTION]).find_map(|between| figure.split_once(between));
     let two = halves.and_then(|(first, second)| Some(vec![number(first, is_percent)?, number(second, is_percent)?]));
     two.unwrap_or_else(|| match figure {
-        NO_FIGURE => vec![Value::Empty],
+        _ if figure == NO_FIGURE || figure.starts_with(TOO) => vec![Value::Empty],
         "·" => vec![Value::Number("0".into())],
         _ => vec![number(figure, is_percent).unwrap_or_else(|| text(figure))],
     })

@@ -7,25 +7,26 @@ use anstyle::{AnsiColor, Style};
 use misheard_core::Summary;
 use misheard_core::audit::Audit;
 use misheard_core::disagreement::{Passage, Piece, Version};
-use textwrap::{Options, WordSplitter};
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::layout::{Block, Section};
-use crate::sections::{ListLimits, audit_sections, sections};
+use crate::sections::{ListLimits, audit_sections, led_sections};
 use crate::words::{ISOLATES, clock, name, printable};
 
 pub use aligned::aligned_row;
 
 const WIDTH: usize = 100;
+const SIGNATURE: &str = "signature:";
 const MAX_PASSAGES: usize = 3;
 pub(crate) const LIST_LIMITS: ListLimits = ListLimits { confusions: 8, each_kind: 2, slices: 12, terms: 8, row_ids: 4 };
 const TITLE: Style = AnsiColor::Cyan.on_default().bold();
 const STRONG: Style = Style::new().bold();
 const QUIET: Style = Style::new().dimmed();
 
-/// The figures of a run, without its notes and warnings. Only the signature, kept whole for copying, may pass
-/// 100 columns.
+/// The answer and the figures of a run, in 100 columns, without its notes and warnings.
 pub fn terminal(summary: &Summary) -> String {
-    signed(&sections(summary, LIST_LIMITS), &summary.signature)
+    signed(&led_sections(summary, LIST_LIMITS), &summary.signature)
 }
 
 /// What an audit found, without its notes and warnings.
@@ -39,14 +40,20 @@ pub(crate) fn unsigned(sections: &[Section]) -> String {
 
 pub(crate) fn signed(sections: &[Section], signature: &str) -> String {
     let mut lines = draw(sections);
-    lines.push(format!("{QUIET}signature:{QUIET:#} {}\n", printable(signature)));
+    let indent = " ".repeat(SIGNATURE.len() + 1);
+    let after_bars = WordSeparator::Custom(|line| Box::new(line.split_inclusive('|').map(Word::from)));
+    let options =
+        Options::new(WIDTH - indent.len()).word_separator(after_bars).word_splitter(WordSplitter::NoHyphenation);
+    let signature = printable(signature);
+    let signature = textwrap::wrap(&signature, options).join(&format!("\n{indent}"));
+    lines.push(format!("{QUIET}{SIGNATURE}{QUIET:#} {signature}\n"));
     lines.join("\n")
 }
 
 pub(crate) fn draw(sections: &[Section]) -> Vec<String> {
     let mut lines = Vec::new();
     for (place, section) in sections.iter().enumerate() {
-        // The totals come first, and need no title.
+        // The answer comes first, and needs no title.
         if place > 0 {
             lines.extend(paragraph(&section.title, TITLE, ""));
         }

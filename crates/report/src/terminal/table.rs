@@ -1,5 +1,7 @@
 //! Tables in columns. One that is too wide goes on underneath, with its first column repeated.
 
+use std::ops::RangeInclusive;
+
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
@@ -7,8 +9,10 @@ use super::{QUIET, WIDTH, padding, wrap};
 use crate::layout::{Bar, Cell, Table};
 
 const GAP: &str = "  ";
-/// Longer text wraps within its cell.
-const WIDEST_CELL: usize = 34;
+/// Text wraps within its cell at one of these widths, the widest at which the whole table fits.
+const CELL_WIDTHS: RangeInclusive<usize> = 34..=60;
+/// Failing that, cells narrow as far as this, until each rate fits beside its details.
+const NARROWEST_CELL: usize = 16;
 const BAR_WIDTH: usize = 20;
 
 struct Column {
@@ -20,7 +24,8 @@ struct Column {
 }
 
 pub(super) fn lines(table: &Table, indent: &str) -> Vec<String> {
-    let columns: Vec<Column> = (0..table.head.len()).filter_map(|place| column(table, place)).collect();
+    let columns = |widest| Vec::from_iter((0..table.head.len()).filter_map(|place| column(table, place, widest)));
+    let columns = columns(widest_cell(&columns(*CELL_WIDTHS.end()), WIDTH - indent.len()));
     let Some((first, rest)) = columns.split_first() else { return Vec::new() };
     let mut lines = Vec::new();
     let mut band = vec![first];
@@ -28,6 +33,7 @@ pub(super) fn lines(table: &Table, indent: &str) -> Vec<String> {
         let width: usize = band.iter().copied().chain(group).map(|column| column.width + GAP.len()).sum();
         if band.len() > 1 && indent.len() + width - GAP.len() > WIDTH {
             draw(&band, indent, &mut lines);
+            lines.push(String::new());
             band.truncate(1);
         }
         band.extend(group);
@@ -36,12 +42,23 @@ pub(super) fn lines(table: &Table, indent: &str) -> Vec<String> {
     lines
 }
 
+fn widest_cell(columns: &[Column], room: usize) -> usize {
+    let Some((first, rest)) = columns.split_first() else { return NARROWEST_CELL };
+    let fits = |others: &[Column], widest: usize| {
+        let width = |column: &Column| column.width.min(widest);
+        width(first) + others.iter().map(|column| GAP.len() + width(column)).sum::<usize>() <= room
+    };
+    let in_bands = |&widest: &usize| rest.chunk_by(|_, next| next.follows_its_rate).all(|group| fits(group, widest));
+    let whole = CELL_WIDTHS.rev().find(|&widest| fits(rest, widest));
+    whole.or_else(|| (NARROWEST_CELL..=*CELL_WIDTHS.start()).rev().find(in_bands)).unwrap_or(NARROWEST_CELL)
+}
+
 /// A column, unless it is a chart or blank.
-fn column(table: &Table, place: usize) -> Option<Column> {
-    let mut cells = vec![wrap(&table.head[place], WIDEST_CELL)];
+fn column(table: &Table, place: usize, widest: usize) -> Option<Column> {
+    let mut cells = vec![wrap(&table.head[place], widest)];
     for row in &table.rows {
         cells.push(match row.get(place)? {
-            Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _) => wrap(text, WIDEST_CELL),
+            Cell::Text(text) | Cell::Figure(text) | Cell::Tally(text, _) => wrap(text, widest),
             Cell::Bar(bar) if table.has_text_bars => vec![bar.as_ref().map(in_text).unwrap_or_default()],
             Cell::Bar(_) | Cell::Dots(_) => return None,
         });

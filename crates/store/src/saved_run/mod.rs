@@ -19,7 +19,7 @@ const FORMAT: StoredFormat = StoredFormat {
     name: "saved run",
     tag: "misheard-run",
     version: 1,
-    remedy: "a saved run is a folder written by score --out",
+    remedy: "give a saved run, which is a folder written by score --out",
 };
 const MANIFEST: &str = "run.json";
 const SUMMARY: &str = "summary.json";

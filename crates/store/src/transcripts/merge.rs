@@ -53,7 +53,7 @@ impl<'a> Joined<'a> {
                     ));
                 }
                 None if Head::may_be_cut(line.as_bytes()) && line != "{" => {
-                    return Err(refusal("the row is cut short or damaged; run that shard again, and it goes on"));
+                    return Err(refusal("the row is cut short or damaged; run that shard again to resume it"));
                 }
                 None => return Err(refusal("this is not a row that transcribe --shard writes with -o")),
             };
@@ -90,7 +90,7 @@ impl<'a> Joined<'a> {
             let shard = Shard { number: (lacking - 1) % count + 1, count };
             return Err(Error::Mismatch(format!(
                 "shard {shard} is unfinished: recording {lacking} is missing, and {} of {rows} in all; \
-                 run it again, and it goes on",
+                 run it again to resume it",
                 rows - self.rows.len()
             )));
         }

@@ -80,7 +80,7 @@ impl Process {
         let started = Instant::now();
         let mut has_ended = false;
         if timeout.is_zero() {
-            return Err(Fault::Failed(FailureKind::Timeout, "the worker's time is up".into()));
+            return Err(Fault::Failed(FailureKind::Timeout, "the worker timed out".into()));
         }
         let line = loop {
             match self.lines.recv_timeout(HEARTBEAT.min(timeout)) {

@@ -117,7 +117,7 @@ fn loss_under_a_narrow_band_is_blamed_on_the_band() {
     let summary = folder.json(&format!("{BENCH} --keep-audio"));
     assert_eq!([0, 1, 2].map(|at| causes(&summary, at)), [vec![], vec![], vec![("narrow_band", 18)]]);
     assert_eq!(summary["conditions"][2]["systems"][0]["loss"]["difference"], score(&summary, 2, 0)["rate"]);
-    assert!(folder.printed(BENCH).contains("look first at the narrow band"));
+    assert!(folder.printed(BENCH).contains("look first at narrow-band audio"));
 
     // The same, where half of the set came by telephone.
     let mut manifest = folder.read("manifest.jsonl");

@@ -73,6 +73,19 @@ fn a_failing_server_is_retried_as_openai_says_and_its_failures_are_counted() {
 }
 
 #[test]
+fn a_server_s_key_is_hidden_in_the_errors_of_other_systems() {
+    let mock = Mock::start(|_, _| ("200 OK", r#"{"text": "hello"}"#.into()));
+    let folder = with_plan(&format!("{}key_env = 'KEY'\n[[system]]\ncommand = ['sh', 'fail.sh']", mock.system));
+    folder.write("fail.sh", "echo \"KEY=$KEY\" >&2; exit 1");
+    let output = command(folder.path(), BENCH).env("KEY", "sesame-0123456789").output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    let stored = ["heard.jsonl", "summary.json", "report.html"].map(|file| folder.read(&format!("study/{file}")));
+    for text in stored.iter().chain([&said]) {
+        assert!(text.contains("KEY=[key]") && !text.contains("sesame"), "{text}");
+    }
+}
+
+#[test]
 fn a_silent_server_times_out_and_a_large_file_is_not_sent() {
     let silent = Mock::start(|_, _| ("", String::new()));
     let unasked = Mock::start(|_, _| ("200 OK", String::new()));

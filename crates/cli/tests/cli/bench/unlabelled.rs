@@ -55,8 +55,8 @@ fn a_folder_gets_disagreement_and_no_accuracy() {
     assert!(text.contains("real-time factor") && text.contains("two: The [rain] can leave [right] now, [sir]"));
     assert!(["WER", "accura", "error rate"].iter().all(|word| !text.contains(word)), "{text}");
     assert!(folder.refusal("compare study study").contains("no scores"));
-    assert!(folder.refusal(&format!("bench calls {TWO} --out calls/study")).contains("would join the set"));
-    assert!(folder.refusal("bench plan.toml --model a/b --out other").contains("write them there"));
+    assert!(folder.refusal(&format!("bench calls {TWO} --out calls/study")).contains("would become part of the set"));
+    assert!(folder.refusal("bench plan.toml --model a/b --out other").contains("write them in the plan"));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn the_pool_is_estimated_where_the_plain_rate_of_the_sample_is_too_high() {
     assert_eq!(estimated["signature"], truth["signature"]);
     assert!(estimated["verdict"]["leader"] == "good" && estimated["verdict"]["settled"] == true);
     assert_says(&folder.read("page.html"), "<h1>good has the lowest estimated WER");
-    assert_says(folder.printed("estimate s.jsonl refs.jsonl").lines().last().unwrap(), "The lead is settled");
+    assert_says(folder.printed("estimate s.jsonl refs.jsonl").lines().nth(1).unwrap(), "The lead is settled");
 
     let plain = folder.json("score refs.jsonl good.txt poor.txt");
     assert!(number(&plain["systems"][1]["rate"]) > number(&poor["interval"][1]));
@@ -195,8 +195,8 @@ fn what_would_give_a_wrong_figure_is_refused() {
     rows[3]["mark"] = "dunno".into();
     folder.write_rows("marked.jsonl", &rows);
     for (arguments, cause) in [
-        ("s.jsonl refs.jsonl part.txt", "drawn from 600 recordings, and the hypotheses are of 300"),
-        ("refs.jsonl refs.jsonl refs.jsonl", "by its probabilities it stands for about"),
+        ("s.jsonl refs.jsonl part.txt", "drawn from 600 recordings, but the hypotheses cover 300"),
+        ("refs.jsonl refs.jsonl refs.jsonl", "its probabilities imply a pool of about"),
         ("refs.jsonl refs.jsonl", "give the systems' outputs"),
         ("s.jsonl lines.txt", "the rows have no ids"),
         ("s.jsonl other.txt", "no clip of the sample has a reference"),

@@ -1,9 +1,8 @@
-//! A vendor's key. It goes into one header, and is taken out of whatever comes back.
+//! The API key of a vendor or a server. It goes into one header, and is taken out of whatever comes back.
 
 use serde_json::Value;
 
 use crate::Error;
-use crate::server::read_key;
 
 /// A stretch of the key this long is hidden too, as servers shorten, wrap and escape what they repeat.
 const MIN_STRETCH: usize = 12;
@@ -18,7 +17,11 @@ pub struct Key(String);
 
 impl Key {
     pub fn read(variable: &str) -> Result<Self, Error> {
-        read_key(variable).map(Self)
+        match std::env::var(variable).unwrap_or_default().trim() {
+            "" => Err(Error::NoKey),
+            key if key.chars().all(|c| c.is_ascii_graphic()) => Ok(Self(key.to_owned())),
+            _ => Err(Error::BadKey(variable.to_owned())),
+        }
     }
 
     /// The value of its header.
