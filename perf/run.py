@@ -16,7 +16,7 @@ from pathlib import Path
 import workloads
 
 ROOT = Path(__file__).resolve().parent.parent
-MISHEARD = ROOT / "target/release/misheard"
+MISHEARD = Path(os.environ.get("MISHEARD", ROOT / "target/release/misheard"))
 CORPORA = os.environ.get("MISHEARD_CORPORA", "")
 RUNS = 5
 # A slow peer is run again only while it has used less than this many seconds.

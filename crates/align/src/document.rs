@@ -9,7 +9,7 @@
 
 use crate::Op;
 use crate::floor::{Floor, Stretch};
-use crate::strip::{RISE, STRIP_ROWS, Slope, Strip, change};
+use crate::strip::{RISE, STRIP_ROWS, Slope, Strip, change, slopes};
 
 /// Rows saved per pass. It caps memory at about this many bytes per hypothesis token.
 const SAVED_ROWS: usize = 64;
@@ -109,7 +109,7 @@ impl Edge {
 
     /// The cost in the bottom right corner, across the last and perhaps shorter strip.
     fn finish(&self, strip: &mut Strip, rows: &[u32], hypothesis: &[u32]) -> usize {
-        let drop = strip.drop_at_end(rows, &hypothesis[self.first..], &self.slopes);
+        let drop = strip.drop_at_end(rows, &hypothesis[self.first..], slopes(&self.slopes));
         self.cost_at(hypothesis.len()).wrapping_add_signed(drop)
     }
 }
@@ -178,7 +178,8 @@ fn trace_from(
     let rows = stretch.rows;
     top.narrow(stretch, goal);
     if rows.len() <= STRIP_ROWS {
-        let column = top.first + strip.trace(rows, &hypothesis[top.first..goal.column], &top.slopes, ops);
+        let columns = &hypothesis[top.first..goal.column];
+        let column = top.first + strip.trace(rows, columns, slopes(&top.slopes), |op| ops.push(op)).0;
         return Goal { column, bound: top.cost_at(column) };
     }
 

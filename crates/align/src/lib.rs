@@ -11,11 +11,12 @@
 mod document;
 mod floor;
 pub mod graph;
+mod masks;
 pub mod plain;
 mod strip;
 pub mod timed;
 
-use strip::{STRIP_ROWS, Strip};
+use strip::{STRIP_ROWS, Strip, rising};
 
 /// One step of an alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,13 +58,28 @@ impl Aligner {
         ops.resize(ops.len() + middle.prefix, Op::Hit);
         let first = ops.len();
         let column = if middle.reference.len() <= STRIP_ROWS {
-            self.strip.trace(middle.reference, middle.hypothesis, &[], ops)
+            self.strip.trace(middle.reference, middle.hypothesis, rising(), |op| ops.push(op)).0
         } else {
             document::trace(&mut self.strip, middle.reference, middle.hypothesis, ops)
         };
         ops.resize(ops.len() + column, Op::Insert);
         ops[first..].reverse();
         ops.resize(ops.len() + middle.suffix, Op::Hit);
+    }
+
+    /// The substitutions, deletions and insertions among the steps of [`Self::align`].
+    pub fn count(&mut self, reference: &[u32], hypothesis: &[u32]) -> [usize; 3] {
+        let Middle { reference, hypothesis, .. } = Middle::of(reference, hypothesis);
+        if reference.len() > STRIP_ROWS {
+            let mut ops = Vec::new();
+            self.align(reference, hypothesis, &mut ops);
+            return [Op::Substitute, Op::Delete, Op::Insert].map(|kind| ops.iter().filter(|&&op| op == kind).count());
+        }
+        let mut deletions = 0;
+        let (_, drop) =
+            self.strip.trace(reference, hypothesis, rising(), |op| deletions += usize::from(op == Op::Delete));
+        let insertions = deletions + hypothesis.len() - reference.len();
+        [hypothesis.len().wrapping_add_signed(drop) - deletions - insertions, deletions, insertions]
     }
 
     /// The number of errors in the best alignment, without its steps.

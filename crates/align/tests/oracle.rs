@@ -18,7 +18,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// A reference, and a hypothesis spoiled in one of the ways recognisers fail.
 fn spoiled(lengths: std::ops::Range<usize>) -> impl Strategy<Value = (Vec<u32>, Vec<u32>)> {
-    let words = prop_oneof![Just(2u32), Just(12), Just(2000)]
+    let words = prop_oneof![Just(2u32), Just(12), Just(2000), Just(6000)]
         .prop_flat_map(move |size| vec((0..size, 0..size, 0..100u8), lengths.clone()));
     (words, 0..30u8, 0..6u8, 0.0..1.0, 0.0..1.0).prop_map(|(words, rate, failure, a, b): (_, _, _, f64, f64)| {
         let reference: Vec<u32> = words.iter().map(|word| word.0).collect();
@@ -52,6 +52,8 @@ fn assert_matches_oracle(reference: &[u32], hypothesis: &[u32]) {
         let mut ops = Vec::new();
         aligner.align(reference, hypothesis, &mut ops);
         assert!(ops == expected, "the steps differ");
+        let count = |kind| ops.iter().filter(|&&op| op == kind).count();
+        assert_eq!(aligner.count(reference, hypothesis), [Op::Substitute, Op::Delete, Op::Insert].map(count));
         assert_eq!(aligner.distance(reference, hypothesis), errors(ops));
     }
 }

@@ -28,6 +28,7 @@ pub struct Transcript {
 
 impl Transcript {
     /// Makes this the plain `text`, keeping the buffers.
+    #[inline]
     pub fn set(&mut self, text: &str) {
         text.clone_into(&mut self.text);
         self.words.clear();

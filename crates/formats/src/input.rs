@@ -356,7 +356,7 @@ fn find_origins(
         found.map(|(origin, ..)| *origin).ok_or_else(|| {
             let lists = files.iter().map(|(_, label, columns)| format!("{label} has {}", names::list(*columns)));
             let lists = lists.collect::<Vec<_>>().join("; ");
-            Error::Mismatch(format!("there is no column {name:?} ({lists}); a table given with --meta can add it"))
+            Error::Mismatch(format!("there is no column {name:?} ({lists}); {}", names::remedy_for_column(name)))
         })
     };
     options.wanted().map(find).collect()

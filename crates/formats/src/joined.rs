@@ -4,8 +4,9 @@ use std::path::Path;
 
 use misheard_core::Facts;
 
-use crate::detect::open_table;
+use crate::detect::Probe;
 use crate::meta::Meta;
+use crate::options::Role;
 use crate::pair::Keys;
 use crate::table::{Known, names};
 use crate::{Error, InputOptions};
@@ -27,6 +28,8 @@ impl JoinedTable {
 
 /// Whether `path` is a file that holds a table with the column `name`. A pipe is left unread.
 pub fn has_column(path: &Path, name: &str, options: &InputOptions) -> bool {
-    let table = || open_table(path, &Known::transcripts(options));
-    path.is_file() && table().is_ok_and(|table| names::wanted(table.columns(), name).is_some())
+    let known = Known::transcripts(options).and(&[name]);
+    let probe = path.is_file().then(|| Probe::new(path, Role::Meta, None, &known).ok()).flatten();
+    let table = probe.filter(|probe| probe.plan.format.is_table()).map(|mut probe| probe.only_table(&known));
+    matches!(table, Some(Ok(table)) if names::wanted(table.columns(), name).is_some())
 }

@@ -56,6 +56,7 @@ pub use progress::Progress;
 pub use prompts::{Prompt, read_prompts};
 pub use source::cells::CellError;
 pub use systems::{name_systems, rename as rename_systems};
+pub use table::names::remedy_for_column;
 pub use terms::read_terms;
 pub use training::{MarkedRows, Training};
 pub use transcripts::{StoredRow, read_transcripts, read_transcripts_of};

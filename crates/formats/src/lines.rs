@@ -107,9 +107,10 @@ impl Lines {
         match from_utf8(bytes) {
             // Files joined with `cat` keep their byte-order marks.
             Ok(line) if ending != Some(0) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
-            _ if is_audio(self.label.as_ref()) => {
-                Err(Error::file(&self.label, "this is audio, and text is needed; `misheard transcribe` makes it"))
-            }
+            _ if is_audio(self.label.as_ref()) => Err(Error::file(
+                &self.label,
+                "this is audio, and text is needed; run `misheard transcribe` on it first",
+            )),
             _ if ending == Some(0) => Err(self.error("this has a zero byte, so is not text; save the file as UTF-8")),
             _ => Err(self.error("this is not UTF-8 text; save the file as UTF-8")),
         }
@@ -177,6 +178,10 @@ impl Lines {
         if self.start > 0 {
             self.buffer.copy_within(self.start..self.end, 0);
             (self.start, self.end) = (0, self.end - self.start);
+            // A long line's room is given back.
+            if self.buffer.len() > 4 * (self.end + BLOCK_BYTES) {
+                self.buffer = self.buffer[..self.end].to_vec();
+            }
         }
         if self.buffer.len() < self.end + BLOCK_BYTES {
             self.buffer.resize(self.end + BLOCK_BYTES, 0);

@@ -94,7 +94,7 @@ pub fn not_prose(head: &str) -> Option<NotProse> {
     let is_common = |count: usize| count >= 10 && count * 10 >= rows.len() || count >= 2 && count * 4 >= rows.len();
     // `</s>` ends a sentence for a language model, and `--tags drop` is for such tags.
     let closing_tags = |line: &str| line.matches("</").count() - line.matches("</s>").count();
-    if is_common(rows.iter().map(|line| closing_tags(line)).sum()) {
+    if head.contains("</") && is_common(rows.iter().map(|line| closing_tags(line)).sum()) {
         return Some(NotProse::Tags);
     }
     if is_common(rows.iter().map(|line| stamps::count(line)).sum()) {

@@ -1,240 +1,198 @@
 //! Finding words in blocks of 64 bytes, with a bit for each byte.
 //!
-//! The loops over a block have a fixed length and no branch, so the compiler turns them into vector instructions on any
-//! processor. Only gathering the bits differs, and the code is compiled once more for AVX2.
+//! Each kernel reads `bytes[text]`, before which comes a blank, and after which come a blank, a block and a key.
 
 use std::ops::Range;
 
-use crate::{Filter, Word};
+use crate::instructions::{BLOCK, Kernel, Lanes};
+use crate::{Extent, Filter, Word};
 
-pub(crate) const BLOCK: usize = 64;
 /// These are dropped where they end a word after a letter.
 const ENDING_MARKS: [u8; 6] = *b",.?!;:";
-
-/// For each byte of a block, 0 or 0xFF.
-type Flags = [u8; BLOCK];
-
-pub(crate) struct Block {
-    /// The bytes that belong to words.
-    inside: u64,
-    /// Those of them that keep their word from being plain.
-    unusual: u64,
-}
-
-/// A set of instructions that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub struct Instructions {
-    avx2: bool,
-}
-
-impl Instructions {
-    pub const PORTABLE: Self = Self { avx2: false };
-
-    pub fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        return Self { avx2: avx2::is_present() };
-        #[cfg(not(target_arch = "x86_64"))]
-        Self::PORTABLE
-    }
-
-    /// Appends the words of `bytes[text]`, after which come a block and a key of blanks.
-    /// Returns whether they are all ASCII.
-    pub(crate) fn split(self, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
-        if self.avx2 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: `avx2` is set only where the processor has these instructions.
-            return unsafe { avx2::split(bytes, text, words) };
-        }
-        split(gather, bytes, text, words)
-    }
-
-    /// The same after folding the text, before which comes a blank. Returns whether every word is plain.
-    pub(crate) fn split_folded(
-        self,
-        bytes: &mut [u8],
-        text: Range<usize>,
-        filter: &Filter,
-        blocks: &mut Vec<Block>,
-        words: &mut Vec<Word>,
-    ) -> bool {
-        if self.avx2 {
-            #[cfg(target_arch = "x86_64")]
-            // SAFETY: as above.
-            return unsafe { avx2::split_folded(bytes, text, filter, blocks, words) };
-        }
-        split_folded(gather, bytes, text, filter, blocks, words)
-    }
-}
-
-#[inline(always)]
-fn gather(flags: &Flags) -> u64 {
-    /// Of each byte this keeps another bit, and multiplying by `ONES` adds them up in the top byte.
-    const DIAGONAL: u64 = 0x8040_2010_0804_0201;
-    const ONES: u64 = u64::MAX / 255;
-    let eights =
-        flags.as_chunks().0.iter().map(|&eight| (u64::from_le_bytes(eight) & DIAGONAL).wrapping_mul(ONES) >> 56);
-    eights.enumerate().fold(0, |bits, (at, eight)| bits | eight << (8 * at))
-}
-
-#[inline(always)]
-fn flags(holds: impl Fn(usize) -> bool) -> Flags {
-    let mut flags = [0; BLOCK];
-    for (at, flag) in flags.iter_mut().enumerate() {
-        *flag = if holds(at) { 0xFF } else { 0 };
-    }
-    flags
-}
 
 #[inline(always)]
 fn block_at(bytes: &[u8], start: usize) -> &[u8; BLOCK] {
     bytes[start..].first_chunk().expect("the text is padded")
 }
 
+/// Where each block starts, with a bit for each of its bytes that is in the text.
 /// The blocks take in the blank after the text, at which its last word ends.
 #[inline(always)]
-fn block_starts(text: &Range<usize>) -> impl Iterator<Item = usize> {
-    (text.start..text.end + 1).step_by(BLOCK)
+fn blocks(text: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+    let whole = text.len() / BLOCK;
+    let last = (1 << (text.len() % BLOCK)) - 1;
+    (0..whole + 1).map(move |block| (text.start + block * BLOCK, if block < whole { u64::MAX } else { last }))
 }
 
-/// Walks through the blocks of a text, and keeps what is known of a word that runs on into the next.
-#[derive(Default)]
-struct Walk {
-    open_word: Option<usize>,
+/// Where each word of a text starts and ends, in turn.
+struct Edges<'a> {
+    positions: &'a mut [u32],
+    count: usize,
+    /// Whether the last block ended inside a word, as a bit.
+    is_open: u64,
 }
 
-impl Walk {
-    /// Appends the words that end in the block at `start`. `finish` is also given the bit after each.
+impl<'a> Edges<'a> {
     #[inline(always)]
-    fn push_words(
-        &mut self,
-        bytes: &[u8],
-        start: usize,
-        inside: u64,
-        words: &mut Vec<Word>,
-        mut finish: impl FnMut(Word, u32) -> Word,
-    ) {
-        let follows_inside = inside << 1 | u64::from(self.open_word.is_some());
-        let mut starts = inside & !follows_inside;
-        let mut ends = !inside & follows_inside;
-        let take = |bits: &mut u64| {
-            let first = bits.trailing_zeros();
-            *bits &= bits.wrapping_sub(1);
-            first
-        };
-        let mut from = self.open_word.unwrap_or_else(|| start + take(&mut starts) as usize);
-        words.extend((0..ends.count_ones()).map(|_| {
-            let end = take(&mut ends);
-            let word = Word::at(bytes, from, start + end as usize);
-            from = start + take(&mut starts) as usize;
-            finish(word, end)
-        }));
-        self.open_word = (inside >> (BLOCK - 1) == 1).then_some(from);
+    fn new(buffer: &'a mut Vec<u32>, text: &Range<usize>) -> Self {
+        if buffer.len() < text.len() + BLOCK {
+            buffer.resize(text.len() + BLOCK, 0);
+        }
+        Self { positions: buffer, count: 0, is_open: 0 }
+    }
+
+    /// `inside` marks the bytes of the block at `start` that belong to words. Returns the bits of its edges.
+    #[inline(always)]
+    fn add(&mut self, lanes: impl Lanes, start: usize, inside: u64) -> u64 {
+        let edges = inside ^ (inside << 1 | self.is_open);
+        let free = self.positions[self.count..].first_chunk_mut().expect("a byte has at most one edge");
+        lanes.positions(edges, start as u32, free);
+        self.count += edges.count_ones() as usize;
+        self.is_open = inside >> (BLOCK - 1);
+        edges
+    }
+
+    #[inline(always)]
+    fn words(&self, bytes: &[u8]) -> impl Iterator<Item = Word> {
+        let spans = self.positions[..self.count].as_chunks().0;
+        spans.iter().map(|&[start, end]| Word::at(bytes, start as usize, end as usize))
     }
 }
 
-#[inline(always)]
-fn split(gather: impl Fn(&Flags) -> u64, bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
-    let mut walk = Walk::default();
-    let mut beyond_ascii = 0;
-    for start in block_starts(&text) {
-        let block = block_at(bytes, start);
-        beyond_ascii |= gather(&flags(|at| !block[at].is_ascii()));
-        walk.push_words(bytes, start, gather(&flags(|at| block[at] > b' ')), words, |word, _| word);
-    }
-    beyond_ascii == 0
+pub(crate) struct Measure<'a> {
+    pub bytes: &'a [u8],
+    pub text: Range<usize>,
 }
 
-/// Makes the letters of the block at `start` small, and tells what its bytes are.
+impl Kernel for Measure<'_> {
+    type Output = Extent;
+
+    #[inline(always)]
+    fn run(self, lanes: impl Lanes) -> Extent {
+        let mut extent = Extent { words: 0, letters: 0, is_ascii: true };
+        let mut is_open = 0;
+        for (start, in_text) in blocks(self.text) {
+            let block = block_at(self.bytes, start);
+            let inside = lanes.bits(|at| block[at] > b' ') & in_text;
+            let continues_letter = lanes.bits(|at| block[at].cast_signed() < -0x40) & in_text;
+            extent.words += (inside & !(inside << 1 | is_open)).count_ones() as usize;
+            extent.letters += (inside & !continues_letter).count_ones() as usize;
+            extent.is_ascii &= continues_letter == 0;
+            is_open = inside >> (BLOCK - 1);
+        }
+        extent
+    }
+}
+
+/// Appends the words as they are, and tells whether they are all ASCII.
+pub(crate) struct Split<'a> {
+    pub bytes: &'a [u8],
+    pub text: Range<usize>,
+    pub edges: &'a mut Vec<u32>,
+    pub words: &'a mut Vec<Word>,
+}
+
+impl Kernel for Split<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run(self, lanes: impl Lanes) -> bool {
+        let mut edges = Edges::new(self.edges, &self.text);
+        let mut beyond_ascii = 0;
+        for (start, in_text) in blocks(self.text) {
+            let block = block_at(self.bytes, start);
+            beyond_ascii |= lanes.bits(|at| !block[at].is_ascii()) & in_text;
+            edges.add(lanes, start, lanes.bits(|at| block[at] > b' ') & in_text);
+        }
+        append(self.words, edges.words(self.bytes), edges.count / 2);
+        beyond_ascii == 0
+    }
+}
+
+/// Appends the words in small letters and without an ending mark, and tells whether they are all plain.
+pub(crate) struct SplitFolded<'a> {
+    pub bytes: &'a mut [u8],
+    pub text: Range<usize>,
+    pub filter: &'a Filter,
+    pub edges: &'a mut Vec<u32>,
+    pub words: &'a mut Vec<Word>,
+    /// A buffer for the words that their bytes keep from being plain.
+    pub odd: &'a mut Vec<usize>,
+}
+
+impl Kernel for SplitFolded<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run(self, lanes: impl Lanes) -> bool {
+        let Self { bytes, text, filter, edges, words, odd } = self;
+        let mut edges = Edges::new(edges, &text);
+        let mut carry = false;
+        odd.clear();
+        for (start, in_text) in blocks(text) {
+            let [inside, unusual] = fold(lanes, bytes, start, &filter.pairs).map(|bits| bits & in_text);
+            let edges_before = edges.count;
+            let own_edges = edges.add(lanes, start, inside);
+            // Adding any of a word's bits to all of them carries into the bit after the word.
+            let sum;
+            (sum, carry) = inside.carrying_add(unusual, carry);
+            let mut ends = sum & !inside;
+            while ends != 0 {
+                let earlier = (own_edges & (ends - 1) & !ends).count_ones() as usize;
+                odd.push(words.len() + (edges_before + earlier) / 2);
+                ends &= ends - 1;
+            }
+        }
+        let mut all_plain = odd.is_empty();
+        let may_list = filter.lister();
+        let filtered = edges.words(bytes).map(|mut word| {
+            word.is_plain = !may_list(&word);
+            all_plain &= word.is_plain;
+            word
+        });
+        append(words, filtered, edges.count / 2);
+        odd.iter().for_each(|&index| words[index].is_plain = false);
+        all_plain
+    }
+}
+
+/// As `extend`, which would not be inlined, and so would not get the kernel's instructions.
 #[inline(always)]
-fn fold(gather: &impl Fn(&Flags) -> u64, bytes: &mut [u8], start: usize, pairs: &[[u8; 2]]) -> Block {
+fn append(words: &mut Vec<Word>, new: impl Iterator<Item = Word>, count: usize) {
+    words.reserve(count);
+    let mut length = words.len();
+    for (free, word) in words.spare_capacity_mut().iter_mut().zip(new) {
+        free.write(word);
+        length += 1;
+    }
+    // SAFETY: so many words have been written, within the capacity.
+    unsafe { words.set_len(length) };
+}
+
+/// Makes the letters of the block at `start` small.
+/// Returns the bytes that belong to words, and those of them that keep their word from being plain.
+#[inline(always)]
+fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, pairs: &[[u8; 2]]) -> [u64; 2] {
     let before = bytes[start - 1];
     let after = bytes[start + BLOCK].to_ascii_lowercase();
     let block: &mut [u8; BLOCK] = bytes[start..].first_chunk_mut().expect("the text is padded");
     block.make_ascii_lowercase();
+    let block = *block;
     // The same bits for the byte after each.
     let next = |bits: u64, last: bool| bits >> 1 | u64::from(last) << (BLOCK - 1);
 
-    let letters = gather(&flags(|at| block[at].is_ascii_lowercase()));
-    let mut inside = gather(&flags(|at| block[at] > b' '));
-    if inside != letters {
-        let marks = ENDING_MARKS.iter().fold(0, |marks, &mark| marks | gather(&flags(|at| block[at] == mark)));
-        let follows_letter = letters << 1 | u64::from(before.is_ascii_lowercase());
-        inside &= !(marks & follows_letter & !next(inside, after > b' '));
+    let letters = lanes.bits(|at| block[at].is_ascii_lowercase());
+    let mut inside = lanes.bits(|at| block[at] > b' ');
+    let mut marks = 0;
+    for mark in ENDING_MARKS {
+        marks |= lanes.bits(|at| block[at] == mark);
     }
+    let follows_letter = letters << 1 | u64::from(before.is_ascii_lowercase());
+    inside &= !(marks & follows_letter & !next(inside, after > b' '));
     let mut unusual = inside & !letters;
     for &pair in pairs {
-        let [firsts, seconds] = [gather(&flags(|at| block[at] == pair[0])), gather(&flags(|at| block[at] == pair[1]))];
-        unusual |= firsts & next(seconds, after == pair[1]);
+        unusual |=
+            lanes.bits(|at| block[at] == pair[0]) & next(lanes.bits(|at| block[at] == pair[1]), after == pair[1]);
     }
-    Block { inside, unusual }
-}
-
-#[inline(always)]
-fn split_folded(
-    gather: impl Fn(&Flags) -> u64,
-    bytes: &mut [u8],
-    text: Range<usize>,
-    filter: &Filter,
-    blocks: &mut Vec<Block>,
-    words: &mut Vec<Word>,
-) -> bool {
-    blocks.clear();
-    for start in block_starts(&text) {
-        blocks.push(fold(&gather, bytes, start, &filter.pairs));
-    }
-    let mut walk = Walk::default();
-    let mut all_plain = true;
-    let mut carry = false;
-    for (start, block) in block_starts(&text).zip(blocks) {
-        // Adding any of a word's bits to all of them carries into the bit after the word.
-        let after_unusual;
-        (after_unusual, carry) = block.inside.carrying_add(block.unusual, carry);
-        walk.push_words(bytes, start, block.inside, words, |mut word, end| {
-            word.is_plain = (after_unusual >> end & 1 == 0) & !filter.may_list(&word);
-            all_plain &= word.is_plain;
-            word
-        });
-    }
-    all_plain
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{_mm256_loadu_si256, _mm256_movemask_epi8};
-
-    use super::{Block, Filter, Flags, Range, Word};
-
-    pub(super) fn is_present() -> bool {
-        is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("popcnt")
-    }
-
-    #[inline]
-    #[target_feature(enable = "avx2")]
-    fn gather(flags: &Flags) -> u64 {
-        let half = |flags: &[u8; 32]| {
-            // SAFETY: the load takes the 32 bytes of `flags`, and needs no alignment.
-            u64::from(_mm256_movemask_epi8(unsafe { _mm256_loadu_si256(flags.as_ptr().cast()) }).cast_unsigned())
-        };
-        let halves = flags.as_chunks().0;
-        half(&halves[0]) | half(&halves[1]) << 32
-    }
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn split(bytes: &[u8], text: Range<usize>, words: &mut Vec<Word>) -> bool {
-        super::split(|flags| gather(flags), bytes, text, words)
-    }
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn split_folded(
-        bytes: &mut [u8],
-        text: Range<usize>,
-        filter: &Filter,
-        blocks: &mut Vec<Block>,
-        words: &mut Vec<Word>,
-    ) -> bool {
-        super::split_folded(|flags| gather(flags), bytes, text, filter, blocks, words)
-    }
+    [inside, unusual]
 }

@@ -2,36 +2,58 @@
 
 use crate::Word;
 
-/// Holding 7,000 words, it then takes about one other in 150 for one of them.
-const LINES: usize = 2048;
+/// A filter then takes at most about one other word in 100 for one of its own.
+const WORDS_PER_LINE: usize = 4;
+const MIN_LINES: usize = 256;
+/// The rest of a word's hash chooses its bits.
+const MAX_LINES: usize = 1 << 14;
 
 pub struct Filter {
-    lines: Box<[u64; LINES]>,
+    /// A power of two of them.
+    lines: Box<[u64]>,
     /// A word with one of these pairs of small letters is in the filter too.
     pub(crate) pairs: Vec<[u8; 2]>,
 }
 
 impl Filter {
     pub fn new<'a>(words: impl IntoIterator<Item = &'a str>, pairs: &[[u8; 2]]) -> Self {
-        let mut lines = Box::new([0; LINES]);
+        let words = Vec::from_iter(words);
+        let mut lines = vec![0; (words.len() / WORDS_PER_LINE).next_power_of_two().clamp(MIN_LINES, MAX_LINES)];
         for word in words {
-            let (line, bits) = locate(&Word::of(word));
-            lines[line] |= bits;
+            let (line, bits) = locate(&Word::of(word), &lines);
+            bits.iter().for_each(|bit| lines[line] |= 1 << bit);
         }
-        Self { lines, pairs: pairs.to_vec() }
+        Self { lines: lines.into(), pairs: pairs.to_vec() }
     }
 
-    /// Whether `word` may be one of the listed words. The pairs of letters are looked for as a text is split.
+    /// Whether `word` may be one of the listed words, or have one of the pairs.
+    #[inline]
+    pub fn may_hold(&self, word: &Word) -> bool {
+        self.pairs.iter().fold(self.may_list(word), |found, &pair| found | word.may_have_pair(pair))
+    }
+
+    /// Whether `word` may be one of the listed words.
     #[inline(always)]
     pub fn may_list(&self, word: &Word) -> bool {
-        let (line, bits) = locate(word);
-        self.lines[line] & bits == bits
+        may_list(&self.lines, word)
     }
+
+    /// The same test, which a loop can keep in registers.
+    #[inline(always)]
+    pub(crate) fn lister(&self) -> impl Fn(&Word) -> bool {
+        let lines = &*self.lines;
+        move |word| may_list(lines, word)
+    }
+}
+
+#[inline(always)]
+fn may_list(lines: &[u64], word: &Word) -> bool {
+    let (line, [first, second, third]) = locate(word, lines);
+    (lines[line] >> first) & (lines[line] >> second) & (lines[line] >> third) & 1 == 1
 }
 
 /// A word's three bits share a line, so that one load finds them.
 #[inline(always)]
-fn locate(word: &Word) -> (usize, u64) {
-    let bit = |shift: u32| 1 << (word.hash >> shift & 63);
-    (word.hash as usize % LINES, bit(14) | bit(20) | bit(26))
+fn locate(word: &Word, lines: &[u64]) -> (usize, [u32; 3]) {
+    (word.hash as usize & (lines.len() - 1), [word.hash >> 14 & 63, word.hash >> 20 & 63, word.hash >> 26])
 }

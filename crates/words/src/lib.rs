@@ -9,32 +9,47 @@
 
 mod blocks;
 mod filter;
+mod instructions;
+mod shared;
 mod word;
 
 use std::ops::Range;
 
-pub use blocks::Instructions;
-use blocks::{BLOCK, Block};
+use blocks::{Measure, Split, SplitFolded};
 pub use filter::Filter;
+use instructions::BLOCK;
+pub use instructions::Instructions;
+pub use shared::shared_bytes;
 use word::KEY_BYTES;
 pub use word::{Key, Word};
 
 /// The most words that [`Words::number`] takes. The work grows with the square of this if all their hashes collide.
 pub const MAX_WORDS: usize = 1024;
-/// With so many, about one row of 40 words in 30 has a collision.
-const SLOTS: usize = 8192;
-/// The blanks after the text, so that no block or key runs off its end.
+/// With so many, about one row of 20 words in 30 has a collision. More would not stay in the nearest cache.
+const SLOTS: usize = 2048;
+/// The bytes after a text and its blank, so that no block or key runs off the end.
 const PADDING: usize = BLOCK + KEY_BYTES;
+
+/// How much a text holds.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Extent {
+    pub words: usize,
+    /// The characters of its words.
+    pub letters: usize,
+    pub is_ascii: bool,
+}
 
 /// A list of words with their text. It keeps its buffers, so use one per thread.
 ///
 /// A word is what stands between blanks, which are the space and the control characters below it.
 pub struct Words {
     instructions: Instructions,
-    /// A blank, the texts with a blank after each, and then [`PADDING`].
+    /// The first `used` are a blank, and the texts with a blank after each. At least [`PADDING`] follow.
     bytes: Vec<u8>,
+    used: usize,
     words: Vec<Word>,
-    blocks: Vec<Block>,
+    edges: Vec<u32>,
+    odd: Vec<usize>,
     /// By hash: the last word that had it. Stale entries are never read.
     slots: Box<[u16; SLOTS]>,
 }
@@ -57,30 +72,36 @@ impl std::ops::Deref for Words {
 impl Words {
     pub fn using(instructions: Instructions) -> Self {
         let bytes = vec![b' '; 1 + PADDING];
-        Self { instructions, bytes, words: Vec::new(), blocks: Vec::new(), slots: Box::new([0; SLOTS]) }
+        let slots = Box::new([0; SLOTS]);
+        Self { instructions, bytes, used: 1, words: Vec::new(), edges: Vec::new(), odd: Vec::new(), slots }
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.words.clear();
-        // The padding is only counted until the next text is stored, which writes it anew.
-        self.bytes.truncate(1 + PADDING);
+        self.used = 1;
+    }
+
+    /// Counts what `text` holds, and appends nothing.
+    pub fn measure(&mut self, text: &str) -> Extent {
+        let text = self.store(text);
+        self.instructions.run(Measure { bytes: &self.bytes, text })
     }
 
     /// Appends the words of `text` as they are.
     /// Returns what to take from their spans to get those in `text`, and whether it is all ASCII.
-    #[inline]
     pub fn split(&mut self, text: &str) -> (usize, bool) {
-        let span = self.store(text);
-        (span.start, self.instructions.split(&self.bytes, span, &mut self.words))
+        let text = self.store(text);
+        let Self { instructions, bytes, words, edges, .. } = self;
+        (text.start, instructions.run(Split { bytes, text, edges, words }))
     }
 
     /// As [`Self::split`], but ASCII letters become small, and a mark such as a comma is left out where it ends a word
     /// after a letter. Tells instead whether every word [is plain](Word::is_plain).
     pub fn split_folded(&mut self, text: &str, filter: &Filter) -> (usize, bool) {
-        let span = self.store(text);
-        let Self { instructions, bytes, words, blocks, .. } = self;
-        (span.start, instructions.split_folded(bytes, span, filter, blocks, words))
+        let text = self.store(text);
+        let Self { instructions, bytes, words, edges, odd, .. } = self;
+        (text.start, instructions.run(SplitFolded { bytes, text, filter, edges, words, odd }))
     }
 
     /// Puts `parts` in the place of the word at `index`. They have no blank, and do not count as plain.
@@ -105,9 +126,10 @@ impl Words {
         str::from_utf8(self.bytes(word)).expect("words are cut at ASCII characters")
     }
 
-    /// How many words those before `middle` and those from it on have in common at their starts, and then at their ends.
-    pub fn shared_ends(&self, middle: usize) -> [usize; 2] {
-        let (first, second) = self.words.split_at(middle);
+    /// How many words the two `parts` have in common at their starts, and then at their ends.
+    #[inline]
+    pub fn shared_ends(&self, parts: [Range<usize>; 2]) -> [usize; 2] {
+        let [first, second] = parts.map(|part| &self.words[part]);
         let same = |(one, other): &(&Word, &Word)| self.are_equal(one, other);
         let start = first.iter().zip(second).take_while(same).count();
         [start, first[start..].iter().rev().zip(second[start..].iter().rev()).take_while(same).count()]
@@ -130,8 +152,7 @@ impl Words {
     }
 
     pub fn count_letters(&self, words: Range<usize>) -> usize {
-        let count =
-            |word: &Word| word.short_ascii().map_or_else(|| self.text(word).chars().count(), |_| word.span().len());
+        let count = |word: &Word| if word.is_plain { word.span().len() } else { self.text(word).chars().count() };
         self.words[words].iter().map(count).sum()
     }
 
@@ -153,7 +174,7 @@ impl Words {
     }
 
     #[inline(always)]
-    fn are_equal(&self, one: &Word, other: &Word) -> bool {
+    pub fn are_equal(&self, one: &Word, other: &Word) -> bool {
         one.has_key(other.key) && (one.is_short() || self.bytes(one) == self.bytes(other))
     }
 
@@ -165,10 +186,13 @@ impl Words {
 
     #[inline]
     fn store(&mut self, text: &str) -> Range<usize> {
-        let start = self.bytes.len() - PADDING;
-        self.bytes.truncate(start);
-        self.bytes.extend_from_slice(text.as_bytes());
-        self.bytes.extend_from_slice(&[b' '; 1 + PADDING]);
-        start..start + text.len()
+        let span = self.used..self.used + text.len();
+        self.used = span.end + 1;
+        if self.bytes.len() < self.used + PADDING {
+            self.bytes.resize(self.used + PADDING, b' ');
+        }
+        self.bytes[span.clone()].copy_from_slice(text.as_bytes());
+        self.bytes[span.end] = b' ';
+        span
     }
 }

@@ -35,7 +35,8 @@ impl Word {
     #[inline]
     pub fn of(word: &str) -> Self {
         let mut bytes = [0; KEY_BYTES];
-        bytes.iter_mut().zip(word.bytes()).for_each(|(kept, byte)| *kept = byte);
+        let kept = word.len().min(KEY_BYTES);
+        bytes[..kept].copy_from_slice(&word.as_bytes()[..kept]);
         Self::at(&bytes, 0, word.len())
     }
 
@@ -64,6 +65,19 @@ impl Word {
     #[inline(always)]
     pub fn has_key(&self, key: Key) -> bool {
         (self.key[0] ^ key[0]) | (self.key[1] ^ key[1]) == 0
+    }
+
+    /// True where the word has these two bytes side by side, and of every word that is not short.
+    #[inline(always)]
+    pub(crate) fn may_have_pair(&self, [first, second]: [u8; 2]) -> bool {
+        const ONES: u64 = u64::MAX / 255;
+        let [low, high] = self.key;
+        let has = |bytes: u64, next: u64| {
+            let differing = (bytes ^ (ONES * u64::from(first))) | (next ^ (ONES * u64::from(second)));
+            // Only a byte of zero borrows.
+            differing.wrapping_sub(ONES) & !differing & (ONES << 7) != 0
+        };
+        has(low, low >> 8 | high << 56) | has(high, high >> 8) | !self.is_short()
     }
 
     /// The bytes of the key, if those are the word's characters.

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use misheard_words::{Filter, Instructions, MAX_WORDS, Words};
+use misheard_words::{Extent, Filter, Instructions, MAX_WORDS, Words, shared_bytes};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-fn on_every_path() -> [Words; 2] {
-    [Instructions::PORTABLE, Instructions::best()].map(Words::using)
+fn on_every_path() -> impl Iterator<Item = Words> {
+    Instructions::available().map(Words::using)
 }
 
 fn plain_split(text: &str) -> Vec<&str> {
@@ -45,11 +45,13 @@ proptest! {
     #[test]
     fn words_and_letters_are_those_of_a_plain_split(first in TEXT, second in TEXT) {
         for mut words in on_every_path() {
-            words.split("an earlier row");
+            words.split(&"an earlier row, which was lönger ".repeat(20));
             words.clear();
             words.split(&first);
             let (offset, is_ascii) = words.split(&second);
             prop_assert_eq!(is_ascii, second.is_ascii());
+            let letters = plain_split(&second).concat().chars().count();
+            prop_assert_eq!(words.measure(&second), Extent { words: plain_split(&second).len(), letters, is_ascii });
             prop_assert_eq!(words.count_letters(0..words.len()), texts(&words).concat().chars().count());
             prop_assert_eq!(texts(&words), [plain_split(&first), plain_split(&second)].concat());
             for word in &words[plain_split(&first).len()..] {
@@ -71,6 +73,8 @@ proptest! {
             word.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.contains("ae") && !listed.contains(&&**word)
         };
         for mut words in on_every_path() {
+            words.split(&"An earlier row, which was lönger. ".repeat(20));
+            words.clear();
             let mut expected = Vec::new();
             for text in [&first, &second] {
                 let folded = Vec::from_iter(plain_split(text).into_iter().map(plain_fold));
@@ -79,7 +83,21 @@ proptest! {
             }
             prop_assert_eq!(texts(&words), expected.clone());
             prop_assert!(words.iter().map(|word| word.is_plain).eq(expected.iter().map(is_plain)));
+            let is_held = |word: &String| word.contains("ae") || listed.contains(&&**word) || word.len() > 15;
+            prop_assert!(words.iter().map(|word| filter.may_hold(word)).eq(expected.iter().map(is_held)));
         }
+    }
+
+    #[test]
+    fn shared_bytes_are_all_the_whole_words_that_two_texts_share(
+        start in "[aé ]{0,40}", one in "[abéè ]{0,5}", other in "[abéè ]{0,5}", end in "[aé ]{0,40}",
+    ) {
+        let [one, other] = [one, other].map(|middle| [&*start, &middle, &end].concat());
+        let is_start = |&length: &usize| one.get(..length).is_some_and(|it| it.ends_with(' ') && other.starts_with(it));
+        let start = (1..=one.len()).rfind(is_start).unwrap_or(0);
+        let is_end = |&at: &usize| one.get(at..).is_some_and(|it| it.starts_with(' ') && other[start..].ends_with(it));
+        let end = (start..one.len()).find(is_end).map_or(0, |at| one.len() - at);
+        prop_assert_eq!(shared_bytes(&one, &other), [start, end]);
     }
 
     #[test]
@@ -102,6 +120,14 @@ fn words_whose_whole_hashes_collide_stay_apart() {
         }
     }
     assert_numbered_exactly(&colliding.join(" ").repeat(2));
+}
+
+#[test]
+fn a_block_may_be_all_edges() {
+    for mut words in on_every_path() {
+        words.split(&"a b ".repeat(50));
+        assert_eq!(texts(&words), ["a", "b"].repeat(50));
+    }
 }
 
 #[test]

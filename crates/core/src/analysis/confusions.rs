@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::compare::Aligned;
+use crate::compare::{Aligned, ErrorRun};
 use crate::summary::Confusion;
 use crate::text::Vocabulary;
 use crate::{Alignment, ErrorKind, Op};
@@ -65,11 +65,14 @@ impl ByIds {
     }
 
     /// `kinds` holds the kind of each error, in order.
-    pub(super) fn add(&mut self, system: usize, aligned: &Aligned, kinds: &[ErrorKind]) {
-        for (step, &kind) in aligned.runs().flat_map(|run| aligned.steps_of(&run)).zip(kinds) {
-            let reference = step.reference().map_or(NOTHING, |at| aligned.reference.ids[at]);
-            let hypothesis = step.hypothesis().map_or(NOTHING, |at| aligned.hypothesis.ids[at]);
-            self.of(system, kind).add([reference, hypothesis], 1);
+    pub(super) fn add(&mut self, system: usize, aligned: &Aligned, runs: &[ErrorRun], kinds: &[ErrorKind]) {
+        let mut kinds = kinds.iter();
+        for run in runs {
+            for (step, &kind) in aligned.steps_of(run).zip(&mut kinds) {
+                let reference = step.reference().map_or(NOTHING, |at| aligned.reference.ids[at]);
+                let hypothesis = step.hypothesis().map_or(NOTHING, |at| aligned.hypothesis.ids[at]);
+                self.of(system, kind).add([reference, hypothesis], 1);
+            }
         }
     }
 }
@@ -83,6 +86,10 @@ pub(crate) struct Confusions {
 
 impl Confusions {
     pub(crate) fn absorb(&mut self, other: ByIds, vocabulary: &Vocabulary) {
+        if self.counts.0.is_empty() {
+            *self = Self { vocabulary: vocabulary.clone(), counts: other };
+            return;
+        }
         let mut own_ids = vec![NOTHING; vocabulary.len()];
         let each = other.0.into_iter().enumerate().flat_map(|(system, kinds)| std::iter::repeat(system).zip(kinds));
         for (system, (kind, counts)) in each {

@@ -10,6 +10,9 @@ const MAX_STUB_BYTES: usize = 2;
 
 /// Marks the words that were broken off, as in "dec- decline", and tags such as `<inaudible>`.
 pub(super) fn mark_fragments_and_tags(tokens: &mut Tokens, text: &str, vocabulary: &Vocabulary) {
+    if memchr::memchr3(b'-', b'<', b'[', text.as_bytes()).is_none() {
+        return;
+    }
     for at in 0..tokens.len() {
         let place = tokens.places[at];
         if !matches!(place.kind, Kind::Content | Kind::Name) {

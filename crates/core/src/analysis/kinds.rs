@@ -29,19 +29,27 @@ pub(super) struct Classifier<'a> {
 }
 
 impl Classifier<'_> {
-    pub(super) fn classify(&mut self, tally: &mut Tally, kinds: &mut Vec<ErrorKind>, weights: &mut Vec<(u64, bool)>) {
-        for (at, place) in self.aligned.reference.places.iter().enumerate() {
-            match self.own.in_reference(at) {
-                Some(listed) => tally.add_units(listed, 1),
-                None => tally.add_units(place.kind.into(), 1),
+    pub(super) fn classify(
+        &mut self,
+        runs: &[ErrorRun],
+        tally: &mut Tally,
+        kinds: &mut Vec<ErrorKind>,
+        weights: &mut Vec<(u64, bool)>,
+    ) {
+        let places = &self.aligned.reference.places;
+        if self.own.is_empty() {
+            tally.add_units_of(places);
+        } else {
+            for (at, place) in places.iter().enumerate() {
+                tally.add_units(self.own.in_reference(at).unwrap_or(place.kind.into()), 1);
             }
         }
         if self.relations.as_ref().is_some_and(|relations| relations.knows_opposites()) {
             tally.add_units(Kind::Reversal.into(), tally.counts.ref_len());
         }
-        for run in self.aligned.runs() {
-            let respaced = self.is_respaced(&run);
-            for step in self.aligned.steps_of(&run) {
+        for run in runs {
+            let respaced = run.steps.len() > 1 && self.is_respaced(run);
+            for step in self.aligned.steps_of(run) {
                 let relation = if respaced { Relation::NearMiss } else { self.relation(step) };
                 let kind = self.kind_of(step, relation);
                 let is_critical = self.critical.contains(&kind);
@@ -64,7 +72,7 @@ impl Classifier<'_> {
         let Aligned { reference, hypothesis, .. } = self.aligned;
         let sides = [&reference.ids[run.reference.clone()], &hypothesis.ids[run.hypothesis.clone()]];
         let is_short = sides.iter().all(|ids| (1..=MAX_PARTS).contains(&ids.len()));
-        let Some(relations) = self.relations.as_mut().filter(|_| run.steps.len() > 1 && is_short) else { return false };
+        let Some(relations) = self.relations.as_mut().filter(|_| is_short) else { return false };
         let letters = |ids: &[u32]| -> Vec<char> {
             let letters = ids.iter().flat_map(|&id| self.vocabulary.text(id).chars());
             letters.filter(|c| !c.is_ascii_punctuation()).flat_map(char::to_lowercase).collect()
@@ -134,19 +142,26 @@ impl Classifier<'_> {
         }
         let said = step.reference().map(|at| self.aligned.reference.places[at].kind);
         let written = step.hypothesis().map(|at| self.written_kind(at, relation));
-        let words = step.reference().zip(step.hypothesis()).map(|(said, written)| {
-            [self.aligned.reference.ids[said], self.aligned.hypothesis.ids[written]].map(|id| self.vocabulary.text(id))
-        });
+        let words = || {
+            step.reference().zip(step.hypothesis()).map(|(said, written)| {
+                [self.aligned.reference.ids[said], self.aligned.hypothesis.ids[written]]
+                    .map(|id| self.vocabulary.text(id))
+            })
+        };
         let is_negative_by_suffix = |word: &&str| !self.rules.language.kinds.contains_key(&*plain(word));
         let kind = match (said, written) {
             // Two verbs that are both negative by suffix differ in something else.
             (Some(Kind::Negation), Some(ErrorKind::BuiltIn(Kind::Negation)))
-                if words.iter().flatten().all(is_negative_by_suffix) =>
+                if words().iter().flatten().all(is_negative_by_suffix) =>
             {
                 Kind::Content
             }
             (Some(said), _) if said.is_critical() => said,
-            _ if words.is_some_and(|[said, written]| self.rules.differ_in_polarity(said, written)) => Kind::Negation,
+            _ if !self.rules.language.negative_infixes.is_empty()
+                && words().is_some_and(|[said, written]| self.rules.differ_in_polarity(said, written)) =>
+            {
+                Kind::Negation
+            }
             (_, Some(ErrorKind::BuiltIn(Kind::Negation))) => Kind::Negation,
             _ if relation == Relation::Opposite => Kind::Reversal,
             (_, Some(written)) if written.is_notable() || self.critical.contains(&written) => return written,

@@ -27,7 +27,7 @@ static ENGLISH_DICTIONARY: &[u8] = data!(include_bytes, "en-dictionary.bin");
 static FRENCH_DICTIONARY: &[u8] = data!(include_bytes, "fr-dictionary.bin");
 const FILTER_PROBES: u64 = 5;
 
-/// Lines of words, each found by its first.
+/// Lines of words, each found by its first. The last has a line end too.
 pub(super) struct WordLines {
     text: &'static str,
     by_first: OnceLock<HashMap<&'static str, &'static str>>,
@@ -41,8 +41,16 @@ impl WordLines {
     /// The other words of the line that `word` starts.
     pub(super) fn get(&self, word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
         let by_first = self.by_first.get_or_init(|| {
-            let lines = self.text.lines().map(|line| line.split_once(' ').unwrap_or((line, "")));
-            Vec::from_iter(lines).into_iter().collect()
+            let mut by_first = HashMap::default();
+            by_first.reserve(memchr::memchr_iter(b'\n', self.text.as_bytes()).count());
+            let mut start = 0;
+            for end in memchr::memchr_iter(b'\n', self.text.as_bytes()) {
+                let line = self.text[start..end].trim_ascii_end();
+                let (first, rest) = line.split_at(line.bytes().take_while(|&byte| byte != b' ').count());
+                by_first.insert(first, rest);
+                start = end + 1;
+            }
+            by_first
         });
         by_first.get(word).map(|rest| rest.split_ascii_whitespace())
     }

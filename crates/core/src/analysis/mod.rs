@@ -23,10 +23,10 @@ pub(crate) mod unchecked;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::compare::{Aligned, Comparer};
+use crate::compare::{Aligned, Comparer, ErrorRun};
 use crate::error::RowError;
 use crate::summary::Unchecked;
-use crate::text::{Tokenizer, Tokens};
+use crate::text::{Tokenizer, Tokens, Vocabulary};
 use crate::weights::critical_kinds;
 use crate::{Counts, ErrorKind, Hypothesis, Kind, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
 use confidence::RowConfidence;
@@ -84,6 +84,8 @@ pub(crate) struct Analyser<'a> {
     terms: TermLists,
     lexicon: Lexicon,
     likeness: Likeness,
+    /// The adjacent errors of the last alignment.
+    runs: Vec<ErrorRun>,
     /// The kind of each error of the last alignment, in order.
     pub kinds: Vec<ErrorKind>,
     /// The weight of each, and whether it is critical.
@@ -109,6 +111,7 @@ impl<'a> Analyser<'a> {
             terms: TermLists::new(&settings.terms, tokenizer),
             lexicon: Lexicon::new(&settings.lexicon, tokenizer),
             likeness: Likeness::default(),
+            runs: Vec::new(),
             kinds: Vec::new(),
             weights_of_errors: Vec::new(),
             confusions: confusions::ByIds::default(),
@@ -145,8 +148,10 @@ impl<'a> Analyser<'a> {
         );
         names::mark_months(&mut aligned.hypothesis, &rules.language, vocabulary);
         self.names.mark_pronouns(&mut aligned.hypothesis, vocabulary);
-        self.terms.mark(&mut aligned.reference);
-        self.terms.mark(&mut aligned.hypothesis);
+        if !self.terms.is_empty() {
+            self.terms.mark(&mut aligned.reference);
+            self.terms.mark(&mut aligned.hypothesis);
+        }
         self.own.mark([&aligned.reference, &aligned.hypothesis]);
         let tells_names = cased
             || aligned.reference.ids.is_empty()
@@ -155,7 +160,10 @@ impl<'a> Analyser<'a> {
         found.shows_names = tells_names || self.names.has_names;
         found.unchecked = self.unchecked.with(Unchecked::UnlistedNames, !tells_names && self.names.has_names);
 
-        pairing::pair_up(aligned, &self.lexicon, &mut self.likeness, vocabulary);
+        self.runs.clear();
+        self.runs.extend(aligned.runs());
+        self.fetch_wrong_words(aligned, vocabulary);
+        pairing::pair_up(aligned, &self.runs, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();
         self.weights_of_errors.clear();
         let mut classifier = kinds::Classifier {
@@ -169,21 +177,24 @@ impl<'a> Analyser<'a> {
             relations: self.relations.as_mut(),
             replaced: &mut self.letters.replaced,
         };
-        classifier.classify(tally, &mut self.kinds, &mut self.weights_of_errors);
-        tally.severity.set_letters(self.letters.changed(aligned, vocabulary));
+        classifier.classify(&self.runs, tally, &mut self.kinds, &mut self.weights_of_errors);
+        tally.severity.set_letters(self.letters.changed(aligned, &self.runs, vocabulary));
         if let Some(meaning) = &mut self.meaning {
             tally.severity.set_meaning(meaning.points(aligned, vocabulary));
         }
         if !self.terms.is_empty() {
             tally.terms = self.terms.count(aligned);
         }
-        let terms = [(0, &aligned.reference), (1, &aligned.hypothesis)].map(|(side, tokens)| {
-            let mut terms = [self.terms.find(&tokens.ids), self.own.spans[side].clone()].concat();
-            terms.sort_unstable_by_key(|term| (term.start, term.end));
-            terms.dedup();
-            terms
-        });
-        found.term_uses = each_term::uses(aligned, terms, vocabulary, rules.unit);
+        found.term_uses.clear();
+        if !self.terms.is_empty() || self.own.spans.iter().any(|spans| !spans.is_empty()) {
+            let terms = [(0, &aligned.reference), (1, &aligned.hypothesis)].map(|(side, tokens)| {
+                let mut terms = [self.terms.find(&tokens.ids), self.own.spans[side].clone()].concat();
+                terms.sort_unstable_by_key(|term| (term.start, term.end));
+                terms.dedup();
+                terms
+            });
+            found.term_uses = each_term::uses(aligned, terms, vocabulary, rules.unit);
+        }
         found.unknown_pairs.clear();
         if !self.settings.lexicon.is_empty() {
             let mut examiner = dialect::Examiner { lexicon: &self.lexicon, likeness: &mut self.likeness, vocabulary };
@@ -191,9 +202,22 @@ impl<'a> Analyser<'a> {
         }
         found.confidence.read(aligned, (!missing).then_some(hypothesis));
         if !missing {
-            self.confusions.add(system, aligned, &self.kinds);
+            self.confusions.add(system, aligned, &self.runs, &self.kinds);
         }
         Ok(())
+    }
+
+    /// Brings what is known of them into the processor's cache. With no branch on the loads, their waits overlap.
+    fn fetch_wrong_words(&self, aligned: &Aligned, vocabulary: &Vocabulary) {
+        let mut sum = 0;
+        for run in &self.runs {
+            let sides =
+                [&aligned.reference.ids[run.reference.clone()], &aligned.hypothesis.ids[run.hypothesis.clone()]];
+            for &id in sides.into_iter().flatten() {
+                sum ^= vocabulary.initial_byte(id) ^ u8::from(self.relations.as_ref().is_some_and(|it| it.has_met(id)));
+            }
+        }
+        std::hint::black_box(sum);
     }
 
     /// The tally of the last alignment, `whole`, shared among `lines` lines. `line_of_step` says which gets each step.

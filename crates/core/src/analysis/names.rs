@@ -3,27 +3,26 @@
 use super::disfluency;
 use super::lists::{ENGLISH_NAMES, WordRules};
 use super::relations::plain;
-use crate::text::{Language, Marks, Place, Tokens, Vocabulary};
+use crate::text::{ByWord, Language, Marks, Place, Tokens, Vocabulary};
 use crate::{Kind, Transcript, Word};
 
-/// What a word says of itself, in whatever case it is written.
-#[derive(Clone, Copy, PartialEq)]
+/// What a word says of itself, in whatever case it is written. The first two mark nothing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Standing {
-    NearlyAlwaysName,
+    Unknown,
     NeverName,
+    NearlyAlwaysName,
     /// A name follows it.
     Title,
     /// It is the last word of a phrase such as "you know".
     EndsFiller,
-    Unknown,
 }
 
 pub(super) struct NameList {
     rules: WordRules,
     /// Whether the language has a list, and the units are words that it can hold.
     pub has_names: bool,
-    /// By word id, once known.
-    standings: Vec<Option<Standing>>,
+    standings: ByWord<Standing>,
 }
 
 impl NameList {
@@ -31,7 +30,7 @@ impl NameList {
         Self {
             rules: WordRules::of(&language.code),
             has_names: by_word && language.code == "en",
-            standings: Vec::new(),
+            standings: ByWord::default(),
         }
     }
 
@@ -41,29 +40,35 @@ impl NameList {
 
     #[inline]
     fn standing(&mut self, id: u32, vocabulary: &Vocabulary) -> Standing {
-        self.standings.get(id as usize).copied().flatten().unwrap_or_else(|| self.look_up(id, vocabulary))
+        self.standings(vocabulary)[id as usize]
     }
 
-    fn look_up(&mut self, id: u32, vocabulary: &Vocabulary) -> Standing {
-        let word = plain(vocabulary.text(id));
-        let word = word.strip_suffix("'s").unwrap_or(&word);
-        let standing = if self.rules.titles.has(word) {
-            Standing::Title
-        } else if self.rules.not_names.has(word) {
-            Standing::NeverName
-        } else if self.rules.filler_phrases.0.iter().any(|phrase| phrase.rsplit('/').next() == Some(word)) {
-            Standing::EndsFiller
-        } else if self.has_names && ENGLISH_NAMES.get(word).is_some() {
-            Standing::NearlyAlwaysName
-        } else {
-            Standing::Unknown
-        };
-        self.standings.resize(vocabulary.len(), None);
-        *self.standings[id as usize].insert(standing)
+    #[inline]
+    fn standings(&mut self, vocabulary: &Vocabulary) -> &[Standing] {
+        let rules = &self.rules;
+        self.standings.of(vocabulary, |word| {
+            let word = plain(word);
+            let word = word.strip_suffix("'s").unwrap_or(&word);
+            let ends = |phrase: &String| phrase.strip_suffix(word).is_some_and(|start| start.ends_with('/'));
+            if rules.titles.has(word) {
+                Standing::Title
+            } else if rules.not_names.has(word) {
+                Standing::NeverName
+            } else if rules.filler_phrases.0.iter().any(ends) {
+                Standing::EndsFiller
+            } else if self.has_names && ENGLISH_NAMES.get(word).is_some() {
+                Standing::NearlyAlwaysName
+            } else {
+                Standing::Unknown
+            }
+        })
     }
 
     /// The "one" of "no one" and "this one" counts nothing.
     pub(super) fn mark_pronouns(&self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
+        if !tokens.has_kind(Kind::Number) {
+            return;
+        }
         for at in 1..tokens.len() {
             let place = tokens.places[at];
             if place.kind == Kind::Number
@@ -77,11 +82,16 @@ impl NameList {
     }
 
     fn mark(&mut self, tokens: &mut Tokens, transcript: &Transcript, vocabulary: &Vocabulary) {
+        let standings = self.standings(vocabulary);
+        if tokens.ids.iter().map(|&id| standings[id as usize]).fold(Standing::Unknown, Ord::max) <= Standing::NeverName
+        {
+            return;
+        }
         let mut follows_title = false;
         let mut ends_of_fillers = Vec::new();
         for (at, (&id, place)) in tokens.ids.iter().zip(&mut tokens.places).enumerate() {
             let standing = match place.kind {
-                Kind::Content | Kind::Name => self.standing(id, vocabulary),
+                Kind::Content | Kind::Name => standings[id as usize],
                 _ => Standing::NeverName,
             };
             if standing == Standing::NearlyAlwaysName || (follows_title && standing == Standing::Unknown) {

@@ -13,8 +13,17 @@ const MIN_ADJECTIVE_BYTES: usize = 5;
 /// Roots that agree this far are of one word, as in "hypotensive" and "hypertension".
 const SHARED_ROOT_BYTES: usize = 5;
 
-/// The pairs of the language's file and of the user's list.
-pub(super) struct Opposites(HashMap<String, Vec<String>>);
+pub(super) struct Opposites {
+    /// The pairs of the language's file and of the user's list.
+    listed: HashMap<String, Vec<String>>,
+    /// The opposed affixes, by the low bits of their outermost byte.
+    prefixes: [Vec<String>; 32],
+    suffixes: [Vec<String>; 32],
+}
+
+fn group(byte: Option<u8>) -> usize {
+    usize::from(byte.unwrap_or_default() % 32)
+}
 
 impl Opposites {
     pub(super) fn new(rules: &WordRules, word_kinds: &[(String, ErrorKind)]) -> Self {
@@ -27,17 +36,24 @@ impl Opposites {
                 listed.entry(stem).or_default().push(plain(other).into_owned());
             }
         }
-        Self(listed)
+        let mut opposites = Self { listed, prefixes: Default::default(), suffixes: Default::default() };
+        for (prefix, _) in rules.opposed_prefixes.pairs() {
+            opposites.prefixes[group(prefix.bytes().next())].push(prefix.to_owned());
+        }
+        for (suffix, _) in rules.opposed_suffixes.pairs() {
+            opposites.suffixes[group(suffix.bytes().last())].push(suffix.to_owned());
+        }
+        opposites
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.listed.is_empty()
     }
 
     fn of<'a>(&'a self, word: &str, rules: &WordRules) -> impl Iterator<Item = &'a str> + use<'a> {
         let in_wordnet = rules.dictionary && !rules.not_opposites.has(word);
         let antonyms = in_wordnet.then(|| ENGLISH_OPPOSITES.get(word)).flatten().into_iter().flatten();
-        self.0.get(word).into_iter().flatten().map(String::as_str).chain(antonyms.map(|word| -> &'a str { word }))
+        self.listed.get(word).into_iter().flatten().map(String::as_str).chain(antonyms.map(|word| -> &'a str { word }))
     }
 
     /// Whether some form of `word` has a listed opposite.
@@ -46,14 +62,13 @@ impl Opposites {
         forms.any(|form| self.of(&form, rules).next().is_some())
     }
 
-    pub(super) fn has_affix(word: &str, rules: &WordRules) -> bool {
-        // The nearest letter rules out most affixes, at less cost than a comparison of strings.
+    pub(super) fn has_affix(&self, word: &str, rules: &WordRules) -> bool {
+        // The first letter rules out most prefixes, at less cost than a comparison of strings.
         let starts = |prefix: &str| prefix.bytes().next() == word.bytes().next() && word.starts_with(prefix);
-        let ends = |suffix: &str| suffix.bytes().last() == word.bytes().last() && word.ends_with(suffix);
         let may_be_negated = rules.negating.0.iter().chain(&rules.negating_adjectives.0).any(|prefix| starts(prefix));
         (may_be_negated && negated(word, rules).next().is_some())
-            || rules.opposed_prefixes.pairs().any(|pair| starts(pair.0))
-            || rules.opposed_suffixes.pairs().any(|pair| ends(pair.0))
+            || self.prefixes[group(word.bytes().next())].iter().any(|prefix| word.starts_with(prefix))
+            || self.suffixes[group(word.bytes().last())].iter().any(|suffix| word.ends_with(suffix))
     }
 
     pub(super) fn are(&self, one: &str, other: &str, rules: &WordRules) -> bool {

@@ -25,8 +25,12 @@ impl OwnKinds {
         Self { phrases, marked: Default::default(), spans: Default::default() }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.phrases.is_empty()
+    }
+
     pub(super) fn mark(&mut self, sides: [&Tokens; 2]) {
-        if self.phrases.is_empty() {
+        if self.is_empty() {
             return;
         }
         for ((marked, spans), tokens) in self.marked.iter_mut().zip(&mut self.spans).zip(sides) {

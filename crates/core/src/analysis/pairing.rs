@@ -14,10 +14,15 @@ const MAX_PAIRS: usize = 2048;
 const LISTED: f32 = 4.0;
 const SAME_KIND: f32 = 0.5;
 
-pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut Likeness, vocabulary: &Vocabulary) {
-    let mut last = ErrorRun::BEFORE_ALL;
+pub(super) fn pair_up(
+    aligned: &mut Aligned,
+    runs: &[ErrorRun],
+    lexicon: &Lexicon,
+    likeness: &mut Likeness,
+    vocabulary: &Vocabulary,
+) {
     let mut best = Vec::new();
-    while let Some(run) = aligned.run_after(&last) {
+    for run in runs {
         let paired = run.reference.len().min(run.hypothesis.len());
         let spare = run.reference.len().abs_diff(run.hypothesis.len());
         if paired > 0 && spare > 0 && paired + spare == run.steps.len() && paired * (spare + 1) <= MAX_PAIRS {
@@ -57,6 +62,5 @@ pub(super) fn pair_up(aligned: &mut Aligned, lexicon: &Lexicon, likeness: &mut L
                 }
             }
         }
-        last = run;
     }
 }

@@ -39,7 +39,8 @@ pub(super) struct Relations {
 struct Traits {
     initial: Option<char>,
     is_irregular: bool,
-    is_listed: bool,
+    /// `None` until it is needed, as it takes the longest to find.
+    is_listed: Option<bool>,
     has_affix: bool,
 }
 
@@ -65,9 +66,14 @@ impl Relations {
         !self.opposites.is_empty()
     }
 
+    #[inline]
+    pub(super) fn has_met(&self, id: u32) -> bool {
+        self.traits.get(id as usize).is_some_and(Option::is_some)
+    }
+
     pub(super) fn between(&mut self, ids: [u32; 2], vocabulary: &Vocabulary, language: &Language) -> Relation {
         let [one, other] = ids.map(|id| self.traits(id, vocabulary));
-        let may_oppose = (one.is_listed && other.is_listed) || one.has_affix || other.has_affix;
+        let may_oppose = one.has_affix || other.has_affix || self.are_listed(ids, vocabulary);
         let may_be_near = one.initial == other.initial || one.is_irregular || other.is_irregular;
         if !(may_oppose || may_be_near) {
             return Relation::Other;
@@ -95,6 +101,15 @@ impl Relations {
         }
     }
 
+    /// Whether both words, whose traits are known, have a listed opposite.
+    fn are_listed(&mut self, ids: [u32; 2], vocabulary: &Vocabulary) -> bool {
+        // The word that was met first is likely the commoner, and so to have been asked of before.
+        [ids[0].min(ids[1]), ids[0].max(ids[1])].into_iter().all(|id| {
+            let find = || self.opposites.lists(&plain(vocabulary.text(id)), &self.rules);
+            self.traits[id as usize].as_mut().is_some_and(|traits| *traits.is_listed.get_or_insert_with(find))
+        })
+    }
+
     fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
         if self.traits.len() <= id as usize {
             self.traits.resize(vocabulary.len(), None);
@@ -104,8 +119,8 @@ impl Relations {
             Traits {
                 initial: word.chars().next(),
                 is_irregular: self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some(),
-                is_listed: self.opposites.lists(&word, &self.rules),
-                has_affix: Opposites::has_affix(&word, &self.rules),
+                is_listed: None,
+                has_affix: self.opposites.has_affix(&word, &self.rules),
             }
         })
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::tally::{scaled, unscaled};
-use crate::compare::{Aligned, At};
+use crate::compare::{Aligned, At, ErrorRun};
 use crate::text::Vocabulary;
 use crate::{ErrorKind, Kind, is_default};
 
@@ -85,12 +85,12 @@ pub(super) struct Letters {
 }
 
 impl Letters {
-    pub(super) fn changed(&mut self, aligned: &Aligned, vocabulary: &Vocabulary) -> usize {
+    pub(super) fn changed(&mut self, aligned: &Aligned, runs: &[ErrorRun], vocabulary: &Vocabulary) -> usize {
         let mut changed = 0;
         let mut next_replaced = 0;
         let mut least = 0;
-        for run in aligned.runs() {
-            for (step, number) in aligned.steps_of(&run).zip(1..) {
+        for run in runs {
+            for (step, number) in aligned.steps_of(run).zip(1..) {
                 let before = self.said.len();
                 self.push(aligned, step, vocabulary);
                 if step.reference().is_some_and(|at| self.replaced.get(next_replaced) == Some(&at)) {

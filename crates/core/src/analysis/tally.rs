@@ -8,6 +8,7 @@ use strum::VariantArray;
 use super::padded;
 use super::severity::Severity;
 use crate::summary::{Causes, Dialect, KindFigures, Terms};
+use crate::text::Place;
 use crate::{Counts, ErrorKind, Kind, is_default, ratio};
 
 /// Weights are summed in millionths, since a sum of floats depends on its order.
@@ -77,6 +78,16 @@ impl Tally {
         }
     }
 
+    /// Adds a unit of its kind for each of `places`.
+    pub(super) fn add_units_of(&mut self, places: &[Place]) {
+        const { assert!(Kind::COUNT <= size_of::<u64>()) };
+        for chunk in places.chunks(u8::MAX.into()) {
+            // One number holds all the counts, so that no sum waits for memory.
+            let packed = chunk.iter().map(|place| 1u64 << (8 * place.kind as u32)).sum::<u64>();
+            self.kind_units.iter_mut().zip(packed.to_le_bytes()).for_each(|(sum, count)| *sum += u64::from(count));
+        }
+    }
+
     #[cold]
     fn add_own_units(&mut self, kind: ErrorKind, units: u64) {
         self.own_kinds.entry(kind).or_default()[1] += units;
@@ -139,7 +150,10 @@ impl Tally {
 
     /// The errors and N of each kind that has either.
     pub(crate) fn kind_counts(&self) -> impl Iterator<Item = (ErrorKind, [u64; 2])> {
-        self.each_kind().map(|(kind, errors, units)| (kind, [errors, units])).filter(|entry| entry.1 != [0; 2])
+        let counts = |&kind: &Kind| (kind, [self.kind_errors[kind as usize], self.kind_units[kind as usize]]);
+        let built_in = Kind::VARIANTS.iter().map(counts).filter(|entry| entry.1 != [0; 2]);
+        let own = self.own_kinds.iter().map(|(&kind, &counts)| (kind, counts)).filter(|entry| entry.1 != [0; 2]);
+        built_in.map(|(kind, counts)| (kind.into(), counts)).chain(own)
     }
 
     pub(crate) fn terms(&self) -> Terms {

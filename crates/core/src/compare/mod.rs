@@ -73,7 +73,8 @@ impl Aligned {
         )
     }
 
-    pub(crate) fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
+    #[inline]
+    fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
         let hits = self.ops[last.steps.end..].iter().position(|&op| op != Op::Hit)?;
         let start = |range: &Range<usize>| range.end + hits..range.end + hits;
         let mut run = ErrorRun {

@@ -77,27 +77,44 @@ pub(super) fn may_differ_by_reading(
     errors: [Range<usize>; 2],
     mut traits: impl FnMut(usize, usize, Traits) -> Traits,
 ) -> bool {
-    [0, 1].into_iter().any(|side| {
+    for (side, own_errors) in errors.iter().enumerate() {
         // "Less than" is all hits in "is less than".
-        let borders = [errors[side].start.wrapping_sub(1), errors[side].end];
-        borders.into_iter().any(|at| !traits(side, at, Traits::PHRASE).is_empty())
-            || errors[side].clone().any(|at| {
-                let own = traits(side, at, Traits::all());
-                let mut beside = |reach: usize, wanted: Traits| {
-                    let mut around = (1..=reach).flat_map(|step| [at.wrapping_sub(step), at + step]);
-                    around.any(|at| !traits(side, at, wanted).is_empty())
-                };
-                own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
-                    || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
-                    || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
-                    || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
-                    || (own.contains(Traits::ABBREVIATION) && {
-                        let facing = &errors[1 - side];
-                        let mut around = facing.start.saturating_sub(MARGIN_HITS)..facing.end + MARGIN_HITS;
-                        around.any(|at| !traits(1 - side, at, READS_ABBREVIATION).is_empty())
-                    })
-            })
-    })
+        let borders = traits(side, own_errors.start.wrapping_sub(1), Traits::PHRASE)
+            | traits(side, own_errors.end, Traits::PHRASE);
+        if !borders.is_empty() {
+            return true;
+        }
+        for at in own_errors.clone() {
+            let own = traits(side, at, Traits::all() - Traits::KNOWN);
+            if !own.is_empty() && may_be_in_reading(own, side, at, &errors[1 - side], &mut traits) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Of one wrong token with its `own` traits, and the other side's errors that it faces.
+#[inline(never)]
+fn may_be_in_reading(
+    own: Traits,
+    side: usize,
+    at: usize,
+    facing: &Range<usize>,
+    traits: &mut impl FnMut(usize, usize, Traits) -> Traits,
+) -> bool {
+    let mut beside = |reach: usize, wanted: Traits| {
+        (1..=reach)
+            .any(|step| !(traits(side, at.wrapping_sub(step), wanted) | traits(side, at + step, wanted)).is_empty())
+    };
+    own.intersects(Traits::FIGURE | Traits::ALONE | Traits::PHRASE)
+        || (own.contains(Traits::LETTER) && beside(1, Traits::LETTER))
+        || (own.contains(Traits::LINK) && beside(2, Traits::FIGURE))
+        || (own.contains(Traits::MARK_NAME) && beside(1, Traits::DATE_NAME))
+        || (own.contains(Traits::ABBREVIATION) && {
+            let mut around = facing.start.saturating_sub(MARGIN_HITS)..facing.end + MARGIN_HITS;
+            around.any(|at| !traits(1 - side, at, READS_ABBREVIATION).is_empty())
+        })
 }
 
 /// The steps, reference tokens and hypothesis tokens of a margin.
@@ -172,7 +189,12 @@ impl Comparer<'_> {
         better.collect()
     }
 
-    fn splice(&mut self, better: Vec<(ErrorRun, Realigned)>) {
+    fn splice(&mut self, mut better: Vec<(ErrorRun, Realigned)>) {
+        // Those of a document are large, and would be held twice.
+        if !self.tokenizer.keeps_places() {
+            self.aligned.hypothesis.places = Vec::new();
+            better.iter_mut().for_each(|(_, realigned)| realigned.hypothesis.places.clear());
+        }
         let old = &self.aligned;
         let mut hypothesis = Tokens { marks: old.hypothesis.marks | Marks::CHANGED_BY_STANDARD, ..Tokens::default() };
         let mut ops = Vec::with_capacity(old.ops.len());

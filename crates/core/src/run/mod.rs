@@ -1,8 +1,9 @@
 //! Scoring a set: threads take turns to read a batch, score it apart, and hand it on in order.
 //!
-//! Nothing waits in a queue, so memory is one batch per thread, and every sum is taken in the
-//! order of the rows whatever the number of threads.
+//! Every sum is taken in the order of the rows, whatever the number of threads. Memory is one batch for each thread, and
+//! a few small ones that wait for their turn.
 
+mod batch;
 mod layout;
 mod method;
 mod notes;
@@ -17,6 +18,7 @@ mod worker;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::{Error, Row, Rows, Scored, Settings, Summary, UnknownPair};
+use batch::{Batch, Reading};
 use method::Asked;
 pub use method::Method;
 pub use shards::Merge;
@@ -24,9 +26,8 @@ use totals::Totals;
 pub use worker::Results;
 use worker::{Languages, Worker};
 
-/// A batch and its results must stay in one core's cache from reading to adding up.
-const BATCH_ROWS: usize = 96;
-const BATCH_BYTES: usize = 96 << 10;
+/// So many small batches may wait while an earlier one is scored, so that its delay holds up no other thread.
+const MAX_WAITING: usize = 16;
 pub const MAX_THREADS: usize = 256;
 /// Every pair is resampled, so the work grows with the square of this.
 pub const MAX_SYSTEMS: usize = 100;
@@ -47,22 +48,52 @@ pub struct Run<'a> {
     pub keep_alignments: bool,
 }
 
-struct Reading<'a, R> {
-    rows: &'a mut R,
-    batches: usize,
-    ended: bool,
-}
-
 struct Folding<Sink, E> {
     totals: Totals,
     sink: Sink,
-    batches: usize,
+    /// The number of the batch whose turn it is.
+    turn: usize,
+    waiting: Vec<Batch<E>>,
+    spare: Vec<Batch<E>>,
     failure: Option<E>,
     abandoned: bool,
 }
 
+impl<Sink: FnMut(&Row, &Results) -> Result<(), E>, E> Folding<Sink, E> {
+    fn takes(&self, batch: &Batch<E>) -> bool {
+        self.abandoned || batch.number == self.turn || (batch.is_small() && self.waiting.len() < MAX_WAITING)
+    }
+
+    /// Adds up every batch whose turn has come, and returns one to fill next.
+    fn hand_in(&mut self, batch: Batch<E>) -> Batch<E> {
+        self.waiting.push(batch);
+        let mut own = None;
+        while let Some(at) = self.waiting.iter().position(|batch| batch.number == self.turn && !self.abandoned) {
+            let mut batch = self.waiting.swap_remove(at);
+            let folded = batch.drain(|row, results| {
+                self.totals.add(row, results);
+                (self.sink)(row, results)
+            });
+            self.turn += 1;
+            self.abandoned = folded.is_err();
+            self.failure = folded.err();
+            // The first is this thread's, and is still in its cache.
+            if own.is_none() { own = Some(batch) } else { self.spare.push(batch) }
+        }
+        own.or_else(|| self.spare.pop()).unwrap_or_default()
+    }
+}
+
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Waking a thread takes about as long as scoring a batch, so this one first waits awake.
+fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const TRIES: usize = 200;
+    const SPINS: usize = 16;
+    let spin = || (0..SPINS).for_each(|_| std::hint::spin_loop());
+    (0..TRIES).find_map(|_| mutex.try_lock().inspect_err(|_| spin()).ok()).unwrap_or_else(|| lock(mutex))
 }
 
 /// Runs its closure when a thread panics, so that the others do not wait for its turn for ever.
@@ -105,8 +136,10 @@ impl Run<'_> {
         let threads = self.threads.unwrap_or_else(cores).min(MAX_THREADS);
         let mut totals = Totals::new(Asked::of(self.settings), systems);
         totals.may_spawn = threads > 1;
-        let reading = Mutex::new(Reading { rows, batches: 0, ended: false });
-        let folding = Mutex::new(Folding { totals, sink, batches: 0, failure: None, abandoned: false });
+        let reading = Mutex::new(Reading::new(rows));
+        let folding =
+            Folding { totals, sink, turn: 0, waiting: vec![], spare: vec![], failure: None, abandoned: false };
+        let folding = Mutex::new(folding);
         let turn_ended = Condvar::new();
 
         let work = || {
@@ -115,33 +148,17 @@ impl Run<'_> {
                 turn_ended.notify_all();
             });
             let mut worker = Worker::new(self, languages);
-            let mut batch = Vec::new();
-            let mut results = Vec::<Results>::new();
-            while let Some((number, filled)) = read_batch(&reading, &mut batch) {
-                results.resize_with(batch.len(), Results::default);
-                let scored = filled.and_then(|length| {
-                    batch[..length]
-                        .iter()
-                        .zip(&mut results)
-                        .try_for_each(|(row, results)| worker.score(row, results))?;
-                    Ok(length)
-                });
-                let waiting = |folding: &mut Folding<_, _>| folding.batches != number && !folding.abandoned;
-                let mut folding =
-                    turn_ended.wait_while(lock(&folding), waiting).unwrap_or_else(PoisonError::into_inner);
+            let mut batch = Batch::default();
+            while lock_soon(&reading).fill(&mut batch) {
+                batch.score(|row, results| Ok(worker.score(row, results)?));
+                let mut folding = turn_ended
+                    .wait_while(lock_soon(&folding), |folding| !folding.takes(&batch))
+                    .unwrap_or_else(PoisonError::into_inner);
+                batch = folding.hand_in(batch);
+                turn_ended.notify_all();
                 if folding.abandoned {
                     return;
                 }
-                let folded = scored.and_then(|length| {
-                    batch[..length].iter().zip(&results).try_for_each(|(row, results)| {
-                        folding.totals.add(row, results);
-                        (folding.sink)(row, results)
-                    })
-                });
-                folding.batches += 1;
-                folding.abandoned = folded.is_err();
-                folding.failure = folded.err();
-                turn_ended.notify_all();
             }
             worker.finish();
         };
@@ -156,29 +173,4 @@ impl Run<'_> {
         let method = Method::of(self.settings, &languages.used());
         Ok((totals.finish(&method, &lock(&languages.confusions)), method))
     }
-}
-
-/// The next batch's number, and how much of `batch` it fills.
-fn read_batch<R: Rows>(
-    reading: &Mutex<Reading<'_, R>>,
-    batch: &mut Vec<Row>,
-) -> Option<(usize, Result<usize, R::Error>)> {
-    let mut reading = Some(lock(reading)).filter(|reading| !reading.ended)?;
-    let number = reading.batches;
-    reading.batches += 1;
-    let mut length = 0;
-    let mut bytes = 0;
-    while length < BATCH_ROWS && bytes < BATCH_BYTES {
-        if batch.len() == length {
-            batch.push(Row::default());
-        }
-        let more = reading.rows.next_row(&mut batch[length]);
-        if !matches!(more, Ok(true)) {
-            reading.ended = true;
-            return Some((number, more.map(|_| length)));
-        }
-        bytes += batch[length].reference.text.len();
-        length += 1;
-    }
-    Some((number, Ok(length)))
 }

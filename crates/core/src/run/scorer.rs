@@ -51,7 +51,7 @@ impl<'a> Scorer<'a> {
             comparer,
             analyser,
             plainer: plainer.collect(),
-            trials: Trials::new(settings, tag),
+            trials: Trials::new(settings, tag, &rules[0].language),
             punctuation,
             speaker_column: settings.speaker_column(),
         }

@@ -66,7 +66,9 @@ impl Breakdown {
         lines: impl ExactSizeIterator<Item = &'a [Tally]> + Clone,
     ) {
         self.rows.add(id, facts, tallies.clone());
-        self.rows.ledger.add_speakers(speakers.iter());
+        if !speakers.is_empty() {
+            self.rows.ledger.add_speakers(speakers.iter());
+        }
         let Some((column, level)) = &mut self.by_speaker else { return };
         if lines.clone().all(<[Tally]>::is_empty) {
             return level.add("", facts, tallies);
@@ -85,9 +87,9 @@ impl Breakdown {
     /// Gives one system's errors and N by kind on the row that was added last.
     pub(crate) fn add_kinds(&mut self, system: usize, kinds: impl Iterator<Item = (ErrorKind, [u64; 2])>) {
         let ledger = &self.rows.ledger;
-        for (kind, counts) in kinds {
-            self.kinds.set(kind, [system, ledger.counts.len()], ledger.rows().end - 1, counts);
-        }
+        kinds.for_each(|(kind, counts)| {
+            self.kinds.set(kind, [system, ledger.counts.len()], ledger.rows().end - 1, counts)
+        });
     }
 
     /// Gives where one system's errors lie in the row that was added last.
@@ -128,8 +130,8 @@ impl Breakdown {
     pub(crate) fn kind_interval(&self, system: usize, kind: ErrorKind) -> Option<Interval> {
         let counts = &self.kinds.0.iter().find(|known| known.0 == kind)?.1[system];
         let rows = self.ledger().rows().map(|row| (row, counts.get(row))).filter(|row| row.1 != [0; 2]);
-        let rows = Vec::from_iter(rows.map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0])));
-        let (of, units) = self.ledger().units(&rows);
+        let rows = rows.map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0]));
+        let (of, units) = self.ledger().units_of(rows);
         rate_interval(&units).filter(|_| of != Resampled::Rows || !self.has_groups())
     }
 

@@ -15,7 +15,9 @@ const IN_LARGE: [u8; 2] = [u8::MAX; 2];
 
 impl SmallCounts {
     fn set(&mut self, row: usize, counts: [u64; 2]) {
-        self.small.resize(row, [0; 2]);
+        if self.small.len() != row {
+            self.small.resize(row, [0; 2]);
+        }
         if counts.iter().all(|&count| count < u8::MAX.into()) {
             self.small.push(counts.map(|count| count as u8));
         } else {
@@ -39,6 +41,7 @@ pub(super) struct KindLedger(pub Vec<(ErrorKind, Vec<SmallCounts>)>);
 
 impl KindLedger {
     /// Rows come in order.
+    #[inline]
     pub(super) fn set(&mut self, kind: ErrorKind, [system, systems]: [usize; 2], row: usize, counts: [u64; 2]) {
         let at = self.0.iter().position(|known| known.0 == kind).unwrap_or_else(|| {
             let at = self.0.partition_point(|known| known.0 < kind);

@@ -65,7 +65,11 @@ impl Ledger {
         }
     }
 
+    #[inline]
     fn group(&mut self, name: &str) -> u32 {
+        if name.is_empty() {
+            return UNKNOWN;
+        }
         let name = slice_value(name);
         if name.is_empty() { UNKNOWN } else { self.names.id(&name) }
     }
@@ -82,6 +86,14 @@ impl Ledger {
     /// that gives at least two named units. A row with no name there is a unit of its own.
     pub(super) fn units(&self, rows: &[(usize, Unit)]) -> (Resampled, Vec<Unit>) {
         self.at_least(2, rows)
+    }
+
+    /// The same without a copy of many rows where each is a unit.
+    pub(super) fn units_of(&self, rows: impl Iterator<Item = (usize, Unit)>) -> (Resampled, Vec<Unit>) {
+        if self.names.len() < 2 {
+            return (Resampled::Rows, rows.map(|row| row.1).collect());
+        }
+        self.units(&Vec::from_iter(rows))
     }
 
     /// The same with at least `least` named units.
@@ -120,15 +132,20 @@ impl Ledger {
 
     /// How the whole set is resampled, if it can be.
     pub fn resampling(&self) -> Option<Resampling> {
-        let (of, units) = self.units(&Vec::from_iter(self.rows().map(|row| (row, Unit::default()))));
-        (units.len() >= 2).then_some(Resampling { of, count: units.len() as u64, draws: DRAWS as u64 })
+        let (of, count) = if self.names.len() < 2 {
+            (Resampled::Rows, self.rows().len())
+        } else {
+            let (of, units) = self.units_of(self.rows().map(|row| (row, Unit::default())));
+            (of, units.len())
+        };
+        (count >= 2).then_some(Resampling { of, count: count as u64, draws: DRAWS as u64 })
     }
 
     /// The interval of one system's rate on `rows`, and what was resampled for it.
     pub(crate) fn interval(&self, system: usize, rows: impl Iterator<Item = usize>) -> Option<(Interval, Resampling)> {
         let unit =
             |row: usize| self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]));
-        let (of, units) = self.units(&Vec::from_iter(rows.filter_map(unit)));
+        let (of, units) = self.units_of(rows.filter_map(unit));
         let [low, high] = Bootstrap::of(&units)?.interval();
         Some(([low.max(0.0), high], Resampling { of, count: units.len() as u64, draws: DRAWS as u64 }))
     }

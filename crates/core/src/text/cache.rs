@@ -9,8 +9,8 @@ use crate::Kind;
 
 /// Longer stretches are sentences of an unspaced script, and seldom come twice.
 const LONGEST_CACHED: usize = 48;
-/// A text is read in parts of about this many bytes, whose words are fetched from memory together.
-const PART_BYTES: usize = 512;
+/// A text is read in parts of about this many bytes, so that the buffers stay in cache.
+const PART_BYTES: usize = 2048;
 
 /// What a raw word becomes. Most become one token, which is then held in place.
 #[derive(Clone, Copy)]
@@ -24,6 +24,17 @@ struct Entry {
 }
 
 const SEVERAL: u8 = 0;
+/// Stands for a word that was not found at once, and like those of several tokens is read by itself.
+const UNKNOWN: Entry = Entry { id: 0, marks: Marks::empty(), kind: Kind::Content, bytes: SEVERAL };
+
+impl Entry {
+    /// The place of its one token, in a word at `start`.
+    #[inline(always)]
+    fn place(&self, start: u32) -> Place {
+        let Self { marks, kind, bytes, .. } = *self;
+        Place { start: start + u32::from(bytes >> 4), end: start + u32::from(bytes & 15), marks, kind }
+    }
+}
 
 #[derive(Clone, Default)]
 struct Several {
@@ -45,6 +56,9 @@ struct Known {
 pub(super) struct WordCache {
     known: Known,
     words: Words,
+    /// One for each of `words`.
+    entries: Vec<Entry>,
+    indexes: Vec<u32>,
 }
 
 impl WordCache {
@@ -54,8 +68,7 @@ impl WordCache {
 
     /// Appends the ids of one raw word, which has no blank.
     pub(super) fn read_word(&mut self, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary, out: &mut Tokens) {
-        let marks = self.known.append::<false>(&Word::of(raw), || raw, 0, rules, vocabulary, out);
-        out.marks |= marks;
+        self.known.append::<false>(&Word::of(raw), raw, 0, rules, vocabulary, out);
     }
 
     /// Appends the words of `text`. Without `PLACED`, `out.places` is left incomplete.
@@ -66,53 +79,57 @@ impl WordCache {
         vocabulary: &mut Vocabulary,
         out: &mut Tokens,
     ) {
-        let Self { known, words } = self;
+        let Self { known, words, entries, indexes } = self;
         let mut from = 0;
         while from < text.len() {
             let least = text.len().min(from + PART_BYTES);
             let end = least + text.as_bytes()[least..].iter().take_while(|&&byte| byte > b' ').count();
             words.clear();
             let (offset, _) = words.split(&text[from..end]);
-            known.short.fetch(words.iter().map(|word| word.key));
-            let mut marks = Marks::empty();
-            for word in words.iter() {
-                let start = from + word.span().start - offset;
-                let raw = || &text[start..start + word.span().len()];
-                marks |= known.append::<PLACED>(word, raw, start as u32, rules, vocabulary, out);
+            let start_of = |word: &Word| from + word.span().start - offset;
+            known.short.get_most(words.iter().map(|word| word.key), UNKNOWN, indexes, entries);
+            let mut done = 0;
+            while done < words.len() {
+                let single = entries[done..].iter().take_while(|entry| entry.bytes != SEVERAL).count();
+                let single = &entries[done..done + single];
+                out.ids.extend(single.iter().map(|entry| entry.id));
+                out.marks = single.iter().fold(out.marks, |marks, entry| marks | entry.marks);
+                if PLACED {
+                    let each = single.iter().zip(&words[done..]);
+                    out.places.extend(each.map(|(entry, word)| entry.place(start_of(word) as u32)));
+                }
+                done += single.len() + 1;
+                if let Some(word) = words.get(done - 1) {
+                    let start = start_of(word);
+                    let raw = &text[start..start + word.span().len()];
+                    known.append::<PLACED>(word, raw, start as u32, rules, vocabulary, out);
+                }
             }
-            out.marks |= marks;
             from = end;
         }
     }
 }
 
 impl Known {
-    /// Returns the marks that are yet to be added to those of `out`.
-    #[inline(always)]
-    fn append<'a, const PLACED: bool>(
+    fn append<const PLACED: bool>(
         &mut self,
         word: &Word,
-        raw: impl Fn() -> &'a str,
+        raw: &str,
         start: u32,
         rules: &Rules,
         vocabulary: &mut Vocabulary,
         out: &mut Tokens,
-    ) -> Marks {
+    ) {
         if !word.is_short() {
-            self.read_long(raw(), start, rules, vocabulary, out);
-            return Marks::empty();
+            return self.read_long(raw, start, rules, vocabulary, out);
         }
-        let entry = self.short.get(word.key).unwrap_or_else(|| self.learn_short(word.key, raw(), rules, vocabulary));
+        let entry = self.short.get(word.key).unwrap_or_else(|| self.learn_short(word.key, raw, rules, vocabulary));
         if entry.bytes == SEVERAL {
-            self.several[entry.id as usize].append(start, out);
-            return Marks::empty();
+            return self.several[entry.id as usize].append(start, out);
         }
         out.ids.push(entry.id);
-        if PLACED {
-            let (start, end) = (start + u32::from(entry.bytes >> 4), start + u32::from(entry.bytes & 15));
-            out.places.push(Place { start, end, marks: entry.marks, kind: entry.kind });
-        }
-        entry.marks
+        out.places.extend(PLACED.then(|| entry.place(start)));
+        out.marks |= entry.marks;
     }
 
     #[cold]

@@ -37,7 +37,7 @@ pub(crate) use dictation::{Dictation, SPOKEN_PUNCTUATION};
 pub(crate) use language::Language;
 pub use language_tags::language_tag;
 pub(crate) use phrases::Phrases;
-pub(crate) use readings::{Agreement, Reader, Side, Traits};
+pub(crate) use readings::{Agreement, Reader, RecentTraits, Side, Traits};
 pub(crate) use rules::Rules;
 pub(crate) use scripts::ScriptFold;
 pub use scripts::to_simplified;
@@ -45,7 +45,7 @@ pub(crate) use tags::SOUND_EVENTS;
 pub(crate) use tokenizer::Tokenizer;
 pub(crate) use tokens::{Marks, Place, Tokens};
 pub use units::is_unspaced;
-pub(crate) use vocabulary::Vocabulary;
+pub(crate) use vocabulary::{ByWord, Vocabulary};
 
 use crate::{Error, Kind, Normalizer, TextSettings, Unit};
 

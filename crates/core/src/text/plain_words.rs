@@ -3,13 +3,16 @@
 //! Most words need nothing but small letters and the loss of a comma. A filter holds the others, which go through the
 //! cache. A text whose words depend on each other, as those of a number do, is left to [`Tokenizer::words`].
 
+use std::ops::Range;
+
 use misheard_words::{Filter, Words};
 
 use super::written::LIGATURES;
 use super::{Marks, Rules, Tokenizer, is_unspaced};
 use crate::{Kind, Normalizer, Unit};
 
-/// With more words than one in this many to look up, it is quicker to look up all.
+/// With more words to look up than these few and one in so many, it is quicker to look up all.
+const FREE_LOOKUPS: usize = 2;
 const LOOKED_UP_ONE_IN: usize = 3;
 
 /// How the words of a text can be found without a vocabulary.
@@ -44,30 +47,76 @@ impl Splitting {
 }
 
 impl Tokenizer {
-    /// Appends the words of `text` if that can be done word by word. If not, `words` is left in disorder.
-    pub(crate) fn push_plain_words(&mut self, text: &str, words: &mut Words) -> bool {
-        let rules = &*self.rules;
-        if rules.language.underscores_join && text.contains('_') {
-            return false;
+    /// As [`Self::push_plain_words`], but the words around the bytes `middle` are left out if no rule can touch them.
+    /// Returns which of `words` are those of `middle`, and the units that were left out.
+    pub(crate) fn push_middle_words(
+        &mut self,
+        text: &str,
+        middle: Range<usize>,
+        words: &mut Words,
+    ) -> Option<(Range<usize>, usize)> {
+        if !matches!(self.rules.splitting(), Splitting::AsTyped) || middle.len() == text.len() {
+            let mut cuts = [middle.start, middle.end];
+            self.push_plain_words(text, &mut cuts, words)?;
+            return Some((cuts[0]..cuts[1], 0));
         }
-        // Counting words in such a script is warned of, which takes their ids.
-        let by_word = rules.unit == Unit::Word;
-        let filter = match rules.splitting() {
-            Splitting::Unavailable => return false,
-            Splitting::AsTyped => {
-                let (_, is_ascii) = words.split(text);
-                let needs_cache = |c: char| !c.is_ascii() && (c.is_whitespace() || (by_word && is_unspaced(c)));
-                return is_ascii || !text.contains(needs_cache);
-            }
-            Splitting::Folded(filter) => filter,
-        };
+        let whole = words.measure(text);
+        self.can_stay_as_typed(text, whole.is_ascii).then_some(())?;
         let first = words.len();
-        let (offset, all_plain) = words.split_folded(text, filter);
-        if all_plain {
-            return true;
+        words.split(&text[middle.clone()]);
+        let left_out = match self.rules.unit {
+            Unit::Word => whole.words - (words.len() - first),
+            _ => whole.letters - words.measure(&text[middle]).letters,
+        };
+        Some((first..words.len(), left_out))
+    }
+
+    /// Appends the words of `text` if that can be done word by word. If not, `words` is left in disorder.
+    ///
+    /// Each of `cuts` is a position in `text` outside its words, and becomes the number of `words` before it.
+    #[inline]
+    pub(crate) fn push_plain_words(&mut self, text: &str, cuts: &mut [usize], words: &mut Words) -> Option<()> {
+        let first = words.len();
+        let (offset, all_plain) = match self.rules.splitting() {
+            Splitting::Unavailable => return None,
+            Splitting::AsTyped => {
+                let (offset, is_ascii) = words.split(text);
+                self.can_stay_as_typed(text, is_ascii).then_some((offset, true))?
+            }
+            Splitting::Folded(_) if self.joins_words(text) => return None,
+            Splitting::Folded(filter) => words.split_folded(text, filter),
+        };
+        for cut in cuts.iter_mut() {
+            *cut = first + words[first..].partition_point(|word| word.span().start < offset + *cut);
         }
-        let unusable = Marks::NUMERIC | Marks::CONTEXTUAL | if by_word { Marks::UNSPACED } else { Marks::empty() };
-        let mut lookups_left = 1 + (words.len() - first) / LOOKED_UP_ONE_IN;
+        if all_plain { Some(()) } else { self.look_up_others(text, offset, first, cuts, words) }
+    }
+
+    fn joins_words(&self, text: &str) -> bool {
+        self.rules.language.underscores_join && text.contains('_')
+    }
+
+    #[inline]
+    fn can_stay_as_typed(&self, text: &str, is_ascii: bool) -> bool {
+        // Counting words in such a script is warned of, which takes their ids.
+        let by_word = self.rules.unit == Unit::Word;
+        let needs_cache = |c: char| !c.is_ascii() && (c.is_whitespace() || (by_word && is_unspaced(c)));
+        !self.joins_words(text) && (is_ascii || !text.contains(needs_cache))
+    }
+
+    /// Puts what the rules make of them in the place of the words from `first` on that are not plain.
+    fn look_up_others(
+        &mut self,
+        text: &str,
+        offset: usize,
+        first: usize,
+        cuts: &mut [usize],
+        words: &mut Words,
+    ) -> Option<()> {
+        let rules = &*self.rules;
+        let unspaced = if rules.unit == Unit::Word { Marks::UNSPACED } else { Marks::empty() };
+        let unusable = Marks::NUMERIC | Marks::CONTEXTUAL | unspaced;
+        let mut lookups_left = FREE_LOOKUPS + (words.len() - first) / LOOKED_UP_ONE_IN;
         // From the end, so that replacing a word moves none that is still to come.
         let mut end = words.len();
         while let Some(index) = words[first..end].iter().rposition(|word| !word.is_plain).map(|at| first + at) {
@@ -77,12 +126,15 @@ impl Tokenizer {
             self.scratch.clear();
             self.cache.read_word(raw, rules, &mut self.vocabulary, &mut self.scratch);
             if lookups_left == 0 || self.scratch.marks.intersects(unusable) {
-                return false;
+                return None;
             }
-            words.replace(index, self.scratch.ids.iter().map(|&id| self.vocabulary.text(id)));
+            if self.scratch.marks.intersects(Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD) {
+                words.replace(index, self.scratch.ids.iter().map(|&id| self.vocabulary.text(id)));
+                cuts.iter_mut().filter(|cut| **cut > index).for_each(|cut| *cut = *cut + self.scratch.len() - 1);
+            }
             lookups_left -= 1;
             end = index;
         }
-        true
+        Some(())
     }
 }

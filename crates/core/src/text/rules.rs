@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
+use misheard_words::Word;
 
 use super::basic::{Splitter, case_marks, has_plain_form, is_currency, is_digit, lower_case};
 use super::plain_words::Splitting;
@@ -74,6 +75,11 @@ impl Rules {
         self.readings.as_ref().map(|readings| Reader::new(readings, &self.language))
     }
 
+    pub(crate) fn has_readings(&self) -> bool {
+        self.readings.is_some()
+    }
+
+    #[inline]
     pub(super) fn splitting(&self) -> &Splitting {
         self.splitting.get_or_init(|| Splitting::of(self))
     }
@@ -164,6 +170,9 @@ impl Rules {
 
     /// Whether `standard` has anything to say about a word of plain small letters.
     fn may_rewrite(&self, word: &str) -> bool {
+        if matches!(self.splitting(), Splitting::Folded(filter) if !filter.may_hold(&Word::of(word))) {
+            return false;
+        }
         let language = &self.language;
         language.same.contains_key(word)
             || standard::respelled(word, language).is_some()
@@ -192,11 +201,12 @@ impl Rules {
             return;
         }
         // Turkish hangs case endings on names and dates with an apostrophe, and English its "'s".
-        let stem = word.split_once('\'').map(|parts| parts.0);
+        let has_only_letters = word.bytes().all(|byte| byte.is_ascii_lowercase());
+        let stem = if has_only_letters { None } else { word.split_once('\'').map(|parts| parts.0) };
         let dated = stem.and_then(|stem| self.language.kinds.get(stem)).filter(|&&kind| kind == Kind::Date);
         place.kind = if let Some(&kind) = self.language.kinds.get(word).or(dated) {
             kind
-        } else if word.chars().any(|c| is_digit(c) || is_currency(c) || c == '%')
+        } else if (!has_only_letters && word.chars().any(|c| is_digit(c) || is_currency(c) || c == '%'))
             || (starts_number && numbers.is_some_and(|numbers| numbers.is_number_word(word)))
         {
             Kind::Number

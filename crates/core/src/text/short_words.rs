@@ -10,9 +10,12 @@ use misheard_words::Key;
 
 const FIRST_SLOTS: usize = 1 << 12;
 const EMPTY: u32 = u32::MAX;
+/// So many slots from a word's first choice on are tried with no branch. Few words lie further.
+const QUICK_PROBES: usize = 4;
 
 pub(super) struct ShortWords<T> {
-    /// Indexes into `words`, by linear probing. At most half are used.
+    /// Indexes into `words`, by linear probing. At most half are used. The bits that no index needs hold more of the
+    /// word's hash, so that other words are passed without a look at them.
     slots: Vec<u32>,
     words: Vec<(Key, T)>,
     seeds: Key,
@@ -31,29 +34,49 @@ impl<T: Copy> ShortWords<T> {
     }
 
     #[inline(always)]
-    fn hash(&self, key: Key) -> usize {
+    fn hash(&self, key: Key) -> u32 {
         let product = u128::from(key[0] ^ self.seeds[0]) * u128::from(key[1] ^ self.seeds[1]);
-        (product >> 64 ^ product >> 32) as usize
+        (product >> 64 ^ product >> 32) as u32
     }
 
-    /// Brings the keys' entries into the processor's cache. With no branch between the loads, their waits overlap.
+    /// The bits of a hash that choose a slot, and of a slot that are an index.
     #[inline(always)]
-    pub(super) fn fetch(&self, keys: impl Iterator<Item = Key>) {
-        let Some(last) = self.words.len().checked_sub(1) else { return };
-        let index = |key| self.slots[self.hash(key) & (self.slots.len() - 1)] as usize;
-        std::hint::black_box(keys.fold(0, |sum, key| sum ^ self.words[index(key).min(last)].0[1]));
+    fn mask(&self) -> u32 {
+        self.slots.len() as u32 - 1
+    }
+
+    /// Fills `values` with that of each key, or with `missed` for those that are unknown and for a few others.
+    ///
+    /// A wait for memory takes as long as reading ten words. With no branch on what is loaded, the waits overlap.
+    #[inline(always)]
+    pub(super) fn get_most(
+        &self,
+        keys: impl Iterator<Item = Key> + Clone,
+        missed: T,
+        indexes: &mut Vec<u32>,
+        values: &mut Vec<T>,
+    ) {
+        let mask = self.mask();
+        indexes.clear();
+        indexes.extend(keys.clone().map(|key| self.hash(key)));
+        for hash in indexes.iter_mut() {
+            let slots = self.slots[(*hash & mask) as usize..].first_chunk().unwrap_or(&[EMPTY; QUICK_PROBES]);
+            // Only a slot with the same high bits gives a number that is small enough to be an index.
+            *hash = slots.iter().fold(EMPTY, |least, slot| least.min(slot ^ (*hash & !mask)));
+        }
+        values.clear();
+        values.extend(keys.zip(indexes).map(|(key, &mut index)| match self.words.get(index as usize) {
+            Some(&(known, value)) if (known[0] ^ key[0]) | (known[1] ^ key[1]) == 0 => value,
+            _ => missed,
+        }));
     }
 
     #[inline(always)]
     pub(super) fn get(&self, key: Key) -> Option<T> {
-        let mut slot = self.hash(key);
-        loop {
-            let (known, value) = self.words.get(self.slots[slot & (self.slots.len() - 1)] as usize)?;
-            if (known[0] ^ key[0]) | (known[1] ^ key[1]) == 0 {
-                return Some(*value);
-            }
-            slot = slot.wrapping_add(1);
-        }
+        let hash = self.hash(key);
+        let slots = (0..).map(|probe| self.slots[(hash.wrapping_add(probe) & self.mask()) as usize]);
+        let indexes = slots.take_while(|&slot| slot != EMPTY).map(|slot| slot ^ (hash & !self.mask()));
+        indexes.filter_map(|index| self.words.get(index as usize)).find(|word| word.0 == key).map(|word| word.1)
     }
 
     /// The key must be new.
@@ -64,13 +87,14 @@ impl<T: Copy> ShortWords<T> {
             self.slots = vec![EMPTY; self.slots.len() * 2];
             placed = 0;
         }
-        let last_slot = self.slots.len() - 1;
+        let mask = self.mask();
         for index in placed..self.words.len() {
-            let mut slot = self.hash(self.words[index].0) & last_slot;
-            while self.slots[slot] != EMPTY {
-                slot = (slot + 1) & last_slot;
+            let hash = self.hash(self.words[index].0);
+            let mut slot = hash & mask;
+            while self.slots[slot as usize] != EMPTY {
+                slot = (slot + 1) & mask;
             }
-            self.slots[slot] = index as u32;
+            self.slots[slot as usize] = hash & !mask | index as u32;
         }
     }
 }
@@ -81,10 +105,14 @@ mod tests {
 
     #[test]
     fn every_word_is_found_after_the_table_grows() {
-        let mut table = ShortWords::default();
-        let key = |number: u64| [number / 2 * 0x0101, number % 2];
+        let mut table = ShortWords { seeds: [0x243F_6A88_85A3_08D3, 0x9E37_79B9_7F4A_7C15], ..ShortWords::default() };
+        let key = |number: u64| [(number / 2).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(29), number % 2];
         (0..20_000).for_each(|number| table.insert(key(number), number));
         assert!((0..20_000).all(|number| table.get(key(number)) == Some(number)));
+        let mut values = Vec::new();
+        table.get_most((0..21_000).map(key), u64::MAX, &mut Vec::new(), &mut values);
+        let found = Vec::from_iter((0..).zip(values).filter(|&(_, value)| value != u64::MAX));
+        assert!(found.len() > 19_000 && found.iter().all(|(number, value)| number == value));
         assert!((20_000..21_000).all(|number| table.get(key(number)).is_none()));
     }
 }

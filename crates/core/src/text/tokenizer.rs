@@ -16,6 +16,8 @@ use crate::{Kind, Normalizer, Unit};
 /// Past these the caches start afresh, so that memory does not grow with the set.
 const MAX_WORDS: usize = 400_000;
 const MAX_BYTES: usize = 4 << 20;
+/// A shorter text is here because of a number or a reading, which needs places.
+const MIN_UNPLACED_BYTES: usize = 2048;
 
 pub(crate) struct Tokenizer {
     pub(super) rules: Arc<Rules>,
@@ -73,6 +75,10 @@ impl Tokenizer {
     /// Gives every unit its place from now on.
     pub(crate) fn keep_places(&mut self) {
         self.placed = true;
+    }
+
+    pub(crate) fn keeps_places(&self) -> bool {
+        self.placed
     }
 
     pub(crate) fn rules(&self) -> &Arc<Rules> {
@@ -154,12 +160,9 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        if by_word
-            && !self.rules.edits_text()
-            && !self.placed
-            && !self.had_number
-            && self.rules.unit != Unit::Dictionary
-        {
+        let may_need_places = self.had_number || (self.rules.has_readings() && text.len() < MIN_UNPLACED_BYTES);
+        let needs_places = self.placed || self.rules.edits_text() || self.rules.unit == Unit::Dictionary;
+        if by_word && !needs_places && !may_need_places {
             out.clear();
             self.cache.read::<false>(text, &self.rules, &mut self.vocabulary, out);
             if !out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL) {

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
+#[derive(Clone)]
 pub(crate) struct Vocabulary {
     text: String,
     /// Where each word starts, and where the last ends.
@@ -39,11 +40,46 @@ impl Vocabulary {
         &self.text[self.bounds[id as usize]..self.bounds[id as usize + 1]]
     }
 
+    #[inline]
+    pub(crate) fn initial_byte(&self, id: u32) -> u8 {
+        self.text.as_bytes().get(self.bounds[id as usize]).copied().unwrap_or_default()
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.bounds.len() - 1
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.text.len()
+    }
+}
+
+/// A fact about each word of one vocabulary.
+pub(crate) struct ByWord<T>(Vec<T>);
+
+impl<T> Default for ByWord<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> ByWord<T> {
+    /// By id. `find` is asked only of the words that are new since the last call.
+    #[inline]
+    pub(crate) fn of(&mut self, vocabulary: &Vocabulary, find: impl Fn(&str) -> T) -> &[T] {
+        if self.0.len() < vocabulary.len() {
+            self.learn(vocabulary, find);
+        }
+        &self.0
+    }
+
+    /// Those that have been found so far.
+    pub(crate) fn known(&self) -> &[T] {
+        &self.0
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, vocabulary: &Vocabulary, find: impl Fn(&str) -> T) {
+        self.0.extend((self.0.len()..vocabulary.len()).map(|id| find(vocabulary.text(id as u32))));
     }
 }

@@ -106,7 +106,7 @@ fn join_columns(labels: &mut Sheet, options: &InputOptions, report: &mut InputRe
         let is_own = names::wanted(&labels.columns, name).is_some() || names::fold(name) == "intent";
         if !is_own && meta.as_ref().is_none_or(|meta| names::wanted(&meta.columns, name).is_none()) {
             let columns = names::list(labels.columns.iter().chain(meta.iter().flat_map(|meta| &meta.columns)));
-            let cause = format!("there is no column {name:?}, only {columns}; a table given with --meta can add it");
+            let cause = format!("there is no column {name:?}, only {columns}; {}", names::remedy_for_column(name));
             return Err(Error::file(&labels.label, cause));
         }
         from_meta.push(!is_own);

@@ -72,12 +72,13 @@ impl FirstFields {
         if self.0.iter().all(|field| field.tab_follows && field.more_tabs) {
             return Look::Unclear(first.line, "this looks like a table with no header; add one that names the columns");
         }
-        let candidates: HashSet<_> = self.words().filter(|word| could_be_id(word)).collect();
-        let certain = candidates.iter().filter(|word| is_surely_id(word)).count();
-        let all_could = self.words().all(could_be_id);
-        let shapes: HashSet<_> = candidates.iter().map(|word| word.replace(|c: char| c.is_ascii_digit(), "")).collect();
-        let alike = shapes.len() < candidates.len() || candidates.len() >= 5;
-        if self.is_counting() || (all_could && (certain > 0 || alike)) {
+        let possible = Vec::from_iter(self.words().filter(|word| could_be_id(word)));
+        let all_could = possible.len() == count;
+        let candidates = HashSet::from_iter(possible);
+        let certain = || candidates.iter().filter(|word| is_surely_id(word)).count();
+        let shapes = candidates.iter().map(|word| word.replace(|c: char| c.is_ascii_digit(), ""));
+        let alike = candidates.len() >= 5 || HashSet::from_iter(shapes).len() < candidates.len();
+        if self.is_counting() || (all_could && (alike || certain() > 0)) {
             return Look::Ids;
         }
         // A header above tabbed ids is not a row.
@@ -86,7 +87,7 @@ impl FirstFields {
         if tabbed && self.0.iter().any(|field| field.tab_follows && field.has_text) && !only_first_differs {
             return Look::Ids;
         }
-        if !all_could && (certain * 2 >= count || (alike && candidates.len() * 2 > count)) {
+        if !all_could && (certain() * 2 >= count || (alike && candidates.len() * 2 > count)) {
             return Look::Unclear(self.first_without_id(), "many lines begin with an id, but this one does not");
         }
         let numbers: HashSet<_> = self.words().filter(|word| is_number(word)).collect();

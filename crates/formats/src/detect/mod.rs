@@ -11,7 +11,7 @@ use crate::format::{is_stdin, label};
 use crate::options::Role;
 use crate::source::split_trn;
 use crate::table::icefall::{self, Icefall};
-use crate::table::{Delimited, JsonFile, JsonLines, Known, Table, find_header, read_json};
+use crate::table::{Delimited, HEADER_LINES, JsonFile, JsonLines, Known, Table, find_header, read_json};
 use crate::{Error, Format, InputOptions, Lines};
 
 /// A file with its format decided.
@@ -206,7 +206,9 @@ fn sniff(head: &[String], known: &Known, plan: &Plan) -> Result<Option<Format>, 
     if let Some(timed) = timed.filter(|&timed| timed != TimedFormat::Turns) {
         return Ok(Format::of_timed(timed));
     }
-    if let Some(header) = find_header(head, known, b',').filter(|header| known.count(&header.names) >= 2) {
+    let has_separator = head.iter().take(HEADER_LINES).any(|line| line.contains([',', '\t', ';', '|']));
+    let header = has_separator.then(|| find_header(head, known, b',')).flatten();
+    if let Some(header) = header.filter(|header| known.count(&header.names) >= 2) {
         // "Text, audio, and video" is a sentence.
         let all_known = known.count(&header.names) == header.names.len();
         if header.separator != b',' || all_known || !head[header.line].contains(", ") {
@@ -282,7 +284,8 @@ fn choose_kaldi_or_lines(probes: &mut [&mut Probe]) -> Result<(), Error> {
 /// Refuses options that no file could use, since ignoring them would score other text than was meant.
 pub(crate) fn check_column_options(plan: &Plan, options: &InputOptions) -> Result<(), Error> {
     if plan.role == Role::Both && !plan.format.is_table() {
-        let cause = "a single file must be a table with both sides; else give the hypotheses too: REF HYP";
+        let cause = "a single file must be a table with both sides, references and hypotheses; \
+                     otherwise give two files, as in misheard score REF HYP";
         return Err(Error::file(&label(&plan.path), cause));
     }
     let (names, flag) = match plan.role {

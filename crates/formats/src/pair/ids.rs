@@ -21,17 +21,18 @@ impl Keys {
         Self { ignore_case, buffer: String::new() }
     }
 
+    #[inline]
     pub fn of<'a>(&'a mut self, id: &'a str) -> &'a str {
-        match (id.is_ascii(), self.ignore_case) {
-            (true, false) => return id,
-            (true, true) => {
-                id.clone_into(&mut self.buffer);
-                self.buffer.make_ascii_lowercase();
-            }
-            (false, ignore_case) => {
-                let composed = ComposingNormalizerBorrowed::new_nfc().normalize(id);
-                self.buffer = if ignore_case { composed.to_lowercase() } else { composed.into_owned() };
-            }
+        if id.is_ascii() && !self.ignore_case { id } else { self.rewritten(id) }
+    }
+
+    fn rewritten(&mut self, id: &str) -> &str {
+        if id.is_ascii() {
+            id.clone_into(&mut self.buffer);
+            self.buffer.make_ascii_lowercase();
+        } else {
+            let composed = ComposingNormalizerBorrowed::new_nfc().normalize(id);
+            self.buffer = if self.ignore_case { composed.to_lowercase() } else { composed.into_owned() };
         }
         &self.buffer
     }

@@ -33,10 +33,13 @@ pub(crate) struct Record {
 
 impl Record {
     /// Makes this a record of one text and no facts, keeping the buffers.
+    #[inline]
     pub fn set(&mut self, id: &str, line: usize, text: &str) {
         id.clone_into(&mut self.id);
         self.line = line;
-        self.texts.resize_with(1, Hypothesis::default);
+        if self.texts.len() != 1 {
+            self.texts.resize_with(1, Hypothesis::default);
+        }
         self.texts[0].missing = false;
         self.texts[0].transcript.set(text);
         let Facts { speaker, recording, language, audio, audio_span, terms, columns, local_speakers } = &mut self.facts;

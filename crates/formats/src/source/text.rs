@@ -9,14 +9,15 @@ use super::{Record, Source};
 use crate::{Error, Lines};
 
 /// The id and text of an `id text` line; `None` if it is blank.
+#[inline]
 pub(crate) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim();
-    // Decoding characters is slow, and ids are mostly plain.
+    // Decoding characters is slow, and most lines start and end with plain ones.
     let plain = line.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(line.len());
-    if let Some(text) = line[plain..].strip_prefix(' ') {
-        return Some((&line[..plain], text.trim_start()));
+    if let ([b' ', b'!'..=b'~', .., b'!'..=b'~'], 1..) = (&line.as_bytes()[plain..], plain) {
+        return Some((&line[..plain], &line[plain + 1..]));
     }
-    let (id, text) = line.split_at(line[plain..].find(char::is_whitespace).map_or(line.len(), |at| plain + at));
+    let line = line.trim();
+    let (id, text) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
     (!id.is_empty()).then(|| (id, text.trim_start()))
 }
 
@@ -28,6 +29,7 @@ pub(crate) fn split_trn(line: &str) -> Option<(&str, &str)> {
 }
 
 /// Fills in the readings of a record's only text.
+#[inline]
 pub(super) fn read_markup(record: &mut Record, markup: Markup, label: &str) -> Result<(), Error> {
     if markup.alternatives || markup.optional_words {
         parse_markup(&mut record.texts[0].transcript, markup).map_err(|cause| Error::at(label, record.line, cause))?;
@@ -56,7 +58,7 @@ impl Source for Kaldi {
         while let Some((number, line)) = self.lines.next_numbered()? {
             let Some((id, text)) = split_kaldi(line) else { continue };
             record.set(id, number, text);
-            if self.ids_have_digits && !record.id.bytes().any(|byte| byte.is_ascii_digit()) {
+            if self.ids_have_digits && !id.bytes().rev().any(|byte| byte.is_ascii_digit()) {
                 let word = &record.id;
                 return Err(self.lines.error(format!(
                     "the lines above begin with an id, but {word:?} looks like a word; if it is an id, give --format kaldi"

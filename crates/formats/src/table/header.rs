@@ -4,7 +4,7 @@ use super::names::{self, fold};
 use crate::InputOptions;
 
 /// How far down a header may be.
-pub(super) const HEADER_LINES: usize = 30;
+pub(crate) const HEADER_LINES: usize = 30;
 
 /// The column names that mark a line as a header.
 pub(crate) struct Known(Vec<String>);

@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 pub(crate) use self::delimited::{Delimited, find_header};
-pub(crate) use self::header::Known;
+pub(crate) use self::header::{HEADER_LINES, Known};
 pub(crate) use self::json::{JsonFile, JsonLines, read_json};
 #[cfg(feature = "parquet")]
 pub(crate) use self::parquet::Parquet;

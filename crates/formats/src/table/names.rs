@@ -44,6 +44,14 @@ pub(crate) fn fold(name: &str) -> String {
     name.chars().filter(|c| !c.is_whitespace() && !"_-".contains(*c)).flat_map(char::to_lowercase).collect()
 }
 
+/// What to do where no table has the column `name`.
+pub fn remedy_for_column(name: &str) -> &'static str {
+    match name.contains(':') {
+        true => "a column of dates can be grouped by day, week or month, as in date:month",
+        false => "a table given with --meta can add it",
+    }
+}
+
 /// Every column that has one of the names.
 pub(crate) fn all(columns: &[String], names: &[&str]) -> Vec<usize> {
     (0..columns.len()).filter(|&column| names.contains(&fold(&columns[column]).as_str())).collect()

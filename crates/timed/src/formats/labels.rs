@@ -13,7 +13,8 @@ pub(crate) fn split(line: &str) -> Option<(&str, &str)> {
         let text = rest.strip_prefix(':').or(Some(rest).filter(|_| is_numbered(name)))?;
         return could_be_name(name).then(|| (name.trim(), text.trim_start()));
     }
-    let colon = line.find(':').into_iter().chain(line.find('：')).min()?;
+    let colon = memchr::memchr2_iter(b':', "：".as_bytes()[0], line.as_bytes())
+        .find(|&at| line[at..].starts_with([':', '：']))?;
     let (name, text) = (&line[..colon], &line[line.ceil_char_boundary(colon + 1)..]);
     // Not "10:30", nor "https://".
     let is_apart = text.is_empty() || text.starts_with(char::is_whitespace) || line[name.len()..].starts_with('：');

@@ -1,5 +1,7 @@
 //! The time and the name that start a line of a typed or printed transcript.
 
+use memchr::{memchr, memchr3};
+
 use super::{clock, labels, number};
 
 /// What a line starts with, and the rest of it.
@@ -16,9 +18,7 @@ pub(crate) struct Stamp<'a> {
 /// `[00:01.200 --> 00:03.400] text`, `0:01 text`, `Ada  0:01`, `Ada (00:01): text` and the like.
 pub(crate) fn stamp(line: &str) -> Option<Stamp<'_>> {
     // Every line of a file's head is asked, and most are speech.
-    if ![':', '[', '(', '\t'].into_iter().any(|mark| line.contains(mark)) {
-        return None;
-    }
+    memchr3(b':', b'[', b'(', line.as_bytes()).or_else(|| memchr(b'\t', line.as_bytes()))?;
     label_track(line).or_else(|| leading(line)).or_else(|| after_name(line))
 }
 
@@ -113,7 +113,7 @@ pub(crate) fn count(line: &str) -> usize {
     };
     let is_heading =
         stamp(line).is_some_and(|stamp| stamp.text.is_empty() && !stamp.speaker.is_empty() && stamp.is_certain);
-    if !line.contains(':') {
+    if memchr(b':', line.as_bytes()).is_none() {
         return is_heading.into();
     }
     let pieces = line.split(|c: char| !matches!(c, '0'..='9' | ':' | '.' | ',' | '[' | ']'));

@@ -50,6 +50,9 @@ fn is_printed(line: &str, stamp: Option<&Stamp>) -> bool {
 
 /// whisper.cpp can print each token in the colour of its confidence.
 fn without_colours(text: &str) -> String {
+    if !text.contains('\u{1b}') {
+        return text.to_owned();
+    }
     let mut parts = text.split("\u{1b}[");
     let first = parts.next().unwrap_or_default();
     let after_code = parts.map(|part| {

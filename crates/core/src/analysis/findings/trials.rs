@@ -12,7 +12,7 @@ use super::signals::{Signal, Signals};
 use crate::analysis::relations::plain;
 use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
-use crate::text::{Dictation, Language, Rules, ScriptFold, Tokenizer, Tokens, Vocabulary};
+use crate::text::{ByWord, Dictation, Language, Rules, ScriptFold, Tokenizer, Tokens, Vocabulary};
 use crate::{Counts, Kind, Normalizer, Op, Settings, Transcript, Unit};
 
 /// A longer row is aligned again for names of marks only if they are in one of its errors in this many.
@@ -57,13 +57,15 @@ pub(crate) struct Trials<'a> {
     tag: String,
     /// For the switches that change text, each made when a row first calls for it.
     comparers: [Option<Comparer<'a>>; Switch::SkipEmpty as usize],
-    /// By word id, once known: whether it ends the name of a mark.
-    ends_mark: Vec<Option<bool>>,
+    dictation: Option<&'static Dictation>,
+    /// Whether it ends the name of a mark.
+    ends_mark: ByWord<bool>,
 }
 
 impl<'a> Trials<'a> {
-    pub(crate) fn new(settings: &'a Settings, tag: &str) -> Self {
-        Self { settings, tag: tag.to_owned(), comparers: Default::default(), ends_mark: Vec::new() }
+    pub(crate) fn new(settings: &'a Settings, tag: &str, language: &Language) -> Self {
+        let dictation = (!settings.brief).then(|| Dictation::of(language)).flatten();
+        Self { settings, tag: tag.to_owned(), comparers: Default::default(), dictation, ends_mark: ByWord::default() }
     }
 
     pub(crate) fn start_row(&mut self) {
@@ -108,14 +110,14 @@ impl<'a> Trials<'a> {
         Ok((if hypothesis.is_some() { signals } else { Signals::default() }, savings))
     }
 
-    /// Of a word that [`Self::run`] has looked at, as it does at the wrong words of a long row.
+    /// Of a word of the row that [`Self::run`] has looked at.
     pub(crate) fn ends_name_of_mark(&self, id: u32) -> bool {
-        self.ends_mark.get(id as usize) == Some(&Some(true))
+        self.ends_mark.known().get(id as usize) == Some(&true)
     }
 
     fn could_change(&mut self, switch: Switch, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> bool {
         let rules = done.tokenizer.rules();
-        let has_filler = |tokens: &Tokens| tokens.places.iter().any(|place| place.kind == Kind::Filler);
+        let has_filler = |tokens: &Tokens| tokens.has_kind(Kind::Filler);
         let folds = |text: &str| !text.is_ascii() && ScriptFold::of(&rules.language.code).apply(text) != text;
         match switch {
             Switch::SpokenPunctuation => !rules.settings.spoken_punctuation && self.names_marks(done, counts, texts),
@@ -127,18 +129,16 @@ impl<'a> Trials<'a> {
 
     fn names_marks(&mut self, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> bool {
         let rules = done.tokenizer.rules();
-        let Some(dictation) = Dictation::of(&rules.language) else { return false };
+        let Some(dictation) = self.dictation else { return false };
         if rules.unit != Unit::Word {
             return texts.iter().flat_map(|text| text.split_whitespace()).any(|word| dictation.ends_name(&plain(word)));
         }
         let vocabulary = done.tokenizer.vocabulary();
-        self.ends_mark.resize(vocabulary.len(), None);
-        let mut ends_mark = |id: u32| {
-            *self.ends_mark[id as usize].get_or_insert_with(|| dictation.ends_name(&plain(vocabulary.text(id))))
-        };
+        let known = self.ends_mark.of(vocabulary, |word| dictation.ends_name(&plain(word)));
+        let ends_mark = |id: u32| known[id as usize];
         let Aligned { reference, hypothesis, .. } = &done.aligned;
         if reference.len() <= MAX_SHORT_ROW {
-            return reference.ids.iter().chain(&hypothesis.ids).any(|&id| ends_mark(id));
+            return reference.ids.iter().chain(&hypothesis.ids).fold(false, |found, &id| found | ends_mark(id));
         }
         let wrong = done.aligned.steps().filter(|step| step.op != Op::Hit).flat_map(|step| {
             [step.reference().map(|at| reference.ids[at]), step.hypothesis().map(|at| hypothesis.ids[at])]

@@ -23,7 +23,7 @@ use cursor::Cursor;
 pub(crate) use cursor::Side;
 use file::ReadingsFile;
 pub(super) use file::ReadingsSource;
-use misheard_words::{Word, Words};
+use misheard_words::{Filter, Key, Word, Words};
 pub(super) use table::Readings;
 
 use super::Language;
@@ -58,6 +58,35 @@ bitflags::bitflags! {
         const ABBREVIATION = 1 << 11;
         /// It starts what such an abbreviation is read as.
         const EXPANSION = 1 << 12;
+    }
+}
+
+/// Rules out most words, from their keys alone.
+#[derive(Clone, Copy)]
+pub(crate) struct Screen<'a>(&'a Filter);
+
+impl Screen<'_> {
+    #[inline(always)]
+    pub(crate) fn may_have(self, word: &Word, wanted: Traits) -> bool {
+        !word.is_plain | if wanted.contains(Traits::ALONE) { self.0.may_hold(word) } else { self.0.may_list(word) }
+    }
+}
+
+/// By hash, the traits of the last word that had it. The words that have any, such as "the" and "of", come often.
+#[derive(Default)]
+pub(crate) struct RecentTraits(Vec<(Key, Traits)>);
+
+impl RecentTraits {
+    const SLOTS: usize = 1024;
+
+    fn of(&mut self, word: &Word, find: impl Fn() -> Traits) -> Traits {
+        self.0.resize(Self::SLOTS, Default::default());
+        let (key, traits) = &mut self.0[word.hash as usize % Self::SLOTS];
+        if !(word.has_key(*key) && word.is_short()) {
+            *key = word.key;
+            *traits = find();
+        }
+        *traits
     }
 }
 
@@ -110,11 +139,14 @@ impl<'a> Reader<'a> {
 
     /// Those of [`Self::traits`] that are `wanted`, with no look at a table for most words.
     #[inline]
-    pub(crate) fn traits_in(&self, words: &Words, word: &Word, wanted: Traits) -> Traits {
-        let may_have_traits = !word.is_plain
-            || self.readings.with_traits().may_list(word)
-            || (wanted.contains(Traits::ALONE) && self.has_variant(words.bytes(word)));
-        if may_have_traits { self.traits(words.text(word)) & wanted } else { Traits::empty() }
+    pub(crate) fn traits_in(&self, words: &Words, word: &Word, wanted: Traits, recent: &mut RecentTraits) -> Traits {
+        let may_have_traits = self.screen().may_have(word, wanted);
+        if may_have_traits { recent.of(word, || self.traits(words.text(word))) & wanted } else { Traits::empty() }
+    }
+
+    #[inline]
+    pub(crate) fn screen(&self) -> Screen<'a> {
+        Screen(self.readings.with_traits())
     }
 
     pub(crate) fn traits(&self, word: &str) -> Traits {

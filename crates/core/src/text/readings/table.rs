@@ -38,8 +38,8 @@ pub(in crate::text) struct Readings {
     /// By closed compound: where it may be parted.
     compounds: HashMap<String, usize>,
     with_traits: OnceLock<Filter>,
-    /// By the low bits of a variant's first letter: a bit for its second.
-    variant_starts: [u32; 32],
+    /// The first two letters of each variant.
+    variant_starts: Vec<[u8; 2]>,
 }
 
 fn first_word(phrase: &str) -> &str {
@@ -106,23 +106,22 @@ impl Readings {
                 readings.compounds.insert(closed, first.len());
             }
         }
-        for (part, _) in &file.variants {
-            let [first, second] = [0, 1].map(|at| part.as_bytes()[at] % 32);
-            readings.variant_starts[usize::from(first)] |= 1 << second;
-        }
+        readings.variant_starts.extend(file.variants.iter().filter_map(|(part, _)| part.as_bytes().first_chunk::<2>()));
+        readings.variant_starts.sort_unstable();
+        readings.variant_starts.dedup();
         readings
     }
 
-    pub(super) fn may_start_variant(&self, [first, second]: [u8; 2]) -> bool {
-        self.variant_starts[usize::from(first % 32)] >> (second % 32) & 1 == 1
+    pub(super) fn may_start_variant(&self, pair: [u8; 2]) -> bool {
+        self.variant_starts.contains(&pair)
     }
 
-    /// The listed words that have traits, and the single letters.
+    /// The listed words that have traits, the single letters, and the words that may have a variant.
     #[inline]
     pub(super) fn with_traits(&self) -> &Filter {
         self.with_traits.get_or_init(|| {
             let letters = Vec::from_iter(('a'..='z').map(String::from));
-            Filter::new(self.traits.keys().chain(&letters).map(String::as_str), &[])
+            Filter::new(self.traits.keys().chain(&letters).map(String::as_str), &self.variant_starts)
         })
     }
 

@@ -1,0 +1,202 @@
+//! Choosing vector instructions at run time.
+//!
+//! The loops over a block have a fixed length and no branch, so the compiler turns them into vector instructions on any
+//! processor. Only the two steps of [`Lanes`] differ, and each kernel is compiled once more for AVX2 and for AVX-512.
+
+pub(crate) const BLOCK: usize = 64;
+
+/// For each byte of a block, 0 or 0xFF.
+type Flags = [u8; BLOCK];
+
+pub(crate) trait Lanes: Copy {
+    /// A bit for each flag.
+    fn gather(self, flags: &Flags) -> u64;
+
+    /// Writes the positions of the set `bits`, each plus `start`, at the head of `out`. The rest may be overwritten.
+    #[inline(always)]
+    fn positions(self, mut bits: u64, start: u32, out: &mut [u32; BLOCK]) {
+        // Whole groups leave fewer branches to be guessed.
+        for group in out.as_chunks_mut::<8>().0 {
+            for position in group {
+                *position = start + bits.trailing_zeros();
+                bits &= bits.wrapping_sub(1);
+            }
+            if bits == 0 {
+                break;
+            }
+        }
+    }
+
+    /// A bit for each byte of a block that `holds`.
+    #[inline(always)]
+    fn bits(self, holds: impl Fn(usize) -> bool) -> u64 {
+        let mut flags = [0; BLOCK];
+        for (at, flag) in flags.iter_mut().enumerate() {
+            *flag = if holds(at) { 0xFF } else { 0 };
+        }
+        self.gather(&flags)
+    }
+}
+
+/// Work that is compiled for each set of instructions, so its `run` must be `#[inline(always)]`.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run(self, lanes: impl Lanes) -> Self::Output;
+}
+
+#[derive(Clone, Copy)]
+struct Portable;
+
+impl Lanes for Portable {
+    #[inline(always)]
+    fn gather(self, flags: &Flags) -> u64 {
+        /// Of each byte this keeps another bit, and multiplying by `ONES` adds them up in the top byte.
+        const DIAGONAL: u64 = 0x8040_2010_0804_0201;
+        const ONES: u64 = u64::MAX / 255;
+        let eights =
+            flags.as_chunks().0.iter().map(|&eight| (u64::from_le_bytes(eight) & DIAGONAL).wrapping_mul(ONES) >> 56);
+        eights.enumerate().fold(0, |bits, (at, eight)| bits | eight << (8 * at))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Set {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+/// A set of instructions that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct Instructions(Set);
+
+impl Instructions {
+    /// The slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            (Set::Portable, true),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx2, x86::has_avx2()),
+            #[cfg(target_arch = "x86_64")]
+            (Set::Avx512, x86::has_avx512()),
+        ];
+        sets.into_iter().filter(|set| set.1).map(|set| Self(set.0))
+    }
+
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self(Set::Portable))
+    }
+
+    #[inline]
+    pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self.0 {
+            Set::Portable => run_portable(kernel),
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `available` gives this set only where the processor has it.
+            Set::Avx2 => unsafe { x86::run_avx2(kernel) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Set::Avx512 => unsafe { x86::run_avx512(kernel) },
+        }
+    }
+}
+
+#[inline(never)]
+fn run_portable<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run(Portable)
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use std::arch::x86_64::*;
+
+    use super::{BLOCK, Flags, Kernel, Lanes};
+
+    const BYTE_POSITIONS: [u8; BLOCK] = {
+        let mut positions = [0; BLOCK];
+        let mut at = 0;
+        while at < BLOCK {
+            positions[at] = at as u8;
+            at += 1;
+        }
+        positions
+    };
+
+    pub(super) fn has_avx2() -> bool {
+        is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt")
+    }
+
+    pub(super) fn has_avx512() -> bool {
+        has_avx2()
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi2")
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    pub(super) fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run(Avx2)
+    }
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512bw,avx512vl,avx512vbmi2")]
+    pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run(Avx512)
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx2;
+
+    impl Lanes for Avx2 {
+        #[inline(always)]
+        fn gather(self, flags: &Flags) -> u64 {
+            let (low, high) = flags.split_at(BLOCK / 2);
+            // SAFETY: only `run_avx2` makes this type. Each load takes its 32 bytes, and needs no alignment.
+            let [low, high] = unsafe {
+                [
+                    _mm256_movemask_epi8(_mm256_loadu_si256(low.as_ptr().cast())),
+                    _mm256_movemask_epi8(_mm256_loadu_si256(high.as_ptr().cast())),
+                ]
+            };
+            u64::from(low.cast_unsigned()) | u64::from(high.cast_unsigned()) << 32
+        }
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx512;
+
+    impl Lanes for Avx512 {
+        #[inline(always)]
+        fn gather(self, flags: &Flags) -> u64 {
+            // SAFETY: only `run_avx512` makes this type. The load takes the 64 bytes, and needs no alignment.
+            unsafe { _mm512_movepi8_mask(_mm512_loadu_si512(flags.as_ptr().cast())) }
+        }
+
+        #[inline(always)]
+        fn positions(self, bits: u64, start: u32, out: &mut [u32; BLOCK]) {
+            let [first, second, third, fourth] = out.as_chunks_mut::<16>().0 else { unreachable!() };
+            // SAFETY: only `run_avx512` makes this type. The load and each store take the 64 bytes of their array.
+            unsafe {
+                let found = _mm512_maskz_compress_epi8(bits, _mm512_loadu_si512(BYTE_POSITIONS.as_ptr().cast()));
+                let start = _mm512_set1_epi32(start.cast_signed());
+                macro_rules! store {
+                    ($out:ident, $quarter:literal) => {
+                        let widened = _mm512_cvtepu8_epi32(_mm512_extracti32x4_epi32::<$quarter>(found));
+                        _mm512_storeu_si512($out.as_mut_ptr().cast(), _mm512_add_epi32(widened, start));
+                    };
+                }
+                store!(first, 0);
+                store!(second, 1);
+                if bits.count_ones() > 32 {
+                    store!(third, 2);
+                    store!(fourth, 3);
+                }
+            }
+        }
+    }
+}
