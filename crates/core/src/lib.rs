@@ -42,7 +42,7 @@ pub use error::{Error, RowError};
 pub use kind::{BadKindName, ErrorKind, Kind};
 pub use percentile::Percentiles;
 pub use record::{Facts, Hypothesis, Line, MAX_TEXT_BYTES, Piece, Row, Rows, Transcript, Word};
-pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run};
+pub use run::{MAX_SYSTEMS, MAX_THREADS, Merge, Method, Outcome, Results, Run, thread_count};
 pub use scored::{Alignment, KindCounts, Layout, LineCounts, Op, Scored, Side, Step, UnknownPair};
 pub use sentence::ends_sentence;
 pub use settings::{Costs, Hyphens, LexiconPair, Normalizer, Settings, TextSettings, Unit};

@@ -10,6 +10,7 @@ mod options;
 pub use context::{ContextOptions, load_context};
 pub use engine::{Engine, Loading};
 pub use family::{FAMILIES, Family, Loaded, Search};
+pub use misheard_core::thread_count;
 use misheard_kernels::{Kernels, Path};
 pub use misheard_models::Downloads;
 pub use options::{DEFAULT_MODEL, EngineOptions, LIVE_MODEL};
@@ -26,11 +27,6 @@ pub enum Error {
     Kernels { wanted: Path, available: Vec<String> },
     #[error(transparent)]
     Threads(#[from] rayon::ThreadPoolBuildError),
-}
-
-/// All cores unless `given`.
-pub fn thread_count(given: Option<usize>) -> usize {
-    given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 pub fn thread_pool(threads: usize) -> Result<rayon::ThreadPool, Error> {

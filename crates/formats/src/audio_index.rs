@@ -51,7 +51,7 @@ impl AudioIndex {
         let fingerprint = |&&(_, facts): &&(usize, &Facts)| {
             Fingerprint::of(Audio::open(&crate::clips::located(&facts.audio), Selection::of_span(facts.audio_span))?)
         };
-        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = misheard_core::thread_count(self.threads);
         let fingerprints: Vec<_> = std::thread::scope(|scope| {
             let shares = rows.chunks(rows.len().div_ceil(threads).max(1));
             let shares =

@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use misheard_core::MAX_THREADS;
 use misheard_engine::{DEFAULT_MODEL, Loading, thread_count};
 use misheard_jobs::transcribe::{Event, Failure, Transcriber, TranscriberOptions, losses};
 use misheard_options::from_keys;
@@ -67,7 +66,7 @@ impl Recognizer {
     #[new]
     fn new(keywords: &Bound<'_, PyDict>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
         let options = options(keywords)?;
-        let threads = thread_count(threads).min(MAX_THREADS);
+        let threads = thread_count(threads);
         let loading = Loading { default_model: DEFAULT_MODEL, has_terms, threads, downloads: &|_, _, _| {} };
         detached(keywords.py(), || Transcriber::load(options, loading).map(Self).map_err(bad_value))
     }

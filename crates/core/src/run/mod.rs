@@ -32,6 +32,11 @@ pub const MAX_THREADS: usize = 256;
 /// Every pair is resampled, so the work grows with the square of this.
 pub const MAX_SYSTEMS: usize = 100;
 
+/// All cores unless `given`, and at most [`MAX_THREADS`].
+pub fn thread_count(given: Option<usize>) -> usize {
+    given.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)).min(MAX_THREADS)
+}
+
 /// What a run gives.
 pub struct Outcome {
     pub summary: Summary,
@@ -132,8 +137,7 @@ impl Run<'_> {
             );
             return Err(Error::Usage(cause).into());
         }
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.unwrap_or_else(cores).min(MAX_THREADS);
+        let threads = thread_count(self.threads);
         let mut totals = Totals::new(Asked::of(self.settings), systems);
         totals.may_spawn = threads > 1;
         let reading = Mutex::new(Reading::new(rows));

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use misheard_core::{TextSettings, slice_value};
-use misheard_formats::{InputReport, Tally};
+use misheard_formats::{InputReport, Tally, remedy_for_column};
 use misheard_sampling::summary::Next;
 use misheard_sampling::{Output, Outputs, Pool, Selected, measure};
 use misheard_store::{IdsDigest, Sample, SampledPool};
@@ -45,13 +45,6 @@ pub enum PoolError {
     OtherPool { sample: String, drawn: usize, given: usize, which: &'static str },
     #[error("{0}; give the outputs for the pool that it was drawn from")]
     NotInPool(String),
-}
-
-fn remedy_for_column(name: &str) -> &'static str {
-    match name.contains(':') {
-        true => "a column of dates can be grouped by day, week or month, as in date:month",
-        false => "a table given with --meta can add it",
-    }
 }
 
 /// What can be drawn: a recording, or a part of a long one.
@@ -125,7 +118,7 @@ impl Reading<'_> {
             seconds: clip.details().seconds,
             is_cut: clip.is_cut,
         });
-        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
+        let threads = misheard_core::thread_count(self.threads);
         Ok(Transcribed {
             measured: measure(systems.len(), &Vec::from_iter(outputs), self.text, threads)?,
             identity: SampledPool { recordings: count, ids, clips: clips.len() },
