@@ -22,12 +22,12 @@ from manual import examples
 WIDTH = 1160
 # For each page of the manual: a picture, the report that it shows, the heading at its top, and its height.
 PICTURES = {
-    "README.md": [("docs/report.png", "study/report.html", None, 620)],
+    "README.md": [("docs/report.png", "study/report.html", None, 598)],
     "docs/tutorials/choose-a-system.md": [
-        ("docs/tutorials/estimate.png", "estimate.html", None, 400),
+        ("docs/tutorials/estimate.png", "estimate.html", None, 396),
         ("docs/tutorials/errors.png", "errors.html", "Rows", 590),
     ],
-    "docs/tutorials/check-accents.md": [("docs/tutorials/accents.png", "accents.html", "By accent", 290)],
+    "docs/tutorials/check-accents.md": [("docs/tutorials/accents.png", "accents.html", "By accent", 268)],
     "docs/tutorials/test-a-voice-assistant.md": [
         ("docs/tutorials/flight.png", "flight/report.html", "Commands in each condition", 290),
         ("docs/tutorials/turns.png", "turns.html", "Turns", 362),
