@@ -81,7 +81,8 @@ class Server:
 
     def socket(self, path, token=None, **options):
         headers = {"Authorization": f"Bearer {token or self.token}"}
-        return connect(self.url.replace("http", "ws") + path, additional_headers=headers, proxy=None, **options)
+        url = self.url.replace("http", "ws") + path
+        return connect(url, additional_headers=headers, proxy=None, open_timeout=PATIENCE, **options)
 
     def create(self, **settings):
         recording = self.call("POST", "/v1/recordings", settings, 201)
@@ -120,16 +121,17 @@ class Server:
         return self.call("GET", f"{path}/transcript")["text"]
 
     def send(self, path, pcm):
+        """The first message ends inside a sample. The rest comes whole, so no race decides where lines are cut."""
         with self.socket(f"{path}/audio") as socket:
-            for first in range(0, len(pcm), 3201):
-                socket.send(pcm[first : first + 3201])
+            socket.send(pcm[:3201])
+            socket.send(pcm[3201:])
             socket.send('{"type": "end"}')
-            return json.loads(socket.recv(120))
+            return json.loads(socket.recv(PATIENCE))
 
     def events(self, path, token=None, after=0):
         last = self.call("GET", f"{path}/transcript")["lastEvent"]
         with self.socket(f"{path}/events?after={after}", token) as socket:
-            events = [json.loads(socket.recv(30)) for _ in range(last - after)]
+            events = [json.loads(socket.recv(PATIENCE)) for _ in range(last - after)]
         assert [event["id"] for event in events] == list(range(after + 1, last + 1))
         return [self.check(event, {"$ref": "#/components/schemas/Event"}) for event in events]
 
@@ -190,6 +192,7 @@ class Pages:
     def host(self, origin, token, path):
         page = self.open(f"{origin}/?recording={path.rsplit('/', 1)[1]}#{token}")
         expect(page.locator("#state")).to_have_text(re.compile("Not started|Live|Paused|Ended|Interrupted"))
+        await_invitation(page)
         return page
 
     def listener(self, origin, path, key, query=""):
@@ -204,6 +207,19 @@ def pages(browser):
         pages = Pages(context)
         yield pages
     assert not pages.errors
+
+
+def await_invitation(host):
+    """It comes last, and moves the controls below it from under a click."""
+    expect(host.locator("#invitation")).to_be_visible()
+
+
+def hold(page, pattern):
+    """The next request to `pattern` is held. Gives a function that waits for it, and gives its route."""
+    held = []
+    page.route(pattern, lambda route: held.append(route), times=1)
+    # Playwright takes in a route only during one of its own calls.
+    return lambda: until(lambda: page.evaluate("null") or held)[0]
 
 
 def click(page, name):

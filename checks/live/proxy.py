@@ -17,6 +17,8 @@ class Proxy:
         self.is_refusing = False
         self.connections: list[socket.socket] = []
         self.dead: set[socket.socket] = set()
+        # A connection that is being accepted must not slip past a drop.
+        self.accepting = threading.Lock()
         threading.Thread(target=self.accept, daemon=True).start()
 
     def stall(self) -> None:
@@ -25,13 +27,15 @@ class Proxy:
 
     def drop_silently(self) -> None:
         """The connections of now never carry another byte, and are not closed. New ones stall."""
-        self.dead.update(self.connections)
-        self.stall()
+        with self.accepting:
+            self.dead.update(self.connections)
+            self.stall()
 
     def drop(self) -> None:
         """Closes every connection, with whatever waits in it, and refuses new ones."""
-        self.is_refusing = True
-        self.dead.update(self.connections)
+        with self.accepting:
+            self.is_refusing = True
+            self.dead.update(self.connections)
         for connection in self.connections:
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
@@ -52,14 +56,15 @@ class Proxy:
         with suppress(OSError):
             while True:
                 client, _ = self.listener.accept()
-                try:
-                    if self.is_refusing:
-                        raise ConnectionRefusedError
-                    server = socket.create_connection(("127.0.0.1", self.port))
-                except OSError:
-                    client.close()
-                    continue
-                self.connections += [client, server]
+                with self.accepting:
+                    try:
+                        if self.is_refusing:
+                            raise ConnectionRefusedError
+                        server = socket.create_connection(("127.0.0.1", self.port))
+                    except OSError:
+                        client.close()
+                        continue
+                    self.connections += [client, server]
                 for ends in ((client, server), (server, client)):
                     threading.Thread(target=self.pass_on, args=ends, daemon=True).start()
 

@@ -7,7 +7,7 @@ import zlib
 
 import openai
 import pytest
-from conftest import MISHEARD, ROOT, Server, speech
+from conftest import MISHEARD, PATIENCE, ROOT, Server, speech
 from openapi_spec_validator import validate
 from websockets.exceptions import InvalidStatus
 
@@ -159,7 +159,7 @@ def test_with_a_script_the_transcript_is_that_of_correcting_the_whole(server, tm
             audio.send(pcm[first : first + 32000])
             time.sleep(0.5)
         audio.send('{"type": "end"}')
-        audio.recv(120)
+        audio.recv(PATIENCE)
     (tmp_path / "script.txt").write_text(script)
     (tmp_path / "heard.jsonl").write_bytes(server.call("GET", f"{path}/transcript?format=jsonl&heard=true"))
     command = [MISHEARD, "correct", "heard.jsonl", "--script", "script.txt"]

@@ -1,4 +1,4 @@
-from conftest import click, screenshot, speech, until
+from conftest import await_invitation, click, hold, screenshot, speech, until
 from playwright.sync_api import expect
 from test_listener_page import BEHIND, MANY
 
@@ -13,6 +13,7 @@ def test_a_recording_is_made_once_changed_during_the_talk_and_found_again(server
     host.get_by_label("Names and terms").first.fill("Okonkwo, warfarin\napixaban")
     host.get_by_role("button", name="Create").dblclick()
     expect(host.locator("#state")).to_have_text("Not started")
+    await_invitation(host)
     [listed] = server.call("GET", "/v1/recordings?search=made+once")["recordings"]
     path = f"/v1/recordings/{listed['id']}"
     assert server.call("GET", path)["terms"] == ["Okonkwo", "warfarin", "apixaban"]
@@ -52,17 +53,26 @@ def test_nothing_typed_is_lost_and_the_pane_goes_on_following(server, pages):
     path, _ = server.plant(*MANY, "The weather will ", "be cold.")
     host = pages.host(server.url, server.token, path)
     word(host, "The").click()
-    host.keyboard.type("Most of the")
+    host.keyboard.type("For the greater part of the day the")
+    first_save = hold(host, "**/corrections")
     word(host, "will").click()
     host.keyboard.type("may")
-    word(host, "cold.").click()
+    # The save ends, and moves the words, while the button is down.
+    word(host, "cold.").hover()
+    host.mouse.down()
+    first_save().continue_()
+    expect(host.locator("#lines p").last).to_contain_text("For the greater part of the day the")
+    host.mouse.up()
     host.keyboard.type("<b>mild</b>.\n")
-    expect(host.locator("#lines p").last).to_have_text("Most of the weather may be <b>mild</b>.")
+    expect(host.locator("#lines p").last).to_have_text(
+        "For the greater part of the day the weather may be <b>mild</b>."
+    )
     expect(host.locator("#lines input")).to_have_count(0)
     host.keyboard.press("Enter")
     host.locator("#lines textarea").fill("The weather may turn mild.")
     host.keyboard.press("Enter")
-    until(lambda: server.text(path).endswith("goes on. The weather may turn mild."))
+    expect(host.locator("#lines textarea")).to_have_count(0)
+    assert server.text(path).endswith("goes on. The weather may turn mild.")
 
     host.get_by_role("button", name="Add a missing line").nth(39).click()
     host.keyboard.type("A missing line.\n")
@@ -80,11 +90,15 @@ def test_undo_takes_a_double_click_for_one_and_keeps_the_focus(server, pages):
     host = pages.host(server.url, server.token, path)
     expect(host.locator("#history small")).to_have_text("0:16 host: typed by the host")
     expect(host.locator("#lines li").last).to_contain_text("0:16")
+    undo = hold(host, "**/revert")
     host.get_by_role("button", name="Undo").dblclick(delay=100)
+    # The event comes before the answer, and so does the next press.
+    answer = undo().fetch()
     expect(host.get_by_role("button", name="Redo")).to_be_focused()
     assert len(server.call("GET", f"{path}/corrections")["corrections"]) == 2
     click(host, "Redo")
     expect(host.get_by_role("button", name="Undo")).to_be_focused()
+    undo().fulfill(response=answer)
     assert server.text(path).endswith("It is mild.")
 
 

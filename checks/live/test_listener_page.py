@@ -2,7 +2,7 @@ import urllib.error
 import urllib.request
 
 import pytest
-from conftest import click, screenshot, until
+from conftest import click, hold, screenshot, until
 from playwright.sync_api import expect
 
 MANY = [f"This is sentence number {number} of the talk, which goes on." for number in range(40)]
@@ -86,6 +86,35 @@ def test_each_row_is_told_once_and_changes_and_gaps_come_with_a_cue(server, page
     expect(phone.locator("#announcements p")).to_have_text(told)
     assert " ".join(phone.evaluate("spoken")) == " ".join(told)
     assert phone.locator("[aria-live] #lines, #lines[aria-live]").count() == 0
+
+
+def test_a_reload_tells_the_corrections_that_it_brings_and_not_its_threshold(server, pages):
+    path, key = server.plant("Good morning.", "It is cold.", *(f"Take a pixaban {number}." for number in range(4)))
+    pages.context.clock.install()
+    phone = pages.listener(server.url, path, key)
+    told = phone.locator("#announcements p")
+
+    # Between the two requests of a reload, the timer for overdue rows goes off.
+    server.call("POST", f"{path}/lines", {"after": 5, "text": "Added."})
+    expect(told).to_have_count(1)
+    second_request = hold(phone, f"**{path}")
+    server.call("PATCH", path, {"confidence": {"hideBelow": 1}})
+    route = second_request()
+    phone.clock.run_for(3000)
+    route.continue_()
+    expect(phone.locator("#lines p").first).to_have_text("Unclear audio")
+
+    first_request = hold(phone, "**/transcript?*")
+    server.call("PATCH", path, {"confidence": {"hideBelow": 0.5}})
+    route = first_request()
+    rewrite(server, path, "It is mild.", 1)
+    route.continue_()
+    expect(told).to_have_text(["Added line: Added.", "Correction: It is mild."])
+
+    first_request = hold(phone, "**/transcript?*")
+    server.call("PATCH", path, {"terms": ["apixaban"]})
+    first_request().continue_()
+    expect(told).to_have_text(["Added line: Added.", "Correction: It is mild.", "Correction: 4 lines have changed."])
 
 
 @pytest.mark.parametrize(

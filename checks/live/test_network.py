@@ -51,6 +51,7 @@ def test_every_sample_arrives_once_through_a_stall_and_a_drop(server, proxy, pag
     record(host, 0.5)
     proxy.drop()
     expect(near.locator("#state")).to_contain_text("Interrupted")
+    expect(host.locator("#notice")).to_contain_text("kept on this page")
     click(host, "Stop")
     click(host, "Start microphone")
     record(host, 0.5)
@@ -74,9 +75,13 @@ def test_a_sentence_that_is_played_during_a_break_is_captioned_once(server, prox
     proxy.drop()
     proxy.restore()
     expect(phone.locator("#state")).to_have_text("Paused")
-    for where in ("#lines", "#announcements"):
-        expect(phone.locator(where)).to_contain_text("open")
-        assert [phone.locator(where).text_content().count(word) for word in ("weather", "cold", "windows")] == [1, 1, 1]
+    expect(phone.locator("#announcements")).to_contain_text("open")
+    shown = phone.locator("#lines").text_content()
+    told = phone.locator("#announcements p").all_text_contents()
+    # The script may amend a row after it has been told, and then it is told again with a cue.
+    uncued = " ".join(text for text in told if not text.startswith("Correction:"))
+    for word in ("weather", "cold", "windows", "open"):
+        assert shown.count(word) == 1 and uncued.count(word) <= 1 and word in " ".join(told)
     expect(host.locator("#script .next")).to_have_text("Thank")
 
 
@@ -94,7 +99,8 @@ def test_a_restart_with_another_token_keeps_the_waiting_audio(tmp_path, pages):
         with Server(tmp_path) as server:
             proxy.port = server.port
             host.get_by_label("The token").fill(server.token)
-            click(host, "Sign in")
+            host.keyboard.press("Enter")
+            expect(host.locator("#notice")).to_be_empty()
             click(host, "Stop")
             assert_all_arrived_once(server, path, host)
 
@@ -127,12 +133,17 @@ def test_a_listener_starts_afresh_when_the_servers_history_is_another(tmp_path, 
         server.process.wait(PATIENCE)
         phone = None
         # Each day starts from the same copy: with fewer events than the page has seen, and then with more.
-        for day, count in enumerate((3, 1, 2)):
+        # On day 3 the page gets the transcript, and then no socket.
+        for day, count in enumerate((3, 1, 2, 1, 2)):
             shutil.copytree(tmp_path / "data", tmp_path / str(day))
             with Server(tmp_path / str(day)) as server:
                 for _ in range(count):
                     server.call("POST", f"{path}/lines", {"after": 0, "text": f"Day {day}."})
+                if day == 3:
+                    phone.evaluate("window.kept = WebSocket, WebSocket = null")
                 proxy.port = server.port
+                if day == 4:
+                    phone.evaluate("WebSocket = kept, null")
                 phone = phone or pages.listener(proxy.url, path, key)
                 expect(phone.locator("#lines p")).to_have_text(["Good morning.", *[f"Day {day}."] * count])
 

@@ -21,6 +21,7 @@ def test_several_kinds_can_be_chosen_together(desk):
     assert desk.ids() == ["number"]
     page.get_by_role("checkbox", name="negation").check()
     assert sorted(desk.ids()) == ["negation", "number"]
+    desk.await_address("kind=negation")
     page.reload()
     assert sorted(desk.ids()) == ["negation", "number"]
     assert page.locator("input:checked").count() == 2
@@ -31,7 +32,7 @@ def test_a_section_link_keeps_the_filter(desk):
     page.get_by_role("checkbox", name="number").check()
     page.get_by_role("link", name="Totals").click()
     expect(page.get_by_role("heading", name="Totals")).to_be_in_viewport()
-    assert "kind=number" in page.url
+    desk.await_address("kind=number&section=")
     page.reload()
     expect(page.get_by_role("heading", name="Totals")).to_be_in_viewport()
     assert desk.ids() == ["number"]
@@ -42,6 +43,7 @@ def test_back_undoes_one_filter_at_a_time(desk):
     page.get_by_label("accent").select_option("igbo")
     page.get_by_label("Search").press_sequentially("tablets")
     page.get_by_role("link", name="Totals").click()
+    desk.await_address("section=")
     for rows, search in [(1, "tablets"), (2, ""), (4, "")]:
         page.go_back()
         expect(page.locator("article")).to_have_count(rows)

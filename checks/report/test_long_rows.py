@@ -45,6 +45,7 @@ def test_every_match_of_a_phrase_can_be_reached(desk):
     page.get_by_role("button", name="Previous match").click()
     page.get_by_role("button", name="Previous match").click()
     status.get_by_role("link").click()
+    desk.await_address("step=")
     page.reload()
     expect(status).to_contain_text("Match 3 of 3")
     page.get_by_label("Search").fill("lowering guidance")
@@ -60,7 +61,7 @@ def test_a_finding_opens_and_plays_at_its_time(desk):
     finding.get_by_role("link", name="call").first.click()
     expect(page.locator(".current.D")).to_be_in_viewport()
     page.locator(".matches").get_by_role("button", name="33:20").click()
-    page.wait_for_timeout(300)
+    page.wait_for_function("() => document.querySelector('audio').readyState > 0")
     assert 1997 < page.locator("audio").evaluate("audio => audio.currentTime") < 2030
 
 

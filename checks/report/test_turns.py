@@ -63,6 +63,7 @@ def test_filters_combine_and_survive_a_reload(desk):
     calm = [at for at in range(0, FAILED - 1, 2) if at % 100 and str(at).startswith("1")]
     expected = [f"t{at}" for at in calm[25:50]]
     assert ids(page) == expected
+    desk.await_address("page=2")
     page.reload()
     assert ids(page) == expected
     expect(page.locator("#turn-status")).to_contain_text(f"{len(calm)} of 5,533")

@@ -5,7 +5,7 @@ import { Problem } from "./page.js";
 /** Without a byte for this long, a connection is given up. The server sends a heartbeat at least every 2 s. */
 export const MAX_SILENCE_MS = 6000;
 /** The server may take a while over a request, such as new terms for a long talk. */
-const MAX_WAIT_MS = 10_000;
+export const MAX_WAIT_MS = 10_000;
 
 export class Unreachable extends Problem {
   constructor() {

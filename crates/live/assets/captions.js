@@ -1,6 +1,6 @@
 // A recording as the page knows it, kept up to date through every break in the connection.
 
-import { MAX_SILENCE_MS, Refusal, Watchdog, abandon } from "./api.js";
+import { MAX_SILENCE_MS, MAX_WAIT_MS, Refusal, Watchdog, abandon } from "./api.js";
 import { sleep } from "./page.js";
 
 /** @typedef {{text: string, start: number, end: number, confidence: number, changed: string | null,
@@ -49,7 +49,8 @@ export class Captions {
   recording = null;
   /** The id of the last event, and its time, by which another history with as many events is told from this one. */
   last = 0;
-  lastAt = 0;
+  /** @type {number | null} */
+  lastAt = null;
   /** @type {"connecting" | "open" | "lost"} */
   connection = "connecting";
   timer = 0;
@@ -100,9 +101,9 @@ export class Captions {
     }, BURST_MS);
   }
 
-  /** Waits a little for the event that a request has made. @param {number} id */
+  /** Waits for the event that a request has made, as long as for the request. @param {number} id */
   async reach(id) {
-    for (let tries = 0; this.last < id && tries < 100; tries++) await sleep(BURST_MS);
+    for (let tries = 0; this.last < id && tries < MAX_WAIT_MS / BURST_MS; tries++) await sleep(BURST_MS);
   }
 
   /** Until the server refuses the secret, or no longer has the recording. */
@@ -123,14 +124,15 @@ export class Captions {
   }
 
   async refresh() {
-    const isReloaded = this.isStale;
+    // A transcript does not give the time of its last event, so until that has come it cannot be checked.
+    const isReloaded = this.isStale || (this.last > 0 && this.lastAt === null);
     if (isReloaded) {
       const nothing = { lines: [], draft: null, lastEvent: 0 };
       const transcript = this.isReplay ? nothing : await this.api.call(`${this.path}/transcript?marks=true`);
       this.lines = transcript.lines;
       this.draft = transcript.draft;
       this.last = transcript.lastEvent;
-      this.lastAt = 0;
+      this.lastAt = null;
     }
     /** @type {Recording} */
     const recording = await this.api.call(this.path);
@@ -158,7 +160,7 @@ export class Captions {
         if (this.connection !== "open" || event.id) this.changed();
         this.connection = "open";
         if (event.id === this.last) {
-          this.lastAt ||= event.at;
+          this.lastAt ??= event.at;
           this.isStale = event.at !== this.lastAt;
         } else if (event.id) {
           this.take(event);

@@ -34,17 +34,19 @@ export class Editing {
     this.follower = follower;
     const classOf = (/** @type {Word} */ word) => (word.confidence < UNSURE_BELOW ? "unsure" : "");
     this.list = new RowList(byId("lines"), (view) => this.decorate(view), classOf);
-    // Otherwise the open editor would close on the press, and move what is being clicked.
-    byId("lines").onmousedown = (event) => {
-      const target = /** @type {Element} */ (event.target);
-      if (this.editors.size && target.matches("[data-word], button")) event.preventDefault();
-    };
-    byId("lines").onclick = (event) => {
+    const editTarget = (/** @type {MouseEvent} */ event) => {
       const target = /** @type {HTMLElement} */ (event.target);
       const seq = target.parentElement?.dataset.seq;
       const index = target.dataset.word;
       if (seq && index && !target.children.length) this.editWord(Number(seq), Number(index));
     };
+    // An editor that closes moves the words. So a press does not close it, and opens a word before a save can.
+    byId("lines").onmousedown = (event) => {
+      if (!this.editors.size || !(/** @type {Element} */ (event.target).matches("[data-word], button"))) return;
+      event.preventDefault();
+      if (event.button === 0) editTarget(event);
+    };
+    byId("lines").onclick = editTarget;
     byId("add").onclick = () => {
       follower.resume();
       this.addLine(captions.rows().flat().filter((line) => line.final).at(-1), byId("scroller"));

@@ -19,7 +19,8 @@ export class History {
   /** Events that come while the list is loading wait here. @type {Correction[] | null} */
   waiting = [];
   pressedAt = -DOUBLE_CLICK_MS;
-  isBusy = false;
+  /** The corrections whose revert has been asked for. @type {Set<string>} */
+  reverted = new Set();
   loads = 0;
 
   /** @param {import("./captions.js").Captions} captions @param {import("./editing.js").Editing} editing */
@@ -45,6 +46,7 @@ export class History {
     this.waiting = null;
     this.last = 0;
     this.changes.clear();
+    this.reverted.clear();
     byId("history").replaceChildren();
     [...all, ...waiting].forEach((correction) => this.add(correction));
   }
@@ -86,18 +88,21 @@ export class History {
     toggle.hidden = isTakenBack;
   }
 
-  /** @param {Change} change @param {MouseEvent} event */
-  async toggle(change, { detail, timeStamp }) {
-    if (this.isBusy || detail > 1 || (detail === 0 && timeStamp - this.pressedAt < DOUBLE_CLICK_MS)) return;
-    this.isBusy = true;
+  /**
+   * The button works again as soon as its label has changed, which may be before or after the request is answered.
+   * @param {Change} change @param {MouseEvent} event
+   */
+  async toggle({ latest }, { detail, timeStamp }) {
+    const isDouble = detail > 1 || (detail === 0 && timeStamp - this.pressedAt < DOUBLE_CLICK_MS);
+    if (isDouble || this.reverted.has(latest)) return;
+    this.reverted.add(latest);
     this.pressedAt = timeStamp;
-    await attempt(async () => {
-      const revert = await this.captions.api.call(`corrections/${change.latest}/revert`, "POST").catch((error) => {
+    await attempt(() =>
+      this.captions.api.call(`corrections/${latest}/revert`, "POST").catch((error) => {
+        this.reverted.delete(latest);
         if (!(error instanceof Refusal && error.status === 409)) throw error;
         throw new Problem("Those words have been changed again since. Undo the later change first.");
-      });
-      await this.captions.reach(revert.event);
-    });
-    this.isBusy = false;
+      }),
+    );
   }
 }

@@ -57,9 +57,9 @@ byId("full-screen").hidden = !document.fullscreenEnabled;
 byId("full-screen").onclick = () => document.documentElement.requestFullscreen();
 document.onfullscreenchange = () => document.body.classList.toggle("full-screen", Boolean(document.fullscreenElement));
 
-captions.onRecording = ({ title }, isReloaded) => {
+captions.onRecording = ({ title }) => {
   document.title = byId("title").textContent = title || "Live captions";
-  if (isReloaded) narrator.acceptReload();
+  narrator.begin();
   // It is asked for again at the next connection.
   if (isProjector) showInvitation(captions).catch(() => {});
 };

@@ -40,9 +40,7 @@ pub(crate) fn start(app: &Arc<App>, session: &Arc<Session>) {
 fn run(app: &App, session: &Session) -> Result<()> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(app.settings.threads);
     threads.build().map_err(ApiError::internal)?.install(|| {
-        let is_own = |caption: &&Caption| matches!(caption.kind, LineKind::Recognized | LineKind::Unrecognized);
-        let last_end = session.with_log(|log| log.captions.iter().rfind(is_own).map(|last| last.hypothesis.end));
-        let position = session.store.captioned_bytes(&session.id)?.max(bytes_in(last_end.unwrap_or(0.0)));
+        let position = session.store.captioned_bytes(&session.id)?.max(bytes_in(session.with_log(captioned_until)));
         let layers = session.with_log(|log| Layers::new(log, app.settings.context.as_ref()));
         let mut captioner = Captioner { app, session, layers, position: position.min(session.track.length()) };
         loop {
@@ -53,6 +51,12 @@ fn run(app: &App, session: &Session) -> Result<()> {
             }
         }
     })
+}
+
+/// In seconds. A gap is written after the words of its pass, even where it lies before them.
+fn captioned_until(log: &Log) -> f64 {
+    let is_own = |caption: &&Caption| matches!(caption.kind, LineKind::Recognized | LineKind::Unrecognized);
+    log.captions.iter().filter(is_own).map(|caption| caption.hypothesis.end).fold(0.0, f64::max)
 }
 
 /// What the recogniser is asked for. One that cannot favour terms leaves them to the layers.
@@ -183,5 +187,26 @@ impl Captioner<'_> {
             Ok(entries)
         });
         appended.map(drop)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{enter, line};
+
+    #[test]
+    fn captioning_goes_on_after_the_latest_speech_whichever_line_was_written_last() {
+        let mut log = Log::default();
+        assert_eq!(captioned_until(&log), 0.0);
+        enter(&mut log, EntryKind::recognized(line("one two").later_by(3.0)));
+        for (kind, span) in
+            [(LineKind::Unrecognized, 0.0..3.0), (LineKind::Added, 1.0..1.0), (LineKind::Lost, 9.0..9.0)]
+        {
+            enter(&mut log, EntryKind::blank_line(kind, span));
+            assert_eq!(captioned_until(&log), 5.0);
+        }
+        enter(&mut log, EntryKind::blank_line(LineKind::Unrecognized, 5.0..7.0));
+        assert_eq!(captioned_until(&log), 7.0);
     }
 }

@@ -15,7 +15,7 @@ use tokio::sync::{OwnedMutexGuard, OwnedSemaphorePermit, watch};
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 
 use crate::error::{ApiError, Result};
-use crate::log::{EntryKind, Phase, Status};
+use crate::log::{EntryKind, Log, Phase, Status};
 use crate::server::{App, MAX_SOURCES, blocking};
 use crate::session::Session;
 use crate::track::seconds;
@@ -34,8 +34,8 @@ const MAX_NAME_BYTES: usize = 64;
 const MAX_SILENCE: Duration = Duration::from_secs(30);
 const MAX_SILENCE_OF_RESUMABLE: Duration = Duration::from_secs(10);
 const ACK_EVERY: Duration = Duration::from_secs(1);
-/// For a source's earlier connection to make way.
-const MAX_HANDOVER: Duration = Duration::from_secs(2);
+/// For a source's earlier connection to write what it has and make way. The page waits 6 s for an answer.
+const MAX_HANDOVER: Duration = Duration::from_secs(5);
 
 pub(super) async fn accept(
     upgrade: WebSocketUpgrade,
@@ -74,7 +74,7 @@ struct Source {
     has_begun: bool,
     /// Changes when the source connects again.
     successor: watch::Receiver<String>,
-    _turn: OwnedMutexGuard<()>,
+    turn: Option<OwnedMutexGuard<()>>,
     _permit: OwnedSemaphorePermit,
 }
 
@@ -110,14 +110,16 @@ impl Source {
             }
             Err(_) => None,
         };
-        let _turn = turn.ok_or_else(|| ApiError::conflict("another connection is sending this recording's audio"))?;
+        if turn.is_none() {
+            return Err(ApiError::conflict("another connection is sending this recording's audio"));
+        }
         session.source_name.send_replace(name.clone());
         let successor = session.source_name.subscribe();
         let first_byte = first_byte_of(&name).await?;
         let _permit = Arc::clone(&app.sources).try_acquire_owned().map_err(|_| {
             ApiError::new(StatusCode::TOO_MANY_REQUESTS, format!("{MAX_SOURCES} recordings are live already"))
         })?;
-        Ok(Self { app, session, name, rate, is_resumable, first_byte, has_begun: false, successor, _turn, _permit })
+        Ok(Self { app, session, name, rate, is_resumable, first_byte, has_begun: false, successor, turn, _permit })
     }
 
     async fn on_session<T: Send + 'static>(
@@ -261,11 +263,16 @@ impl Source {
         self.set_idle(phase, message).await.and(reply)
     }
 
-    async fn set_idle(&self, phase: Phase, message: String) -> Result<()> {
+    /// The turn is given up within the write. So whoever sees the recording idle finds the turn free, and whoever
+    /// takes it writes after this.
+    async fn set_idle(&mut self, phase: Phase, message: String) -> Result<()> {
         let idle = EntryKind::status(phase, &message);
-        let append =
-            |session: &Session| session.append(|log| Ok(Vec::from_iter((log.status != Status::Idle).then_some(idle))));
-        self.on_session(append).await.map(drop)
+        let turn = self.turn.take();
+        let decide = |log: &Log| {
+            drop(turn);
+            Ok(Vec::from_iter((log.status != Status::Idle).then_some(idle)))
+        };
+        self.on_session(|session| session.append(decide)).await.map(drop)
     }
 }
 
