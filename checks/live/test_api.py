@@ -51,6 +51,7 @@ def test_audio_is_captioned_kept_scored_and_deleted(server, tmp_path):
     (tmp_path / "said.jsonl").write_text(json.dumps({"id": transcript["id"], "text": said}))
     subprocess.run([MISHEARD, "score", "said.jsonl", "heard.jsonl", "--fail-above", "15%"], cwd=tmp_path, check=True)
     assert server.call("GET", "/v1/recordings")["recordings"][0]["title"] == "Weather"
+    assert server.call("GET", path)["engine"]["beams"] == 5
     server.call("DELETE", path, status=204)
     server.call("GET", f"{path}/transcript", status=404)
 

@@ -20,8 +20,9 @@ pub struct Engine {
 pub struct Loading<'a> {
     /// For options that name none.
     pub default_model: &'a str,
-    /// Terms widen the default search.
+    /// Terms widen the default search, and so does a stream.
     pub has_terms: bool,
+    pub streams: bool,
     pub threads: usize,
     pub downloads: Downloads<'a>,
 }
@@ -51,7 +52,7 @@ impl Engine {
         if let Some((option, _)) = foreign.clone().find(|&(_, is_given)| is_given) {
             return Err(misheard_speech::Error::Unsupported { model: name.to_owned(), option }.into());
         }
-        let search = options.search(loading.has_terms);
+        let search = options.search(loading.has_terms || loading.streams);
         let Loaded { recognizer, revision } =
             thread_pool(loading.threads)?.install(|| (family.load)(&checkpoint, kernels, &search))?;
         let mut settings = json!({

@@ -16,8 +16,9 @@ use crate::{Error, Search};
 pub const DEFAULT_MODEL: &str = "openai/whisper-small";
 /// The largest that keeps up with speech on two cores.
 pub const LIVE_MODEL: &str = "openai/whisper-base";
-/// Greedy search cannot take back a term that it began by mistake.
-const BEAMS_WITH_TERMS: u8 = 5;
+/// Greedy search cannot take back a term that it began by mistake. In a stream, beams win back some of what the lack
+/// of later audio costs, and add little work, since each pass decodes only a few words.
+const WIDE_BEAMS: u8 = 5;
 
 #[derive(Clone, Copy, Debug, Deserialize, PartialEq, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -132,8 +133,8 @@ impl EngineOptions {
         })
     }
 
-    pub(crate) fn search(&self, has_terms: bool) -> Search {
-        let default_beams = if has_terms { BEAMS_WITH_TERMS } else { 1 };
+    pub(crate) fn search(&self, is_wide: bool) -> Search {
+        let default_beams = if is_wide { WIDE_BEAMS } else { 1 };
         Search {
             beams: self.beams.map_or(default_beams, |beams| beams.0).into(),
             no_repeat_ngram: self.no_repeat_ngram,

@@ -68,7 +68,7 @@ fn load(config: Value, mut keys: Value) -> Result<Engine, Error> {
     // Tones are no voice.
     keys["vad_threshold"] = 0.into();
     let options: EngineOptions = from_keys(keys.as_object().unwrap()).unwrap();
-    let loading = Loading { default_model: "", has_terms: false, threads: 1, downloads: &|_, _, _| {} };
+    let loading = Loading { default_model: "", has_terms: false, streams: false, threads: 1, downloads: &|_, _, _| {} };
     Engine::load_among(&[Family { ..FAMILIES[0] }, TONES], &options, loading)
 }
 

@@ -69,8 +69,7 @@ pub fn prepare(Request { options, threads }: &Request, sink: &dyn Sink) -> Resul
     let Token { secret: token, is_given } = options.access.token(&options.data).map_err(ServeError::Start)?;
     let threads = thread_count(*threads);
     let downloads = &|file: &str, done, size| sink.download(file, done, size);
-    // Beams would cost the drafts their speed.
-    let loading = Loading { default_model: LIVE_MODEL, has_terms: false, threads, downloads };
+    let loading = Loading { default_model: LIVE_MODEL, has_terms: false, streams: true, threads, downloads };
     let Engine { recognizer, voice, settings } = Engine::load(&options.engine, loading)?;
     recognizer.abilities().check_streaming().and(recognizer.check(&request)).map_err(misheard_engine::Error::from)?;
     let context = options.context.load(downloads)?;

@@ -67,7 +67,8 @@ impl Recognizer {
     fn new(keywords: &Bound<'_, PyDict>, has_terms: bool, threads: Option<usize>) -> PyResult<Self> {
         let options = options(keywords)?;
         let threads = thread_count(threads);
-        let loading = Loading { default_model: DEFAULT_MODEL, has_terms, threads, downloads: &|_, _, _| {} };
+        let loading =
+            Loading { default_model: DEFAULT_MODEL, has_terms, streams: false, threads, downloads: &|_, _, _| {} };
         detached(keywords.py(), || Transcriber::load(options, loading).map(Self).map_err(bad_value))
     }
 

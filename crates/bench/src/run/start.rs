@@ -29,7 +29,13 @@ impl PlannedSystem {
             Kind::Local(local) => {
                 // The model as the plan writes it, so that the two can move together.
                 setup.retain(|name, _| ["model", "version", "bias_terms"].contains(&name.as_str()));
-                let loading = Loading { default_model: DEFAULT_MODEL, has_terms: local.bias_terms, threads, downloads };
+                let loading = Loading {
+                    default_model: DEFAULT_MODEL,
+                    has_terms: local.bias_terms,
+                    streams: false,
+                    threads,
+                    downloads,
+                };
                 let model = LocalModel::load(&local.located()?, loading, setup);
                 Box::new(model.map_err(|error| local.model_location().error(error))?)
             }

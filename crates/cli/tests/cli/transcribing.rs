@@ -148,6 +148,7 @@ fn a_stream_shows_drafts_and_ends_in_its_final_lines() {
     let finals = events.iter().filter(|event| event["type"] == "transcript.committed");
     let text = Vec::from_iter(finals.map(|event| event["text"].as_str().unwrap())).join(" ");
     assert!(events[0]["type"] == "transcript.draft" && rows(&folder.read("out.jsonl"))[0]["text"] == text);
+    assert_eq!(rows(&folder.read("out.jsonl"))[0]["settings"]["beams"], 5);
     assert!(folder.system("score manifest.jsonl out.jsonl --missing skip")["errors"].as_u64() <= Some(2), "{text}");
 }
 

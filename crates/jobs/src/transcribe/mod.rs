@@ -103,6 +103,7 @@ impl<'a> Run<'a> {
         let loading = Loading {
             default_model: if options.stream { LIVE_MODEL } else { DEFAULT_MODEL },
             has_terms: !terms.is_empty() || clips.iter().any(|clip| !clip.terms.is_empty()),
+            streams: options.stream,
             threads: thread_count(*threads),
             downloads: &|file, done, size| sink.download(file, done, size),
         };
