@@ -144,7 +144,7 @@ fn a_row_of_version_1_is_scored_and_taken_up() {
 #[test]
 fn a_stream_shows_drafts_and_ends_in_its_final_lines() {
     let folder = examples();
-    let events = rows(&folder.printed(&format!("{TINY} library.ogg --stream --pace fast -o out.jsonl")));
+    let events = rows(&folder.printed(&format!("{TINY} weather.ogg --stream --pace fast -o out.jsonl")));
     let finals = events.iter().filter(|event| event["type"] == "transcript.committed");
     let text = Vec::from_iter(finals.map(|event| event["text"].as_str().unwrap())).join(" ");
     assert!(events[0]["type"] == "transcript.draft" && rows(&folder.read("out.jsonl"))[0]["text"] == text);
