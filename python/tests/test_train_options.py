@@ -3,6 +3,7 @@
 import os
 
 from conftest import ROOT
+
 from misheard._train import _parser
 
 PAGE = ROOT / "docs/reference/options.md"

@@ -14,7 +14,7 @@ const EXAMPLES: &str = "Examples:
   misheard split manifest.jsonl --out sets --balance accent
   misheard split digits.csv --out sets --test 0.3 --dev 0 --shared-prompts";
 const TRAIN_EXAMPLE: &str = "Example:
-  pip install 'misheard[train]'
+  pip install '.[train]'    # in the folder of misheard's source
   misheard train sets --model openai/whisper-small --lang en --out adapter";
 
 /// Split a manifest into train, dev and test sets that do not overlap

@@ -151,7 +151,9 @@ fn tables_hold_figures_as_numbers_and_text_as_text() {
     folder.json("score rows.csv --by accent --tables tables");
     let totals = folder.read("tables/totals.csv");
     assert!(totals.starts_with("\u{feff}system,WER,95% interval from,95% interval to,errors,N,S,"), "{totals}");
-    assert!(totals.contains(",0.2000,0.2000,0.2000,600,3000,600,0,0,"), "{totals}");
+    assert!(totals.contains("\"hyp_a\",0.2000,0.1270,0.2730,600,3000,600,0,0,"), "{totals}");
+    // Every speaker has the same rate here, which gives no interval.
+    assert!(totals.contains("\"hyp_b\",0.2000,,,600,3000,600,0,0,"), "{totals}");
     let slices = folder.read("tables/by-accent.csv");
     assert!(slices.contains("\n\"'=1+1\",5,0.1000,0.2000,") && slices.contains("\n\"'@cmd\","), "{slices}");
 

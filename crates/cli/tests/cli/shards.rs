@@ -176,7 +176,7 @@ fn shards_that_do_not_make_the_whole_are_refused() {
         ("1 half 3", "the same N"),
         ("1 2 run", "run: this folder is not a part"),
         ("1 2 rows.csv", "one kind at a time"),
-        ("1 2 3 --out 3", "no saved run"),
+        ("1 2 3 --out 3", "not a saved run"),
         ("1 2 3 --html 3/rows.jsonl", "one of the inputs"),
         ("1 2 3 --html rows.csv", "one of the inputs"),
     ] {

@@ -144,6 +144,16 @@ fn an_interval_that_says_nothing_gives_way_to_the_reason() {
 }
 
 #[test]
+fn an_audit_s_answer_counts_one_leaked_row_as_one_fault() {
+    let row =
+        |row: usize| format!("u{row},s{row},{}\n", Vec::from_iter((0..20).map(|at| format!("w{row}x{at}"))).join(" "));
+    let [test, train] = [100, 1].map(|rows| format!("id,speaker,text\n{}", String::from_iter((0..rows).map(row))));
+    let folder = Folder::with(&[("test.csv", &test), ("train.csv", &train)]);
+    let answer = answer(folder.path(), "audit test.csv --train train.csv");
+    assert!(answer.starts_with("The audit of 100 rows found 1 row seen in training."), "{answer}");
+}
+
+#[test]
 fn every_help_fits() {
     let folder = Folder::with(&[]);
     let program = misheard_cli::declaration();

@@ -1,6 +1,8 @@
 //! Turns an audit into sections.
 
-use misheard_core::audit::{AgainstSystems, Audit, Closeness, Leakage, Mistake, Repeated, SeenRow, ThinSlice};
+use misheard_core::audit::{
+    AgainstSystems, Audit, Closeness, Leakage, Mistake, Repeated, SEEN_COLUMN, SeenRow, ThinSlice,
+};
 use misheard_core::ratio;
 
 use crate::layout::{Block, Cell, Section, Table};
@@ -32,6 +34,8 @@ pub(crate) fn audit_sections(audit: &Audit) -> Vec<Section> {
 fn verdict(audit: &Audit) -> Vec<String> {
     let checks = &audit.checks;
     let against = audit.against_systems.as_ref();
+    // Few rows in the slice of those seen in training is no fault.
+    let thin = audit.thin_slices.iter().filter(|slice| slice.column.as_deref() != Some(SEEN_COLUMN)).count();
     let found = [
         (audit.leakage.as_ref().map_or(0, |it| it.seen_rows.len()), "row", " seen in training"),
         (
@@ -44,7 +48,7 @@ fn verdict(audit: &Audit) -> Vec<String> {
         (checks.duplicate_texts.len(), "duplicate text", ""),
         (checks.empty_rows.len(), "empty row", ""),
         (checks.tags.len(), "kind", " of leftover tag"),
-        (audit.thin_slices.len(), "slice", " too small to judge by"),
+        (thin, "slice", " too small to judge by"),
     ];
     let found = found.into_iter().filter(|found| found.0 > 0);
     let found = Vec::from_iter(found.map(|(number, noun, rest)| counted(number as u64, noun) + rest));

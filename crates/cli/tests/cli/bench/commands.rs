@@ -104,7 +104,8 @@ fn two_benches_of_commands_compare_turn_by_turn() {
     crate::assert_near(&near["commands"]["comparisons"][0]["difference"], -1.0 / 30.0, 1e-9);
     assert_eq!((&near["schema"], &near["differences"][0]["what"]), (&json!(1), &json!("revision")));
     assert!(
-        folder.read("page.html").contains("fixes 1 and breaks 2") && folder.read("tables/commands.csv").contains("28")
+        folder.read("page.html").contains("fixes 1 turn and breaks 2 turns")
+            && folder.read("tables/commands.csv").contains("28")
     );
     assert_eq!(folder.run("compare old worse --fail-if-worse 1%").status.code(), Some(1));
     assert!(folder.run("compare worse old --fail-if-worse 1%").status.success());

@@ -83,7 +83,7 @@ fn shards_merge_into_the_figures_of_one_process() {
 
     assert!(folder.refusal("merge 1 --out other").contains("2/2"));
     assert!(folder.refusal("merge 1 2 2 --out other").contains("repeated"));
-    assert!(folder.refusal("merge 1 study --out other").contains("no shard"));
+    assert!(folder.refusal("merge 1 study --out other").contains("not a shard"));
     let over_the_whole = folder.run(&format!("{BENCH} --shard 1/2")).stderr;
     assert!(String::from_utf8_lossy(&over_the_whole).contains("removes the report"));
 
