@@ -5,6 +5,9 @@ use misheard_sampling::summary::{Estimated, Verdict};
 use super::sections::in_brackets;
 use crate::words::{counted, listed, name, percent};
 
+/// A rate from fewer clips can be wrong many times over, so it does not lead.
+const MIN_CLIPS: u64 = 10;
+
 fn names(systems: &[String]) -> String {
     listed(&Vec::from_iter(systems.iter().map(|system| name(system))), 4)
 }
@@ -12,6 +15,15 @@ fn names(systems: &[String]) -> String {
 pub(super) fn sentences(estimated: &Estimated) -> Vec<String> {
     let measure = estimated.measure;
     let verdict = estimated.verdict.as_ref();
+    let is_unfinished = !estimated.skipped.unlabelled.is_empty() && !verdict.is_some_and(|verdict| verdict.settled);
+    if is_unfinished && estimated.labelled.clips < MIN_CLIPS {
+        let [labelled, all] = [&estimated.labelled, &estimated.sample].map(|amount| amount.clips);
+        return vec![format!(
+            "It is too early for a {measure}: the references cover only {labelled} of the sample's {}. Label the rest \
+             before you rely on the figures below.",
+            counted(all, "clip")
+        )];
+    }
     let leader = estimated.systems.iter().find(|system| verdict.is_none_or(|verdict| verdict.leader == system.name));
     let Some((leader, rate)) = leader.and_then(|leader| Some((leader, leader.figures.rate?))) else {
         return vec![format!("There is no {measure}: nothing is said in the labelled clips.")];

@@ -137,6 +137,14 @@ fn copies_are_tied_and_need_no_more_labels() {
 }
 
 #[test]
+fn the_first_few_labels_of_a_sample_give_no_headline_rate() {
+    let folder = labelled("good.txt rival.txt", 1500);
+    folder.write_rows("few.jsonl", &folder.rows("refs.jsonl")[..3]);
+    assert!(folder.printed("estimate s.jsonl few.jsonl").starts_with("It is too early for a WER"));
+    assert_says(&folder.printed("estimate s.jsonl refs.jsonl"), "has the lowest estimated WER");
+}
+
+#[test]
 fn skipped_clips_are_reported_and_count_neither_as_right_nor_as_silence() {
     let folder = labelled("good.txt poor.txt --meta meta.csv", 1500);
     let mut rows = folder.rows("refs.jsonl");
