@@ -12,7 +12,8 @@ use crate::{command, counts, lines_of_json};
 #[test]
 fn misheard_serve_gives_the_words_of_the_same_model_run_locally() {
     let folder = with_plan("");
-    let mut serve = command(folder.path(), "serve --json --port 0 --model openai/whisper-tiny --token sesame");
+    let mut serve =
+        command(folder.path(), "serve --json --port 0 --model openai/whisper-tiny --beams 1 --token sesame");
     let mut server = serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut line = String::new();
     BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
