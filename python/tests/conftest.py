@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,8 @@ COMMAND = str(Path(sys.executable).with_name("misheard"))
 
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "error::misheard.MisheardWarning")
+    # A shell starts a background job with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def command(*arguments, **run):
