@@ -103,8 +103,7 @@ impl PlannedSystem {
                 .error(format!("{whose} takes no requests, so it has no `concurrency`")));
         }
         if let Some(key) = ["key", "api_key", "token"].into_iter().find(|&key| table.keys.contains_key(key)) {
-            let cause = "plans are saved with their results, so they must hold no key; put the API key in an environment variable, and name that in `key_env`";
-            return Err(table.at(key).error(cause));
+            return Err(table.at(key).error(must_hold_no_key("they")));
         }
         table.finish(whose)?;
         let Described { default_name, kind, mut identity } = described;
@@ -221,6 +220,13 @@ fn local(table: &mut Table) -> Result<Described> {
     Ok(Described { default_name, kind: Kind::Local(Box::new(Local { settings, options, bias_terms })), identity })
 }
 
+pub(super) fn must_hold_no_key(holder: &str) -> String {
+    format!(
+        "plans are saved with their results, so {holder} must hold no key; \
+         put the API key in an environment variable, and name that in `key_env`"
+    )
+}
+
 pub(super) fn is_secret(name: &str) -> bool {
     ["key", "token", "secret"].iter().any(|word| name.to_lowercase().contains(word))
 }
@@ -236,8 +242,7 @@ pub(super) fn parse_address(address: &str, table: &Table) -> Result<Url> {
     let url = Url::parse(address).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
     let url = url.ok_or_else(|| table.must_be("url", URL))?;
     if !url.username().is_empty() || url.password().is_some() || url.query_pairs().any(|pair| is_secret(&pair.0)) {
-        let cause = "plans are saved with their results, so `url` must hold no key; put the API key in an environment variable, and name that in `key_env`";
-        return Err(table.at("url").error(cause));
+        return Err(table.at("url").error(must_hold_no_key("`url`")));
     }
     Ok(url)
 }

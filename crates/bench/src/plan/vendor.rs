@@ -6,7 +6,7 @@ use misheard_systems::{SettingsError, VendorName, VendorSettings};
 use serde_json::Value;
 
 use super::keys::VendorKeys;
-use super::system::{Described, Kind, check_key_variable, is_secret, parse_address};
+use super::system::{Described, Kind, check_key_variable, is_secret, must_hold_no_key, parse_address};
 use super::table::Table;
 use crate::Result;
 
@@ -15,8 +15,7 @@ pub(super) fn vendor(vendor: VendorName, url: Option<&str>, table: &mut Table) -
     let keys: VendorKeys = table.take()?;
     check_key_variable(keys.key_env.as_deref(), table)?;
     if keys.options.iter().any(holds_key) {
-        let cause = "plans are saved with their results, so `options` must hold no key; put the API key in an environment variable, and name that in `key_env`";
-        return Err(table.at("options").error(cause));
+        return Err(table.at("options").error(must_hold_no_key("`options`")));
     }
     let plain = VendorSettings::plain(vendor);
     let settings = VendorSettings {
