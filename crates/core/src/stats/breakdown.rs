@@ -131,7 +131,7 @@ impl Breakdown {
         let counts = &self.kinds.0.iter().find(|known| known.0 == kind)?.1[system];
         let rows = self.ledger().rows().map(|row| (row, counts.get(row))).filter(|row| row.1 != [0; 2]);
         let rows = rows.map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0]));
-        let (of, units) = self.ledger().units_of(rows);
+        let (of, units) = self.ledger().units(rows);
         rate_interval(&units).filter(|_| of != Resampled::Rows || !self.has_groups())
     }
 

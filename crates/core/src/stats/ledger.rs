@@ -84,16 +84,11 @@ impl Ledger {
 
     /// Sums `rows` by speaker, else by recording, else leaves them as they are: the first of these
     /// that gives at least two named units. A row with no name there is a unit of its own.
-    pub(super) fn units(&self, rows: &[(usize, Unit)]) -> (Resampled, Vec<Unit>) {
-        self.at_least(2, rows)
-    }
-
-    /// The same without a copy of many rows where each is a unit.
-    pub(super) fn units_of(&self, rows: impl Iterator<Item = (usize, Unit)>) -> (Resampled, Vec<Unit>) {
+    pub(super) fn units(&self, rows: impl Iterator<Item = (usize, Unit)>) -> (Resampled, Vec<Unit>) {
         if self.names.len() < 2 {
             return (Resampled::Rows, rows.map(|row| row.1).collect());
         }
-        self.units(&Vec::from_iter(rows))
+        self.at_least(2, &Vec::from_iter(rows))
     }
 
     /// The same with at least `least` named units.
@@ -135,7 +130,7 @@ impl Ledger {
         let (of, count) = if self.names.len() < 2 {
             (Resampled::Rows, self.rows().len())
         } else {
-            let (of, units) = self.units_of(self.rows().map(|row| (row, Unit::default())));
+            let (of, units) = self.units(self.rows().map(|row| (row, Unit::default())));
             (of, units.len())
         };
         (count >= 2).then_some(Resampling { of, count: count as u64, draws: DRAWS as u64 })
@@ -145,7 +140,7 @@ impl Ledger {
     pub(crate) fn interval(&self, system: usize, rows: impl Iterator<Item = usize>) -> Option<(Interval, Resampling)> {
         let unit =
             |row: usize| self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]));
-        let (of, units) = self.units_of(rows.filter_map(unit));
+        let (of, units) = self.units(rows.filter_map(unit));
         let [low, high] = Bootstrap::of(&units)?.interval();
         Some(([low.max(0.0), high], Resampling { of, count: units.len() as u64, draws: DRAWS as u64 }))
     }

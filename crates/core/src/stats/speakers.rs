@@ -67,7 +67,7 @@ impl Ledger {
             let unit = |row: usize| {
                 self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]))
             };
-            let (of, units) = self.units(&Vec::from_iter(rows.filter_map(unit)));
+            let (of, units) = self.units(rows.filter_map(unit));
             Spread::of(&units).filter(|_| of == Resampled::Speakers)
         };
         if grouping.names_groups.contains(&true) || self.groups.iter().all(|groups| groups[0] == UNKNOWN) {
