@@ -16,7 +16,9 @@ impl Counter {
         let fold_case = settings.text.fold_case || settings.costs == Costs::Sclite;
         let language = Language::load(settings.language.as_deref().unwrap_or(DEFAULT_LANGUAGE))?;
         let rules = Rules::new(&TextSettings { fold_case, ..settings.text.clone() }, language, &settings.lexicon);
-        Ok(Self(Comparer::with(Cow::Owned(settings.clone()), Tokenizer::new(rules.into(), false))))
+        let mut tokenizer = Tokenizer::new(rules.into(), false);
+        tokenizer.use_row_ids([]);
+        Ok(Self(Comparer::with(Cow::Owned(settings.clone()), tokenizer)))
     }
 
     pub fn counts(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
@@ -24,7 +26,7 @@ impl Counter {
             return Ok(Counts::default());
         }
         let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
-        self.start_row().count(&reference, &hypothesis)
+        self.start_row(&reference).count(&reference, &hypothesis)
     }
 
     /// The errors and N, which take less work than the counts.
@@ -33,7 +35,7 @@ impl Counter {
             return Ok((0, 0));
         }
         let [reference, hypothesis] = self.0.mapped(reference, hypothesis);
-        self.start_row().errors(&reference, &hypothesis)
+        self.start_row(&reference).errors(&reference, &hypothesis)
     }
 
     /// Whether words were counted in the last reference, though it has no spaces between them.
@@ -41,9 +43,9 @@ impl Counter {
         self.0.counts_phrases_as_words()
     }
 
-    fn start_row(&mut self) -> &mut Comparer<'static> {
+    fn start_row(&mut self, reference: &Transcript) -> &mut Comparer<'static> {
         self.0.forget_if_full();
-        self.0.start_row();
+        self.0.start_row(reference);
         &mut self.0
     }
 }

@@ -26,10 +26,11 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn of(ops: &[Op]) -> Self {
+        static ONE_OF: [u64; 4] = [1, 1 << 16, 1 << 32, 1 << 48];
         let mut sums = [0; 4];
         for chunk in ops.chunks(u16::MAX.into()) {
             // One number holds the four counts, so that a step takes no branch.
-            let packed = chunk.iter().map(|&op| 1u64 << (16 * op as u32)).sum::<u64>();
+            let packed = chunk.iter().map(|&op| ONE_OF[op as usize]).sum::<u64>();
             (0..4).for_each(|op| sums[op] += packed >> (16 * op) & 0xFFFF);
         }
         let [hits, substitutions, deletions, insertions] =

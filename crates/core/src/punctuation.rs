@@ -87,7 +87,7 @@ impl PunctuationScorer {
         let [reference, hypothesis] =
             [reference, hypothesis].map(|side| side.with_punctuation(|_| true).map_or(Cow::Borrowed(side), Cow::Owned));
         self.comparer.forget_if_full();
-        self.comparer.start_row();
+        self.comparer.start_row(&reference);
         self.comparer.compare(&reference, &hypothesis)?;
         let aligned = &self.comparer.aligned;
         let [ref_text, hyp_text] =

@@ -14,7 +14,12 @@ use crate::format::{is_gzip, is_stdin, label};
 use crate::progress::Counted;
 use crate::{Error, Progress};
 
-const BLOCK_BYTES: usize = 128 << 10;
+/// About what a thread takes in one turn, so that it finds the bytes in its own cache.
+const BLOCK_BYTES: usize = 16 << 10;
+/// The lines in so many bytes are checked as one.
+const CHECKED_BYTES: usize = 4 << 10;
+/// A format is told from the lines in at least so many bytes.
+const HEAD_BYTES: usize = 128 << 10;
 /// The most text in a file that has to be read whole.
 const MAX_FILE_BYTES: usize = 1 << 30;
 /// The most lines that a format is told from.
@@ -29,11 +34,23 @@ pub struct Lines {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
+    /// A copy of the next lines, which are known to be text. Its first `checked_start` bytes are handed out.
+    checked: String,
+    checked_start: usize,
     ended: bool,
     after_cr: bool,
     number: usize,
     /// Whether [`Self::head`] bears what is not UTF-8, which is left for later reading to refuse.
     is_reply: bool,
+}
+
+/// Files joined with `cat` keep their byte-order marks.
+#[inline]
+fn without_marks(mut line: &str) -> &str {
+    while let Some(rest) = line.strip_prefix("\u{feff}") {
+        line = rest;
+    }
+    line
 }
 
 impl Lines {
@@ -58,6 +75,8 @@ impl Lines {
             buffer: vec![],
             start: 0,
             end: 0,
+            checked: String::new(),
+            checked_start: 0,
             ended: false,
             after_cr: false,
             number: 0,
@@ -80,10 +99,35 @@ impl Lines {
         self.number
     }
 
+    #[inline]
     pub(crate) fn next_numbered(&mut self) -> Result<Option<(usize, &str)>, Error> {
+        if self.checked_start == self.checked.len() && !self.check_next_lines()? {
+            return self.next_unchecked();
+        }
+        let rest = &self.checked[self.checked_start..];
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).expect("the last checked line has its ending");
+        let taken = length + if rest.as_bytes()[length..].starts_with(b"\r\n") { 2 } else { 1 };
+        self.checked_start += taken;
+        self.start += taken;
+        self.number += 1;
+        Ok(Some((self.number, without_marks(&rest[..length]))))
+    }
+
+    /// Checking each short line by itself would take longer than finding it.
+    #[inline(never)]
+    fn check_next_lines(&mut self) -> Result<bool, Error> {
         if std::mem::take(&mut self.after_cr) && (self.start < self.end || self.fill()?) {
             self.start += usize::from(self.buffer[self.start] == b'\n');
         }
+        let next = &self.buffer[self.start..self.end.min(self.start + CHECKED_BYTES)];
+        let lines = &next[..memchr::memrchr(b'\n', next).map_or(0, |last| last + 1)];
+        let text = from_utf8(lines).ok().filter(|_| memchr::memchr(0, lines).is_none());
+        text.unwrap_or_default().clone_into(&mut self.checked);
+        self.checked_start = 0;
+        Ok(!self.checked.is_empty())
+    }
+
+    fn next_unchecked(&mut self) -> Result<Option<(usize, &str)>, Error> {
         let mut length = 0;
         let ending = loop {
             let unread = &self.buffer[self.start + length..self.end];
@@ -105,8 +149,7 @@ impl Lines {
         self.after_cr = ending == Some(b'\r');
         self.number += 1;
         match from_utf8(bytes) {
-            // Files joined with `cat` keep their byte-order marks.
-            Ok(line) if ending != Some(0) => Ok(Some((self.number, line.trim_start_matches('\u{feff}')))),
+            Ok(line) if ending != Some(0) => Ok(Some((self.number, without_marks(line)))),
             _ if is_audio(self.label.as_ref()) => Err(Error::file(
                 &self.label,
                 "this is audio, and text is needed; run `misheard transcribe` on it first",
@@ -120,7 +163,7 @@ impl Lines {
     pub(crate) fn head(&mut self) -> Result<Vec<String>, Error> {
         let mut searched = 0;
         let mut endings = 0;
-        while (self.end < BLOCK_BYTES || endings < 4) && self.end <= MAX_TEXT_BYTES && self.fill()? {
+        while (self.end < HEAD_BYTES || endings < 4) && self.end <= MAX_TEXT_BYTES && self.fill()? {
             endings += memchr::memchr2_iter(b'\n', b'\r', &self.buffer[searched..self.end]).count();
             searched = self.end;
         }
@@ -136,7 +179,7 @@ impl Lines {
             return Ok(vec![]);
         };
         let lines = text.lines().flat_map(|line| line.split('\r'));
-        Ok(lines.take(HEAD_LINES).map(|line| line.trim_start_matches('\u{feff}').to_owned()).collect())
+        Ok(lines.take(HEAD_LINES).map(|line| without_marks(line).to_owned()).collect())
     }
 
     /// All the text, with LF for every line ending.

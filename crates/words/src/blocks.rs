@@ -4,11 +4,12 @@
 
 use std::ops::Range;
 
+use crate::filter::Part;
 use crate::instructions::{BLOCK, Kernel, Lanes};
 use crate::{Extent, Filter, Word};
 
 /// These are dropped where they end a word after a letter.
-const ENDING_MARKS: [u8; 6] = *b",.?!;:";
+pub(crate) const ENDING_MARKS: [u8; 6] = *b",.?!;:";
 
 #[inline(always)]
 fn block_at(bytes: &[u8], start: usize) -> &[u8; BLOCK] {
@@ -18,7 +19,7 @@ fn block_at(bytes: &[u8], start: usize) -> &[u8; BLOCK] {
 /// Where each block starts, with a bit for each of its bytes that is in the text.
 /// The blocks take in the blank after the text, at which its last word ends.
 #[inline(always)]
-fn blocks(text: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
+pub(crate) fn blocks(text: Range<usize>) -> impl Iterator<Item = (usize, u64)> {
     let whole = text.len() / BLOCK;
     let last = (1 << (text.len() % BLOCK)) - 1;
     (0..whole + 1).map(move |block| (text.start + block * BLOCK, if block < whole { u64::MAX } else { last }))
@@ -130,7 +131,7 @@ impl Kernel for SplitFolded<'_> {
         let mut carry = false;
         odd.clear();
         for (start, in_text) in blocks(text) {
-            let [inside, unusual] = fold(lanes, bytes, start, &filter.pairs).map(|bits| bits & in_text);
+            let [inside, unusual] = fold(lanes, bytes, start, &filter.parts).map(|bits| bits & in_text);
             let edges_before = edges.count;
             let own_edges = edges.add(lanes, start, inside);
             // Adding any of a word's bits to all of them carries into the bit after the word.
@@ -172,7 +173,7 @@ fn append(words: &mut Vec<Word>, new: impl Iterator<Item = Word>, count: usize) 
 /// Makes the letters of the block at `start` small.
 /// Returns the bytes that belong to words, and those of them that keep their word from being plain.
 #[inline(always)]
-fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, pairs: &[[u8; 2]]) -> [u64; 2] {
+fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, parts: &[Part]) -> [u64; 2] {
     let before = bytes[start - 1];
     let after = bytes[start + BLOCK].to_ascii_lowercase();
     let block: &mut [u8; BLOCK] = bytes[start..].first_chunk_mut().expect("the text is padded");
@@ -190,7 +191,8 @@ fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, pairs: &[[u8; 2]]) ->
     let follows_letter = letters << 1 | u64::from(before.is_ascii_lowercase());
     inside &= !(marks & follows_letter & !next(inside, after > b' '));
     let mut unusual = inside & !letters;
-    for &pair in pairs {
+    // A third letter is not looked at, which only sends more words to be looked up.
+    for Part { letters: pair, .. } in parts {
         unusual |=
             lanes.bits(|at| block[at] == pair[0]) & next(lanes.bits(|at| block[at] == pair[1]), after == pair[1]);
     }

@@ -8,37 +8,49 @@ const MIN_LINES: usize = 256;
 /// The rest of a word's hash chooses its bits.
 const MAX_LINES: usize = 1 << 14;
 
+/// Two or three small letters in a row.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub letters: [u8; 3],
+    /// All ones where there are only two, and then the third letter is all ones too. Else zero.
+    pub any_third: u8,
+}
+
 pub struct Filter {
     /// A power of two of them.
-    lines: Box<[u64]>,
-    /// A word with one of these pairs of small letters is in the filter too.
-    pub(crate) pairs: Vec<[u8; 2]>,
+    pub(crate) lines: Box<[u64]>,
+    pub(crate) parts: Vec<Part>,
 }
 
 impl Filter {
-    pub fn new<'a>(words: impl IntoIterator<Item = &'a str>, pairs: &[[u8; 2]]) -> Self {
-        let words = Vec::from_iter(words);
-        let mut lines = vec![0; (words.len() / WORDS_PER_LINE).next_power_of_two().clamp(MIN_LINES, MAX_LINES)];
-        for word in words {
-            let (line, bits) = locate(&Word::of(word), &lines);
-            bits.iter().for_each(|bit| lines[line] |= 1 << bit);
+    /// It holds `words`, and any word that has the first three letters of one of `parts`, or both its two.
+    pub fn new<'a>(words: impl IntoIterator<Item = &'a str>, parts: &[&str]) -> Self {
+        let mut hashes = Vec::new();
+        words.into_iter().for_each(|word| hashes.push(Word::of(word).hash));
+        let mut lines = vec![0; (hashes.len() / WORDS_PER_LINE).next_power_of_two().clamp(MIN_LINES, MAX_LINES)];
+        for hash in hashes {
+            let line = hash as usize & (lines.len() - 1);
+            lines[line] |= bits_of(hash.into());
         }
-        Self { lines: lines.into(), pairs: pairs.to_vec() }
+        let part = |part: &&str| match *part.as_bytes() {
+            [first, second, third, ..] => Part { letters: [first, second, third], any_third: 0 },
+            [first, second] => Part { letters: [first, second, u8::MAX], any_third: u8::MAX },
+            _ => panic!("the part {part:?} is too short"),
+        };
+        Self { lines: lines.into(), parts: parts.iter().map(part).collect() }
     }
 
-    /// Whether `word` may be one of the listed words, or have one of the pairs.
-    #[inline]
-    pub fn may_hold(&self, word: &Word) -> bool {
-        self.pairs.iter().fold(self.may_list(word), |found, &pair| found | word.may_have_pair(pair))
+    /// Whether `word` may be one of the listed words, or has one of the parts.
+    pub fn may_hold(&self, word: &str) -> bool {
+        let bytes = word.as_bytes();
+        let has_part = |part: &Part| {
+            let third = |at: usize| bytes.get(at + 2).copied().unwrap_or_default() | part.any_third;
+            (0..).zip(bytes.array_windows()).any(|(at, &[first, second])| [first, second, third(at)] == part.letters)
+        };
+        may_list(&self.lines, &Word::of(word)) || self.parts.iter().any(has_part)
     }
 
-    /// Whether `word` may be one of the listed words.
-    #[inline(always)]
-    pub fn may_list(&self, word: &Word) -> bool {
-        may_list(&self.lines, word)
-    }
-
-    /// The same test, which a loop can keep in registers.
+    /// Tells whether a word may be one of the listed words. A loop can keep this in registers.
     #[inline(always)]
     pub(crate) fn lister(&self) -> impl Fn(&Word) -> bool {
         let lines = &*self.lines;
@@ -48,12 +60,16 @@ impl Filter {
 
 #[inline(always)]
 fn may_list(lines: &[u64], word: &Word) -> bool {
-    let (line, [first, second, third]) = locate(word, lines);
-    (lines[line] >> first) & (lines[line] >> second) & (lines[line] >> third) & 1 == 1
+    has_bits(lines, word.hash.into(), bits_of(word.hash.into()))
 }
 
 /// A word's three bits share a line, so that one load finds them.
 #[inline(always)]
-fn locate(word: &Word, lines: &[u64]) -> (usize, [u32; 3]) {
-    (word.hash as usize & (lines.len() - 1), [word.hash >> 14 & 63, word.hash >> 20 & 63, word.hash >> 26])
+pub(crate) fn bits_of(hash: u64) -> u64 {
+    1 << (hash >> 14 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 26 & 63)
+}
+
+#[inline(always)]
+pub(crate) fn has_bits(lines: &[u64], hash: u64, bits: u64) -> bool {
+    !lines[hash as usize & (lines.len() - 1)] & bits == 0
 }

@@ -135,6 +135,7 @@ mod x86 {
     pub(super) fn has_avx512() -> bool {
         has_avx2()
             && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vbmi2")
     }
@@ -144,7 +145,7 @@ mod x86 {
         kernel.run(Avx2)
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512bw,avx512vl,avx512vbmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512bw,avx512dq,avx512vl,avx512vbmi2")]
     pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
         kernel.run(Avx512)
     }

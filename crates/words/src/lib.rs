@@ -10,6 +10,8 @@
 mod blocks;
 mod filter;
 mod instructions;
+mod row_ids;
+mod row_reader;
 mod shared;
 mod word;
 
@@ -19,9 +21,11 @@ use blocks::{Measure, Split, SplitFolded};
 pub use filter::Filter;
 use instructions::BLOCK;
 pub use instructions::Instructions;
+pub use row_ids::RowIds;
+pub use row_reader::{MAX_ROW_BYTES, RowReader, style};
 pub use shared::shared_bytes;
 use word::KEY_BYTES;
-pub use word::{Key, Word};
+pub use word::{Key, Word, bytes_of};
 
 /// The most words that [`Words::number`] takes. The work grows with the square of this if all their hashes collide.
 pub const MAX_WORDS: usize = 1024;

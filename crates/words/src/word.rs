@@ -19,6 +19,23 @@ const KEY_BITS: [Key; KEY_BYTES + 1] = {
     bits
 };
 
+#[inline(always)]
+pub fn bytes_of(key: Key) -> [u8; KEY_BYTES] {
+    (u128::from(key[1]) << 64 | u128::from(key[0])).to_le_bytes()
+}
+
+/// It needs no wide product, so that vector instructions can find many at once.
+#[inline(always)]
+pub(crate) fn wide_hash([low, high]: Key) -> u64 {
+    let both = low ^ high.wrapping_mul(0x243F_6A88_85A3_08D3);
+    (both ^ both >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32
+}
+
+#[inline(always)]
+pub(crate) fn is_ascii(key: Key) -> bool {
+    (key[0] | key[1]) & (u64::MAX / 255 * 0x80) == 0
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Word {
     pub key: Key,
@@ -34,10 +51,23 @@ impl Word {
     /// One word, which has no blank.
     #[inline]
     pub fn of(word: &str) -> Self {
-        let mut bytes = [0; KEY_BYTES];
-        let kept = word.len().min(KEY_BYTES);
-        bytes[..kept].copy_from_slice(&word.as_bytes()[..kept]);
-        Self::at(&bytes, 0, word.len())
+        // Loads that overlap take no call, as a copy of any length would.
+        let bytes = &word.as_bytes()[..word.len().min(KEY_BYTES)];
+        let shift = |loaded: usize| 8 * (bytes.len() - loaded);
+        let whole = if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+            u128::from(u64::from_le_bytes(first)) | u128::from(u64::from_le_bytes(last)) << shift(8)
+        } else if let Some((&first, &last)) = bytes.first_chunk().zip(bytes.last_chunk()) {
+            (u64::from(u32::from_le_bytes(first)) | u64::from(u32::from_le_bytes(last)) << shift(4)).into()
+        } else {
+            bytes.iter().rev().fold(0, |later, &byte| later << 8 | u64::from(byte)).into()
+        };
+        Self::with_key([whole as u64, (whole >> 64) as u64], 0, word.len())
+    }
+
+    /// `None` unless the word [is short](Self::is_short).
+    #[inline]
+    pub fn short_key(word: &str) -> Option<Key> {
+        (word.len() < KEY_BYTES).then(|| Self::of(word).key)
     }
 
     /// `bytes` must go on for a key's length after `start`.
@@ -45,9 +75,12 @@ impl Word {
     pub(crate) fn at(bytes: &[u8], start: usize, end: usize) -> Self {
         let halves = bytes[start..start + KEY_BYTES].as_chunks().0;
         let bits = KEY_BITS[(end - start).min(KEY_BYTES)];
-        let key = [0, 1].map(|half| u64::from_le_bytes(halves[half]) & bits[half]);
-        let product = u128::from(key[0] ^ 0x243F_6A88_85A3_08D3) * u128::from(key[1] ^ 0x9E37_79B9_7F4A_7C15);
-        let hash = (product >> 64 ^ product >> 32) as u32;
+        Self::with_key([0, 1].map(|half| u64::from_le_bytes(halves[half]) & bits[half]), start, end)
+    }
+
+    #[inline(always)]
+    fn with_key(key: Key, start: usize, end: usize) -> Self {
+        let hash = wide_hash(key) as u32;
         Self { key, start: start as u32, end: end as u32, hash, is_plain: false }
     }
 
@@ -67,23 +100,9 @@ impl Word {
         (self.key[0] ^ key[0]) | (self.key[1] ^ key[1]) == 0
     }
 
-    /// True where the word has these two bytes side by side, and of every word that is not short.
-    #[inline(always)]
-    pub(crate) fn may_have_pair(&self, [first, second]: [u8; 2]) -> bool {
-        const ONES: u64 = u64::MAX / 255;
-        let [low, high] = self.key;
-        let has = |bytes: u64, next: u64| {
-            let differing = (bytes ^ (ONES * u64::from(first))) | (next ^ (ONES * u64::from(second)));
-            // Only a byte of zero borrows.
-            differing.wrapping_sub(ONES) & !differing & (ONES << 7) != 0
-        };
-        has(low, low >> 8 | high << 56) | has(high, high >> 8) | !self.is_short()
-    }
-
     /// The bytes of the key, if those are the word's characters.
     #[inline]
     pub(crate) fn short_ascii(&self) -> Option<[u8; KEY_BYTES]> {
-        let is_ascii = (self.key[0] | self.key[1]) & (u64::MAX / 255 * 0x80) == 0;
-        (is_ascii && self.is_short()).then(|| (u128::from(self.key[1]) << 64 | u128::from(self.key[0])).to_le_bytes())
+        (is_ascii(self.key) && self.is_short()).then(|| bytes_of(self.key))
     }
 }

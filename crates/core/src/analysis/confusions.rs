@@ -1,156 +1,247 @@
 //! How often each error was made.
+//!
+//! The wrong words of a large set do not fit the processor's cache. They are looked up many at a time, so that the waits
+//! for memory overlap.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use misheard_words::{Key, Word, bytes_of};
 
 use crate::compare::{Aligned, ErrorRun};
 use crate::summary::Confusion;
-use crate::text::Vocabulary;
+use crate::text::{ShortWords, Vocabulary};
 use crate::{Alignment, ErrorKind, Op};
 
 const REPORTED: usize = 30;
 const REPORTED_OF_KIND: usize = 10;
-const NOTHING: u32 = u32::MAX;
+/// The key of the side of an error that has no word.
+const NOTHING: Key = [0; 2];
+/// Beside this, a key holds a long word's id in a vocabulary. No UTF-8 has these bytes.
+const LONG: u64 = u64::MAX;
+/// A thread hands in its errors when it has so many, unless another thread is doing that.
+const BATCH: usize = 512;
+/// With so many, it waits for its turn.
+const MAX_PENDING: usize = 1 << 15;
+/// Up to so many errors are kept without adding up those of one pair.
+const MIN_UNSORTED: usize = 1 << 15;
 
-/// Up to so many entries are kept without adding up those of one pair.
-const MIN_UNSORTED: usize = 1 << 16;
-
-/// Counts of pairs of ids. Most pairs are rare, and sorting them now and then is quicker than a hash table.
-#[derive(Clone, Default)]
+/// Counts of pairs of ids, each pair as one number. Most are rare, and sorting now and then beats a hash table.
+#[derive(Default)]
 struct Pairs {
-    /// Both ids as one number, and a count. The first `sorted` are in order and distinct.
-    entries: Vec<(u64, u64)>,
-    sorted: usize,
+    /// In order, and distinct.
+    counted: Vec<(u64, u64)>,
+    /// Those that came since.
+    unsorted: Vec<u64>,
 }
 
 impl Pairs {
-    fn add(&mut self, [reference, hypothesis]: [u32; 2], count: u64) {
-        self.entries.push((u64::from(reference) << 32 | u64::from(hypothesis), count));
-        if self.entries.len() > 2 * self.sorted.max(MIN_UNSORTED) {
+    fn add(&mut self, [reference, hypothesis]: [u32; 2]) {
+        self.unsorted.push(u64::from(reference) << 32 | u64::from(hypothesis));
+        if self.unsorted.len() > MIN_UNSORTED.max(self.counted.len() / 2) {
             self.add_up();
         }
     }
 
     fn add_up(&mut self) {
-        // This sort merges the stretches that are in order already.
-        self.entries.sort_by_key(|entry| entry.0);
-        self.entries.dedup_by(|next, kept| {
-            kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
-            next.0 == kept.0
-        });
-        self.sorted = self.entries.len();
-    }
-
-    /// A pair may come more than once, unless the counts have just been added up.
-    fn iter(&self) -> impl Iterator<Item = ([u32; 2], u64)> + Clone {
-        self.entries.iter().map(|&(pair, count)| ([(pair >> 32) as u32, pair as u32], count))
+        self.unsorted.sort_unstable();
+        let new = self.unsorted.chunk_by(u64::eq).map(|same| (same[0], same.len() as u64));
+        merge(&mut self.counted, &Vec::from_iter(new));
+        self.unsorted.clear();
     }
 }
 
-/// Counts by system, by kind and by the ids of one vocabulary.
-#[derive(Default)]
-pub(crate) struct ByIds(Vec<Vec<(ErrorKind, Pairs)>>);
-
-impl ByIds {
-    fn of(&mut self, system: usize, kind: ErrorKind) -> &mut Pairs {
-        if self.0.len() <= system {
-            self.0.resize_with(system + 1, Vec::new);
+/// Both are in order and distinct, and `counted` stays so. It is filled from its end, and so needs no second copy.
+fn merge(counted: &mut Vec<(u64, u64)>, new: &[(u64, u64)]) {
+    let mut old_left = counted.len();
+    let mut free = old_left + new.len();
+    counted.resize(free, (0, 0));
+    for &(pair, mut count) in new.iter().rev() {
+        while old_left > 0 && counted[old_left - 1].0 >= pair {
+            old_left -= 1;
+            if counted[old_left].0 == pair {
+                count += counted[old_left].1;
+            } else {
+                free -= 1;
+                counted[free] = counted[old_left];
+            }
         }
-        let kinds = &mut self.0[system];
-        let at = kinds.iter().position(|known| known.0 == kind).unwrap_or_else(|| {
-            kinds.push((kind, Pairs::default()));
-            kinds.len() - 1
-        });
-        &mut kinds[at].1
+        free -= 1;
+        counted[free] = (pair, count);
+    }
+    counted.drain(old_left..free);
+}
+
+/// Errors that are not yet counted.
+#[derive(Default)]
+struct Batch {
+    /// Two for each error.
+    keys: Vec<Key>,
+    long_words: Vocabulary,
+    /// The system and the kind of each error.
+    errors: Vec<(u32, ErrorKind)>,
+}
+
+impl Batch {
+    fn long_key(&mut self, word: &str) -> Key {
+        [self.long_words.id(word).into(), LONG]
+    }
+
+    #[inline]
+    fn push(&mut self, system: usize, kind: ErrorKind, keys: [Key; 2]) {
+        self.errors.push((system as u32, kind));
+        self.keys.extend(keys);
+    }
+
+    fn len(&self) -> usize {
+        self.errors.len()
+    }
+}
+
+/// One thread's errors, on their way to the counts of all.
+pub(crate) struct Pending<'a> {
+    all: &'a Mutex<Confusions>,
+    batch: Batch,
+}
+
+impl<'a> Pending<'a> {
+    pub(super) fn new(all: &'a Mutex<Confusions>) -> Self {
+        Self { all, batch: Batch::default() }
     }
 
     /// `kinds` holds the kind of each error, in order.
-    pub(super) fn add(&mut self, system: usize, aligned: &Aligned, runs: &[ErrorRun], kinds: &[ErrorKind]) {
+    pub(super) fn add(
+        &mut self,
+        system: usize,
+        aligned: &Aligned,
+        runs: &[ErrorRun],
+        kinds: &[ErrorKind],
+        vocabulary: &Vocabulary,
+    ) {
         let mut kinds = kinds.iter();
         for run in runs {
             for (step, &kind) in aligned.steps_of(run).zip(&mut kinds) {
-                let reference = step.reference().map_or(NOTHING, |at| aligned.reference.ids[at]);
-                let hypothesis = step.hypothesis().map_or(NOTHING, |at| aligned.hypothesis.ids[at]);
-                self.of(system, kind).add([reference, hypothesis], 1);
+                let mut key = |id: u32| vocabulary.key(id).unwrap_or_else(|| self.batch.long_key(vocabulary.text(id)));
+                let reference = step.reference().map_or(NOTHING, |at| key(aligned.reference.ids[at]));
+                let hypothesis = step.hypothesis().map_or(NOTHING, |at| key(aligned.hypothesis.ids[at]));
+                self.batch.push(system, kind, [reference, hypothesis]);
+            }
+            if self.batch.len() >= MAX_PENDING {
+                self.hand_in();
             }
         }
+        if let Some(Ok(mut all)) = (self.batch.len() >= BATCH).then(|| self.all.try_lock()) {
+            all.take(&mut self.batch);
+        }
+    }
+
+    pub(crate) fn hand_in(&mut self) {
+        self.all.lock().unwrap_or_else(PoisonError::into_inner).take(&mut self.batch);
     }
 }
 
 /// The counts of all threads.
 #[derive(Default)]
 pub(crate) struct Confusions {
-    vocabulary: Vocabulary,
-    counts: ByIds,
+    /// A word's id is its place in this table.
+    words: ShortWords<u32>,
+    long_words: Vocabulary,
+    /// By system.
+    counts: Vec<Vec<(ErrorKind, Pairs)>>,
+    ids: Vec<u32>,
+    indexes: Vec<u32>,
 }
 
 impl Confusions {
-    pub(crate) fn absorb(&mut self, other: ByIds, vocabulary: &Vocabulary) {
-        if self.counts.0.is_empty() {
-            *self = Self { vocabulary: vocabulary.clone(), counts: other };
-            return;
-        }
-        let mut own_ids = vec![NOTHING; vocabulary.len()];
-        let each = other.0.into_iter().enumerate().flat_map(|(system, kinds)| std::iter::repeat(system).zip(kinds));
-        for (system, (kind, counts)) in each {
-            let all = self.counts.of(system, kind);
-            for (pair, count) in counts.iter() {
-                let pair = pair.map(|id| match own_ids.get_mut(id as usize) {
-                    Some(own @ &mut NOTHING) => {
-                        *own = self.vocabulary.id(vocabulary.text(id));
-                        *own
-                    }
-                    own => own.map_or(NOTHING, |own| *own),
-                });
-                all.add(pair, count);
+    /// Counts the errors of `batch`, and empties it.
+    fn take(&mut self, batch: &mut Batch) {
+        const MISSED: u32 = u32::MAX;
+        if batch.long_words.len() > 0 {
+            for key in batch.keys.iter_mut().filter(|key| key[1] == LONG) {
+                key[0] = self.long_words.id(batch.long_words.text(key[0] as u32)).into();
             }
+            batch.long_words = Vocabulary::default();
         }
+        self.words.get_most(batch.keys.iter().copied(), MISSED, &mut self.indexes, &mut self.ids);
+        for (id, &key) in self.ids.iter_mut().zip(&batch.keys).filter(|(id, _)| **id == MISSED) {
+            *id = self.words.get(key).unwrap_or_else(|| {
+                self.words.insert(key, self.words.len() as u32);
+                self.words.len() as u32 - 1
+            });
+        }
+        for (&(system, kind), &pair) in batch.errors.iter().zip(self.ids.as_chunks().0) {
+            if self.counts.len() <= system as usize {
+                self.counts.resize_with(system as usize + 1, Vec::new);
+            }
+            let kinds = &mut self.counts[system as usize];
+            let at = kinds.iter().position(|known| known.0 == kind).unwrap_or_else(|| {
+                kinds.push((kind, Pairs::default()));
+                kinds.len() - 1
+            });
+            kinds[at].1.add(pair);
+        }
+        batch.keys.clear();
+        batch.errors.clear();
     }
 
     pub(crate) fn add(&mut self, system: usize, alignment: &Alignment) {
+        let mut batch = Batch::default();
         for step in alignment.steps().filter(|step| step.op != Op::Hit) {
-            let sides = [step.reference, step.hypothesis];
-            let pair = sides.map(|side| side.map_or(NOTHING, |side| self.vocabulary.id(side.unit)));
-            self.counts.of(system, step.kind.unwrap_or_default()).add(pair, 1);
+            let mut key = |unit: &str| Word::short_key(unit).unwrap_or_else(|| batch.long_key(unit));
+            let keys = [step.reference, step.hypothesis].map(|side| side.map_or(NOTHING, |side| key(side.unit)));
+            batch.push(system, step.kind.unwrap_or_default(), keys);
         }
+        self.take(&mut batch);
     }
 
-    fn kinds(&self, system: usize) -> &[(ErrorKind, Pairs)] {
-        self.counts.0.get(system).map_or(&[], Vec::as_slice)
-    }
-
-    /// One system's commonest confusions, and those of each kind.
-    pub(crate) fn commonest(&self, system: usize) -> (Vec<Confusion>, BTreeMap<ErrorKind, Vec<Confusion>>) {
+    /// One system's commonest confusions, and those of each kind. Its counts are then gone.
+    pub(crate) fn take_commonest(&mut self, system: usize) -> (Vec<Confusion>, BTreeMap<ErrorKind, Vec<Confusion>>) {
+        let own = self.counts.get_mut(system).map(std::mem::take).unwrap_or_default();
         // One pair of words can be of two kinds, as "may" for "way" is.
-        let mut all = Pairs::default();
+        let mut all = Vec::new();
         let mut by_kind = BTreeMap::new();
-        for (kind, pairs) in self.kinds(system) {
-            let mut pairs = pairs.clone();
-            by_kind.insert(*kind, self.first(&mut pairs, REPORTED_OF_KIND));
-            all.entries.append(&mut pairs.entries);
+        for (kind, mut pairs) in own {
+            pairs.add_up();
+            by_kind.insert(kind, self.first(&pairs.counted, REPORTED_OF_KIND));
+            if pairs.counted.len() > all.len() {
+                std::mem::swap(&mut all, &mut pairs.counted);
+            }
+            merge(&mut all, &pairs.counted);
         }
-        (self.first(&mut all, REPORTED), by_kind)
+        (self.first(&all, REPORTED), by_kind)
     }
 
-    fn first(&self, pairs: &mut Pairs, reported: usize) -> Vec<Confusion> {
-        pairs.add_up();
-        let counts = pairs.iter();
-        let mut sizes: Vec<_> = counts.clone().map(|entry| Reverse(entry.1)).collect();
-        let least = if sizes.len() > reported { sizes.select_nth_unstable(reported).1.0 } else { 0 };
-        let word = |id: u32| (id != NOTHING).then(|| self.vocabulary.text(id));
-        let mut all: Vec<_> =
-            counts.filter(|entry| entry.1 >= least).map(|(pair, count)| (Reverse(count), pair.map(word))).collect();
+    fn first(&self, counts: &[(u64, u64)], reported: usize) -> Vec<Confusion> {
+        // The largest counts, largest first.
+        let mut largest = vec![0; reported];
+        for &(_, count) in counts {
+            if count > largest[reported - 1] {
+                largest.insert(largest.partition_point(|&known| known >= count), count);
+                largest.pop();
+            }
+        }
+        let candidates = counts.iter().filter(|entry| entry.1 >= largest[reported - 1]);
+        let words = |pair: u64| [(pair >> 32) as u32, pair as u32].map(|id| self.word(id));
+        let mut all = Vec::from_iter(candidates.map(|&(pair, count)| (Reverse(count), words(pair))));
         if all.len() > reported {
             all.select_nth_unstable(reported);
             all.truncate(reported);
         }
         all.sort_unstable();
-        let owned = |word: Option<&str>| word.map(str::to_owned);
-        let confusion = |(count, [ref_side, hyp_side]): (Reverse<u64>, [Option<&str>; 2])| Confusion {
-            reference: owned(ref_side),
-            hypothesis: owned(hyp_side),
+        let confusion = |(count, [reference, hypothesis]): (Reverse<u64>, [Option<String>; 2])| Confusion {
+            reference,
+            hypothesis,
             count: count.0,
         };
         all.into_iter().map(confusion).collect()
+    }
+
+    fn word(&self, id: u32) -> Option<String> {
+        match self.words.key_at(id as usize) {
+            NOTHING => None,
+            [long, LONG] => Some(self.long_words.text(long as u32).to_owned()),
+            key => Some(String::from_utf8_lossy(&bytes_of(key)).trim_end_matches('\0').to_owned()),
+        }
     }
 }

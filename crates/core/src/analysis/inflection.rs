@@ -1,5 +1,7 @@
 //! The stems that a word may be an inflection of.
 
+use std::borrow::Cow;
+
 use super::lists::{ENGLISH_IRREGULAR, WordRules};
 
 const MIN_STEM_BYTES: usize = 3;
@@ -9,47 +11,54 @@ const UNINFLECTED: [&str; 14] = [
     "ragged", "crooked", "united",
 ];
 
-/// Two words are forms of one word if they share any of these. The word itself is among them.
-pub(super) fn stems(word: &str, rules: &WordRules) -> Vec<String> {
-    let mut stems = vec![word.to_owned()];
-    if rules.dictionary {
-        add_english_stems(word, &mut stems);
-    }
-    for endings in &rules.inflections {
-        // A stem is held as its first form, so that stems of different sets of endings stay apart.
-        let first = endings.0[0].trim_start_matches('-');
-        let bare = endings.0[1..].iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
-        stems.extend(bare.filter(|stem| stem.len() >= MIN_STEM_BYTES).map(|stem| format!("{stem}{first}")));
-    }
-    stems
+/// Whether `test` holds of any stem that `word` may have. The word itself is the first.
+pub(super) fn any_stem(word: &str, rules: &WordRules, test: &mut dyn FnMut(&str) -> bool) -> bool {
+    test(word)
+        || (rules.dictionary && any_english_stem(word, test))
+        || rules.inflections.iter().any(|endings| {
+            // A stem is held as its first form, so that stems of different sets of endings stay apart.
+            let first = endings.0[0].trim_start_matches('-');
+            let bare = endings.0[1..].iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
+            bare.filter(|stem| stem.len() >= MIN_STEM_BYTES).any(|stem| test(&joined(stem, first)))
+        })
 }
 
-fn add_english_stems(word: &str, stems: &mut Vec<String>) {
-    stems.extend(ENGLISH_IRREGULAR.get(word).into_iter().flatten().map(str::to_owned));
-    if !word.is_ascii() || UNINFLECTED.contains(&word) {
-        return;
+/// Whether they are forms of one word.
+pub(super) fn share_stem(one: &str, other: &str, rules: &WordRules) -> bool {
+    any_stem(one, rules, &mut |stem| any_stem(other, rules, &mut |other| other == stem))
+}
+
+fn joined<'a>(stem: &'a str, ending: &str) -> Cow<'a, str> {
+    if ending.is_empty() { stem.into() } else { [stem, ending].concat().into() }
+}
+
+fn any_english_stem(word: &str, test: &mut dyn FnMut(&str) -> bool) -> bool {
+    if ENGLISH_IRREGULAR.get(word).is_some_and(|mut bases| bases.any(&mut *test)) {
+        return true;
     }
-    let mut add = |stem: &str, ending: &str| {
-        if stem.len() + ending.len() >= MIN_STEM_BYTES && stem.contains(is_vowel) | (ending == "y") {
-            stems.push(format!("{stem}{ending}"));
-        }
+    let mut holds = |stem: &str, ending: &str| {
+        stem.len() + ending.len() >= MIN_STEM_BYTES
+            && stem.contains(is_vowel) | (ending == "y")
+            && word.is_ascii()
+            && !UNINFLECTED.contains(&word)
+            && test(&joined(stem, ending))
     };
     if let Some(owner) = word.strip_suffix("'s") {
-        add(owner, "");
+        holds(owner, "")
     } else if let Some(stem) = word.strip_suffix("ies").or(word.strip_suffix("ied")) {
-        add(stem, "y");
-        add(stem, "ie");
+        holds(stem, "y") || holds(stem, "ie")
     } else if let Some(stem) = word.strip_suffix('s').filter(|stem| !stem.ends_with('s')) {
-        add(stem, "");
         let takes_es = |stem: &&str| ["s", "x", "z", "ch", "sh", "o"].iter().any(|end| stem.ends_with(end));
-        stem.strip_suffix('e').filter(takes_es).inspect(|stem| add(stem, ""));
+        holds(stem, "") || stem.strip_suffix('e').filter(takes_es).is_some_and(|stem| holds(stem, ""))
     } else if let Some(stem) = word.strip_suffix("men") {
-        add(stem, "man");
+        holds(stem, "man")
     } else if let Some(stem) = word.strip_suffix("eed") {
         // "Agreed", but not "seed".
-        (stem.len() > 1).then(|| add(stem, "ee"));
-    } else if let Some(stem) = word.strip_suffix("ed").or(word.strip_suffix("ing")) {
-        before_vowel(stem).for_each(|(stem, ending)| add(stem, ending));
+        stem.len() > 1 && holds(stem, "ee")
+    } else if let Some(stem) = word.strip_suffix("ed").or(word.strip_suffix("ing")).filter(|stem| stem.is_ascii()) {
+        before_vowel(stem).any(|(stem, ending)| holds(stem, ending))
+    } else {
+        false
     }
 }
 
@@ -68,10 +77,16 @@ fn before_vowel(stem: &str) -> impl Iterator<Item = (&str, &'static str)> {
 }
 
 /// An English word's ending of degree or manner, with each adjective that it may have been added to.
-pub(super) fn adjectives(word: &str) -> impl Iterator<Item = (&'static str, String)> {
-    let cut = ["er", "est", "ly"].into_iter().filter_map(|ending| Some((ending, word.strip_suffix(ending)?)));
+pub(super) fn adjectives(word: &str) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
+    let cut = match word.as_bytes() {
+        [.., b'e', b'r'] => Some("er"),
+        [.., b'e', b's', b't'] => Some("est"),
+        [.., b'l', b'y'] => Some("ly"),
+        _ => None,
+    };
+    let cut = cut.map(|ending| (ending, &word[..word.len() - ending.len()])).into_iter();
     cut.filter(|cut| cut.1.is_ascii() && cut.1.len() >= MIN_STEM_BYTES).flat_map(|(ending, stem)| {
         let with_y = stem.strip_suffix('i').map(|stem| (stem, "y"));
-        before_vowel(stem).chain(with_y).chain([(stem, "")]).map(move |(stem, end)| (ending, format!("{stem}{end}")))
+        before_vowel(stem).chain(with_y).chain([(stem, "")]).map(move |(stem, end)| (ending, joined(stem, end)))
     })
 }

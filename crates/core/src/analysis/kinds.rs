@@ -19,7 +19,8 @@ pub(super) struct Classifier<'a> {
     pub rules: &'a Rules,
     pub vocabulary: &'a Vocabulary,
     pub weights: &'a Weights,
-    pub critical: &'a [ErrorKind],
+    /// Those that only the user has made so.
+    pub made_critical: &'a [ErrorKind],
     pub own: &'a OwnKinds,
     pub names: &'a mut NameList,
     /// `None` where the units are not words.
@@ -52,7 +53,7 @@ impl Classifier<'_> {
             for step in self.aligned.steps_of(run) {
                 let relation = if respaced { Relation::NearMiss } else { self.relation(step) };
                 let kind = self.kind_of(step, relation);
-                let is_critical = self.critical.contains(&kind);
+                let is_critical = self.is_critical(kind);
                 let mut weight = self.weights.of(kind);
                 if relation == Relation::NearMiss && !is_critical {
                     weight = weight.min(self.weights.near_miss);
@@ -65,6 +66,11 @@ impl Classifier<'_> {
                 weights.push((scaled(weight), is_critical));
             }
         }
+    }
+
+    #[inline]
+    fn is_critical(&self, kind: ErrorKind) -> bool {
+        kind.built_in().is_some_and(Kind::is_critical) || self.made_critical.iter().any(|&made| made == kind)
     }
 
     /// "A lot" for "alot" is one slip, though it is two errors. "A typical" for "atypical" is none.
@@ -137,7 +143,7 @@ impl Classifier<'_> {
     /// The kind of the word that was said, unless what was written instead matters more.
     fn kind_of(&mut self, step: At, relation: Relation) -> ErrorKind {
         if let Some(listed) = step.reference().and_then(|at| self.own.in_reference(at)) {
-            let is_outranked = relation == Relation::Opposite && !self.critical.contains(&listed);
+            let is_outranked = relation == Relation::Opposite && !self.is_critical(listed);
             return if is_outranked { Kind::Reversal.into() } else { listed };
         }
         let said = step.reference().map(|at| self.aligned.reference.places[at].kind);
@@ -164,7 +170,7 @@ impl Classifier<'_> {
             }
             (_, Some(ErrorKind::BuiltIn(Kind::Negation))) => Kind::Negation,
             _ if relation == Relation::Opposite => Kind::Reversal,
-            (_, Some(written)) if written.is_notable() || self.critical.contains(&written) => return written,
+            (_, Some(written)) if written.is_notable() || self.is_critical(written) => return written,
             (None | Some(Kind::Filler), Some(written)) => return written,
             (said, _) => said.unwrap_or_default(),
         };

@@ -1,8 +1,11 @@
 //! The built-in lists that tell names, opposites and misspellings. `data/words` has their sources.
 
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
 use serde::{Deserialize, Deserializer};
 
 macro_rules! data {
@@ -30,29 +33,45 @@ const FILTER_PROBES: u64 = 5;
 /// Lines of words, each found by its first. The last has a line end too.
 pub(super) struct WordLines {
     text: &'static str,
-    by_first: OnceLock<HashMap<&'static str, &'static str>>,
+    /// Where each line starts.
+    starts: OnceLock<HashTable<u32>>,
 }
 
 impl WordLines {
     const fn new(text: &'static str) -> Self {
-        Self { text, by_first: OnceLock::new() }
+        Self { text, starts: OnceLock::new() }
+    }
+
+    /// The first word of each line, and where it starts.
+    fn lines(&self) -> impl Iterator<Item = (&'static str, u32)> + use<> {
+        let text = self.text;
+        let mut next = 0;
+        memchr::memchr3_iter(b' ', b'\r', b'\n', text.as_bytes()).filter_map(move |end| {
+            let start = std::mem::replace(&mut next, end + 1);
+            let starts_line = start < end && text.as_bytes()[..start].last().is_none_or(|&byte| byte == b'\n');
+            starts_line.then(|| (&text[start..end], start as u32))
+        })
+    }
+
+    pub(super) fn first_words<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.lines().map(|line| -> &'a str { line.0 })
     }
 
     /// The other words of the line that `word` starts.
     pub(super) fn get(&self, word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
-        let by_first = self.by_first.get_or_init(|| {
-            let mut by_first = HashMap::default();
-            by_first.reserve(memchr::memchr_iter(b'\n', self.text.as_bytes()).count());
-            let mut start = 0;
-            for end in memchr::memchr_iter(b'\n', self.text.as_bytes()) {
-                let line = self.text[start..end].trim_ascii_end();
-                let (first, rest) = line.split_at(line.bytes().take_while(|&byte| byte != b' ').count());
-                by_first.insert(first, rest);
-                start = end + 1;
-            }
-            by_first
+        let hash = |word: &str| FixedState::default().hash_one(word.as_bytes());
+        let line = |start: u32| self.text[start as usize..].lines().next().unwrap_or_default();
+        let starts = self.starts.get_or_init(|| {
+            let mut starts = HashTable::with_capacity(memchr::memchr_iter(b'\n', self.text.as_bytes()).count());
+            let hash_at = |&start: &u32| hash(line(start).split(' ').next().unwrap_or_default());
+            self.lines().for_each(|(first, start)| _ = starts.insert_unique(hash(first), start, hash_at));
+            starts
         });
-        by_first.get(word).map(|rest| rest.split_ascii_whitespace())
+        let is_it = |&start: &u32| {
+            let rest = self.text.as_bytes()[start as usize..].strip_prefix(word.as_bytes());
+            rest.and_then(<[u8]>::first).is_some_and(u8::is_ascii_whitespace)
+        };
+        starts.find(hash(word), is_it).map(|&start| line(start).split_ascii_whitespace().skip(1))
     }
 }
 
@@ -79,7 +98,7 @@ fn is_in(filter: &[u8], word: &str) -> bool {
 
 /// Words with white space between them.
 #[derive(Default)]
-pub(super) struct Words(pub Vec<String>, HashSet<String>);
+pub(super) struct Words(pub Vec<String>, HashSet<String>, Vec<[String; 2]>);
 
 impl Words {
     pub(super) fn has(&self, word: &str) -> bool {
@@ -88,15 +107,16 @@ impl Words {
 
     /// Each entry written as `one/other`, both ways round.
     pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        let pairs = self.0.iter().filter_map(|pair| pair.split_at_checked(pair.bytes().position(|byte| byte == b'/')?));
-        pairs.flat_map(|(one, other)| [(one, &other[1..]), (&other[1..], one)])
+        self.2.iter().map(|[one, other]| (one.as_str(), other.as_str()))
     }
 }
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let words = Vec::from_iter(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned));
-        Ok(Self(words.clone(), words.into_iter().collect()))
+        let pairs = words.iter().filter_map(|pair| pair.split_once('/'));
+        let pairs = pairs.flat_map(|(one, other)| [[one, other], [other, one]]).map(|pair| pair.map(str::to_owned));
+        Ok(Self(words.clone(), words.iter().cloned().collect(), pairs.collect()))
     }
 }
 

@@ -21,15 +21,19 @@ mod tally;
 mod terms;
 pub(crate) mod unchecked;
 
+use std::sync::Mutex;
+
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::compare::{Aligned, Comparer, ErrorRun};
 use crate::error::RowError;
 use crate::summary::Unchecked;
-use crate::text::{Tokenizer, Tokens, Vocabulary};
-use crate::weights::critical_kinds;
-use crate::{Counts, ErrorKind, Hypothesis, Kind, Op, Row, Settings, Unit, UnknownPair, Weights, is_default};
+use crate::text::{Marks, Tokenizer, Tokens};
+use crate::{
+    Counts, ErrorKind, Hypothesis, Kind, Normalizer, Op, Row, Settings, Unit, UnknownPair, Weights, is_default,
+};
 use confidence::RowConfidence;
+use confusions::Confusions;
 use dialect::Lexicon;
 use findings::{Savings, Signals};
 use likeness::Likeness;
@@ -73,7 +77,6 @@ pub(crate) struct Found {
 pub(crate) struct Analyser<'a> {
     settings: &'a Settings,
     weights: Weights,
-    critical: Vec<ErrorKind>,
     own: OwnKinds,
     names: NameList,
     /// `None` where the units are not words.
@@ -90,18 +93,17 @@ pub(crate) struct Analyser<'a> {
     pub kinds: Vec<ErrorKind>,
     /// The weight of each, and whether it is critical.
     weights_of_errors: Vec<(u64, bool)>,
-    pub confusions: confusions::ByIds,
+    pub confusions: confusions::Pending<'a>,
 }
 
 impl<'a> Analyser<'a> {
-    pub(crate) fn new(settings: &'a Settings, tokenizer: &mut Tokenizer) -> Self {
+    pub(crate) fn new(settings: &'a Settings, tokenizer: &mut Tokenizer, confusions: &'a Mutex<Confusions>) -> Self {
         let rules = tokenizer.rules();
         let by_word = !matches!(rules.unit, Unit::Char | Unit::Grapheme);
         let relations = by_word.then(|| Relations::new(rules));
         Self {
             settings,
             weights: settings.all_weights(),
-            critical: critical_kinds(&settings.critical),
             names: NameList::new(&rules.language, by_word),
             unchecked: UncheckedSet::of_language(rules, relations.as_ref().is_some_and(Relations::knows_opposites)),
             relations,
@@ -114,8 +116,13 @@ impl<'a> Analyser<'a> {
             runs: Vec::new(),
             kinds: Vec::new(),
             weights_of_errors: Vec::new(),
-            confusions: confusions::ByIds::default(),
+            confusions: confusions::Pending::new(confusions),
         }
+    }
+
+    /// The words that it must know again by their ids, besides those that it gave the tokenizer.
+    pub(crate) fn listed_words(&self) -> impl Iterator<Item = &str> {
+        self.names.listed_words().chain(self.relations.iter().flat_map(Relations::listed_words))
     }
 
     pub(crate) fn start_row(&mut self, row: &Row, tokenizer: &mut Tokenizer) {
@@ -137,17 +144,22 @@ impl<'a> Analyser<'a> {
         let Hypothesis { missing, transcript: hypothesis } = &row.hypotheses[system];
         let tally = &mut found.tally;
 
+        let is_standard = rules.settings.normalizer == Normalizer::Standard;
+        let may_have_numbers =
+            !is_standard || (aligned.reference.marks | aligned.hypothesis.marks).contains(Marks::NUMERIC);
         let cased = names::capitals_tell(&aligned.reference, &rules.language);
         names::mark_reference(
             &mut aligned.reference,
             &row.reference,
-            cased,
+            names::Shows { capitals: cased, numbers: may_have_numbers },
             &mut self.names,
             &rules.language,
             vocabulary,
         );
         names::mark_months(&mut aligned.hypothesis, &rules.language, vocabulary);
-        self.names.mark_pronouns(&mut aligned.hypothesis, vocabulary);
+        if may_have_numbers {
+            self.names.mark_pronouns(&mut aligned.hypothesis, vocabulary);
+        }
         if !self.terms.is_empty() {
             self.terms.mark(&mut aligned.reference);
             self.terms.mark(&mut aligned.hypothesis);
@@ -162,7 +174,6 @@ impl<'a> Analyser<'a> {
 
         self.runs.clear();
         self.runs.extend(aligned.runs());
-        self.fetch_wrong_words(aligned, vocabulary);
         pairing::pair_up(aligned, &self.runs, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();
         self.weights_of_errors.clear();
@@ -171,7 +182,7 @@ impl<'a> Analyser<'a> {
             rules,
             vocabulary,
             weights: &self.weights,
-            critical: &self.critical,
+            made_critical: &self.settings.critical,
             own: &self.own,
             names: &mut self.names,
             relations: self.relations.as_mut(),
@@ -202,22 +213,9 @@ impl<'a> Analyser<'a> {
         }
         found.confidence.read(aligned, (!missing).then_some(hypothesis));
         if !missing {
-            self.confusions.add(system, aligned, &self.runs, &self.kinds);
+            self.confusions.add(system, aligned, &self.runs, &self.kinds, vocabulary);
         }
         Ok(())
-    }
-
-    /// Brings what is known of them into the processor's cache. With no branch on the loads, their waits overlap.
-    fn fetch_wrong_words(&self, aligned: &Aligned, vocabulary: &Vocabulary) {
-        let mut sum = 0;
-        for run in &self.runs {
-            let sides =
-                [&aligned.reference.ids[run.reference.clone()], &aligned.hypothesis.ids[run.hypothesis.clone()]];
-            for &id in sides.into_iter().flatten() {
-                sum ^= vocabulary.initial_byte(id) ^ u8::from(self.relations.as_ref().is_some_and(|it| it.has_met(id)));
-            }
-        }
-        std::hint::black_box(sum);
     }
 
     /// The tally of the last alignment, `whole`, shared among `lines` lines. `line_of_step` says which gets each step.

@@ -34,6 +34,13 @@ impl NameList {
         }
     }
 
+    /// The words that have a standing.
+    pub(super) fn listed_words(&self) -> impl Iterator<Item = &str> {
+        let WordRules { titles, not_names, filler_phrases, .. } = &self.rules;
+        let own = [titles, not_names, filler_phrases].into_iter().flat_map(|list| &list.0).flat_map(|it| it.split('/'));
+        own.chain(self.has_names.then(|| ENGLISH_NAMES.first_words()).into_iter().flatten())
+    }
+
     pub(super) fn has(&mut self, id: u32, vocabulary: &Vocabulary) -> bool {
         self.standing(id, vocabulary) == Standing::NearlyAlwaysName
     }
@@ -83,8 +90,7 @@ impl NameList {
 
     fn mark(&mut self, tokens: &mut Tokens, transcript: &Transcript, vocabulary: &Vocabulary) {
         let standings = self.standings(vocabulary);
-        if tokens.ids.iter().map(|&id| standings[id as usize]).fold(Standing::Unknown, Ord::max) <= Standing::NeverName
-        {
+        if tokens.ids.iter().all(|&id| standings[id as usize] <= Standing::NeverName) {
             return;
         }
         let mut follows_title = false;
@@ -123,10 +129,17 @@ pub(super) fn word_at<'a>(transcript: &'a Transcript, place: &Place) -> Option<&
     (word.span.start < place.end as usize).then_some(word)
 }
 
+/// What may be read from a reference.
+pub(super) struct Shows {
+    /// Whether its capitals tell names.
+    pub capitals: bool,
+    pub numbers: bool,
+}
+
 pub(super) fn mark_reference(
     tokens: &mut Tokens,
     transcript: &Transcript,
-    cased: bool,
+    shows: Shows,
     list: &mut NameList,
     language: &Language,
     vocabulary: &Vocabulary,
@@ -136,14 +149,16 @@ pub(super) fn mark_reference(
         return;
     }
     tokens.marks |= Marks::NAMES_MARKED;
-    if cased {
+    if shows.capitals {
         mark_capitals(tokens, transcript, list, language, vocabulary);
     }
     if list.has_names {
         list.mark(tokens, transcript, vocabulary);
     }
     mark_months(tokens, language, vocabulary);
-    list.mark_pronouns(tokens, vocabulary);
+    if shows.numbers {
+        list.mark_pronouns(tokens, vocabulary);
+    }
     if !transcript.words.is_empty() {
         // A tag covers "the third quarter", of which "the" stays a function word.
         for (&id, place) in tokens.ids.iter().zip(&mut tokens.places) {

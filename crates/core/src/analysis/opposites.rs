@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::inflection::{adjectives, stems};
+use super::inflection::{adjectives, any_stem, share_stem};
 use super::lists::{ENGLISH_OPPOSITES, WordRules};
 use super::relations::plain;
 use crate::{ErrorKind, Kind};
@@ -16,13 +16,15 @@ const SHARED_ROOT_BYTES: usize = 5;
 pub(super) struct Opposites {
     /// The pairs of the language's file and of the user's list.
     listed: HashMap<String, Vec<String>>,
-    /// The opposed affixes, by the low bits of their outermost byte.
-    prefixes: [Vec<String>; 32],
-    suffixes: [Vec<String>; 32],
+    /// By a word's first byte, a bit for each second one with which it may have a prefix. Both go by their low bits.
+    starts: [u32; 32],
+    /// The same for its last byte, the one before, and a suffix.
+    ends: [u32; 32],
 }
 
-fn group(byte: Option<u8>) -> usize {
-    usize::from(byte.unwrap_or_default() % 32)
+/// Of the two outermost `bytes` of a word, the group of the first and the bit of the second. One alone has every bit.
+fn group_and_bits(mut bytes: impl Iterator<Item = u8>) -> (usize, u32) {
+    (usize::from(bytes.next().unwrap_or_default() % 32), bytes.next().map_or(u32::MAX, |byte| 1 << (byte % 32)))
 }
 
 impl Opposites {
@@ -32,16 +34,21 @@ impl Opposites {
         let own = own.flat_map(|[one, other]| [(one, other), (other, one)]);
         let mut listed: HashMap<String, Vec<String>> = HashMap::default();
         for (one, other) in rules.opposites.pairs().chain(own) {
-            for stem in stems(&plain(one), rules).into_iter().take(if rules.dictionary { 1 } else { usize::MAX }) {
-                listed.entry(stem).or_default().push(plain(other).into_owned());
-            }
+            any_stem(&plain(one), rules, &mut |stem| {
+                listed.entry(stem.to_owned()).or_default().push(plain(other).into_owned());
+                // With a dictionary, only the word itself is listed.
+                rules.dictionary
+            });
         }
-        let mut opposites = Self { listed, prefixes: Default::default(), suffixes: Default::default() };
-        for (prefix, _) in rules.opposed_prefixes.pairs() {
-            opposites.prefixes[group(prefix.bytes().next())].push(prefix.to_owned());
+        let mut opposites = Self { listed, starts: [0; 32], ends: [0; 32] };
+        let negating = rules.negating.0.iter().chain(&rules.negating_adjectives.0).map(String::as_str);
+        for prefix in rules.opposed_prefixes.pairs().map(|pair| pair.0).chain(negating) {
+            let (group, bits) = group_and_bits(prefix.bytes());
+            opposites.starts[group] |= bits;
         }
         for (suffix, _) in rules.opposed_suffixes.pairs() {
-            opposites.suffixes[group(suffix.bytes().last())].push(suffix.to_owned());
+            let (group, bits) = group_and_bits(suffix.bytes().rev());
+            opposites.ends[group] |= bits;
         }
         opposites
     }
@@ -50,49 +57,56 @@ impl Opposites {
         self.listed.is_empty()
     }
 
-    fn of<'a>(&'a self, word: &str, rules: &WordRules) -> impl Iterator<Item = &'a str> + use<'a> {
-        let in_wordnet = rules.dictionary && !rules.not_opposites.has(word);
-        let antonyms = in_wordnet.then(|| ENGLISH_OPPOSITES.get(word)).flatten().into_iter().flatten();
-        self.listed.get(word).into_iter().flatten().map(String::as_str).chain(antonyms.map(|word| -> &'a str { word }))
+    /// Whether `test` holds of any listed opposite of `word`.
+    fn any_of(&self, word: &str, rules: &WordRules, mut test: impl FnMut(&str) -> bool) -> bool {
+        let antonyms = || ENGLISH_OPPOSITES.get(word).filter(|_| !rules.not_opposites.has(word));
+        self.listed.get(word).is_some_and(|listed| listed.iter().any(|opposite| test(opposite)))
+            || (rules.dictionary && antonyms().is_some_and(|mut antonyms| antonyms.any(test)))
     }
 
     /// Whether some form of `word` has a listed opposite.
     pub(super) fn lists(&self, word: &str, rules: &WordRules) -> bool {
-        let mut forms = stems(word, rules).into_iter().chain(adjectives(word).map(|found| found.1));
-        forms.any(|form| self.of(&form, rules).next().is_some())
+        let mut is_listed = |form: &str| self.any_of(form, rules, |_| true);
+        any_stem(word, rules, &mut is_listed) || adjectives(word).any(|found| is_listed(&found.1))
     }
 
+    #[inline]
     pub(super) fn has_affix(&self, word: &str, rules: &WordRules) -> bool {
-        // The first letter rules out most prefixes, at less cost than a comparison of strings.
-        let starts = |prefix: &str| prefix.bytes().next() == word.bytes().next() && word.starts_with(prefix);
-        let may_be_negated = rules.negating.0.iter().chain(&rules.negating_adjectives.0).any(|prefix| starts(prefix));
-        (may_be_negated && negated(word, rules).next().is_some())
-            || self.prefixes[group(word.bytes().next())].iter().any(|prefix| word.starts_with(prefix))
-            || self.suffixes[group(word.bytes().last())].iter().any(|suffix| word.ends_with(suffix))
+        // Two letters rule out most words, at less cost than a comparison of strings.
+        let is_in = |table: &[u32; 32], (group, bits): (usize, u32)| table[group] & bits != 0;
+        (is_in(&self.starts, group_and_bits(word.bytes())) && has_prefix(word, rules))
+            || (is_in(&self.ends, group_and_bits(word.bytes().rev()))
+                && rules.opposed_suffixes.pairs().any(|(suffix, _)| word.ends_with(suffix)))
     }
 
     pub(super) fn are(&self, one: &str, other: &str, rules: &WordRules) -> bool {
-        let [ones, others] = [one, other].map(|word| stems(word, rules));
-        let is_among = |word: &str, forms: &[String]| match rules.dictionary {
-            true => forms.iter().any(|form| form == word) && !rules.not_opposites.has(word),
-            false => stems(word, rules).iter().any(|stem| forms.contains(stem)),
+        let is_form_of_other = |word: &str| match rules.dictionary {
+            true => any_stem(other, rules, &mut |form| form == word) && !rules.not_opposites.has(word),
+            false => share_stem(word, other, rules),
         };
-        let listed = ones.iter().any(|stem| self.of(stem, rules).any(|opposite| is_among(opposite, &others)));
         let compared = || {
             adjectives(one).any(|(ending, adjective)| {
                 let mut alike = adjectives(other).filter(|found| found.0 == ending);
-                alike.any(|found| self.of(&adjective, rules).any(|opposite| opposite == found.1))
+                alike.any(|found| self.any_of(&adjective, rules, |opposite| opposite == found.1))
             })
         };
-        let negates = |word: &str, forms: &[String]| {
-            negated(word, rules).any(|root| stems(root, rules).iter().any(|stem| forms.contains(stem)))
-        };
-        listed
+        let negates = |word: &str, other: &str| negated(word, rules).any(|root| share_stem(root, other, rules));
+        any_stem(one, rules, &mut |stem| self.any_of(stem, rules, is_form_of_other))
             || (rules.dictionary && compared())
-            || negates(one, &others)
-            || negates(other, &ones)
+            || negates(one, other)
+            || negates(other, one)
             || have_opposed_affixes(one, other, rules)
     }
+}
+
+fn has_prefix(word: &str, rules: &WordRules) -> bool {
+    negated(word, rules).next().is_some() || rules.opposed_prefixes.pairs().any(|(prefix, _)| starts_with(word, prefix))
+}
+
+/// The first letter rules out most prefixes, and takes no call.
+#[inline]
+fn starts_with(word: &str, prefix: &str) -> bool {
+    word.as_bytes().first() == prefix.as_bytes().first() && word.starts_with(prefix)
 }
 
 /// The two words of a `reversal` entry in the user's list, written as `left/right`.
@@ -103,7 +117,7 @@ pub fn opposite_pair(entry: &str) -> Option<[&str; 2]> {
 
 /// The words that `word` negates by a prefix.
 fn negated<'a>(word: &'a str, rules: &'a WordRules) -> impl Iterator<Item = &'a str> {
-    let root = move |prefix: &String| Some(word.strip_prefix(prefix.as_str())?.trim_start_matches('-'));
+    let root = move |prefix: &String| starts_with(word, prefix).then(|| word[prefix.len()..].trim_start_matches('-'));
     let is_adjective = |root: &&str| {
         root.len() >= MIN_ADJECTIVE_BYTES && rules.adjective_endings.0.iter().any(|end| root.ends_with(end.as_str()))
     };
@@ -118,11 +132,10 @@ fn negated<'a>(word: &'a str, rules: &'a WordRules) -> impl Iterator<Item = &'a 
 fn have_opposed_affixes(one: &str, other: &str, rules: &WordRules) -> bool {
     let is_one_root = |(one, other): (&str, &str)| {
         let shared = one.bytes().zip(other.bytes()).take_while(|(a, b)| a == b).count();
-        let stems_agree = || stems(one, rules).iter().any(|stem| stems(other, rules).contains(stem));
-        shared >= SHARED_ROOT_BYTES || (shared >= MIN_ROOT_BYTES && stems_agree())
+        shared >= SHARED_ROOT_BYTES || (shared >= MIN_ROOT_BYTES && share_stem(one, other, rules))
     };
-    let mut prefixed =
-        rules.opposed_prefixes.pairs().filter_map(|(a, b)| one.strip_prefix(a).zip(other.strip_prefix(b)));
+    let prefixes = rules.opposed_prefixes.pairs().filter(|(a, b)| starts_with(one, a) && starts_with(other, b));
+    let mut prefixed = prefixes.map(|(a, b)| (&one[a.len()..], &other[b.len()..]));
     let mut suffixed =
         rules.opposed_suffixes.pairs().filter_map(|(a, b)| one.strip_suffix(a).zip(other.strip_suffix(b)));
     (prefixed.any(is_one_root) || suffixed.any(|(one, other)| one == other))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::inflection::stems;
+use super::inflection::share_stem;
 use super::lists::{ENGLISH_IRREGULAR, WordRules, is_english_word, is_french_word};
 use super::opposites::Opposites;
 use crate::text::{Language, Rules, Vocabulary};
@@ -28,9 +28,9 @@ pub(super) enum Relation {
 pub(super) struct Relations {
     pub rules: WordRules,
     opposites: Opposites,
-    /// By word id, once known.
+    /// By lasting id, once known.
     traits: Vec<Option<Traits>>,
-    /// Of the pairs that their traits did not settle.
+    /// Of the pairs of lasting ids that their traits did not settle.
     known: HashMap<[u32; 2], Relation>,
 }
 
@@ -66,19 +66,20 @@ impl Relations {
         !self.opposites.is_empty()
     }
 
-    #[inline]
-    pub(super) fn has_met(&self, id: u32) -> bool {
-        self.traits.get(id as usize).is_some_and(Option::is_some)
+    /// The words that it must know again by their ids.
+    pub(super) fn listed_words(&self) -> impl Iterator<Item = &str> {
+        self.rules.dictionary.then(|| ENGLISH_IRREGULAR.first_words()).into_iter().flatten()
     }
 
     pub(super) fn between(&mut self, ids: [u32; 2], vocabulary: &Vocabulary, language: &Language) -> Relation {
-        let [one, other] = ids.map(|id| self.traits(id, vocabulary));
+        let one = self.traits(ids[0], vocabulary);
+        let other = self.traits(ids[1], vocabulary);
         let may_oppose = one.has_affix || other.has_affix || self.are_listed(ids, vocabulary);
         let may_be_near = one.initial == other.initial || one.is_irregular || other.is_irregular;
         if !(may_oppose || may_be_near) {
             return Relation::Other;
         }
-        *self.known.entry(ids).or_insert_with(|| {
+        let find = || {
             let [said, written] = ids.map(|id| plain(vocabulary.text(id)));
             if said.len().max(written.len()) > MAX_WORD_BYTES {
                 Relation::Other
@@ -89,7 +90,12 @@ impl Relations {
             } else {
                 Relation::Other
             }
-        })
+        };
+        if ids.iter().any(|&id| vocabulary.is_of_row(id)) {
+            find()
+        } else {
+            *self.known.entry(ids).or_insert_with(find)
+        }
     }
 
     /// Whether two words that are no near miss are known to be different words. Outside English a misspelling or an
@@ -103,25 +109,32 @@ impl Relations {
 
     /// Whether both words, whose traits are known, have a listed opposite.
     fn are_listed(&mut self, ids: [u32; 2], vocabulary: &Vocabulary) -> bool {
-        // The word that was met first is likely the commoner, and so to have been asked of before.
-        [ids[0].min(ids[1]), ids[0].max(ids[1])].into_iter().all(|id| {
+        // A lasting id may have been asked of before.
+        let ids = if vocabulary.is_of_row(ids[0]) { [ids[1], ids[0]] } else { ids };
+        ids.into_iter().all(|id| {
             let find = || self.opposites.lists(&plain(vocabulary.text(id)), &self.rules);
-            self.traits[id as usize].as_mut().is_some_and(|traits| *traits.is_listed.get_or_insert_with(find))
+            let known = self.traits.get_mut(id as usize).and_then(Option::as_mut);
+            known.map_or_else(find, |traits| *traits.is_listed.get_or_insert_with(find))
         })
     }
 
+    #[inline]
     fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
+        let traits_of = |word: &str, is_irregular: bool| Traits {
+            initial: word.chars().next(),
+            is_irregular,
+            is_listed: None,
+            has_affix: self.opposites.has_affix(word, &self.rules),
+        };
+        if vocabulary.is_of_row(id) {
+            return traits_of(vocabulary.text(id), false);
+        }
         if self.traits.len() <= id as usize {
             self.traits.resize(vocabulary.len(), None);
         }
         *self.traits[id as usize].get_or_insert_with(|| {
             let word = plain(vocabulary.text(id));
-            Traits {
-                initial: word.chars().next(),
-                is_irregular: self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some(),
-                is_listed: None,
-                has_affix: self.opposites.has_affix(&word, &self.rules),
-            }
+            traits_of(&word, self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some())
         })
     }
 }
@@ -134,8 +147,7 @@ fn differ_inside([one, other]: [&str; 2]) -> bool {
 
 fn is_near_miss(said: &str, written: &str, rules: &WordRules, language: &Language) -> bool {
     let [one, other] = [said, written].map(|word| language.american_spelling(word).unwrap_or(word));
-    let other_stems = stems(other, rules);
-    stems(one, rules).iter().any(|stem| other_stems.contains(stem))
+    share_stem(one, other, rules)
         || (rules.dictionary && is_misspelling(one, other))
         || (language.code == "fr" && is_french_word(one) != is_french_word(other) && is_one_slip(one, other))
 }
@@ -143,11 +155,19 @@ fn is_near_miss(said: &str, written: &str, rules: &WordRules, language: &Languag
 /// No dictionary has every drug, so two unknown words are one only if they are read alike.
 fn is_misspelling(one: &str, other: &str) -> bool {
     let is_word = |word: &str| word.split_once('\'').map_or_else(|| is_english_word(word), |_| true);
-    match [one, other].map(is_word) {
-        [true, true] => false,
-        [false, false] => sounds(one) == sounds(other),
-        _ => is_one_slip(one, other) || sounds(one) == sounds(other),
+    // The dictionary is too large for the processor's cache, and so is asked last.
+    match (sound_alike(one, other), is_one_slip(one, other)) {
+        (true, _) => !(is_word(one) && is_word(other)),
+        (false, is_slip) => is_slip && is_word(one) != is_word(other),
     }
+}
+
+fn sound_alike(one: &str, other: &str) -> bool {
+    // Words that differ in a letter which no respelling touches need not be respelt.
+    let bit = |byte: u8| 1u32 << (byte % 32);
+    let letters = |word: &str| word.bytes().fold(0, |bits, byte| bits | bit(byte));
+    let respelt = SAME_SOUNDS.iter().fold(bit(b'e'), |bits, (from, to)| bits | letters(from) | letters(to));
+    (letters(one) ^ letters(other)) & !respelt == 0 && sounds(one) == sounds(other)
 }
 
 fn sounds(word: &str) -> Vec<char> {
@@ -161,8 +181,13 @@ fn sounds(word: &str) -> Vec<char> {
 
 /// Whether one letter was changed, added or left out, or two were swapped.
 fn is_one_slip(one: &str, other: &str) -> bool {
-    let letters = [one, other].map(|word| Vec::from_iter(word.chars()));
-    let [one, other] = &letters;
+    if one.is_ascii() && other.is_ascii() {
+        return are_one_slip_apart(one.as_bytes(), other.as_bytes());
+    }
+    are_one_slip_apart(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()))
+}
+
+fn are_one_slip_apart<Letter: PartialEq>(one: &[Letter], other: &[Letter]) -> bool {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let is_slip = match [one, other].map(|word| &word[start..word.len() - end]) {

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use strum::VariantArray;
 
 use super::tally::{scaled, unscaled};
-use crate::compare::{Aligned, At, ErrorRun};
-use crate::text::Vocabulary;
+use crate::compare::{Aligned, ErrorRun};
+use crate::text::{Tokens, Vocabulary};
 use crate::{ErrorKind, Kind, is_default};
 
 /// Chosen, and not fitted: with the usual weights it puts one critical error above any one error that is not.
@@ -77,8 +77,8 @@ impl Severity {
 /// Counts the letters that errors lose or add. Spaces and fillers are not letters that a reader misses.
 #[derive(Default)]
 pub(super) struct Letters {
-    said: Vec<char>,
-    written: Vec<char>,
+    said: String,
+    written: String,
     places: LetterPlaces,
     /// In order, the positions in the next alignment's reference of the words for which another was written.
     pub replaced: Vec<usize>,
@@ -91,15 +91,24 @@ impl Letters {
         let mut least = 0;
         for run in runs {
             for (step, number) in aligned.steps_of(run).zip(1..) {
-                let before = self.said.len();
-                self.push(aligned, step, vocabulary);
+                let said = letters(&aligned.reference, step.reference(), vocabulary);
+                let written = letters(&aligned.hypothesis, step.hypothesis(), vocabulary);
                 if step.reference().is_some_and(|at| self.replaced.get(next_replaced) == Some(&at)) {
                     next_replaced += 1;
-                    least += (self.said.len() - before).clamp(MIN_LETTERS_OF_A_REPLACED_WORD, MAX_LETTERS_PER_ERROR);
+                    let count = if said.is_ascii() { said.len() } else { said.chars().count() };
+                    least += count.clamp(MIN_LETTERS_OF_A_REPLACED_WORD, MAX_LETTERS_PER_ERROR);
                 }
-                if number % STEPS_AT_ONCE == 0 || number == run.steps.len() {
-                    let errors = (number - 1) % STEPS_AT_ONCE + 1;
-                    let letters = lost_and_added(&self.said, &self.written, &mut self.places);
+                let errors = (number - 1) % STEPS_AT_ONCE + 1;
+                let is_last = errors == STEPS_AT_ONCE || number == run.steps.len();
+                let mut sides = [said, written];
+                // Most errors stand alone, and need no copy.
+                if errors > 1 || !is_last {
+                    self.said += said;
+                    self.written += written;
+                    sides = [&self.said, &self.written];
+                }
+                if is_last {
+                    let letters = lost_and_added(sides, &mut self.places);
                     changed += letters.max(std::mem::take(&mut least)).min(errors * MAX_LETTERS_PER_ERROR);
                     self.said.clear();
                     self.written.clear();
@@ -109,23 +118,35 @@ impl Letters {
         self.replaced.clear();
         changed
     }
+}
 
-    fn push(&mut self, aligned: &Aligned, step: At, vocabulary: &Vocabulary) {
-        let said = (&mut self.said, &aligned.reference, step.reference());
-        for (letters, tokens, at) in [said, (&mut self.written, &aligned.hypothesis, step.hypothesis())] {
-            if let Some(at) = at.filter(|&at| tokens.places[at].kind != Kind::Filler) {
-                match vocabulary.text(tokens.ids[at]) {
-                    " " => {}
-                    unit if unit.is_ascii() => letters.extend(unit.bytes().map(char::from)),
-                    unit => letters.extend(unit.chars().filter(|&letter| letter != ' ')),
-                }
-            }
-        }
+#[inline(always)]
+fn letters<'a>(tokens: &Tokens, at: Option<usize>, vocabulary: &'a Vocabulary) -> &'a str {
+    let unit = at.filter(|&at| tokens.places[at].kind != Kind::Filler).map_or("", |at| vocabulary.text(tokens.ids[at]));
+    // A space is a unit by itself, or carries a combining mark.
+    unit.strip_prefix(' ').unwrap_or(unit)
+}
+
+/// [`outside_shared`], with a table for the short ASCII words that most are.
+fn lost_and_added([one, other]: [&str; 2], places: &mut LetterPlaces) -> usize {
+    const BITS: usize = u64::BITS as usize;
+    if !(one.len().max(other.len()) <= BITS && one.is_ascii() && other.is_ascii()) {
+        return outside_shared(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()));
     }
+    if one.is_empty() || other.is_empty() {
+        return one.len() + other.len();
+    }
+    other.bytes().enumerate().for_each(|(at, letter)| places.0[usize::from(letter % 128)] |= 1 << (at % BITS));
+    let unmatched = one.bytes().fold(u64::MAX, |unmatched, letter| {
+        let matched = unmatched & places.0[usize::from(letter % 128)];
+        unmatched.wrapping_add(matched) | (unmatched - matched)
+    });
+    other.bytes().for_each(|letter| places.0[usize::from(letter % 128)] = 0);
+    one.len() + other.len() - 2 * unmatched.count_zeros() as usize
 }
 
 /// The letters outside the longest subsequence that both have, by the bit-parallel method of Allison and Dix.
-fn lost_and_added(one: &[char], other: &[char], places: &mut LetterPlaces) -> usize {
+fn outside_shared(one: &[char], other: &[char]) -> usize {
     let start = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(|(a, b)| a == b).count();
     let [one, other] = [one, other].map(|letters| &letters[start..letters.len() - end]);
@@ -133,23 +154,17 @@ fn lost_and_added(one: &[char], other: &[char], places: &mut LetterPlaces) -> us
         return one.len() + other.len();
     }
     let compared = &other[..other.len().min(MAX_LETTERS_COMPARED)];
-    for (at, &letter) in compared.iter().enumerate().filter(|entry| entry.1.is_ascii()) {
-        places.0[letter as usize] |= 1 << at;
-    }
-    let places_of = |letter: char| match places.0.get(letter as usize) {
-        Some(&bits) => bits,
-        None => compared.iter().rev().fold(0, |bits, &other| bits << 1 | u128::from(other == letter)),
-    };
+    let places_of =
+        |letter: char| compared.iter().rev().fold(0, |bits, &other| bits << 1 | u128::from(other == letter));
     let unmatched = one.iter().take(MAX_LETTERS_COMPARED).fold(u128::MAX, |unmatched, &letter| {
         let matched = unmatched & places_of(letter);
         unmatched.wrapping_add(matched) | (unmatched - matched)
     });
-    compared.iter().filter(|letter| letter.is_ascii()).for_each(|&letter| places.0[letter as usize] = 0);
     one.len() + other.len() - 2 * unmatched.count_zeros() as usize
 }
 
 /// By ASCII letter, a bit for each place that has it. It is all zeros between uses.
-struct LetterPlaces([u128; 128]);
+struct LetterPlaces([u64; 128]);
 
 impl Default for LetterPlaces {
     fn default() -> Self {
@@ -165,7 +180,8 @@ mod tests {
         #![proptest_config(crate::seeded(300))]
 
         #[test]
-        fn the_shared_letters_are_those_of_a_full_matrix(one in "[abé水]{0,80}", other in "[abcé]{0,80}") {
+        fn the_shared_letters_are_those_of_a_full_matrix(one in "[abé水]{0,80}|[abc]{0,70}", other in "[abcé]{0,80}|[ab]{0,70}") {
+            let found = lost_and_added([&one, &other], &mut LetterPlaces::default());
             let [one, other] = [one, other].map(|text| Vec::from_iter(text.chars()));
             let mut longest = vec![vec![0; other.len() + 1]; one.len() + 1];
             for (i, j) in (0..one.len()).flat_map(|i| (0..other.len()).map(move |j| (i, j))) {
@@ -173,15 +189,13 @@ mod tests {
                 longest[i + 1][j + 1] = diagonal.max(longest[i][j + 1]).max(longest[i + 1][j]);
             }
             let expected = one.len() + other.len() - 2 * longest[one.len()][other.len()];
-            proptest::prop_assert_eq!(lost_and_added(&one, &other, &mut LetterPlaces::default()), expected);
+            proptest::prop_assert_eq!(found, expected);
         }
     }
 
     #[test]
     fn letters_outside_the_shared_ones_count() {
-        let count = |one: &str, other: &str| {
-            lost_and_added(&Vec::from_iter(one.chars()), &Vec::from_iter(other.chars()), &mut LetterPlaces::default())
-        };
+        let count = |one: &str, other: &str| lost_and_added([one, other], &mut LetterPlaces::default());
         let cases = [
             ("", "", 0),
             ("the", "", 3),

@@ -80,10 +80,10 @@ impl Tally {
 
     /// Adds a unit of its kind for each of `places`.
     pub(super) fn add_units_of(&mut self, places: &[Place]) {
-        const { assert!(Kind::COUNT <= size_of::<u64>()) };
+        static ONE_OF: [u64; Kind::COUNT] = [1, 1 << 8, 1 << 16, 1 << 24, 1 << 32, 1 << 40, 1 << 48, 1 << 56];
         for chunk in places.chunks(u8::MAX.into()) {
             // One number holds all the counts, so that no sum waits for memory.
-            let packed = chunk.iter().map(|place| 1u64 << (8 * place.kind as u32)).sum::<u64>();
+            let packed = chunk.iter().map(|place| ONE_OF[place.kind as usize]).sum::<u64>();
             self.kind_units.iter_mut().zip(packed.to_le_bytes()).for_each(|(sum, count)| *sum += u64::from(count));
         }
     }
@@ -148,12 +148,15 @@ impl Tally {
         self.each_kind().map(|(kind, errors, ref_len)| (kind, figures(errors, ref_len))).collect()
     }
 
-    /// The errors and N of each kind that has either.
-    pub(crate) fn kind_counts(&self) -> impl Iterator<Item = (ErrorKind, [u64; 2])> {
-        let counts = |&kind: &Kind| (kind, [self.kind_errors[kind as usize], self.kind_units[kind as usize]]);
-        let built_in = Kind::VARIANTS.iter().map(counts).filter(|entry| entry.1 != [0; 2]);
-        let own = self.own_kinds.iter().map(|(&kind, &counts)| (kind, counts)).filter(|entry| entry.1 != [0; 2]);
-        built_in.map(|(kind, counts)| (kind.into(), counts)).chain(own)
+    /// Gives `visit` the errors and N of each kind that has either.
+    #[inline]
+    pub(crate) fn for_each_counted(&self, mut visit: impl FnMut(ErrorKind, [u64; 2])) {
+        for ((&kind, &errors), &units) in Kind::VARIANTS.iter().zip(&self.kind_errors).zip(&self.kind_units) {
+            if errors | units != 0 {
+                visit(kind.into(), [errors, units]);
+            }
+        }
+        self.own_kinds.iter().filter(|entry| *entry.1 != [0; 2]).for_each(|(&kind, &counts)| visit(kind, counts));
     }
 
     pub(crate) fn terms(&self) -> Terms {

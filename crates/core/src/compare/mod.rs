@@ -75,7 +75,7 @@ impl Aligned {
 
     #[inline]
     fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
-        let hits = self.ops[last.steps.end..].iter().position(|&op| op != Op::Hit)?;
+        let hits = first_error(&self.ops[last.steps.end..])?;
         let start = |range: &Range<usize>| range.end + hits..range.end + hits;
         let mut run = ErrorRun {
             steps: start(&last.steps),
@@ -99,6 +99,19 @@ impl Aligned {
         self.hypothesis.clear();
         self.ops.clear();
     }
+}
+
+/// It takes eight steps at a time, which leaves the processor fewer branches to guess.
+#[inline]
+fn first_error(ops: &[Op]) -> Option<usize> {
+    const { assert!(Op::Hit as u8 == 0) };
+    let (eights, rest) = ops.as_chunks::<8>();
+    let among_eight = |(at, eight): (usize, &[Op; 8])| {
+        let errors = u64::from_le_bytes(eight.map(|op| op as u8));
+        (errors != 0).then(|| 8 * at + errors.trailing_zeros() as usize / 8)
+    };
+    let in_rest = || Some(8 * eights.len() + rest.iter().position(|&op| op != Op::Hit)?);
+    eights.iter().enumerate().find_map(among_eight).or_else(in_rest)
 }
 
 /// Compares rows of one language under one normaliser.
@@ -143,7 +156,9 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    pub(crate) fn start_row(&mut self) {
+    #[inline]
+    pub(crate) fn start_row(&mut self, reference: &Transcript) {
+        self.tokenizer.start_row(&reference.text);
         self.has_reference = false;
     }
 
@@ -229,6 +244,10 @@ impl<'a> Comparer<'a> {
         if !self.has_reference {
             self.tokenizer.units(&reference.text, &mut self.aligned.reference);
             self.has_reference = true;
+            if hypothesis.text == reference.text {
+                self.aligned.hypothesis.clear();
+                return self.aligned.hypothesis.copy(&self.aligned.reference, 0..self.aligned.reference.len());
+            }
         }
         self.tokenizer.units(&hypothesis.text, &mut self.aligned.hypothesis);
     }

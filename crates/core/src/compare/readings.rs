@@ -42,7 +42,9 @@ impl TraitsOf<'_> {
     #[cold]
     fn learn(&mut self, id: u32) -> Traits {
         self.known.0.resize(self.vocabulary.len(), Traits::empty());
-        self.known.0[id as usize] = self.reader.traits(self.vocabulary.text(id)) | Traits::KNOWN;
+        let is_listed = !self.vocabulary.is_of_row(id);
+        let traits = if is_listed { self.reader.traits(self.vocabulary.text(id)) } else { Traits::empty() };
+        self.known.0[id as usize] = traits | Traits::KNOWN;
         self.known.0[id as usize]
     }
 
@@ -73,10 +75,7 @@ impl TraitsOf<'_> {
 ///
 /// `traits` gives those that are wanted of one side's token, and is asked of positions outside the text too.
 #[inline]
-pub(super) fn may_differ_by_reading(
-    errors: [Range<usize>; 2],
-    mut traits: impl FnMut(usize, usize, Traits) -> Traits,
-) -> bool {
+fn may_differ_by_reading(errors: [Range<usize>; 2], mut traits: impl FnMut(usize, usize, Traits) -> Traits) -> bool {
     for (side, own_errors) in errors.iter().enumerate() {
         // "Less than" is all hits in "is less than".
         let borders = traits(side, own_errors.start.wrapping_sub(1), Traits::PHRASE)

@@ -1,12 +1,8 @@
 //! Counting a short row by the words themselves, with no vocabulary.
 
-use std::ops::Range;
-
-use misheard_words::{MAX_WORDS, Word, Words, shared_bytes};
+use misheard_words::{MAX_WORDS, Words, shared_bytes};
 
 use super::Comparer;
-use super::readings::may_differ_by_reading;
-use crate::text::{RecentTraits, Traits};
 use crate::{Counts, Transcript, Unit};
 
 /// The words of a longer pair of texts repeat so often that looking them up costs little.
@@ -16,17 +12,11 @@ const MAX_BYTES: usize = 4096;
 pub(super) struct ShortRow {
     /// Those of the reference, and then those of the hypothesis but for the ends that its text shares with that.
     words: Words,
-    ref_words: usize,
-    /// The reference's words that those of the hypothesis face.
-    facing: Range<usize>,
-    /// The words that both sides start with, which are not aligned.
-    shared_start: usize,
-    /// The units of those, and of the words that both end with.
+    /// The units of the words that both sides start and end with, which are not aligned.
     shared_units: usize,
     /// The reference's other units, and the hypothesis's after them.
     units: Vec<u32>,
     ref_len: usize,
-    traits: RecentTraits,
 }
 
 impl Comparer<'_> {
@@ -34,22 +24,13 @@ impl Comparer<'_> {
     pub(super) fn count_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<Counts> {
         self.read_short(reference, hypothesis)?;
         let (ref_side, hyp_side) = self.short.units.split_at(self.short.ref_len);
-        let mut counts = if self.tokenizer.rules().has_readings() {
-            self.aligner.align(ref_side, hyp_side, &mut self.aligned.ops);
-            (!self.short_may_have_readings()).then(|| Counts::of(&self.aligned.ops))?
-        } else {
-            let [substitutions, deletions, insertions] = self.aligner.count(ref_side, hyp_side).map(|it| it as u64);
-            Counts { hits: ref_side.len() as u64 - substitutions - deletions, substitutions, deletions, insertions }
-        };
-        counts.hits += self.short.shared_units as u64;
-        Some(counts)
+        let [substitutions, deletions, insertions] = self.aligner.count(ref_side, hyp_side).map(|it| it as u64);
+        let hits = (ref_side.len() + self.short.shared_units) as u64 - substitutions - deletions;
+        Some(Counts { hits, substitutions, deletions, insertions })
     }
 
     /// The same for the errors and N.
     pub(super) fn errors_of_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<(u64, u64)> {
-        if self.tokenizer.rules().has_readings() {
-            return self.count_short(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
-        }
         self.read_short(reference, hypothesis)?;
         let (ref_side, hyp_side) = self.short.units.split_at(self.short.ref_len);
         Some((self.aligner.distance(ref_side, hyp_side) as u64, (ref_side.len() + self.short.shared_units) as u64))
@@ -57,6 +38,7 @@ impl Comparer<'_> {
 
     fn read_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<()> {
         if reference.text.len() + hypothesis.text.len() > MAX_BYTES
+            || self.tokenizer.rules().has_readings()
             || self.settings.compounds
             || self.settings.permute_speakers
             || self.needs_graph(reference, hypothesis)
@@ -65,44 +47,31 @@ impl Comparer<'_> {
         }
         let rules = self.tokenizer.rules();
         let by_word = rules.unit == Unit::Word;
-        let has_readings = rules.has_readings();
         let between = (!by_word && rules.settings.count_spaces).then_some(' ');
         // A space beside a shared word may be there on one side only.
         let shares = between.is_none();
 
-        let ShortRow { words, ref_words, facing, shared_start, shared_units, units, ref_len, .. } = &mut self.short;
+        let ShortRow { words, shared_units, units, ref_len } = &mut self.short;
         let [start, end] = if shares { shared_bytes(&reference.text, &hypothesis.text) } else { [0, 0] };
         words.clear();
-        let left_out;
-        (*facing, left_out) =
+        let (facing, left_out) =
             self.tokenizer.push_middle_words(&reference.text, start..reference.text.len() - end, words)?;
-        *ref_words = words.len();
+        let ref_words = words.len();
         self.tokenizer.push_plain_words(&hypothesis.text[start..hypothesis.text.len() - end], &mut [], words)?;
         (words.len() <= MAX_WORDS).then_some(())?;
 
         // Texts that differ in capitals or commas may share more words than bytes.
-        let middles = [facing.clone(), *ref_words..words.len()];
+        let middles = [facing, ref_words..words.len()];
         let [start, end] = if shares { words.shared_ends(middles.clone()) } else { [0, 0] };
-        let [ref_middle, hyp_middle] = middles.clone().map(|middle| middle.start + start..middle.end - end);
-        // Where a side is used up, the common start could run on into the shared end, and so move the errors.
-        let longer = if middles[0].len() < middles[1].len() { &hyp_middle } else { &ref_middle };
-        let is_used_up = middles.iter().any(|middle| middle.len() == start) && !longer.is_empty();
-        if has_readings
-            && is_used_up
-            && words[facing.end..*ref_words].first().is_some_and(|next| words.are_equal(next, &words[longer.start]))
-        {
-            return None;
-        }
-
-        *shared_start = ref_middle.start;
+        let [ref_middle, hyp_middle] = middles.map(|middle| middle.start + start..middle.end - end);
         units.clear();
         if by_word {
-            *shared_units = left_out + *ref_words - ref_middle.len();
+            *shared_units = left_out + ref_words - ref_middle.len();
             *ref_len = ref_middle.len();
             words.number([ref_middle, hyp_middle], units);
         } else {
             *shared_units =
-                left_out + words.count_letters(0..ref_middle.start) + words.count_letters(ref_middle.end..*ref_words);
+                left_out + words.count_letters(0..ref_middle.start) + words.count_letters(ref_middle.end..ref_words);
             words.push_letters(ref_middle, between, units);
             *ref_len = units.len();
             words.push_letters(hyp_middle, between, units);
@@ -110,33 +79,6 @@ impl Comparer<'_> {
         self.aligned.clear();
         self.has_reference = false;
         Some(())
-    }
-
-    fn short_may_have_readings(&mut self) -> bool {
-        let Some(reader) = self.tokenizer.rules().reader() else { return false };
-        let ShortRow { words, ref_words, facing, shared_start, traits, .. } = &mut self.short;
-        let (reference, written) = words.split_at(*ref_words);
-        let word_at = |side: usize, at: usize| -> Option<&Word> {
-            match at.checked_sub(facing.start).filter(|_| side == 1) {
-                Some(at) => written.get(at).or_else(|| reference[facing.end..].get(at - written.len())),
-                None => reference.get(at),
-            }
-        };
-        let screen = reader.screen();
-        self.aligned.runs().any(|run| {
-            let errors =
-                [run.reference, run.hypothesis].map(|side| side.start + *shared_start..side.end + *shared_start);
-            // The words at the borders are hits, so the reference's stand for both sides'.
-            let borders = [errors[0].start.wrapping_sub(1), errors[0].end].map(|at| reference.get(at));
-            let wrong =
-                [&reference[errors[0].clone()], &written[errors[1].start - facing.start..errors[1].end - facing.start]];
-            let is_flagged = borders.into_iter().flatten().any(|word| screen.may_have(word, Traits::PHRASE))
-                || wrong.iter().any(|words| words.iter().any(|word| screen.may_have(word, Traits::all())));
-            is_flagged
-                && may_differ_by_reading(errors, |side, at, wanted| {
-                    word_at(side, at).map_or(Traits::empty(), |word| reader.traits_in(words, word, wanted, traits))
-                })
-        })
     }
 }
 

@@ -175,6 +175,6 @@ impl Run<'_> {
         let Folding { totals, failure, .. } = folding.into_inner().unwrap_or_else(PoisonError::into_inner);
         failure.map_or(Ok(()), Err)?;
         let method = Method::of(self.settings, &languages.used());
-        Ok((totals.finish(&method, &lock(&languages.confusions)), method))
+        Ok((totals.finish(&method, &mut lock(&languages.confusions)), method))
     }
 }

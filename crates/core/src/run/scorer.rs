@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::layout::{Timer, lines_of_steps};
 use super::places::{stretches, thickest};
 use super::worker::Results;
-use super::{Run, lock, switches};
+use super::{Run, switches};
 use crate::analysis::confusions::Confusions;
 use crate::analysis::findings::Trials;
 use crate::analysis::{Analyser, Found, Tally};
@@ -38,20 +38,27 @@ fn skips(settings: &Settings, row: &Row, hypothesis: &Hypothesis) -> bool {
 }
 
 impl<'a> Scorer<'a> {
-    pub(super) fn new(run: &'a Run<'a>, tag: &str, rules: &[Arc<Rules>]) -> Self {
+    pub(super) fn new(run: &'a Run<'a>, tag: &str, rules: &[Arc<Rules>], confusions: &'a Mutex<Confusions>) -> Self {
         let settings = run.settings;
         let placed = !settings.brief || run.keep_alignments;
         let mut comparer = Comparer::new(settings, Tokenizer::new(Arc::clone(&rules[0]), placed));
-        let analyser = (!settings.brief).then(|| Analyser::new(settings, &mut comparer.tokenizer));
-        let plainer = rules[1..].iter().map(|rules| Comparer::new(settings, Tokenizer::new(Arc::clone(rules), false)));
+        let analyser = (!settings.brief).then(|| Analyser::new(settings, &mut comparer.tokenizer, confusions));
+        let trials = Trials::new(settings, tag, &rules[0].language);
+        let of_trials = trials.listed_words().map(|word| -> &str { word });
+        comparer.tokenizer.use_row_ids(analyser.iter().flat_map(Analyser::listed_words).chain(of_trials));
         comparer.tokenizer.keep_known_words();
+        let plainer = rules[1..].iter().map(|rules| {
+            let mut tokenizer = Tokenizer::new(Arc::clone(rules), false);
+            tokenizer.use_row_ids([]);
+            Comparer::new(settings, tokenizer)
+        });
         let punctuation = settings.punctuation.then(|| PunctuationScorer::new(settings, &rules[0].language));
         Self {
             run,
             comparer,
             analyser,
             plainer: plainer.collect(),
-            trials: Trials::new(settings, tag, &rules[0].language),
+            trials,
             punctuation,
             speaker_column: settings.speaker_column(),
         }
@@ -62,10 +69,8 @@ impl<'a> Scorer<'a> {
         self.comparer.tokenizer.is_full()
     }
 
-    pub(super) fn finish(self, confusions: &Mutex<Confusions>) {
-        if let Some(analyser) = self.analyser {
-            lock(confusions).absorb(analyser.confusions, self.comparer.tokenizer.vocabulary());
-        }
+    pub(super) fn finish(self) {
+        self.analyser.into_iter().for_each(|mut analyser| analyser.confusions.hand_in());
     }
 
     pub(super) fn score(&mut self, as_read: &Row, results: &mut Results) -> Result<(), RowError> {
@@ -84,16 +89,16 @@ impl<'a> Scorer<'a> {
         results.scored.resize_with(systems, Scored::default);
         results.unspaced = false;
         results.underscored = false;
-        self.comparer.start_row();
+        self.comparer.start_row(&row.reference);
         if self.analyser.is_none() && !self.run.keep_alignments {
             return self.count(row, results);
         }
         results.found.resize_with(systems, Found::default);
         results.plainer.resize(systems, Default::default());
-        self.trials.start_row();
+        self.trials.start_row(&row.reference);
         for plainer in &mut self.plainer {
             plainer.forget_if_full();
-            plainer.start_row();
+            plainer.start_row(&row.reference);
         }
         if let Some(analyser) = &mut self.analyser {
             analyser.start_row(row, &mut self.comparer.tokenizer);
@@ -143,7 +148,8 @@ impl<'a> Scorer<'a> {
                 self.describe(&row.reference, hypothesis, &mut scored.alignment);
                 scored.layout =
                     Layout::of(&self.comparer.aligned, row, hypothesis, self.comparer.tokenizer.rules().unit);
-                scored.kinds = found.tally.kind_counts().collect();
+                scored.kinds.clear();
+                found.tally.for_each_counted(|kind, counts| scored.kinds.push((kind, counts)));
                 let line =
                     |(speaker, tally): (&String, &Tally)| LineCounts { speaker: speaker.clone(), counts: tally.counts };
                 scored.lines = speakers.iter().zip(&found.lines).map(line).collect();

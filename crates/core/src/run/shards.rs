@@ -77,7 +77,7 @@ impl<'a> Merge<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Outcome {
-        self.totals.finish(self.method, &self.confusions)
+    pub fn finish(mut self) -> Outcome {
+        self.totals.finish(self.method, &mut self.confusions)
     }
 }

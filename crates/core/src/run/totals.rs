@@ -83,14 +83,14 @@ impl Totals {
         }
         let tallies = results.found.iter().map(|found| &found.tally);
         let lines = results.found.iter().map(|found| &found.lines[..]);
-        self.breakdown.add(&row.id, &row.facts, tallies.clone(), &row.speakers_of_lines(), lines);
-        tallies.enumerate().for_each(|(system, tally)| self.breakdown.add_kinds(system, tally.kind_counts()));
+        self.breakdown.add(&row.id, &row.facts, tallies, &row.speakers_of_lines(), lines);
         for (system, found) in results.found.iter().enumerate() {
+            found.tally.for_each_counted(|kind, counts| self.breakdown.add_kind(system, kind, counts));
             self.breakdown.add_stretches(system, &found.stretches);
         }
     }
 
-    pub(super) fn finish(self, method: &Method, confusions: &Confusions) -> Outcome {
+    pub(super) fn finish(self, method: &Method, confusions: &mut Confusions) -> Outcome {
         let mut summary = Summary {
             schema: SCHEMA,
             signature: method.signature.clone(),
@@ -115,7 +115,7 @@ impl Totals {
         Outcome { summary, unknown_pairs: unknown_pairs.into_iter().map(|entry| entry.1).collect() }
     }
 
-    fn system(&self, index: usize, confusions: &Confusions) -> System {
+    fn system(&self, index: usize, confusions: &mut Confusions) -> System {
         let SystemTotals { tally, missing, punctuation, .. } = &self.systems[index];
         System {
             name: self.names[index].clone(),
@@ -133,7 +133,7 @@ impl Totals {
         }
     }
 
-    fn analysis(&self, index: usize, confusions: &Confusions) -> Analysis {
+    fn analysis(&self, index: usize, confusions: &mut Confusions) -> Analysis {
         let asked = &self.asked;
         let SystemTotals { tally, places, each_term, confidences, .. } = &self.systems[index];
         let dialect = |tally: &Tally| asked.lexicon.then(|| tally.dialect());
@@ -165,7 +165,7 @@ impl Totals {
             let is_worth_a_thread = self.may_spawn && ledger.rows().len() > ROWS_WORTH_A_THREAD;
             let thread = is_worth_a_thread.then(|| std::thread::Builder::new().spawn_scoped(scope, resample).ok());
             kinds.iter_mut().for_each(|(&kind, figures)| figures.interval = self.breakdown.kind_interval(index, kind));
-            let commonest = confusions.commonest(index);
+            let commonest = confusions.take_commonest(index);
             (thread.flatten().and_then(|thread| thread.join().ok()).unwrap_or_else(resample), commonest)
         });
         Analysis {

@@ -41,7 +41,7 @@ pub(super) fn plainer_than(chosen: Normalizer) -> &'static [Normalizer] {
     }
 }
 
-/// The rules of each language met, and the confusions of scorers that are done.
+/// The rules of each language met, and the confusions of all scorers.
 pub(super) struct Languages<'a> {
     settings: &'a Settings,
     /// By tag: the chosen normaliser's rules, then the plainer ones'.
@@ -124,16 +124,17 @@ impl<'a> Worker<'a> {
         let tag = self.languages.tag_of(row);
         let mut at = self.scorers.iter().position(|scorer| scorer.0 == tag);
         if let Some(full) = at.take_if(|at| self.scorers[*at].1.is_full()) {
-            self.scorers.swap_remove(full).1.finish(&self.languages.confusions);
+            self.scorers.swap_remove(full).1.finish();
         }
         if at.is_none() {
-            self.scorers.push((tag.to_owned(), Scorer::new(self.run, tag, &self.languages.meet(row)?)));
+            let scorer = Scorer::new(self.run, tag, &self.languages.meet(row)?, &self.languages.confusions);
+            self.scorers.push((tag.to_owned(), scorer));
         }
         let at = at.unwrap_or(self.scorers.len() - 1);
         self.scorers[at].1.score(row, results).map_err(in_row)
     }
 
     pub(super) fn finish(self) {
-        self.scorers.into_iter().for_each(|scorer| scorer.1.finish(&self.languages.confusions));
+        self.scorers.into_iter().for_each(|scorer| scorer.1.finish());
     }
 }

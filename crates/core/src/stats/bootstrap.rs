@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 use rand::{RngExt, SeedableRng};
-use rand_distr::{Binomial, Distribution};
+use rand_distr::{Binomial, Distribution, Poisson};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::student::{Z, critical_t};
@@ -15,6 +15,9 @@ pub(super) const DRAWS: usize = 2000;
 const SEED: u64 = 0x6d69_7368_6561_7264;
 /// Picking one unit costs about this much less than drawing how often a bin is picked.
 const BIN_COST: usize = 30;
+
+/// From so many units on, a draw need not have exactly as many. A rate does not depend on their number.
+const MIN_POISSON_UNITS: usize = 20_000;
 
 /// The errors and N of one speaker, recording or row, then the errors and N to subtract.
 pub(super) type Unit = [i64; 4];
@@ -34,35 +37,37 @@ pub(super) struct Bootstrap {
     offsets: Vec<f64>,
     /// The units that can tell two systems apart.
     informative: usize,
+    pub units: usize,
 }
 
 impl Bootstrap {
     /// Nothing can be said of fewer than two units.
-    pub(super) fn of(units: &[Unit]) -> Option<Self> {
-        let mut total = Unit::default();
-        units.iter().for_each(|unit| add(&mut total, unit, 1));
-        let observed = statistic(total).filter(|_| units.len() >= 2)?;
-
+    pub(super) fn of(units: impl Iterator<Item = Unit> + Clone) -> Option<Self> {
         let mut histogram: HashMap<Unit, u64> = HashMap::default();
-        units.iter().for_each(|&unit| *histogram.entry(unit).or_default() += 1);
+        units.clone().for_each(|unit| *histogram.entry(unit).or_default() += 1);
         let mut bins = Vec::from_iter(histogram);
         bins.sort_unstable();
+        let mut total = Unit::default();
+        bins.iter().for_each(|(unit, count)| add(&mut total, unit, *count as i64));
+        let count = bins.iter().map(|bin| bin.1).sum::<u64>() as usize;
+        let observed = statistic(total).filter(|_| count >= 2)?;
 
         let mut random = Xoshiro256PlusPlus::seed_from_u64(SEED);
-        let widening = widening(units.len());
-        let draws = (0..DRAWS).filter_map(|_| {
-            let sum = if bins.len() * BIN_COST < units.len() {
-                draw_bins(&bins, units.len() as u64, &mut random)
-            } else {
-                draw_units(units, &mut random)
-            };
-            Some((statistic(sum)? - observed) * widening)
-        });
-        let mut offsets = Vec::from_iter(draws);
+        let sums = if bins.len() * BIN_COST >= count {
+            let units = Vec::from_iter(units);
+            Vec::from_iter((0..DRAWS).map(|_| draw_units(&units, &mut random)))
+        } else if count < MIN_POISSON_UNITS {
+            Vec::from_iter((0..DRAWS).map(|_| draw_bins(&bins, count as u64, &mut random)))
+        } else {
+            draw_poisson(&bins, DRAWS, &mut random)
+        };
+        let widening = widening(count);
+        let mut offsets =
+            Vec::from_iter(sums.into_iter().filter_map(|sum| Some((statistic(sum)? - observed) * widening)));
         offsets.sort_unstable_by(f64::total_cmp);
-        let informative =
-            units.iter().filter(|unit| unit[0] != unit[2] || (unit[3] != 0 && unit[1] != unit[3])).count();
-        (!offsets.is_empty()).then_some(Self { observed, offsets, informative })
+        let informative = bins.iter().filter(|(unit, _)| unit[0] != unit[2] || (unit[3] != 0 && unit[1] != unit[3]));
+        let informative = informative.map(|bin| bin.1 as usize).sum();
+        (!offsets.is_empty()).then_some(Self { observed, offsets, informative, units: count })
     }
 
     pub(super) fn interval(&self) -> Interval {
@@ -101,6 +106,16 @@ fn draw_bins(bins: &[(Unit, u64)], units: u64, random: &mut Xoshiro256PlusPlus) 
     sum
 }
 
+/// The Poisson bootstrap (Hanley and MacGibbon 2006): each unit is picked once on average, whatever the others do.
+fn draw_poisson(bins: &[(Unit, u64)], draws: usize, random: &mut Xoshiro256PlusPlus) -> Vec<Unit> {
+    let mut sums = vec![Unit::default(); draws];
+    for (unit, count) in bins {
+        let picks = Poisson::new(*count as f64).expect("a bin has a unit");
+        sums.iter_mut().for_each(|sum| add(sum, unit, picks.sample(random) as i64));
+    }
+    sums
+}
+
 /// Percentiles of few units are too narrow: they use n for n - 1, and the normal for Student's t.
 fn widening(units: usize) -> f64 {
     critical_t(units - 1) / Z * (units as f64 / (units - 1) as f64).sqrt()
@@ -120,8 +135,10 @@ mod tests {
             rates.sort_by(f64::total_cmp);
             [rates[100], rates[2000], rates[3900]]
         };
-        let fast = quartiles(&|random| draw_bins(&bins, 500, random));
         let plain = quartiles(&|random| draw_units(&units, random));
-        assert!(fast.iter().zip(plain).all(|(fast, plain)| (fast - plain).abs() < 0.002), "{fast:?} {plain:?}");
+        let of_bins = quartiles(&|random| draw_bins(&bins, 500, random));
+        for fast in [of_bins, quartiles(&|random| draw_poisson(&bins, 1, random)[0])] {
+            assert!(fast.iter().zip(plain).all(|(fast, plain)| (fast - plain).abs() < 0.002), "{fast:?} {plain:?}");
+        }
     }
 }

@@ -84,12 +84,11 @@ impl Breakdown {
         }
     }
 
-    /// Gives one system's errors and N by kind on the row that was added last.
-    pub(crate) fn add_kinds(&mut self, system: usize, kinds: impl Iterator<Item = (ErrorKind, [u64; 2])>) {
+    /// Gives one system's errors and N of a kind on the row that was added last.
+    #[inline]
+    pub(crate) fn add_kind(&mut self, system: usize, kind: ErrorKind, counts: [u64; 2]) {
         let ledger = &self.rows.ledger;
-        kinds.for_each(|(kind, counts)| {
-            self.kinds.set(kind, [system, ledger.counts.len()], ledger.rows().end - 1, counts)
-        });
+        self.kinds.set(kind, [system, ledger.counts.len()], ledger.rows().end - 1, counts);
     }
 
     /// Gives where one system's errors lie in the row that was added last.
@@ -132,7 +131,7 @@ impl Breakdown {
         let rows = self.ledger().rows().map(|row| (row, counts.get(row))).filter(|row| row.1 != [0; 2]);
         let rows = rows.map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0]));
         let (of, units) = self.ledger().units(rows);
-        rate_interval(&units).filter(|_| of != Resampled::Rows || !self.has_groups())
+        rate_interval(units).filter(|_| of != Resampled::Rows || !self.has_groups())
     }
 
     /// Whether the set has several speakers or recordings, so that the rows of just one show nothing of the rest.

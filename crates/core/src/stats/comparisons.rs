@@ -47,7 +47,7 @@ impl Ledger {
                 },
             )
         });
-        let bootstrap = Bootstrap::of(&self.units(units).1);
+        let bootstrap = Bootstrap::of(self.units(units).1);
 
         let utterances = rows.len() as u64;
         rows.retain(|(_, a, b)| a[0] != b[0]);

@@ -13,21 +13,21 @@ struct Spread {
     freedom: usize,
 }
 
-pub(super) fn total(units: &[Unit]) -> Unit {
+pub(super) fn total(units: impl IntoIterator<Item = Unit>) -> Unit {
     let mut total = Unit::default();
-    units.iter().for_each(|unit| add(&mut total, unit, 1));
+    units.into_iter().for_each(|unit| add(&mut total, &unit, 1));
     total
 }
 
 /// `None` where all the reference units lie in one of `units`.
-fn spread(units: &[Unit], total: Unit) -> Option<Spread> {
+fn spread(units: impl Iterator<Item = Unit>, total: Unit) -> Option<Spread> {
     let observed = statistic(total)?;
     let mut count = 0;
     let mut sum = 0.0;
     let mut squares = 0.0;
-    for unit in units.iter().filter(|&&unit| unit != Unit::default()) {
+    for unit in units.filter(|&unit| unit != Unit::default()) {
         let mut rest = total;
-        add(&mut rest, unit, -1);
+        add(&mut rest, &unit, -1);
         let shift = statistic(rest)? - observed;
         count += 1;
         sum += shift;
@@ -39,8 +39,8 @@ fn spread(units: &[Unit], total: Unit) -> Option<Spread> {
 
 /// Wilson's interval for as many independent words as would give the same variance (Korn and Graubard's method), so
 /// that a kind with few errors or none still has an upper end.
-pub(super) fn rate_interval(units: &[Unit]) -> Option<Interval> {
-    let total = total(units);
+pub(super) fn rate_interval(units: impl Iterator<Item = Unit> + Clone) -> Option<Interval> {
+    let total = total(units.clone());
     let Spread { variance, freedom } = spread(units, total)?;
     let length = total[1] as f64;
     let rate = total[0] as f64 / length;
@@ -58,9 +58,9 @@ pub(super) fn rate_interval(units: &[Unit]) -> Option<Interval> {
 /// A paired t-test. Each of `units` holds b's errors and N, then a's; `discordant` is the sum over the rows of the
 /// gap between their errors.
 pub(super) fn difference(units: &[Unit], discordant: u64) -> Difference {
-    let total = total(units);
+    let total = total(units.iter().copied());
     let difference = statistic(total).filter(|_| total[3] > 0);
-    let Some((observed, Spread { variance, freedom })) = difference.zip(spread(units, total)) else {
+    let Some((observed, Spread { variance, freedom })) = difference.zip(spread(units.iter().copied(), total)) else {
         return Difference { difference, ..Difference::default() };
     };
     // A few speakers may agree by luck. So the spread is never taken to be less than if each error that only one
@@ -71,10 +71,10 @@ pub(super) fn difference(units: &[Unit], discordant: u64) -> Difference {
 
 /// The same for two sets of rows, such as two weeks'. A unit may have rows in either or in both.
 pub(super) fn change(units: &[Unit]) -> Difference {
-    let total = total(units);
+    let total = total(units.iter().copied());
     let difference = statistic(total).filter(|_| total[3] > 0);
     let fewest = [1, 3].map(|length| units.iter().filter(|unit| unit[length] > 0).count()).into_iter().min();
-    let found = difference.zip(spread(units, total)).zip(fewest.filter(|&count| count >= 2));
+    let found = difference.zip(spread(units.iter().copied(), total)).zip(fewest.filter(|&count| count >= 2));
     let Some(((observed, Spread { variance, .. }), fewest)) = found else {
         return Difference { difference, ..Difference::default() };
     };
@@ -122,7 +122,7 @@ mod tests {
                     let length = random.random_range(5..80);
                     [errors(&mut random, length, mean), length, 0, 0]
                 }));
-                rate_interval(&units).is_some_and(|[low, high]| low <= mean && mean <= high)
+                rate_interval(units.into_iter()).is_some_and(|[low, high]| low <= mean && mean <= high)
             });
             assert!((0.91..0.99).contains(&covered), "{speakers} speakers at {mean}: {covered}");
         }

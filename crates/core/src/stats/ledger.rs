@@ -84,11 +84,15 @@ impl Ledger {
 
     /// Sums `rows` by speaker, else by recording, else leaves them as they are: the first of these
     /// that gives at least two named units. A row with no name there is a unit of its own.
-    pub(super) fn units(&self, rows: impl Iterator<Item = (usize, Unit)>) -> (Resampled, Vec<Unit>) {
-        if self.names.len() < 2 {
-            return (Resampled::Rows, rows.map(|row| row.1).collect());
-        }
-        self.at_least(2, &Vec::from_iter(rows))
+    pub(super) fn units<Rows: Iterator<Item = (usize, Unit)> + Clone>(
+        &self,
+        rows: Rows,
+    ) -> (Resampled, impl Iterator<Item = Unit> + Clone + use<Rows>) {
+        // Rows that stay as they are would be a large copy.
+        let has_names = self.names.len() >= 2;
+        let grouped = has_names.then(|| self.at_least(2, &Vec::from_iter(rows.clone())));
+        let (of, grouped) = grouped.unwrap_or((Resampled::Rows, Vec::new()));
+        (of, grouped.into_iter().chain((!has_names).then_some(rows).into_iter().flatten().map(|row| row.1)))
     }
 
     /// The same with at least `least` named units.
@@ -117,7 +121,7 @@ impl Ledger {
         let rows = Vec::from_iter(rows.map(|(row, [a, b])| (row, [b[0], b[1], a[0], a[1]].map(i64::from))));
         let discordant = rows.iter().map(|(_, unit)| unit[0].abs_diff(unit[2])).sum();
         let (of, units) = self.at_least(least, &rows);
-        Paired { test: jackknife::difference(&units, discordant), of, total: jackknife::total(&units) }
+        Paired { test: jackknife::difference(&units, discordant), of, total: jackknife::total(units) }
     }
 
     /// The counts of two systems on `row`, if both were scored on it.
@@ -127,21 +131,22 @@ impl Ledger {
 
     /// How the whole set is resampled, if it can be.
     pub fn resampling(&self) -> Option<Resampling> {
-        let (of, count) = if self.names.len() < 2 {
-            (Resampled::Rows, self.rows().len())
-        } else {
-            let (of, units) = self.units(self.rows().map(|row| (row, Unit::default())));
-            (of, units.len())
-        };
+        let (of, units) = self.units(self.rows().map(|row| (row, Unit::default())));
+        let count = units.count();
         (count >= 2).then_some(Resampling { of, count: count as u64, draws: DRAWS as u64 })
     }
 
     /// The interval of one system's rate on `rows`, and what was resampled for it.
-    pub(crate) fn interval(&self, system: usize, rows: impl Iterator<Item = usize>) -> Option<(Interval, Resampling)> {
+    pub(crate) fn interval(
+        &self,
+        system: usize,
+        rows: impl Iterator<Item = usize> + Clone,
+    ) -> Option<(Interval, Resampling)> {
         let unit =
             |row: usize| self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]));
         let (of, units) = self.units(rows.filter_map(unit));
-        let [low, high] = Bootstrap::of(&units)?.interval();
-        Some(([low.max(0.0), high], Resampling { of, count: units.len() as u64, draws: DRAWS as u64 }))
+        let bootstrap = Bootstrap::of(units)?;
+        let [low, high] = bootstrap.interval();
+        Some(([low.max(0.0), high], Resampling { of, count: bootstrap.units as u64, draws: DRAWS as u64 }))
     }
 }

@@ -56,7 +56,9 @@ impl SavedRows {
             let lines = Vec::from_iter(lines.iter().map(tallies_of));
             breakdown.add(&row.id, &row.facts, tallies.iter(), &speakers, lines.iter().map(Vec::as_slice));
             for (system, result) in results.iter().enumerate() {
-                breakdown.add_kinds(system, result.iter().flat_map(|result| result.kinds.iter().copied()));
+                for &(kind, counts) in result.iter().flat_map(|result| &result.kinds) {
+                    breakdown.add_kind(system, kind, counts);
+                }
                 result.iter().for_each(|result| breakdown.add_stretches(system, &result.stretches));
             }
         }

@@ -9,9 +9,7 @@ impl Ledger {
     /// The interval of a ratio of sums, given each row's part and whole.
     pub(crate) fn pooled_interval(&self, rows: &[(usize, [u64; 2])]) -> Option<Interval> {
         let units = rows.iter().map(|&(row, [part, whole])| (row, [part as i64, whole as i64, 0, 0]));
-        Bootstrap::of(&self.units(units).1)
-            .map(|bootstrap| bootstrap.interval())
-            .map(|[low, high]| [low.max(0.0), high])
+        Bootstrap::of(self.units(units).1).map(|bootstrap| bootstrap.interval()).map(|[low, high]| [low.max(0.0), high])
     }
 
     /// The interval of the share of `rows` that are true.
@@ -22,7 +20,7 @@ impl Ledger {
         let events = rows.iter().filter(|row| row.1).count();
         let [low, high] = (!rows.is_empty()).then(|| wilson(events as f64, rows.len() as f64))?;
         let (of, units) = self.units(rows.iter().map(|&(row, is)| (row, [is.into(), 1, 0, 0])));
-        let resampled = (of != Resampled::Rows).then(|| Bootstrap::of(&units)).flatten();
+        let resampled = (of != Resampled::Rows).then(|| Bootstrap::of(units)).flatten();
         let [lower, higher] = resampled.map_or([low, high], |bootstrap| bootstrap.interval());
         Some([low.min(lower).max(0.0), high.max(higher).min(1.0)])
     }

@@ -63,19 +63,19 @@ impl Ledger {
 
     /// For each slice, about how many speakers, each saying as much as its present ones, would give [`PRECISION`].
     pub(super) fn speakers_needed(&self, system: usize, grouping: &Grouping) -> Vec<Option<u64>> {
-        let spread = |rows: &mut dyn Iterator<Item = usize>| {
+        let spread = |rows: &[usize]| {
             let unit = |row: usize| {
                 self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]))
             };
-            let (of, units) = self.units(rows.filter_map(unit));
-            Spread::of(&units).filter(|_| of == Resampled::Speakers)
+            let (of, units) = self.units(rows.iter().copied().filter_map(unit));
+            Spread::of(&Vec::from_iter(units)).filter(|_| of == Resampled::Speakers)
         };
         if grouping.names_groups.contains(&true) || self.groups.iter().all(|groups| groups[0] == UNKNOWN) {
             return vec![None; grouping.groups.len()];
         }
-        let own = Vec::from_iter(grouping.groups.iter().map(|(_, rows)| spread(&mut rows.iter().copied())));
+        let own = Vec::from_iter(grouping.groups.iter().map(|(_, rows)| spread(rows)));
         let pooled = own.iter().flatten().copied().reduce(Spread::and).filter(Spread::is_telling);
-        let usual = pooled.or_else(|| spread(&mut self.rows()).filter(Spread::is_telling));
+        let usual = pooled.or_else(|| spread(&Vec::from_iter(self.rows())).filter(Spread::is_telling));
         let needed = |own: &Option<Spread>| {
             let spread = own.filter(|own| own.freedom + 1 >= MIN_FOR_OWN_SPREAD).or(usual);
             Some(spread.map_or(MIN_GROUPS, Spread::speakers_needed) as u64)
@@ -95,7 +95,7 @@ struct Spread {
 
 impl Spread {
     fn of(speakers: &[Unit]) -> Option<Self> {
-        let [errors, length, ..] = total(speakers).map(|sum| sum as f64);
+        let [errors, length, ..] = total(speakers.iter().copied()).map(|sum| sum as f64);
         let freedom = speakers.len().checked_sub(1).filter(|_| errors > 0.0 && length > 0.0)?;
         let squares = speakers.iter().map(|unit| (unit[0] as f64 - errors / length * unit[1] as f64).powi(2)).sum();
         Some(Self { squares, squared_means: (errors / speakers.len() as f64).powi(2) * freedom as f64, freedom })

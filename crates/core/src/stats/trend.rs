@@ -40,7 +40,7 @@ impl Ledger {
         let later = sides[0].iter().map(|&row| (row, [counts(row)[0], counts(row)[1], 0, 0]));
         let earlier = sides[1].iter().map(|&row| (row, [0, 0, counts(row)[0], counts(row)[1]]));
         // A speaker who is on both sides is one unit.
-        let test = jackknife::change(&self.units(later.chain(earlier)).1);
+        let test = jackknife::change(&Vec::from_iter(self.units(later.chain(earlier)).1));
         let is_thin = |rows: &&[usize]| {
             let units = rows.iter().map(|&row| counts(row)[1] as u64).sum();
             is_small(rows.len(), units) || self.support(grouping, rows).is_thin

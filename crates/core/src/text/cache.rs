@@ -1,7 +1,7 @@
 //! Each distinct raw word is normalised once, and looked up after that.
 
 use foldhash::HashMap;
-use misheard_words::{Key, Word, Words};
+use misheard_words::{Key, MAX_ROW_BYTES, RowReader, Word, Words, style};
 
 use super::short_words::ShortWords;
 use super::{Marks, Place, Rules, Tokens, Vocabulary};
@@ -59,6 +59,23 @@ pub(super) struct WordCache {
     /// One for each of `words`.
     entries: Vec<Entry>,
     indexes: Vec<u32>,
+    reader: Option<RowReader>,
+    /// A token for each word of `reader`, while those at `indexes` are put right.
+    one_each: Tokens,
+}
+
+/// The marks of a plain word in this style.
+#[inline]
+fn marks_of(style: u32) -> Marks {
+    const {
+        assert!(style::CAPITAL as u16 == Marks::CAPITAL.bits());
+        assert!(style::SMALL_LETTER as u16 == Marks::HAS_LOWER_CASE.bits());
+        assert!(style::PAUSE as u16 == Marks::PAUSE.bits());
+        assert!(style::STOP as u16 == Marks::STOP.bits());
+        assert!(style::DOT as u16 == Marks::DOT.bits());
+        assert!(style::CHANGED as u16 == Marks::CHANGED_BY_BASIC.bits());
+    }
+    Marks::from_bits_retain(style as u16)
 }
 
 impl WordCache {
@@ -66,12 +83,12 @@ impl WordCache {
         self.known.short.len() + self.known.long.len()
     }
 
-    /// Appends the ids of one raw word, which has no blank.
+    /// Appends the lasting ids of one raw word, which has no blank.
     pub(super) fn read_word(&mut self, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary, out: &mut Tokens) {
         self.known.append::<false>(&Word::of(raw), raw, 0, rules, vocabulary, out);
     }
 
-    /// Appends the words of `text`. Without `PLACED`, `out.places` is left incomplete.
+    /// Fills the empty `out` with the words of `text`. Without `PLACED`, `out.places` may be left incomplete.
     pub(super) fn read<const PLACED: bool>(
         &mut self,
         text: &str,
@@ -79,7 +96,71 @@ impl WordCache {
         vocabulary: &mut Vocabulary,
         out: &mut Tokens,
     ) {
-        let Self { known, words, entries, indexes } = self;
+        match vocabulary.row_ids() {
+            Some(row) if text.len() <= MAX_ROW_BYTES => {
+                self.reader.get_or_insert_default().read(text, row);
+                self.look_up_others(text, rules, vocabulary, out);
+            }
+            Some(_) => {
+                self.look_up_all::<PLACED>(text, rules, vocabulary, out);
+                out.ids.iter_mut().for_each(|id| *id = vocabulary.in_row(*id));
+            }
+            None => self.look_up_all::<PLACED>(text, rules, vocabulary, out),
+        }
+    }
+
+    /// Takes the plain words from `reader`, which has just read `text`.
+    fn look_up_others(&mut self, text: &str, rules: &Rules, vocabulary: &mut Vocabulary, out: &mut Tokens) {
+        let Self { known, reader: Some(reader), indexes, one_each, .. } = self else { return };
+        let place = |(&[start, end], &style): (&[u32; 2], &u32)| Place {
+            start,
+            end,
+            marks: marks_of(style),
+            kind: Kind::Content,
+        };
+        out.ids.extend_from_slice(reader.ids());
+        out.places.extend(reader.spans().iter().zip(reader.styles()).map(place));
+        out.marks = marks_of(reader.all_styles());
+        indexes.clear();
+        let (ids, places) = (&mut out.ids[..], &mut out.places[..]);
+        for index in reader.others().iter().map(|&index| usize::from(index)) {
+            let word = reader.typed(index);
+            match known.short.get(word.key).filter(|entry| entry.bytes != SEVERAL) {
+                Some(entry) => {
+                    ids[index] = vocabulary.in_row(entry.id);
+                    places[index] = entry.place(word.span().start as u32);
+                    out.marks |= entry.marks;
+                }
+                None => indexes.push(index as u32),
+            }
+        }
+        if indexes.is_empty() {
+            return;
+        }
+
+        std::mem::swap(out, one_each);
+        out.clear();
+        let mut done = 0;
+        for index in indexes.iter().map(|&index| index as usize) {
+            out.copy(one_each, done..index);
+            let word = reader.typed(index);
+            let first = out.len();
+            known.append::<true>(&word, &text[word.span()], word.span().start as u32, rules, vocabulary, out);
+            out.ids[first..].iter_mut().for_each(|id| *id = vocabulary.in_row(*id));
+            done = index + 1;
+        }
+        out.copy(one_each, done..one_each.len());
+    }
+
+    /// Gives lasting ids.
+    fn look_up_all<const PLACED: bool>(
+        &mut self,
+        text: &str,
+        rules: &Rules,
+        vocabulary: &mut Vocabulary,
+        out: &mut Tokens,
+    ) {
+        let Self { known, words, entries, indexes, .. } = self;
         let mut from = 0;
         while from < text.len() {
             let least = text.len().min(from + PART_BYTES);
@@ -172,7 +253,7 @@ impl Known {
 impl Several {
     fn read(&mut self, raw: &str, rules: &Rules, vocabulary: &mut Vocabulary) {
         self.tokens.clear();
-        self.marks = rules.words(raw, |word, place| self.tokens.push((vocabulary.id(word), place)));
+        self.marks = rules.words(raw, |word, place| self.tokens.push((vocabulary.lasting_id(word), place)));
     }
 
     #[inline(never)]

@@ -61,12 +61,14 @@ impl Dictation {
         self.marks.iter().find(|mark| mark.names.iter().any(|name| name.eq_ignore_ascii_case(word)))?.symbol
     }
 
+    /// The last word of each mark's name.
+    pub(crate) fn last_words(&self) -> impl Iterator<Item = &str> {
+        self.marks.iter().flat_map(|mark| &mark.names).filter_map(|name| name.rsplit([' ', '\'', '-']).next())
+    }
+
     /// Whether `word`, in small letters, is the last of a mark's name.
     pub(crate) fn ends_name(&self, word: &str) -> bool {
-        let last_words = self.last_words.get_or_init(|| {
-            let names = self.marks.iter().flat_map(|mark| &mark.names);
-            names.filter_map(|name| name.rsplit([' ', '\'', '-']).next()).map(str::to_owned).collect()
-        });
+        let last_words = self.last_words.get_or_init(|| self.last_words().map(str::to_owned).collect());
         last_words.contains(&word[word.bytes().rposition(|byte| byte == b'\'').map_or(0, |at| at + 1)..])
     }
 

@@ -157,8 +157,16 @@ impl Language {
         matches!(self.code.as_str(), "tr" | "az")
     }
 
+    /// The words that `standard` may change, but for those with a ligature and those of spell-out rules.
+    pub(super) fn rewritten_words(&self) -> impl Iterator<Item = &str> {
+        let fillers = self.kinds.iter().filter(|entry| *entry.1 == Kind::Filler).map(|entry| entry.0);
+        let listed = self.same.keys().chain(&self.written.acronyms).chain(&self.written.titles).chain(fillers);
+        let numbers = self.numbers.iter().flat_map(Numbers::first_words);
+        listed.map(String::as_str).chain(self.british_spellings()).chain(numbers)
+    }
+
     /// The words that [`Self::american_spelling`] changes.
-    pub(super) fn british_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    fn british_spellings<'a>(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.american_spelling
             .then(|| AMERICAN_SPELLINGS.keys().copied())
             .into_iter()

@@ -9,7 +9,7 @@ use misheard_words::{Filter, Words};
 
 use super::written::LIGATURES;
 use super::{Marks, Rules, Tokenizer, is_unspaced};
-use crate::{Kind, Normalizer, Unit};
+use crate::{Normalizer, Unit};
 
 /// With more words to look up than these few and one in so many, it is quicker to look up all.
 const FREE_LOOKUPS: usize = 2;
@@ -35,11 +35,7 @@ impl Splitting {
             Normalizer::Basic => Self::Folded(Filter::new([], &[])),
             // The words of spell-out rules cannot be listed.
             Normalizer::Standard if language.numerals.is_none() => {
-                let fillers = language.kinds.iter().filter(|entry| *entry.1 == Kind::Filler).map(|entry| entry.0);
-                let listed = language.same.keys().chain(&language.written.acronyms).chain(&language.written.titles);
-                let words = listed.chain(fillers).map(String::as_str).chain(language.british_spellings());
-                let numbers = language.numbers.iter().flat_map(|numbers| numbers.first_words());
-                Self::Folded(Filter::new(words.chain(numbers), &LIGATURES))
+                Self::Folded(Filter::new(language.rewritten_words(), &LIGATURES))
             }
             _ => Self::Unavailable,
         }

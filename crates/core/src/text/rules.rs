@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use foldhash::HashSet;
-use misheard_words::Word;
 
 use super::basic::{Splitter, case_marks, has_plain_form, is_currency, is_digit, lower_case};
 use super::plain_words::Splitting;
 use super::readings::{Reader, Readings};
 use super::scripts::ScriptFold;
 use super::unspaced_kinds::UnspacedKinds;
+use super::written::LIGATURES;
 use super::{Language, Marks, Place, context, is_unspaced, standard};
 use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
 
@@ -82,6 +82,26 @@ impl Rules {
     #[inline]
     pub(super) fn splitting(&self) -> &Splitting {
         self.splitting.get_or_init(|| Splitting::of(self))
+    }
+
+    /// Every word of ASCII letters that has a rule, a kind or a reading, but for those with a [part](Self::listed_parts).
+    /// `None` where they cannot be listed, or where the units are not words in small letters.
+    pub(super) fn listed_words(&self) -> Option<impl Iterator<Item = &str>> {
+        let Self { settings, language, .. } = self;
+        let folds =
+            matches!(settings.normalizer, Normalizer::Basic | Normalizer::Standard) && !language.has_dotless_i();
+        let has_patterns = language.numerals.is_some() || language.negative_pattern.is_some() || settings.fold_script;
+        (folds && !has_patterns && self.unit == Unit::Word).then(|| {
+            let described = language.kinds.keys().chain(language.capitalised.keys()).map(String::as_str);
+            let of_numbers = language.numbers.iter().flat_map(|numbers| numbers.articles_and_homonyms());
+            let of_readings = self.readings.iter().flat_map(Readings::listed_words);
+            language.rewritten_words().chain(described).chain(TITLES).chain(of_numbers).chain(of_readings)
+        })
+    }
+
+    /// The letters that give any word a rule or a reading.
+    pub(super) fn listed_parts(&self) -> Vec<&str> {
+        LIGATURES.into_iter().chain(self.reader().into_iter().flat_map(Reader::variant_parts)).collect()
     }
 
     /// Whether words are dropped, joined or replaced, beyond what the normaliser does.
@@ -170,7 +190,7 @@ impl Rules {
 
     /// Whether `standard` has anything to say about a word of plain small letters.
     fn may_rewrite(&self, word: &str) -> bool {
-        if matches!(self.splitting(), Splitting::Folded(filter) if !filter.may_hold(&Word::of(word))) {
+        if matches!(self.splitting(), Splitting::Folded(filter) if !filter.may_hold(word)) {
             return false;
         }
         let language = &self.language;

@@ -13,7 +13,7 @@ const EMPTY: u32 = u32::MAX;
 /// So many slots from a word's first choice on are tried with no branch. Few words lie further.
 const QUICK_PROBES: usize = 4;
 
-pub(super) struct ShortWords<T> {
+pub(crate) struct ShortWords<T> {
     /// Indexes into `words`, by linear probing. At most half are used. The bits that no index needs hold more of the
     /// word's hash, so that other words are passed without a look at them.
     slots: Vec<u32>,
@@ -29,7 +29,7 @@ impl<T> Default for ShortWords<T> {
 }
 
 impl<T: Copy> ShortWords<T> {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.words.len()
     }
 
@@ -49,7 +49,7 @@ impl<T: Copy> ShortWords<T> {
     ///
     /// A wait for memory takes as long as reading ten words. With no branch on what is loaded, the waits overlap.
     #[inline(always)]
-    pub(super) fn get_most(
+    pub(crate) fn get_most(
         &self,
         keys: impl Iterator<Item = Key> + Clone,
         missed: T,
@@ -72,15 +72,20 @@ impl<T: Copy> ShortWords<T> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, key: Key) -> Option<T> {
+    pub(crate) fn get(&self, key: Key) -> Option<T> {
         let hash = self.hash(key);
         let slots = (0..).map(|probe| self.slots[(hash.wrapping_add(probe) & self.mask()) as usize]);
         let indexes = slots.take_while(|&slot| slot != EMPTY).map(|slot| slot ^ (hash & !self.mask()));
         indexes.filter_map(|index| self.words.get(index as usize)).find(|word| word.0 == key).map(|word| word.1)
     }
 
+    /// Of the word that came after so many others.
+    pub(crate) fn key_at(&self, index: usize) -> Key {
+        self.words[index].0
+    }
+
     /// The key must be new.
-    pub(super) fn insert(&mut self, key: Key, value: T) {
+    pub(crate) fn insert(&mut self, key: Key, value: T) {
         self.words.push((key, value));
         let mut placed = self.words.len() - 1;
         if self.words.len() * 2 > self.slots.len() {

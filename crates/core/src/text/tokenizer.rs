@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use misheard_align::{Aligner, Op};
+use misheard_words::MAX_ROW_BYTES;
 
 use super::cache::WordCache;
 use super::units::Cutter;
@@ -72,6 +73,20 @@ impl Tokenizer {
         Self { replacements, ..tokenizer }
     }
 
+    /// From now on, a word that no rule knows and that is not `listed` may get an id that lasts for one row only.
+    /// The ids so far keep their meaning. The caller must then call [`Self::start_row`] for every row.
+    pub(crate) fn use_row_ids<'a>(&mut self, listed: impl IntoIterator<Item = &'a str>) {
+        if let Some(own) = self.rules.listed_words() {
+            self.vocabulary
+                .add_row_ids(own.chain(listed.into_iter().map(|word| -> &str { word })), &self.rules.listed_parts());
+        }
+    }
+
+    #[inline]
+    pub(crate) fn start_row(&mut self, reference: &str) {
+        self.vocabulary.start_row(reference.len() <= MAX_ROW_BYTES);
+    }
+
     /// Gives every unit its place from now on.
     pub(crate) fn keep_places(&mut self) {
         self.placed = true;
@@ -106,7 +121,11 @@ impl Tokenizer {
     /// Every id handed out so far may lose its meaning.
     pub(crate) fn forget_if_full(&mut self) {
         if self.is_full() {
+            let had_row_ids = self.vocabulary.has_row_ids();
             *self = Self::new(Arc::clone(&self.rules), self.placed);
+            if had_row_ids {
+                self.use_row_ids([]);
+            }
         }
     }
 
@@ -175,7 +194,8 @@ impl Tokenizer {
 
     pub(crate) fn words(&mut self, text: &str, out: &mut Tokens) {
         out.clear();
-        let text = &*spoken_text(text, &self.rules);
+        let spoken = self.rules.edits_text().then(|| spoken_text(text, &self.rules));
+        let text = spoken.as_deref().unwrap_or(text);
         let normalizer = self.rules.settings.normalizer;
         if matches!(normalizer, Normalizer::Whisper | Normalizer::WhisperBasic) {
             self.whisper_words(text, out);

@@ -82,10 +82,9 @@ impl Tokens {
         self.ids.len()
     }
 
-    /// It looks at every token, which for a row is quicker than a branch at each.
     #[inline]
     pub(crate) fn has_kind(&self, kind: Kind) -> bool {
-        self.places.iter().fold(false, |found, place| found | (place.kind == kind))
+        self.places.iter().any(|place| place.kind == kind)
     }
 
     pub(crate) fn clear(&mut self) {

@@ -7,7 +7,7 @@ use super::Language;
 use super::basic::is_currency;
 
 /// Every entry of `ligatures` has one of these.
-pub(super) const LIGATURES: [[u8; 2]; 2] = [*b"ae", *b"oe"];
+pub(super) const LIGATURES: [&str; 2] = ["ae", "oe"];
 
 /// The `[written]` table of a language file.
 #[derive(Default, Deserialize)]
@@ -113,7 +113,11 @@ impl Written {
 
     /// The plain spelling of a word such as "haemolytic", which no list holds all of.
     pub(super) fn without_ligatures(&self, word: &str) -> Option<String> {
-        if !word.as_bytes().array_windows().any(|pair| LIGATURES.contains(pair)) {
+        if !word
+            .as_bytes()
+            .array_windows::<2>()
+            .any(|pair| LIGATURES.iter().any(|ligature| ligature.as_bytes() == pair))
+        {
             return None;
         }
         let mut parts = self.ligatures.iter().filter(|part| word.contains(&part.0)).peekable();

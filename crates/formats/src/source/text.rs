@@ -12,13 +12,29 @@ use crate::{Error, Lines};
 #[inline]
 pub(crate) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
     // Decoding characters is slow, and most lines start and end with plain ones.
-    let plain = line.bytes().position(|byte| !byte.is_ascii_graphic()).unwrap_or(line.len());
+    let plain = graphic_start(line.as_bytes());
     if let ([b' ', b'!'..=b'~', .., b'!'..=b'~'], 1..) = (&line.as_bytes()[plain..], plain) {
         return Some((&line[..plain], &line[plain + 1..]));
     }
     let line = line.trim();
     let (id, text) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
     (!id.is_empty()).then(|| (id, text.trim_start()))
+}
+
+/// How many printing ASCII characters `bytes` starts with.
+#[inline]
+fn graphic_start(bytes: &[u8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let mut length = 0;
+    for eight in bytes.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight)) {
+        // The first byte to get its high bit is the first below `!` or above `~`.
+        let others = (eight.wrapping_sub(ONES * u64::from(b'!')) | eight.wrapping_add(ONES)) & ONES << 7;
+        if others != 0 {
+            return length + others.trailing_zeros() as usize / 8;
+        }
+        length += 8;
+    }
+    length + bytes[length..].iter().take_while(|byte| byte.is_ascii_graphic()).count()
 }
 
 /// The id and text of a `text (id)` line.

@@ -1,6 +1,5 @@
 //! Scores a row again under each switch that could change it, so that a finding can say what its remedy would give.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use icu_properties::CodePointMapData;
@@ -68,11 +67,16 @@ impl<'a> Trials<'a> {
         Self { settings, tag: tag.to_owned(), comparers: Default::default(), dictation, ends_mark: ByWord::default() }
     }
 
-    pub(crate) fn start_row(&mut self) {
+    pub(crate) fn start_row(&mut self, reference: &Transcript) {
         for comparer in self.comparers.iter_mut().flatten() {
             comparer.forget_if_full();
-            comparer.start_row();
+            comparer.start_row(reference);
         }
+    }
+
+    /// The words that it must know again by their ids.
+    pub(crate) fn listed_words(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.dictation.into_iter().flat_map(Dictation::last_words)
     }
 
     /// Reads the alignment that `done` holds. A missing hypothesis is `None`, and is a sign of nothing.
@@ -92,7 +96,7 @@ impl<'a> Trials<'a> {
         let all = [counts.errors() as i64, counts.ref_len() as i64];
         for &switch in &Switch::VARIANTS[..self.comparers.len()] {
             if self.could_change(switch, done, counts, texts) {
-                let comparer = self.comparer(switch, done.tokenizer.rules());
+                let comparer = self.comparer(switch, done.tokenizer.rules(), reference);
                 let under = comparer.compare(reference, written)?;
                 savings.0[switch as usize] = [all[0] - under.errors() as i64, all[1] - under.ref_len() as i64];
                 signals.explain(switch, &before, &Signals::of(&comparer.aligned, &under));
@@ -138,7 +142,7 @@ impl<'a> Trials<'a> {
         let ends_mark = |id: u32| known[id as usize];
         let Aligned { reference, hypothesis, .. } = &done.aligned;
         if reference.len() <= MAX_SHORT_ROW {
-            return reference.ids.iter().chain(&hypothesis.ids).fold(false, |found, &id| found | ends_mark(id));
+            return [reference, hypothesis].iter().any(|side| side.ids.iter().any(|&id| ends_mark(id)));
         }
         let wrong = done.aligned.steps().filter(|step| step.op != Op::Hit).flat_map(|step| {
             [step.reference().map(|at| reference.ids[at]), step.hypothesis().map(|at| hypothesis.ids[at])]
@@ -146,7 +150,7 @@ impl<'a> Trials<'a> {
         wrong.flatten().filter(|&id| ends_mark(id)).count() as u64 * ERRORS_PER_MARK > counts.errors()
     }
 
-    fn comparer(&mut self, switch: Switch, rules: &Rules) -> &mut Comparer<'a> {
+    fn comparer(&mut self, switch: Switch, rules: &Rules, reference: &Transcript) -> &mut Comparer<'a> {
         self.comparers[switch as usize].get_or_insert_with(|| {
             let mut text = rules.settings.clone();
             text.spoken_punctuation |= switch == Switch::SpokenPunctuation;
@@ -154,7 +158,10 @@ impl<'a> Trials<'a> {
             text.fold_script |= switch == Switch::FoldScript;
             let language = Language::load(&self.tag).expect("the tag of a loaded language");
             let rules = Arc::new(Rules::new(&text, language, &self.settings.lexicon));
-            Comparer::with(Cow::Borrowed(self.settings), Tokenizer::new(rules, true))
+            let mut tokenizer = Tokenizer::new(rules, true);
+            tokenizer.use_row_ids([]);
+            tokenizer.start_row(&reference.text);
+            Comparer::new(self.settings, tokenizer)
         })
     }
 }

@@ -144,6 +144,15 @@ impl Numbers {
         openers.chain(self.file.scales.keys()).chain(cardinals).map(String::as_str)
     }
 
+    /// The number words that are other words too.
+    pub(super) fn articles_and_homonyms(&self) -> impl Iterator<Item = &str> {
+        self.file
+            .one_before_scale
+            .iter()
+            .chain(self.file.other_senses.iter().map(|sense| &sense.word))
+            .map(String::as_str)
+    }
+
     pub(super) fn may_belong(&self, word: &str) -> bool {
         let mut links = self.file.point.iter().chain(&self.file.joiners).chain(&self.file.clock.half_days);
         self.may_start(word)

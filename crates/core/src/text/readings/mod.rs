@@ -23,7 +23,6 @@ use cursor::Cursor;
 pub(crate) use cursor::Side;
 use file::ReadingsFile;
 pub(super) use file::ReadingsSource;
-use misheard_words::{Filter, Key, Word, Words};
 pub(super) use table::Readings;
 
 use super::Language;
@@ -58,35 +57,6 @@ bitflags::bitflags! {
         const ABBREVIATION = 1 << 11;
         /// It starts what such an abbreviation is read as.
         const EXPANSION = 1 << 12;
-    }
-}
-
-/// Rules out most words, from their keys alone.
-#[derive(Clone, Copy)]
-pub(crate) struct Screen<'a>(&'a Filter);
-
-impl Screen<'_> {
-    #[inline(always)]
-    pub(crate) fn may_have(self, word: &Word, wanted: Traits) -> bool {
-        !word.is_plain | if wanted.contains(Traits::ALONE) { self.0.may_hold(word) } else { self.0.may_list(word) }
-    }
-}
-
-/// By hash, the traits of the last word that had it. The words that have any, such as "the" and "of", come often.
-#[derive(Default)]
-pub(crate) struct RecentTraits(Vec<(Key, Traits)>);
-
-impl RecentTraits {
-    const SLOTS: usize = 1024;
-
-    fn of(&mut self, word: &Word, find: impl Fn() -> Traits) -> Traits {
-        self.0.resize(Self::SLOTS, Default::default());
-        let (key, traits) = &mut self.0[word.hash as usize % Self::SLOTS];
-        if !(word.has_key(*key) && word.is_short()) {
-            *key = word.key;
-            *traits = find();
-        }
-        *traits
     }
 }
 
@@ -137,16 +107,9 @@ impl<'a> Reader<'a> {
         self.language.kinds.get(at.word()).copied()
     }
 
-    /// Those of [`Self::traits`] that are `wanted`, with no look at a table for most words.
-    #[inline]
-    pub(crate) fn traits_in(&self, words: &Words, word: &Word, wanted: Traits, recent: &mut RecentTraits) -> Traits {
-        let may_have_traits = self.screen().may_have(word, wanted);
-        if may_have_traits { recent.of(word, || self.traits(words.text(word))) & wanted } else { Traits::empty() }
-    }
-
-    #[inline]
-    pub(crate) fn screen(&self) -> Screen<'a> {
-        Screen(self.readings.with_traits())
+    /// The letters that another spelling of any word has otherwise.
+    pub(super) fn variant_parts(self) -> impl Iterator<Item = &'a str> {
+        self.file.variants.iter().map(|variant| variant.0.as_str())
     }
 
     pub(crate) fn traits(&self, word: &str) -> Traits {

@@ -1,9 +1,6 @@
 //! A language's readings, indexed by the canonical words that they start at.
 
-use std::sync::OnceLock;
-
 use foldhash::HashMap;
-use misheard_words::Filter;
 
 use super::Traits;
 use super::file::Clock;
@@ -37,9 +34,8 @@ pub(in crate::text) struct Readings {
     index: HashMap<String, Vec<usize>>,
     /// By closed compound: where it may be parted.
     compounds: HashMap<String, usize>,
-    with_traits: OnceLock<Filter>,
-    /// The first two letters of each variant.
-    variant_starts: Vec<[u8; 2]>,
+    /// By the first letter of a variant, a bit for each second one. Both go by their low five bits.
+    variant_starts: [u32; 32],
 }
 
 fn first_word(phrase: &str) -> &str {
@@ -106,23 +102,20 @@ impl Readings {
                 readings.compounds.insert(closed, first.len());
             }
         }
-        readings.variant_starts.extend(file.variants.iter().filter_map(|(part, _)| part.as_bytes().first_chunk::<2>()));
-        readings.variant_starts.sort_unstable();
-        readings.variant_starts.dedup();
+        for [first, second] in file.variants.iter().filter_map(|(part, _)| part.as_bytes().first_chunk()) {
+            readings.variant_starts[usize::from(first % 32)] |= 1 << (second % 32);
+        }
         readings
     }
 
-    pub(super) fn may_start_variant(&self, pair: [u8; 2]) -> bool {
-        self.variant_starts.contains(&pair)
+    pub(super) fn may_start_variant(&self, [first, second]: [u8; 2]) -> bool {
+        self.variant_starts[usize::from(first % 32)] >> (second % 32) & 1 == 1
     }
 
-    /// The listed words that have traits, the single letters, and the words that may have a variant.
-    #[inline]
-    pub(super) fn with_traits(&self) -> &Filter {
-        self.with_traits.get_or_init(|| {
-            let letters = Vec::from_iter(('a'..='z').map(String::from));
-            Filter::new(self.traits.keys().chain(&letters).map(String::as_str), &self.variant_starts)
-        })
+    /// The words of ASCII letters that have traits, but for those that have only a variant.
+    pub(in crate::text) fn listed_words(&self) -> impl Iterator<Item = &str> {
+        const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
+        self.traits.keys().map(String::as_str).chain((0..LETTERS.len()).map(|at| &LETTERS[at..=at]))
     }
 
     fn mark<'a>(&mut self, phrases: impl IntoIterator<Item = &'a String>, traits: Traits) {
