@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::window::{Realigned, Window};
 use super::{Aligned, Comparer, ErrorRun};
 use crate::Op;
-use crate::text::{Marks, Reader, Side, Tokens, Traits, Vocabulary};
+use crate::text::{Excerpt, Marks, Reader, Side, Tokens, Traits, Vocabulary};
 
 /// The hits on each side of an error that a reading may reach over.
 const MARGIN_HITS: usize = 3;
@@ -161,28 +161,36 @@ impl Comparer<'_> {
         }
         // Where only counts are wanted, whole texts come without places.
         for (text, tokens) in [(ref_text, &mut self.aligned.reference), (hyp_text, &mut self.aligned.hypothesis)] {
-            if tokens.places.len() != tokens.len() {
+            if tokens.places.len() != tokens.len() && tokens.cuts.is_empty() {
                 self.tokenizer.words(text, tokens);
             }
         }
-        let better = self.realign(windows, ref_text, hyp_text);
+        let better = self.realign(windows, [ref_text, hyp_text]);
         if !better.is_empty() {
             self.splice(better);
         }
     }
 
     /// The windows that have fewer errors with readings, and their new steps.
-    fn realign(&mut self, windows: Vec<ErrorRun>, ref_text: &str, hyp_text: &str) -> Vec<(ErrorRun, Realigned)> {
-        let Some(reader) = self.tokenizer.rules().reader() else { return Vec::new() };
-        let vocabulary = self.tokenizer.vocabulary();
-        let reference = Side { text: ref_text, tokens: &self.aligned.reference, vocabulary };
-        let hypothesis = Side { text: hyp_text, tokens: &self.aligned.hypothesis, vocabulary };
-        let traits = TraitsOf { known: &mut self.traits, reader, vocabulary };
-        let mut window = Window { reader, traits, reference: &reference, hypothesis: &hypothesis };
-
+    fn realign(&mut self, windows: Vec<ErrorRun>, texts: [&str; 2]) -> Vec<(ErrorRun, Realigned)> {
+        let Self { tokenizer, aligned, traits, search, .. } = self;
+        let wholes = [&aligned.reference, &aligned.hypothesis];
+        let mut excerpts = <[Excerpt; 2]>::default();
         let better = windows.into_iter().filter_map(|run| {
-            let errors = self.aligned.ops[run.steps.clone()].iter().filter(|&&op| op != Op::Hit).count();
-            let realigned = window.align([run.reference.clone(), run.hypothesis.clone()], errors, &mut self.search)?;
+            let mut ranges = [run.reference.clone(), run.hypothesis.clone()];
+            for side in (0..2).filter(|&side| !wholes[side].cuts.is_empty()) {
+                tokenizer.cover(texts[side], wholes[side], ranges[side].clone(), &mut excerpts[side]);
+                ranges[side] = ranges[side].start - excerpts[side].first..ranges[side].end - excerpts[side].first;
+            }
+            let reader = tokenizer.rules().reader()?;
+            let vocabulary = tokenizer.vocabulary();
+            let [reference, hypothesis] = &[0, 1].map(|side| {
+                let tokens = if wholes[side].cuts.is_empty() { wholes[side] } else { &excerpts[side].tokens };
+                Side { text: texts[side], tokens, vocabulary }
+            });
+            let traits = TraitsOf { known: traits, reader, vocabulary };
+            let errors = aligned.ops[run.steps.clone()].iter().filter(|&&op| op != Op::Hit).count();
+            let realigned = Window { reader, traits, reference, hypothesis }.align(ranges, errors, search)?;
             Some((run, realigned))
         });
         better.collect()

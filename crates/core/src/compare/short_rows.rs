@@ -38,7 +38,7 @@ impl Comparer<'_> {
 
     fn read_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<()> {
         if reference.text.len() + hypothesis.text.len() > MAX_BYTES
-            || self.tokenizer.rules().has_readings()
+            || !self.tokenizer.rules().has_plain_words()
             || self.settings.compounds
             || self.settings.permute_speakers
             || self.needs_graph(reference, hypothesis)

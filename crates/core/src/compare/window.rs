@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::readings::TraitsOf;
 use crate::Op;
-use crate::text::{Agreement, Marks, Place, Reader, Side, Tokens};
+use crate::text::{Agreement, Marks, Place, Reader, Side, Tokens, Traits};
 
 /// A longer stretch is aligned in overlapping tiles of this many tokens a side, so that work grows with its length.
 const TILE: usize = 96;
@@ -114,7 +114,11 @@ impl Window<'_> {
             offer([1, 1], usize::from(!is_hit), Move::Plain(if is_hit { Op::Hit } else { Op::Substitute }));
             let known = agreements.len();
             let traits = [self.traits.at(reference.tokens, row), self.traits.at(hypothesis.tokens, column)];
-            self.reader.agreements([reference.at(row), hypothesis.at(column)], traits, agreements);
+            // Without traits, only an address or a contraction can start a reading.
+            let has_traits = !((traits[0] | traits[1]) - Traits::KNOWN - Traits::EXPANSION).is_empty();
+            if has_traits || !reference.stands_alone(row) || !hypothesis.stands_alone(column) {
+                self.reader.agreements([reference.at(row), hypothesis.at(column)], traits, agreements);
+            }
             for (index, agreement) in agreements.iter().enumerate().skip(known) {
                 offer(agreement.lengths, agreement.misread.len(), Move::Reading(index as u32));
             }

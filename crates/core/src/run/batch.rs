@@ -1,5 +1,7 @@
 //! The rows that a thread reads and scores in one turn.
 
+use std::thread::ThreadId;
+
 use super::Results;
 use crate::{Row, Rows};
 
@@ -10,6 +12,8 @@ const MAX_BYTES: usize = 96 << 10;
 /// It keeps its buffers, so that filling it again need not allocate.
 pub(super) struct Batch<E> {
     pub number: usize,
+    /// The thread that last filled it, and so may still have it in its cache.
+    pub filler: Option<ThreadId>,
     rows: Vec<(Row, Results)>,
     length: usize,
     bytes: usize,
@@ -19,7 +23,7 @@ pub(super) struct Batch<E> {
 
 impl<E> Default for Batch<E> {
     fn default() -> Self {
-        Self { number: 0, rows: Vec::new(), length: 0, bytes: 0, failure: None }
+        Self { number: 0, filler: None, rows: Vec::new(), length: 0, bytes: 0, failure: None }
     }
 }
 

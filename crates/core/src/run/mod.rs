@@ -71,8 +71,8 @@ impl<Sink: FnMut(&Row, &Results) -> Result<(), E>, E> Folding<Sink, E> {
 
     /// Adds up every batch whose turn has come, and returns one to fill next.
     fn hand_in(&mut self, batch: Batch<E>) -> Batch<E> {
+        let filler = batch.filler;
         self.waiting.push(batch);
-        let mut own = None;
         while let Some(at) = self.waiting.iter().position(|batch| batch.number == self.turn && !self.abandoned) {
             let mut batch = self.waiting.swap_remove(at);
             let folded = batch.drain(|row, results| {
@@ -82,10 +82,11 @@ impl<Sink: FnMut(&Row, &Results) -> Result<(), E>, E> Folding<Sink, E> {
             self.turn += 1;
             self.abandoned = folded.is_err();
             self.failure = folded.err();
-            // The first is this thread's, and is still in its cache.
-            if own.is_none() { own = Some(batch) } else { self.spare.push(batch) }
+            self.spare.push(batch);
         }
-        own.or_else(|| self.spare.pop()).unwrap_or_default()
+        let own = self.spare.iter().rposition(|batch| batch.filler == filler);
+        let spare = own.or_else(|| self.spare.len().checked_sub(MAX_WAITING));
+        spare.map(|at| self.spare.remove(at)).unwrap_or_default()
     }
 }
 
@@ -152,8 +153,10 @@ impl Run<'_> {
                 turn_ended.notify_all();
             });
             let mut worker = Worker::new(self, languages);
+            let thread = std::thread::current().id();
             let mut batch = Batch::default();
             while lock_soon(&reading).fill(&mut batch) {
+                batch.filler = Some(thread);
                 batch.score(|row, results| Ok(worker.score(row, results)?));
                 let mut folding = turn_ended
                     .wait_while(lock_soon(&folding), |folding| !folding.takes(&batch))

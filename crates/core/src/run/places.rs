@@ -46,6 +46,12 @@ impl Pattern {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Thickest(Pattern, u32, u64, Option<f64>);
 
+/// Whether [`thickest`] or [`stretches`] may give anything.
+#[inline]
+pub(super) fn is_long(aligned: &Aligned, counts: &Counts) -> bool {
+    aligned.ops.len() >= MIN_STEPS || Stretches::are_needed(counts)
+}
+
 /// `kinds` holds the kind of each error, in order.
 pub(super) fn thickest(
     aligned: &Aligned,

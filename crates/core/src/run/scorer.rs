@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::{Arc, Mutex};
 
 use super::layout::{Timer, lines_of_steps};
-use super::places::{stretches, thickest};
+use super::places::{is_long, stretches, thickest};
 use super::worker::Results;
 use super::{Run, switches};
 use crate::analysis::confusions::Confusions;
@@ -16,7 +16,7 @@ use crate::punctuation::PunctuationScorer;
 use crate::text::{Marks, Rules, Tokenizer, Tokens};
 use crate::{
     Alignment, Counts, ErrorKind, Hypothesis, Layout, LineCounts, Normalizer, Op, Row, Scored, Settings, Side, Step,
-    Transcript,
+    Stretches, Transcript,
 };
 
 pub(super) struct Scorer<'a> {
@@ -129,9 +129,13 @@ impl<'a> Scorer<'a> {
                 analyser.analyse(row, system, &mut self.comparer, found)?;
                 scored.weight = Some(found.tally.weight());
                 let aligned = &self.comparer.aligned;
-                let timer = Timer::of(aligned, row, hypothesis);
-                found.thickest = thickest(aligned, &analyser.kinds, &self.trials, timer);
-                found.stretches = stretches(aligned, &scored.counts, systems, timer);
+                found.thickest.clear();
+                found.stretches = Stretches::default();
+                if is_long(aligned, &scored.counts) {
+                    let timer = Timer::of(aligned, row, hypothesis);
+                    found.thickest = thickest(aligned, &analyser.kinds, &self.trials, timer);
+                    found.stretches = stretches(aligned, &scored.counts, systems, timer);
+                }
                 found.lines.clear();
                 if !speakers.is_empty() {
                     let line_of_step = lines_of_steps(aligned, [&row.reference, hypothesis]);

@@ -6,8 +6,9 @@ use crate::punctuation::{PunctuationScorer, PunctuationTally};
 use crate::{Hypothesis, Normalizer, Row, Summary, Transcript};
 
 /// Rev's format keeps the `%` of "12%" in its punctuation column. `None` if the row has no such sign.
+#[inline]
 pub(super) fn with_percent_signs(row: &Row) -> Option<Row> {
-    if sides(row).all(|side| percent_signs(side) == 0) {
+    if has_no_words(row) || sides(row).all(|side| percent_signs(side) == 0) {
         return None;
     }
     Some(rewritten(row, |side, _| side.with_percent_signs().unwrap_or_else(|| side.clone())))
@@ -42,6 +43,12 @@ fn sides(row: &Row) -> impl Iterator<Item = &Transcript> {
     [&row.reference].into_iter().chain(row.hypotheses.iter().map(|hypothesis| &hypothesis.transcript))
 }
 
+/// Whether its format tells nothing of single words, as most do not.
+#[inline]
+fn has_no_words(row: &Row) -> bool {
+    row.reference.words.is_empty() && row.hypotheses.iter().all(|hypothesis| hypothesis.transcript.words.is_empty())
+}
+
 fn percent_signs(transcript: &Transcript) -> u64 {
     transcript.words.iter().filter(|word| word.punctuation.contains('%')).count() as u64
 }
@@ -68,6 +75,9 @@ pub(super) struct SidesSeen {
 impl SidesSeen {
     pub(super) fn add(&mut self, row: &Row) {
         let is_conversation = has_several_speakers(&row.reference);
+        if !is_conversation && has_no_words(row) {
+            return;
+        }
         self.conversations += u64::from(is_conversation);
         self.sides.resize(row.hypotheses.len() + 1, SideSeen::default());
         for (seen, side) in self.sides.iter_mut().zip(sides(row)) {

@@ -104,6 +104,12 @@ pub(super) struct Splitter<'a> {
 impl Splitter<'_> {
     /// The words of `raw`, and the marks that its leading punctuation leaves on the word before.
     pub(super) fn split(&self, raw: &str) -> (Marks, Vec<(String, Place)>) {
+        // A sentence of a script without spaces comes here whole, and mostly has nothing but letters.
+        let stays = |c: char| is_caseless(c) && is_word_part(c) && !(self.fold_width && has_plain_form(c));
+        if !raw.is_empty() && raw.chars().all(stays) {
+            let word = ComposingNormalizer::new_nfc().normalize(raw).into_owned();
+            return (Marks::empty(), vec![(word, Place { end: raw.len() as u32, ..Place::default() })]);
+        }
         let mut chars = Vec::with_capacity(raw.len());
         for (at, c) in raw.char_indices() {
             let place = Place { start: at as u32, end: (at + c.len_utf8()) as u32, ..Place::default() };

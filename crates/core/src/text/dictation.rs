@@ -30,6 +30,8 @@ pub(crate) struct Dictation {
     openers: Words,
     marks: Vec<Mark>,
     #[serde(skip)]
+    first_words: OnceLock<HashSet<String>>,
+    #[serde(skip)]
     last_words: OnceLock<HashSet<String>>,
 }
 
@@ -74,6 +76,11 @@ impl Dictation {
 
     /// The longest name that `words` starts with, and its length.
     fn name_at(&self, words: &[Word]) -> Option<(&Mark, usize)> {
+        let first_words = self.first_words.get_or_init(|| {
+            let names = self.marks.iter().flat_map(|mark| &mark.names);
+            names.filter_map(|name| name.split(' ').next()).map(str::to_owned).collect()
+        });
+        first_words.get(&*words[0].lower)?;
         let length = |name: &String| {
             let mut rest = words.iter().enumerate();
             let fits = |part| rest.next().is_some_and(|(at, word)| word.lower == part && (at == 0 || word.follows));
@@ -185,7 +192,8 @@ fn words_of(text: &str) -> Vec<Word> {
     for word in text.split_whitespace().map(|raw| raw.trim_matches(is_edge)).filter(|word| !word.is_empty()) {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let follows = words.last().is_some_and(|last| text[last.span.end..start].trim().is_empty());
-        words.push(Word { span: start..start + word.len(), lower: word.to_lowercase().replace('’', "'"), follows });
+        let lower = if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().replace('’', "'") };
+        words.push(Word { span: start..start + word.len(), lower, follows });
     }
     words
 }

@@ -5,12 +5,16 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use icu_normalizer::{ComposingNormalizer, DecomposingNormalizer};
 
+use super::letter_set::LetterSet;
 use super::shared::Shared;
 
 const TABLE: &str = include_str!("../../data/letters.tsv");
 
-/// By first letter: what to find and what to put in its place, longest first.
-type Folds = HashMap<char, Vec<(String, String)>>;
+struct Folds {
+    /// By first letter: what to find and what to put in its place, longest first.
+    by_letter: HashMap<char, Vec<(String, String)>>,
+    letters: LetterSet,
+}
 
 pub(crate) struct Letters {
     pub(super) code: String,
@@ -42,8 +46,8 @@ impl Letters {
 fn fold_once(text: &str, folds: &Folds) -> Option<String> {
     let mut folded = String::new();
     let mut done = 0;
-    for (at, c) in text.char_indices() {
-        let found = folds.get(&c).and_then(|folds| folds.iter().find(|fold| text[at..].starts_with(&fold.0)));
+    for (at, c) in text.char_indices().filter(|&(_, c)| folds.letters.may_have(c)) {
+        let found = folds.by_letter.get(&c).and_then(|folds| folds.iter().find(|fold| text[at..].starts_with(&fold.0)));
         if let Some((from, to)) = found.filter(|_| at >= done) {
             folded.extend([&text[done..at], to]);
             done = at + from.len();
@@ -58,7 +62,7 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 fn folds_of(code: &str) -> Folds {
-    let mut folds = Folds::default();
+    let mut folds = HashMap::<char, Vec<(String, String)>>::default();
     for (languages, pairs) in rows() {
         if !languages.split(' ').any(|language| language == "*" || language == code) {
             continue;
@@ -76,7 +80,7 @@ fn folds_of(code: &str) -> Folds {
             }
         }
     }
-    folds
+    Folds { letters: folds.keys().copied().collect(), by_letter: folds }
 }
 
 fn character(escaped: &str) -> char {
@@ -119,7 +123,7 @@ mod tests {
     fn every_fold_ends_in_its_own_result() {
         for code in std::collections::BTreeSet::from_iter(rows().flat_map(|row| row.0.split(' '))) {
             let folds = folds_of(code);
-            for (from, to) in folds.values().flatten() {
+            for (from, to) in folds.by_letter.values().flatten() {
                 assert!(ComposingNormalizer::new_nfc().is_normalized(from), "{code}: {from:?}");
                 assert_eq!(fold_once(from, &folds).as_ref(), Some(to), "{code}: {from:?}");
                 assert_eq!(fold_once(to, &folds), None, "{code}: {from:?}");

@@ -79,6 +79,12 @@ impl Rules {
         self.readings.is_some()
     }
 
+    /// Whether a short row may be counted by its words alone. Readings need ids and places.
+    #[inline]
+    pub(crate) fn has_plain_words(&self) -> bool {
+        !self.has_readings() && !matches!(self.splitting(), Splitting::Unavailable)
+    }
+
     #[inline]
     pub(super) fn splitting(&self) -> &Splitting {
         self.splitting.get_or_init(|| Splitting::of(self))

@@ -49,15 +49,16 @@ pub(super) fn respelled(word: &str, language: &Language) -> Option<String> {
 }
 
 fn even_letters(word: &str, language: &Language) -> String {
-    let mut even = String::with_capacity(word.len());
-    for c in language.letters.fold(word).chars() {
-        match c {
-            '٫' => even.push('.'),
-            '٬' => {}
-            '٪' => even.push('%'),
-            _ if is_digit(c) => even.push((b'0' + digit_value(c)).into()),
-            _ => even.push(c),
-        }
+    let mut even = language.letters.fold(word);
+    if even.contains(|c: char| !c.is_ascii() && (matches!(c, '٫' | '٬' | '٪') || is_digit(c))) {
+        let in_ascii = |c: char| match c {
+            '٫' => Some('.'),
+            '٬' => None,
+            '٪' => Some('%'),
+            _ if is_digit(c) => Some((b'0' + digit_value(c)).into()),
+            _ => Some(c),
+        };
+        even = even.chars().filter_map(in_ascii).collect();
     }
     restore_final_sigma(&mut even);
     if language.tone_placement { even.split('_').map(tone_on_last_vowel).collect::<Vec<_>>().join("_") } else { even }

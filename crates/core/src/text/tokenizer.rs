@@ -8,6 +8,7 @@ use misheard_align::{Aligner, Op};
 use misheard_words::MAX_ROW_BYTES;
 
 use super::cache::WordCache;
+use super::segments::MIN_SEGMENTED_BYTES;
 use super::units::Cutter;
 use super::{
     Marks, Phrases, Place, Rules, Tokens, Vocabulary, context, joins, numbers, numerals, spoken_text, whisper,
@@ -179,13 +180,18 @@ impl Tokenizer {
     fn words_as_needed(&mut self, text: &str, out: &mut Tokens) {
         let settings = &self.rules.settings;
         let by_word = matches!(settings.normalizer, Normalizer::None | Normalizer::Basic | Normalizer::Standard);
-        let may_need_places = self.had_number || (self.rules.has_readings() && text.len() < MIN_UNPLACED_BYTES);
         let needs_places = self.placed || self.rules.edits_text() || self.rules.unit == Unit::Dictionary;
-        if by_word && !needs_places && !may_need_places {
+        let in_segments = text.len() >= MIN_SEGMENTED_BYTES && self.rules.language.numerals.is_none();
+        let may_need_places = self.had_number || (self.rules.has_readings() && text.len() < MIN_UNPLACED_BYTES);
+        if by_word && !needs_places && (in_segments || !may_need_places) {
             out.clear();
             self.cache.read::<false>(text, &self.rules, &mut self.vocabulary, out);
-            if !out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL) {
-                return out.places.clear();
+            out.places.clear();
+            let has_phrases = out.marks.intersects(Marks::NUMERIC | Marks::CONTEXTUAL);
+            if in_segments && (has_phrases || self.rules.has_readings()) {
+                return self.read_segments(text, out);
+            } else if !has_phrases {
+                return;
             }
         }
         self.words(text, out);
@@ -202,6 +208,12 @@ impl Tokenizer {
         } else {
             self.cache.read::<true>(text, &self.rules, &mut self.vocabulary, out);
         }
+        self.apply_phrase_rules(text, out);
+    }
+
+    /// The rules that look at more than one word.
+    pub(super) fn apply_phrase_rules(&mut self, text: &str, out: &mut Tokens) {
+        let normalizer = self.rules.settings.normalizer;
         if out.marks.contains(Marks::CONTEXTUAL) && matches!(normalizer, Normalizer::Basic | Normalizer::Standard) {
             context::settle(text, &self.rules, &mut self.vocabulary, out, &mut self.scratch);
         }
@@ -210,7 +222,7 @@ impl Tokenizer {
             out.ids.retain(|_| places.next().is_some_and(|place| place.kind != Kind::Filler));
             out.places.retain(|place| place.kind != Kind::Filler);
         }
-        if normalizer == Normalizer::Standard {
+        if normalizer == Normalizer::Standard && self.rules.language.joins.is_some() {
             joins::rewrite(&self.rules, &mut self.vocabulary, out);
         }
         if out.marks.contains(Marks::NUMERIC) {
@@ -220,8 +232,10 @@ impl Tokenizer {
         if !self.replacements.is_empty() {
             self.replace(out);
         }
-        for (found, ()) in self.date_phrases.find(&out.ids) {
-            out.places[found].iter_mut().for_each(|place| place.kind = Kind::Date);
+        if !self.date_phrases.is_empty() {
+            for (found, ()) in self.date_phrases.find(&out.ids) {
+                out.places[found].iter_mut().for_each(|place| place.kind = Kind::Date);
+            }
         }
     }
 

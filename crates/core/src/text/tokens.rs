@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::segments::Cut;
 use crate::Kind;
 
 bitflags::bitflags! {
@@ -75,9 +76,12 @@ pub(crate) struct Tokens {
     pub places: Vec<Place>,
     /// The marks of all tokens together.
     pub marks: Marks,
+    /// Empty unless the text was read in segments, and has no places.
+    pub cuts: Vec<Cut>,
 }
 
 impl Tokens {
+    #[inline]
     pub(crate) fn len(&self) -> usize {
         self.ids.len()
     }
@@ -87,9 +91,11 @@ impl Tokens {
         self.places.iter().any(|place| place.kind == kind)
     }
 
+    #[inline]
     pub(crate) fn clear(&mut self) {
         self.ids.clear();
         self.places.clear();
+        self.cuts.clear();
         self.marks = Marks::empty();
     }
 

@@ -1,5 +1,6 @@
 //! Cutting words into the units that are counted.
 
+use foldhash::HashMap;
 use icu_properties::CodePointMapData;
 use icu_properties::props::Script;
 use icu_segmenter::options::WordBreakInvariantOptions;
@@ -34,6 +35,8 @@ pub(super) struct Cutter {
     units: Vec<u32>,
     /// By word id. Most words of an alphabet are found here, in one look at memory.
     packed: Vec<Packed>,
+    /// The id of each letter so far.
+    letters: HashMap<char, u32>,
     text: String,
 }
 
@@ -114,10 +117,14 @@ impl Cutter {
                     }
                     start = end;
                 }
+                cut_at(text.len());
             }
-            _ => text.char_indices().for_each(|(at, _)| cut_at(at)),
+            _ => {
+                self.units.extend(text.chars().map(|letter| {
+                    *self.letters.entry(letter).or_insert_with(|| vocabulary.id(letter.encode_utf8(&mut [0; 4])))
+                }));
+            }
         }
-        cut_at(text.len());
         let units = &self.units[start as usize..];
         let [ids @ .., count] = &mut self.packed[word as usize];
         if units.len() <= ids.len() && units.iter().all(|&unit| unit <= u8::MAX.into()) {

@@ -47,9 +47,9 @@ struct Wording {
 
 impl Patterns {
     pub(crate) fn add(&mut self, id: &str, signals: &Signals, savings: &Savings) {
-        for (evidence, errors) in self.evidence.iter_mut().zip(signals.0).filter(|signal| signal.1 > 0) {
+        for (evidence, &errors) in self.evidence.iter_mut().zip(&signals.0) {
             evidence.errors += errors;
-            evidence.rows += 1;
+            evidence.rows += u64::from(errors > 0);
             if errors > evidence.examples.get(EXAMPLE_ROWS - 1).map_or(0, |least| least.0) {
                 let at = evidence.examples.partition_point(|example| example.0 >= errors);
                 evidence.examples.insert(at, (errors, id.to_owned()));

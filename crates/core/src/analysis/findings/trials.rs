@@ -27,6 +27,9 @@ pub(super) enum Switch {
     SkipEmpty,
 }
 
+/// So many change text, and they come first.
+const TEXT_SWITCHES: usize = Switch::SkipEmpty as usize;
+
 impl Switch {
     pub(super) fn flag(self) -> &'static str {
         match self {
@@ -55,7 +58,7 @@ pub(crate) struct Trials<'a> {
     settings: &'a Settings,
     tag: String,
     /// For the switches that change text, each made when a row first calls for it.
-    comparers: [Option<Comparer<'a>>; Switch::SkipEmpty as usize],
+    comparers: [Option<Comparer<'a>>; TEXT_SWITCHES],
     dictation: Option<&'static Dictation>,
     /// Whether it ends the name of a mark.
     ends_mark: ByWord<bool>,
@@ -94,8 +97,8 @@ impl<'a> Trials<'a> {
         let mut signals = before;
         let mut savings = Savings::default();
         let all = [counts.errors() as i64, counts.ref_len() as i64];
-        for &switch in &Switch::VARIANTS[..self.comparers.len()] {
-            if self.could_change(switch, done, counts, texts) {
+        for (&switch, could_change) in Switch::VARIANTS.iter().zip(self.could_change(done, counts, texts)) {
+            if could_change {
                 let comparer = self.comparer(switch, done.tokenizer.rules(), reference);
                 let under = comparer.compare(reference, written)?;
                 savings.0[switch as usize] = [all[0] - under.errors() as i64, all[1] - under.ref_len() as i64];
@@ -119,35 +122,34 @@ impl<'a> Trials<'a> {
         self.ends_mark.known().get(id as usize) == Some(&true)
     }
 
-    fn could_change(&mut self, switch: Switch, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> bool {
+    /// For each switch that changes text.
+    fn could_change(&mut self, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> [bool; TEXT_SWITCHES] {
         let rules = done.tokenizer.rules();
-        let has_filler = |tokens: &Tokens| tokens.has_kind(Kind::Filler);
-        let folds = |text: &str| !text.is_ascii() && ScriptFold::of(&rules.language.code).apply(text) != text;
-        match switch {
-            Switch::SpokenPunctuation => !rules.settings.spoken_punctuation && self.names_marks(done, counts, texts),
-            Switch::DropFillers => has_filler(&done.aligned.reference) || has_filler(&done.aligned.hypothesis),
-            Switch::FoldScript => !rules.settings.fold_script && texts.into_iter().any(folds),
-            Switch::SkipEmpty => false,
-        }
-    }
-
-    fn names_marks(&mut self, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> bool {
-        let rules = done.tokenizer.rules();
-        let Some(dictation) = self.dictation else { return false };
-        if rules.unit != Unit::Word {
-            return texts.iter().flat_map(|text| text.split_whitespace()).any(|word| dictation.ends_name(&plain(word)));
-        }
-        let vocabulary = done.tokenizer.vocabulary();
-        let known = self.ends_mark.of(vocabulary, |word| dictation.ends_name(&plain(word)));
-        let ends_mark = |id: u32| known[id as usize];
+        let dictation = self.dictation.filter(|_| !rules.settings.spoken_punctuation);
+        let ends_name = |word: &str| dictation.is_some_and(|dictation| dictation.ends_name(&plain(word)));
+        let ends_mark =
+            self.ends_mark.of(done.tokenizer.vocabulary(), |word| rules.unit == Unit::Word && ends_name(word));
         let Aligned { reference, hypothesis, .. } = &done.aligned;
-        if reference.len() <= MAX_SHORT_ROW {
-            return [reference, hypothesis].iter().any(|side| side.ids.iter().any(|&id| ends_mark(id)));
+        let mut has_mark = false;
+        let mut has_filler = false;
+        for side in [reference, hypothesis] {
+            for (&id, place) in side.ids.iter().zip(&side.places) {
+                has_mark |= ends_mark[id as usize];
+                has_filler |= place.kind == Kind::Filler;
+            }
         }
-        let wrong = done.aligned.steps().filter(|step| step.op != Op::Hit).flat_map(|step| {
-            [step.reference().map(|at| reference.ids[at]), step.hypothesis().map(|at| hypothesis.ids[at])]
-        });
-        wrong.flatten().filter(|&id| ends_mark(id)).count() as u64 * ERRORS_PER_MARK > counts.errors()
+        let names_marks = if rules.unit != Unit::Word {
+            dictation.is_some() && texts.iter().flat_map(|text| text.split_whitespace()).any(ends_name)
+        } else if has_mark && reference.len() > MAX_SHORT_ROW {
+            let wrong = done.aligned.steps().filter(|step| step.op != Op::Hit).flat_map(|step| {
+                [step.reference().map(|at| reference.ids[at]), step.hypothesis().map(|at| hypothesis.ids[at])]
+            });
+            wrong.flatten().filter(|&id| ends_mark[id as usize]).count() as u64 * ERRORS_PER_MARK > counts.errors()
+        } else {
+            has_mark
+        };
+        let folds = |text: &str| !is_ascii(text) && ScriptFold::of(&rules.language.code).apply(text) != text;
+        [names_marks, has_filler, !rules.settings.fold_script && texts.into_iter().any(folds)]
     }
 
     fn comparer(&mut self, switch: Switch, rules: &Rules, reference: &Transcript) -> &mut Comparer<'a> {
@@ -173,6 +175,14 @@ fn typed_otherwise(aligned: &Aligned, vocabulary: &Vocabulary) -> u64 {
     substitutions
         .filter(|step| word(&aligned.reference, step.reference) == word(&aligned.hypothesis, step.hypothesis))
         .count() as u64
+}
+
+/// As [`str::is_ascii`], which takes the last bytes of a row one by one.
+#[inline]
+fn is_ascii(text: &str) -> bool {
+    let bits = |bytes: &[u8; 16]| u128::from_le_bytes(*bytes);
+    let Some(last) = text.as_bytes().last_chunk().map(bits) else { return text.is_ascii() };
+    text.as_bytes().as_chunks().0.iter().map(bits).fold(last, |all, bits| all | bits) & (u128::MAX / 255 * 0x80) == 0
 }
 
 /// Whether nearly all letters of one text are in a script that the other hardly has.

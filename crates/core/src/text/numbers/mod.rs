@@ -176,14 +176,14 @@ pub(super) fn rewrite(language: &Language, vocabulary: &mut Vocabulary, tokens: 
     scratch.clear();
     let mut done = 0;
     let mut at = 0;
-    while at < tokens.len() {
+    while let Some(passed) = tokens.places[at..].iter().position(|place| place.marks.contains(Marks::NUMERIC)) {
+        at += passed;
         let words = Words { ids: &tokens.ids[at..], places: &tokens.places[at..], vocabulary, numbers };
         let follows_figure =
             || vocabulary.text(tokens.ids[at - 1]).trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
         let after_number =
             || at > 0 && !tokens.places[at - 1].marks.contains(Marks::PAUSE) && (at == done || follows_figure());
-        let may_start = tokens.places[at].marks.contains(Marks::NUMERIC) && !numbers.is_noun(tokens, at, vocabulary);
-        let phrase = may_start.then(|| numbers.phrase(words, after_number()));
+        let phrase = (!numbers.is_noun(tokens, at, vocabulary)).then(|| numbers.phrase(words, after_number()));
         let is_number = |phrase: &Phrase| phrase.length > 1 || !numbers.is_other_word(tokens, at, vocabulary);
         let Some(Phrase { length, text, kind }) = phrase.flatten().filter(is_number) else {
             at += 1;

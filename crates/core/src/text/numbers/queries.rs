@@ -6,7 +6,10 @@ use crate::text::{Marks, Tokens, Vocabulary};
 impl Numbers {
     /// Whether the token `at` is the "point" of "at that point".
     pub(super) fn is_noun(&self, tokens: &Tokens, at: usize, vocabulary: &Vocabulary) -> bool {
-        let is = |at: usize, list: &[String]| list.iter().any(|word| word == vocabulary.text(tokens.ids[at]));
+        let is = |at: usize, list: &[String]| {
+            let own = vocabulary.text(tokens.ids[at]);
+            list.iter().any(|word| word == own)
+        };
         at > 0
             && is(at, &self.file.point)
             && is(at - 1, &self.file.before_noun)

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 
 use super::rule::{self, Part, Rule, SetId, SetNames};
+use crate::text::letter_set::LetterSet;
 
 /// Longer than any number below 10^15 in any language. It bounds the depth of the parse.
 pub(super) const MAX_NUMBER_BYTES: usize = 600;
@@ -18,6 +19,8 @@ pub(super) struct Grammar {
     rules: Vec<Rule>,
     /// The rules that start with text, by its first letter.
     by_letter: HashMap<char, Vec<u32>>,
+    /// The first letters of those texts, and their second letters if they all have one.
+    starts: (LetterSet, Option<LetterSet>),
     /// By set: the rules that start with a number of that set.
     by_set: Vec<Vec<u32>>,
     /// The rules that spell a value as nothing.
@@ -77,7 +80,12 @@ impl Grammar {
                 openings.entry(first).or_default().push(text.clone());
             }
         }
-        Self { names, rules, by_letter, by_set, empty, openings, single_words, spaces_anywhere }
+        let texts = by_letter.values().flatten().filter_map(|&rule| match &rules[rule as usize].items[0].part {
+            Part::Text(text) => Some(text),
+            _ => None,
+        });
+        let starts = (by_letter.keys().copied().collect(), texts.map(|text| text.chars().nth(1)).collect());
+        Self { names, rules, by_letter, starts, by_set, empty, openings, single_words, spaces_anywhere }
     }
 
     /// Whether `word` may be a later word of a number.
@@ -87,12 +95,17 @@ impl Grammar {
     }
 
     /// Whether some rule starts as `text` does. A quick way to rule a text out.
+    #[inline]
     pub(super) fn may_start(&self, text: &str) -> bool {
+        let mut letters = text.chars();
+        let (firsts, seconds) = &self.starts;
+        let may_fit = letters.next().is_some_and(|first| firsts.may_have(first))
+            && seconds.as_ref().is_none_or(|seconds| letters.next().is_some_and(|second| seconds.may_have(second)));
         let starts = |&rule: &u32| match &self.rules[rule as usize].items[0].part {
             Part::Text(word) => text.starts_with(&**word),
             _ => false,
         };
-        !self.empty.is_empty() || self.starting_like(text).iter().any(starts)
+        !self.empty.is_empty() || (may_fit && self.starting_like(text).iter().any(starts))
     }
 
     fn starting_like(&self, text: &str) -> &[u32] {

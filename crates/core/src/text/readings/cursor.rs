@@ -18,6 +18,13 @@ impl<'a> Side<'a> {
     pub(crate) fn at(&'a self, at: usize) -> Cursor<'a> {
         Cursor { side: self, at, word: self.tokens.ids.get(at).map_or("", |&id| self.vocabulary.text(id)) }
     }
+
+    /// Whether the token `at` is no first part of a typed word, and no part of an address.
+    #[inline]
+    pub(crate) fn stands_alone(&self, at: usize) -> bool {
+        let cursor = Cursor { side: self, at, word: "" };
+        !cursor.shares_raw_with_next() && !cursor.touches_neighbour()
+    }
 }
 
 /// Outside the text, its word is empty.

@@ -135,11 +135,6 @@ impl<'a> Reader<'a> {
     /// Adds the agreements that start at these points of the reference and the hypothesis.
     pub(crate) fn agreements(&self, starts: [Cursor<'_>; 2], traits: [Traits; 2], agreements: &mut Vec<Agreement>) {
         let [reference, hypothesis] = starts;
-        // Without traits, only an address or a contraction can start a reading.
-        let is_plain = |at: &Cursor<'_>| !at.shares_raw_with_next() && !at.touches_neighbour();
-        if ((traits[0] | traits[1]) - Traits::KNOWN - Traits::EXPANSION).is_empty() && starts.iter().all(is_plain) {
-            return;
-        }
         if self.is_told_from_acronym(reference, hypothesis) || self.is_told_from_acronym(hypothesis, reference) {
             return;
         }
