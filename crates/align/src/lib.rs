@@ -49,22 +49,38 @@ impl Op {
 #[derive(Default)]
 pub struct Aligner {
     strip: Strip,
+    steps: Vec<Op>,
 }
 
 impl Aligner {
     /// Appends to `ops` the steps that turn `reference` into `hypothesis`, first to last.
     pub fn align(&mut self, reference: &[u32], hypothesis: &[u32], ops: &mut Vec<Op>) {
         let middle = Middle::of(reference, hypothesis);
+        if middle.reference.len() <= STRIP_ROWS {
+            return self.align_short(&middle, ops);
+        }
         ops.resize(ops.len() + middle.prefix, Op::Hit);
         let first = ops.len();
-        let column = if middle.reference.len() <= STRIP_ROWS {
-            self.strip.trace(middle.reference, middle.hypothesis, rising(), |op| ops.push(op)).0
-        } else {
-            document::trace(&mut self.strip, middle.reference, middle.hypothesis, ops)
-        };
+        let column = document::trace(&mut self.strip, middle.reference, middle.hypothesis, ops);
         ops.resize(ops.len() + column, Op::Insert);
         ops[first..].reverse();
         ops.resize(ops.len() + middle.suffix, Op::Hit);
+    }
+
+    /// The steps come last first, and so are written backwards into room for as many as there can be.
+    #[inline(always)]
+    fn align_short(&mut self, middle: &Middle<'_>, ops: &mut Vec<Op>) {
+        let end = middle.prefix + middle.reference.len() + middle.hypothesis.len();
+        self.steps.clear();
+        self.steps.resize(end + middle.suffix, Op::Hit);
+        let steps = &mut self.steps[..];
+        let mut first = end;
+        let (column, _) = self.strip.trace(middle.reference, middle.hypothesis, rising(), |op| {
+            first -= 1;
+            steps[first] = op;
+        });
+        (1..=column).for_each(|back| steps[first - back] = Op::Insert);
+        ops.extend_from_slice(&steps[first - column - middle.prefix..]);
     }
 
     /// The substitutions, deletions and insertions among the steps of [`Self::align`].
@@ -102,6 +118,7 @@ struct Middle<'a> {
 }
 
 impl<'a> Middle<'a> {
+    #[inline(always)]
     fn of(reference: &'a [u32], hypothesis: &'a [u32]) -> Self {
         let same = |(a, b): &(&u32, &u32)| a == b;
         let prefix = reference.iter().zip(hypothesis).take_while(same).count();

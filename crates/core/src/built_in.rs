@@ -11,7 +11,3 @@ pub(crate) const CHECKED: &str = "built-in files are checked by the tests";
 pub(crate) fn parse<T: DeserializeOwned>(toml: &str) -> T {
     T::deserialize(toml::from_str::<Value>(toml).expect(CHECKED)).expect(CHECKED)
 }
-
-pub(crate) fn from_table<T: DeserializeOwned>(table: &toml::Table) -> T {
-    T::deserialize(serde_json::to_value(table).expect(CHECKED)).expect(CHECKED)
-}

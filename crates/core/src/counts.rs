@@ -10,6 +10,19 @@ pub fn ratio(part: u64, whole: u64) -> Option<f64> {
     (whole > 0).then(|| part as f64 / whole as f64)
 }
 
+/// The steps from `first` on, a byte for each, so that they take one branch and not eight.
+/// Hits are zeros, and so is what lies past the end.
+#[inline]
+pub(crate) fn eight_steps(ops: &[Op], first: usize) -> u64 {
+    const { assert!(Op::Hit as u8 == 0) };
+    let start = first.min(ops.len().saturating_sub(8));
+    let whole = match ops[start..].first_chunk::<8>() {
+        Some(eight) => u64::from_le_bytes(eight.map(|op| op as u8)),
+        None => ops.iter().rev().fold(0, |later, &op| later << 8 | op as u64),
+    };
+    whole.unbounded_shr(8 * (first - start) as u32)
+}
+
 /// How many steps of each kind an alignment has, or a sum of alignments.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -26,16 +39,17 @@ pub struct Counts {
 
 impl Counts {
     pub(crate) fn of(ops: &[Op]) -> Self {
-        static ONE_OF: [u64; 4] = [1, 1 << 16, 1 << 32, 1 << 48];
-        let mut sums = [0; 4];
-        for chunk in ops.chunks(u16::MAX.into()) {
-            // One number holds the four counts, so that a step takes no branch.
-            let packed = chunk.iter().map(|&op| ONE_OF[op as usize]).sum::<u64>();
-            (0..4).for_each(|op| sums[op] += packed >> (16 * op) & 0xFFFF);
+        const ONES: u64 = u64::MAX / 255;
+        const { assert!(Op::Substitute as u8 == 1 && Op::Delete as u8 == 2 && Op::Insert as u8 == 3) };
+        let count = |bits: u64| (bits & ONES).wrapping_mul(ONES) >> 56;
+        let mut counts = Self { hits: ops.len() as u64, ..Self::default() };
+        for eight in (0..ops.len()).step_by(8).map(|first| eight_steps(ops, first)) {
+            counts.substitutions += count(eight & !(eight >> 1));
+            counts.deletions += count(!eight & eight >> 1);
+            counts.insertions += count(eight & eight >> 1);
         }
-        let [hits, substitutions, deletions, insertions] =
-            [Op::Hit, Op::Substitute, Op::Delete, Op::Insert].map(|op| sums[op as usize]);
-        Self { hits, substitutions, deletions, insertions }
+        counts.hits -= counts.errors();
+        counts
     }
 
     /// N, the number of reference units.
@@ -71,5 +85,23 @@ impl AddAssign for Counts {
         self.substitutions += other.substitutions;
         self.deletions += other.deletions;
         self.insertions += other.insertions;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn the_counts_are_those_of_each_step(steps in proptest::collection::vec(0..4usize, 0..40)) {
+            let kinds = [Op::Hit, Op::Substitute, Op::Delete, Op::Insert];
+            let ops = Vec::from_iter(steps.iter().map(|&kind| kinds[kind]));
+            let Counts { hits, substitutions, deletions, insertions } = Counts::of(&ops);
+            let expected = kinds.map(|kind| ops.iter().filter(|&&op| op == kind).count() as u64);
+            proptest::prop_assert_eq!([hits, substitutions, deletions, insertions], expected);
+        }
     }
 }

@@ -4,8 +4,8 @@
 
 use std::ops::Range;
 
-use crate::filter::Part;
 use crate::instructions::{BLOCK, Kernel, Lanes};
+use crate::parts::Parts;
 use crate::{Extent, Filter, Word};
 
 /// These are dropped where they end a word after a letter.
@@ -173,7 +173,7 @@ fn append(words: &mut Vec<Word>, new: impl Iterator<Item = Word>, count: usize) 
 /// Makes the letters of the block at `start` small.
 /// Returns the bytes that belong to words, and those of them that keep their word from being plain.
 #[inline(always)]
-fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, parts: &[Part]) -> [u64; 2] {
+fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, parts: &Parts) -> [u64; 2] {
     let before = bytes[start - 1];
     let after = bytes[start + BLOCK].to_ascii_lowercase();
     let block: &mut [u8; BLOCK] = bytes[start..].first_chunk_mut().expect("the text is padded");
@@ -192,7 +192,7 @@ fn fold(lanes: impl Lanes, bytes: &mut [u8], start: usize, parts: &[Part]) -> [u
     inside &= !(marks & follows_letter & !next(inside, after > b' '));
     let mut unusual = inside & !letters;
     // A third letter is not looked at, which only sends more words to be looked up.
-    for Part { letters: pair, .. } in parts {
+    for pair in &parts.letters {
         unusual |=
             lanes.bits(|at| block[at] == pair[0]) & next(lanes.bits(|at| block[at] == pair[1]), after == pair[1]);
     }

@@ -1,7 +1,9 @@
 //! Choosing vector instructions at run time.
 //!
 //! The loops over a block have a fixed length and no branch, so the compiler turns them into vector instructions on any
-//! processor. Only the two steps of [`Lanes`] differ, and each kernel is compiled once more for AVX2 and for AVX-512.
+//! processor. Only the steps of [`Lanes`] differ, and each kernel is compiled once more for AVX2 and for AVX-512.
+
+use crate::parts::{Around, Parts};
 
 pub(crate) const BLOCK: usize = 64;
 
@@ -25,6 +27,12 @@ pub(crate) trait Lanes: Copy {
                 break;
             }
         }
+    }
+
+    /// As [`Parts::mark`]. It may mark more in a word that has other bytes than letters.
+    #[inline(always)]
+    fn mark_parts(self, parts: &Parts, around: &Around, block: &mut [u8; BLOCK]) {
+        parts.mark(around, block);
     }
 
     /// A bit for each byte of a block that `holds`.
@@ -104,6 +112,17 @@ impl Instructions {
     }
 }
 
+/// Asks the processor to bring `value` into its cache, and does not wait for that.
+#[inline(always)]
+pub fn prefetch<T>(#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))] value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of::<T>()).step_by(BLOCK) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every such processor has the instruction, which reads nothing and takes any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset)) };
+    }
+}
+
 #[inline(never)]
 fn run_portable<K: Kernel>(kernel: K) -> K::Output {
     kernel.run(Portable)
@@ -113,7 +132,7 @@ fn run_portable<K: Kernel>(kernel: K) -> K::Output {
 mod x86 {
     use std::arch::x86_64::*;
 
-    use super::{BLOCK, Flags, Kernel, Lanes};
+    use super::{Around, BLOCK, Flags, Kernel, Lanes, Parts};
 
     const BYTE_POSITIONS: [u8; BLOCK] = {
         let mut positions = [0; BLOCK];
@@ -137,6 +156,7 @@ mod x86 {
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
     }
 
@@ -145,7 +165,7 @@ mod x86 {
         kernel.run(Avx2)
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512bw,avx512dq,avx512vl,avx512vbmi2")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512bw,avx512dq,avx512vl,avx512vbmi,avx512vbmi2")]
     pub(super) fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
         kernel.run(Avx512)
     }
@@ -176,6 +196,25 @@ mod x86 {
         fn gather(self, flags: &Flags) -> u64 {
             // SAFETY: only `run_avx512` makes this type. The load takes the 64 bytes, and needs no alignment.
             unsafe { _mm512_movepi8_mask(_mm512_loadu_si512(flags.as_ptr().cast())) }
+        }
+
+        #[inline(always)]
+        fn mark_parts(self, parts: &Parts, around: &Around, block: &mut [u8; BLOCK]) {
+            // SAFETY: only `run_avx512` makes this type. Each load and the store take 64 bytes within their array.
+            unsafe {
+                macro_rules! fitting {
+                    ($position:literal) => {{
+                        let bytes = _mm512_loadu_si512(around[$position + 1..].as_ptr().cast());
+                        // A blank or a mark may have the low bits of a letter, and is looked up as zero.
+                        let bytes = _mm512_maskz_mov_epi8(_mm512_test_epi8_mask(bytes, _mm512_set1_epi8(0x40)), bytes);
+                        _mm512_permutexvar_epi8(bytes, _mm512_loadu_si512(parts.by_byte[$position].as_ptr().cast()))
+                    }};
+                }
+                let starts = _mm512_test_epi8_mask(_mm512_and_si512(fitting!(0), fitting!(1)), fitting!(2));
+                let marks = _mm512_maskz_mov_epi8(starts, _mm512_set1_epi8(i8::MIN));
+                let marked = _mm512_or_si512(_mm512_loadu_si512(block.as_ptr().cast()), marks);
+                _mm512_storeu_si512(block.as_mut_ptr().cast(), marked);
+            }
         }
 
         #[inline(always)]

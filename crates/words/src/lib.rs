@@ -4,12 +4,15 @@
 //!
 //! A table of every word in a set does not fit the processor's cache. Aligning needs to know only which words of a row
 //! are equal, so they are compared with each other, by a key that is read straight from their bytes.
+//!
+//! [`Words`] serves counts alone. [`RowReader`] gives ids and places, for the rules that span words and for the analysis.
 
 #![doc(hidden)]
 
 mod blocks;
 mod filter;
 mod instructions;
+mod parts;
 mod row_ids;
 mod row_reader;
 mod shared;
@@ -20,7 +23,7 @@ use std::ops::Range;
 use blocks::{Measure, Split, SplitFolded};
 pub use filter::Filter;
 use instructions::BLOCK;
-pub use instructions::Instructions;
+pub use instructions::{Instructions, prefetch};
 pub use row_ids::RowIds;
 pub use row_reader::{MAX_ROW_BYTES, RowReader, style};
 pub use shared::shared_bytes;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::word::{KEY_BYTES, bytes_of, is_ascii};
 use crate::{Filter, Key, Word};
 
-/// With so many, about one row of 20 words in five has a collision.
-pub(crate) const SLOTS: usize = 1024;
+/// With so many, about one row of 20 words in three has a collision. More would leave the nearest cache.
+pub(crate) const SLOTS: usize = 512;
 /// A word that finds so many slots taken gets no id. That bounds the work on a long row, and on chosen collisions.
 const PROBES: usize = 8;
 /// A short word leaves the last byte of its key free. In a slot, that holds the number of the row that took it.

@@ -1,8 +1,9 @@
 //! From a short text to the [row's ids](RowIds) of its plain words, in one pass.
 
 use crate::blocks::{ENDING_MARKS, blocks};
-use crate::filter::{Part, bits_of, has_bits};
+use crate::filter::bits_of;
 use crate::instructions::{BLOCK, Kernel, Lanes};
+use crate::parts::{Around, Parts};
 use crate::row_ids::{WORD_BITS, first_slot};
 use crate::word::{KEY_BYTES, wide_hash};
 use crate::{Instructions, RowIds, Word};
@@ -159,7 +160,7 @@ impl Kernel for Read<'_> {
         for group in 0..words.div_ceil(GROUP) {
             buffers.make_keys(group, table.slots.row);
         }
-        buffers.take_slots(words, table)
+        Found { words, others: buffers.take_slots(words, table), all_styles: buffers.all_styles(words) }
     }
 }
 
@@ -172,20 +173,20 @@ fn each<T>(value: impl Fn(usize) -> T) -> [T; GROUP] {
 impl Buffers {
     /// Returns the number of words.
     #[inline(always)]
-    fn find_edges(&mut self, lanes: impl Lanes, length: usize, parts: &[Part]) -> usize {
+    fn find_edges(&mut self, lanes: impl Lanes, length: usize, parts: &Parts) -> usize {
         let mut count = 0;
         let mut is_open = 0;
         for (start, in_text) in blocks(0..length) {
             let around = self.typed[start % SPACE..].first_chunk().expect("the text is padded");
-            let block = sort(around);
+            let mut block = sort(around);
             let inside = lanes.bits(|at| block[at] > b' ') & in_text;
             let edges = inside ^ (inside << 1 | is_open);
             let free = self.edges[count % SPACE..].first_chunk_mut().expect("a byte has at most one edge");
             lanes.positions(edges, start as u32, free);
             count += edges.count_ones() as usize;
             is_open = inside >> (BLOCK - 1);
-            *self.sorted[start % SPACE..].first_chunk_mut().expect("the text is padded") =
-                with_parts(block, around, parts);
+            lanes.mark_parts(parts, around, &mut block);
+            *self.sorted[start % SPACE..].first_chunk_mut().expect("the text is padded") = block;
         }
         count / 2
     }
@@ -236,33 +237,40 @@ impl Buffers {
     }
 
     #[inline(always)]
-    fn take_slots(&mut self, words: usize, table: &mut RowIds) -> Found {
-        let lines = &*table.filter.lines;
-        let slots = &mut *table.slots;
+    fn all_styles(&mut self, words: usize) -> u32 {
+        // What lies after the last word is left from an earlier text.
+        self.styles.as_flattened_mut()[words..][..GROUP].fill(0);
+        let groups = self.styles[..words.div_ceil(GROUP)].iter();
+        groups.fold([0; GROUP], |all, group| each(|i| all[i] | group[i])).into_iter().fold(0, |all, style| all | style)
+    }
+
+    /// Returns the number of words that got no id.
+    #[inline(always)]
+    fn take_slots(&mut self, words: usize, table: &mut RowIds) -> usize {
         let first_id = table.first;
-        let mut found = Found { words, ..Found::default() };
+        let slots = &mut *table.slots;
+        let line_of = table.filter.lines();
+        let mut others = 0;
         for word in 0..words {
             let [low, high, hash] = [&self.lows, &self.highs, &self.hashes].map(|all| all.as_flattened()[word]);
-            let mut bits = self.filter_bits.as_flattened()[word];
             let mut slot = first_slot(hash);
             if !slots.take(slot, [low, high]) {
                 match slots.take_later(slot, low, high) {
                     Some(later) => slot = later,
-                    None => bits = 0,
+                    None => self.filter_bits.as_flattened_mut()[word] = 0,
                 }
             }
             self.ids[word] = first_id + slot as u32;
-            self.others[found.others % MAX_WORDS] = word as u16;
-            found.others += usize::from(has_bits(lines, hash, bits));
-            found.all_styles |= self.styles.as_flattened()[word];
+            self.others[others % MAX_WORDS] = word as u16;
+            others += usize::from(!line_of(hash) & self.filter_bits.as_flattened()[word] == 0);
         }
-        found
+        others
     }
 }
 
 /// What [`Buffers::sorted`] holds for the block after the first byte of `around`.
 #[inline(always)]
-fn sort(around: &[u8; BLOCK + 3]) -> [u8; BLOCK] {
+fn sort(around: &Around) -> [u8; BLOCK] {
     let small = |at: usize| around[at] | 0x20;
     let is_letter = |at: usize| small(at).wrapping_sub(b'a') < 26;
     let mut block = [0; BLOCK];
@@ -274,23 +282,6 @@ fn sort(around: &[u8; BLOCK + 3]) -> [u8; BLOCK] {
         let other = if is_mark & is_letter(at) & (around[at + 2] <= b' ') { ending } else { ODD };
         let other = if byte <= b' ' { 0 } else { other };
         *sorted = if is_letter(at + 1) { byte } else { other };
-    }
-    block
-}
-
-/// With [`ODD`] in each byte at which one of `parts` starts.
-#[inline(always)]
-fn with_parts(mut block: [u8; BLOCK], around: &[u8; BLOCK + 3], parts: &[Part]) -> [u8; BLOCK] {
-    let small = |at: usize| around[at] | 0x20;
-    let mut least = [u8::MAX; BLOCK];
-    for &Part { letters: [first, second, third], any_third } in parts {
-        for (at, least) in least.iter_mut().enumerate() {
-            *least = (*least)
-                .min((small(at + 1) ^ first) | (small(at + 2) ^ second) | ((small(at + 3) | any_third) ^ third));
-        }
-    }
-    for (sorted, least) in block.iter_mut().zip(least) {
-        *sorted |= if least == 0 { ODD } else { 0 };
     }
     block
 }

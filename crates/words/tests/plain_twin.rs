@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use misheard_words::{Extent, Filter, Instructions, MAX_WORDS, Words, shared_bytes};
+use misheard_words::{
+    Extent, Filter, Instructions, MAX_ROW_BYTES, MAX_WORDS, RowIds, RowReader, Word, Words, shared_bytes, style,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -37,6 +39,72 @@ fn assert_numbered_exactly(text: &str) {
     }
 }
 
+fn plain_style(typed: &str) -> u32 {
+    let has = |test: fn(&char) -> bool, style: u8| if typed.chars().any(|c| test(&c)) { style } else { 0 };
+    let styles = [
+        has(char::is_ascii_uppercase, style::CAPITAL | style::CHANGED),
+        has(char::is_ascii_lowercase, style::SMALL_LETTER),
+        has(|c| ",;".contains(*c), style::PAUSE | style::CHANGED),
+        has(|c| "?!:.".contains(*c), style::PAUSE | style::STOP | style::CHANGED),
+        has(|c| *c == '.', style::DOT),
+    ];
+    styles.into_iter().fold(0, |all, style| all | style).into()
+}
+
+/// Reads the texts as one row, and returns how many plain words got no id.
+fn assert_read_exactly(texts: &[&str]) -> usize {
+    let listed = ["b", "ab", "zee"];
+    let parts = ["ae", "bab", "zaza"];
+    let has_plain_letters = |word: &str| {
+        let has_part = parts.iter().any(|part| word.contains(&part[..part.len().min(3)]));
+        word.len() < 16 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && !has_part
+    };
+    let mut without_id = 0;
+    for instructions in Instructions::available() {
+        let mut reader = RowReader::using(instructions);
+        let mut table = RowIds::new(Filter::new(listed, &parts), 7);
+        for earlier_row in 0..300 {
+            reader
+                .read(&"An earlier row, which was lönger. ".repeat(if earlier_row == 0 { 50 } else { 1 }), &mut table);
+            table.start_row();
+        }
+        let mut ids = HashMap::new();
+        for text in texts {
+            reader.read(text, &mut table);
+            let typed = plain_split(text);
+            assert_eq!(reader.ids().len(), typed.len());
+            assert_eq!(reader.all_styles(), reader.styles().iter().fold(0, |all, style| all | style));
+            assert!(reader.others().is_sorted());
+            for (at, typed) in typed.into_iter().enumerate() {
+                let word = plain_fold(typed);
+                let [start, end] = reader.spans()[at].map(|edge| edge as usize);
+                assert_eq!(
+                    (text[start..end].to_ascii_lowercase(), &text[reader.typed(at).span()]),
+                    (word.clone(), typed)
+                );
+                assert_eq!(reader.typed(at).key, Word::of(typed).key);
+                assert_eq!(
+                    reader.styles()[at],
+                    if has_plain_letters(&word) { plain_style(typed) } else { 0 },
+                    "{typed}"
+                );
+                let id = Some(reader.ids()[at]).filter(|_| !reader.others().contains(&(at as u16)));
+                assert_eq!(table.is_plain(&word), has_plain_letters(&word) && !listed.contains(&&*word), "{word}");
+                assert_eq!(id, table.is_plain(&word).then(|| table.id(&word)).flatten(), "{word}");
+                assert_eq!(*ids.entry(word).or_insert(id), id);
+            }
+        }
+        // No two words share an id, since each id still gives its own word.
+        assert!(ids.iter().all(|(word, id)| id.is_none_or(|id| table.text(id) == Some(word))));
+        without_id = ids.iter().filter(|(word, id)| table.is_plain(word) && id.is_none()).count();
+    }
+    without_id
+}
+
+fn in_letters(number: u64) -> String {
+    number.to_string().bytes().map(|digit| char::from(digit - b'0' + b'k')).collect()
+}
+
 const TEXT: &str = "(([abeAEZ]{1,3}[,.?]{0,2}|[a-cE.,'1é水@\\[`{]{1,20}|[ab]{60,140})[ \t\0]{1,2}){0,30}[ab.]{0,17}";
 
 proptest! {
@@ -68,7 +136,7 @@ proptest! {
     #[test]
     fn folded_words_are_those_of_a_plain_fold(first in TEXT, second in TEXT) {
         let listed = ["b", "ab", "zee"];
-        let filter = Filter::new(listed, &[*b"ae"]);
+        let filter = Filter::new(listed, &["ae"]);
         let is_plain = |word: &String| {
             word.bytes().all(|byte| byte.is_ascii_lowercase()) && !word.contains("ae") && !listed.contains(&&**word)
         };
@@ -83,9 +151,14 @@ proptest! {
             }
             prop_assert_eq!(texts(&words), expected.clone());
             prop_assert!(words.iter().map(|word| word.is_plain).eq(expected.iter().map(is_plain)));
-            let is_held = |word: &String| word.contains("ae") || listed.contains(&&**word) || word.len() > 15;
-            prop_assert!(words.iter().map(|word| filter.may_hold(word)).eq(expected.iter().map(is_held)));
+            let is_held = |word: &String| word.contains("ae") || listed.contains(&&**word);
+            prop_assert!(expected.iter().all(|word| filter.may_hold(word) == is_held(word)));
         }
+    }
+
+    #[test]
+    fn the_ids_of_a_row_are_those_of_a_plain_fold(first in TEXT, second in "([abzAZ]{1,18}[,;:!.?]{0,2} ){0,40}") {
+        assert_read_exactly(&[&first[..first.floor_char_boundary(MAX_ROW_BYTES)], &second]);
     }
 
     #[test]
@@ -103,23 +176,32 @@ proptest! {
     #[test]
     fn only_equal_words_share_a_number(text in "((|abcdefgh|abcdefghijklmno)[ab]{1,3} ){0,60}") {
         assert_numbered_exactly(&text);
+        assert_read_exactly(&[&text]);
     }
 }
 
 #[test]
 fn words_whose_whole_hashes_collide_stay_apart() {
-    let mut words = Words::default();
     let mut by_hash = HashMap::new();
-    let mut colliding = Vec::new();
-    for word in (0u64..).map(|number| format!("{:x}", number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 8)) {
-        words.clear();
-        words.split(&word);
-        colliding.extend(by_hash.insert(words[0].hash, word.clone()).map(|other| format!("{word} {other} {word}")));
-        if colliding.len() == 2 {
-            break;
-        }
-    }
-    assert_numbered_exactly(&colliding.join(" ").repeat(2));
+    let words = (0u64..).map(|number| in_letters(number.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 16));
+    let colliding = words.filter_map(|word| {
+        by_hash.insert(Word::of(&word).hash, word.clone()).map(|other| format!("{word} {other} {word} "))
+    });
+    let text = String::from_iter(colliding.take(2)).repeat(2);
+    assert_numbered_exactly(&text);
+    assert_eq!(assert_read_exactly(&[&text]), 0);
+}
+
+#[test]
+fn a_word_that_finds_no_slot_never_gets_an_id_in_that_row() {
+    let text = |first: u64| String::from_iter((first..first + 400).map(|number| in_letters(number) + " "));
+    assert!(assert_read_exactly(&[&text(0), &text(400), &text(200)]) > 200);
+}
+
+#[test]
+fn a_row_may_fill_the_reader() {
+    let text = "c ".repeat(MAX_ROW_BYTES / 2) + "d";
+    assert_eq!(assert_read_exactly(&[&text, &"d".repeat(MAX_ROW_BYTES), &text.replace(' ', ".")]), 0);
 }
 
 #[test]
@@ -140,8 +222,6 @@ fn a_full_row_of_words_with_one_key_is_numbered() {
 fn the_filter_holds_its_words_and_few_others() {
     let all = Vec::from_iter((0..27_000).map(|number| format!("w{number}")));
     let filter = Filter::new(all[..7000].iter().map(String::as_str), &[]);
-    let mut words = Words::default();
-    words.split(&all.join(" "));
-    assert!(words[..7000].iter().all(|word| filter.may_list(word)));
-    assert!(words[7000..].iter().filter(|word| filter.may_list(word)).count() < 200);
+    assert!(all[..7000].iter().all(|word| filter.may_hold(word)));
+    assert!(all[7000..].iter().filter(|word| filter.may_hold(word)).count() < 200);
 }

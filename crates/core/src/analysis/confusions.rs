@@ -197,7 +197,9 @@ impl Confusions {
 
     /// One system's commonest confusions, and those of each kind. Its counts are then gone.
     pub(crate) fn take_commonest(&mut self, system: usize) -> (Vec<Confusion>, BTreeMap<ErrorKind, Vec<Confusion>>) {
-        let own = self.counts.get_mut(system).map(std::mem::take).unwrap_or_default();
+        let mut own = self.counts.get_mut(system).map(std::mem::take).unwrap_or_default();
+        // The longest list is then merged only once.
+        own.sort_by_key(|(_, pairs)| pairs.counted.len() + pairs.unsorted.len());
         // One pair of words can be of two kinds, as "may" for "way" is.
         let mut all = Vec::new();
         let mut by_kind = BTreeMap::new();
@@ -242,6 +244,42 @@ impl Confusions {
             NOTHING => None,
             [long, LONG] => Some(self.long_words.text(long as u32).to_owned()),
             key => Some(String::from_utf8_lossy(&bytes_of(key)).trim_end_matches('\0').to_owned()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Kind, Side, Step};
+
+    proptest::proptest! {
+        #![proptest_config(crate::seeded(100))]
+
+        #[test]
+        fn the_commonest_are_those_of_a_plain_count(
+            errors in proptest::collection::vec(("(|sixteen_in_common)[abé]{0,2}", "[ab]{0,2}", 0..3usize), 0..300),
+        ) {
+            let kinds = [Kind::Content, Kind::Name, Kind::Date].map(ErrorKind::from);
+            let mut confusions = Confusions::default();
+            let mut plain = BTreeMap::<_, u64>::new();
+            for (at, (said, written, kind)) in errors.iter().enumerate() {
+                let words = [said, written].map(|word| Some(word.as_str()).filter(|word| !word.is_empty()));
+                let [reference, hypothesis] = words.map(|word| word.map(|unit| Side { unit, raw: unit }));
+                let mut alignment = Alignment::default();
+                alignment.push(Step { op: Op::Substitute, reference, hypothesis, kind: Some(kinds[*kind]) });
+                confusions.add(0, &alignment);
+                if at % 50 == 0 {
+                    confusions.counts[0].iter_mut().for_each(|(_, pairs)| pairs.add_up());
+                }
+                *plain.entry(words).or_default() += 1;
+            }
+            let mut expected = Vec::from_iter(plain.into_iter().map(|(words, count)| (Reverse(count), words)));
+            expected.sort_unstable();
+            expected.truncate(REPORTED);
+            let found = confusions.take_commonest(0).0;
+            let found = found.iter().map(|it| (Reverse(it.count), [it.reference.as_deref(), it.hypothesis.as_deref()]));
+            proptest::prop_assert_eq!(Vec::from_iter(found), expected);
         }
     }
 }

@@ -147,7 +147,8 @@ impl Examiner<'_> {
                 .for_each(|arc| forgiven.reference.push(arcs[arc].0, ref_side.places[arcs[arc].1]));
             forgiven.ops.push(step.op);
         }
-        let runs = Vec::from_iter(forgiven.runs());
+        let mut runs = Vec::new();
+        forgiven.find_runs(&mut runs);
         pairing::pair_up(&mut forgiven, &runs, self.lexicon, self.likeness, self.vocabulary);
         Ok((Counts::of(&forgiven.ops).errors() < Counts::of(&aligned.ops).errors()).then_some(forgiven))
     }

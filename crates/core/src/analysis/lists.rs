@@ -46,10 +46,12 @@ impl WordLines {
     fn lines(&self) -> impl Iterator<Item = (&'static str, u32)> + use<> {
         let text = self.text;
         let mut next = 0;
-        memchr::memchr3_iter(b' ', b'\r', b'\n', text.as_bytes()).filter_map(move |end| {
-            let start = std::mem::replace(&mut next, end + 1);
-            let starts_line = start < end && text.as_bytes()[..start].last().is_none_or(|&byte| byte == b'\n');
-            starts_line.then(|| (&text[start..end], start as u32))
+        std::iter::from_fn(move || {
+            let start = next;
+            let rest = &text.as_bytes()[start..];
+            let length = rest.iter().position(|&byte| byte <= b' ')?;
+            next += length + rest[length..].iter().position(|&byte| byte == b'\n')? + 1;
+            Some((&text[start..start + length], start as u32))
         })
     }
 
@@ -57,13 +59,25 @@ impl WordLines {
         self.lines().map(|line| -> &'a str { line.0 })
     }
 
+    /// Gives `visit` the first word of each line with each of its others.
+    pub(super) fn for_each_pair(&self, mut visit: impl FnMut(&str, &str)) {
+        for (first, start) in self.lines() {
+            self.rest_of_line(start).for_each(|other| visit(first, other));
+        }
+    }
+
+    fn rest_of_line(&self, start: u32) -> impl Iterator<Item = &'static str> + use<> {
+        let rest = &self.text[start as usize..];
+        rest[..rest.bytes().take_while(|&byte| byte != b'\n').count()].split_ascii_whitespace().skip(1)
+    }
+
     /// The other words of the line that `word` starts.
     pub(super) fn get(&self, word: &str) -> Option<impl Iterator<Item = &'static str> + use<>> {
         let hash = |word: &str| FixedState::default().hash_one(word.as_bytes());
-        let line = |start: u32| self.text[start as usize..].lines().next().unwrap_or_default();
         let starts = self.starts.get_or_init(|| {
             let mut starts = HashTable::with_capacity(memchr::memchr_iter(b'\n', self.text.as_bytes()).count());
-            let hash_at = |&start: &u32| hash(line(start).split(' ').next().unwrap_or_default());
+            let hash_at =
+                |&start: &u32| hash(self.text[start as usize..].split_ascii_whitespace().next().unwrap_or_default());
             self.lines().for_each(|(first, start)| _ = starts.insert_unique(hash(first), start, hash_at));
             starts
         });
@@ -71,7 +85,7 @@ impl WordLines {
             let rest = self.text.as_bytes()[start as usize..].strip_prefix(word.as_bytes());
             rest.and_then(<[u8]>::first).is_some_and(u8::is_ascii_whitespace)
         };
-        starts.find(hash(word), is_it).map(|&start| line(start).split_ascii_whitespace().skip(1))
+        starts.find(hash(word), is_it).map(|&start| self.rest_of_line(start))
     }
 }
 

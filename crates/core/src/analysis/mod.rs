@@ -25,7 +25,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::compare::{Aligned, Comparer, ErrorRun};
+use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
 use crate::summary::Unchecked;
 use crate::text::{Marks, Tokenizer, Tokens};
@@ -87,8 +87,6 @@ pub(crate) struct Analyser<'a> {
     terms: TermLists,
     lexicon: Lexicon,
     likeness: Likeness,
-    /// The adjacent errors of the last alignment.
-    runs: Vec<ErrorRun>,
     /// The kind of each error of the last alignment, in order.
     pub kinds: Vec<ErrorKind>,
     /// The weight of each, and whether it is critical.
@@ -113,7 +111,6 @@ impl<'a> Analyser<'a> {
             terms: TermLists::new(&settings.terms, tokenizer),
             lexicon: Lexicon::new(&settings.lexicon, tokenizer),
             likeness: Likeness::default(),
-            runs: Vec::new(),
             kinds: Vec::new(),
             weights_of_errors: Vec::new(),
             confusions: confusions::Pending::new(confusions),
@@ -138,7 +135,7 @@ impl<'a> Analyser<'a> {
         comparer: &mut Comparer<'_>,
         found: &mut Found,
     ) -> Result<(), RowError> {
-        let Comparer { tokenizer, aligned, .. } = comparer;
+        let (tokenizer, aligned, runs) = comparer.parts();
         let rules = tokenizer.rules();
         let vocabulary = tokenizer.vocabulary();
         let Hypothesis { missing, transcript: hypothesis } = &row.hypotheses[system];
@@ -172,9 +169,7 @@ impl<'a> Analyser<'a> {
         found.shows_names = tells_names || self.names.has_names;
         found.unchecked = self.unchecked.with(Unchecked::UnlistedNames, !tells_names && self.names.has_names);
 
-        self.runs.clear();
-        self.runs.extend(aligned.runs());
-        pairing::pair_up(aligned, &self.runs, &self.lexicon, &mut self.likeness, vocabulary);
+        pairing::pair_up(aligned, runs, &self.lexicon, &mut self.likeness, vocabulary);
         self.kinds.clear();
         self.weights_of_errors.clear();
         let mut classifier = kinds::Classifier {
@@ -188,8 +183,8 @@ impl<'a> Analyser<'a> {
             relations: self.relations.as_mut(),
             replaced: &mut self.letters.replaced,
         };
-        classifier.classify(&self.runs, tally, &mut self.kinds, &mut self.weights_of_errors);
-        tally.severity.set_letters(self.letters.changed(aligned, &self.runs, vocabulary));
+        classifier.classify(runs, tally, &mut self.kinds, &mut self.weights_of_errors);
+        tally.severity.set_letters(self.letters.changed(aligned, runs, vocabulary));
         if let Some(meaning) = &mut self.meaning {
             tally.severity.set_meaning(meaning.points(aligned, vocabulary));
         }
@@ -213,7 +208,7 @@ impl<'a> Analyser<'a> {
         }
         found.confidence.read(aligned, (!missing).then_some(hypothesis));
         if !missing {
-            self.confusions.add(system, aligned, &self.runs, &self.kinds, vocabulary);
+            self.confusions.add(system, aligned, runs, &self.kinds, vocabulary);
         }
         Ok(())
     }

@@ -73,9 +73,6 @@ impl NameList {
 
     /// The "one" of "no one" and "this one" counts nothing.
     pub(super) fn mark_pronouns(&self, tokens: &mut Tokens, vocabulary: &Vocabulary) {
-        if !tokens.has_kind(Kind::Number) {
-            return;
-        }
         for at in 1..tokens.len() {
             let place = tokens.places[at];
             if place.kind == Kind::Number
@@ -145,10 +142,9 @@ pub(super) fn mark_reference(
     vocabulary: &Vocabulary,
 ) {
     // A reference serves every system, and must have the same kinds for each.
-    if tokens.marks.contains(Marks::NAMES_MARKED) {
+    if std::mem::replace(&mut tokens.has_names_marked, true) {
         return;
     }
-    tokens.marks |= Marks::NAMES_MARKED;
     if shows.capitals {
         mark_capitals(tokens, transcript, list, language, vocabulary);
     }

@@ -12,10 +12,14 @@ const MIN_ROOT_BYTES: usize = 4;
 const MIN_ADJECTIVE_BYTES: usize = 5;
 /// Roots that agree this far are of one word, as in "hypotensive" and "hypertension".
 const SHARED_ROOT_BYTES: usize = 5;
+/// WordNet sets about one in twelve of so many bits.
+const OPENINGS: usize = 1 << 15;
 
 pub(super) struct Opposites {
     /// The pairs of the language's file and of the user's list.
     listed: HashMap<String, Vec<String>>,
+    /// A bit for the [openings](opening_of_pair) of each pair there or in WordNet.
+    openings: Box<[u64; OPENINGS / 64]>,
     /// By a word's first byte, a bit for each second one with which it may have a prefix. Both go by their low bits.
     starts: [u32; 32],
     /// The same for its last byte, the one before, and a suffix.
@@ -25,6 +29,13 @@ pub(super) struct Opposites {
 /// Of the two outermost `bytes` of a word, the group of the first and the bit of the second. One alone has every bit.
 fn group_and_bits(mut bytes: impl Iterator<Item = u8>) -> (usize, u32) {
     (usize::from(bytes.next().unwrap_or_default() % 32), bytes.next().map_or(u32::MAX, |byte| 1 << (byte % 32)))
+}
+
+/// A number below [`OPENINGS`] for the first two bytes of both words, which their regular forms share.
+#[inline]
+fn opening_of_pair(one: &str, other: &str) -> usize {
+    let opening = |word: &str| word.as_bytes().first_chunk().map_or(0, |&bytes| u32::from(u16::from_le_bytes(bytes)));
+    ((opening(one) << 16 | opening(other)).wrapping_mul(0x9E37_79B9) >> (u32::BITS - OPENINGS.ilog2())) as usize
 }
 
 impl Opposites {
@@ -40,7 +51,16 @@ impl Opposites {
                 rules.dictionary
             });
         }
-        let mut opposites = Self { listed, starts: [0; 32], ends: [0; 32] };
+        let mut openings = Box::new([0; _]);
+        let mut add = |one: &str, other: &str| {
+            let bit = opening_of_pair(one, other);
+            openings[bit / 64] |= 1 << (bit % 64);
+        };
+        listed.iter().for_each(|(one, others)| others.iter().for_each(|other| add(one, other)));
+        if rules.dictionary {
+            ENGLISH_OPPOSITES.for_each_pair(add);
+        }
+        let mut opposites = Self { listed, openings, starts: [0; 32], ends: [0; 32] };
         let negating = rules.negating.0.iter().chain(&rules.negating_adjectives.0).map(String::as_str);
         for prefix in rules.opposed_prefixes.pairs().map(|pair| pair.0).chain(negating) {
             let (group, bits) = group_and_bits(prefix.bytes());
@@ -62,6 +82,13 @@ impl Opposites {
         let antonyms = || ENGLISH_OPPOSITES.get(word).filter(|_| !rules.not_opposites.has(word));
         self.listed.get(word).is_some_and(|listed| listed.iter().any(|opposite| test(opposite)))
             || (rules.dictionary && antonyms().is_some_and(|mut antonyms| antonyms.any(test)))
+    }
+
+    /// False where no regular forms of these words are listed as opposites.
+    #[inline]
+    pub(super) fn may_list_pair(&self, one: &str, other: &str) -> bool {
+        let bit = opening_of_pair(one, other);
+        self.openings[bit / 64] >> (bit % 64) & 1 == 1
     }
 
     /// Whether some form of `word` has a listed opposite.
@@ -99,6 +126,7 @@ impl Opposites {
     }
 }
 
+#[inline(never)]
 fn has_prefix(word: &str, rules: &WordRules) -> bool {
     negated(word, rules).next().is_some() || rules.opposed_prefixes.pairs().any(|(prefix, _)| starts_with(word, prefix))
 }
@@ -140,4 +168,28 @@ fn have_opposed_affixes(one: &str, other: &str, rules: &WordRules) -> bool {
         rules.opposed_suffixes.pairs().filter_map(|(a, b)| one.strip_suffix(a).zip(other.strip_suffix(b)));
     (prefixed.any(is_one_root) || suffixed.any(|(one, other)| one == other))
         && !(rules.not_negated.has(one) || rules.not_negated.has(other))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_openings_rule_out_no_listed_pair_in_any_regular_form() {
+        let rules = WordRules::of("en");
+        let opposites = Opposites::new(&rules, &[]);
+        let mut pairs = Vec::from_iter(rules.opposites.pairs().map(|(one, other)| [one.to_owned(), other.to_owned()]));
+        ENGLISH_OPPOSITES.for_each_pair(|one, other| pairs.push([one.to_owned(), other.to_owned()]));
+        for [one, other] in &pairs {
+            for ending in ["", "s", "ed", "er"] {
+                assert!(
+                    opposites.may_list_pair(&format!("{one}{ending}"), &format!("{other}{ending}")),
+                    "{one} {other}"
+                );
+            }
+        }
+        let unrelated =
+            pairs.iter().zip(pairs.iter().rev()).filter(|(one, other)| opposites.may_list_pair(&one[0], &other[0]));
+        assert!(unrelated.count() * 2 < pairs.len());
+    }
 }

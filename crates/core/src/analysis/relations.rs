@@ -39,6 +39,8 @@ pub(super) struct Relations {
 struct Traits {
     initial: Option<char>,
     is_irregular: bool,
+    /// Whether all its forms start as it is written.
+    is_regular: bool,
     /// `None` until it is needed, as it takes the longest to find.
     is_listed: Option<bool>,
     has_affix: bool,
@@ -72,15 +74,17 @@ impl Relations {
     }
 
     pub(super) fn between(&mut self, ids: [u32; 2], vocabulary: &Vocabulary, language: &Language) -> Relation {
-        let one = self.traits(ids[0], vocabulary);
-        let other = self.traits(ids[1], vocabulary);
-        let may_oppose = one.has_affix || other.has_affix || self.are_listed(ids, vocabulary);
+        let words = ids.map(|id| vocabulary.text(id));
+        let one = self.traits(ids[0], words[0], vocabulary);
+        let other = self.traits(ids[1], words[1], vocabulary);
+        let may_be_listed = !(one.is_regular && other.is_regular) || self.opposites.may_list_pair(words[0], words[1]);
+        let may_oppose = one.has_affix || other.has_affix || (may_be_listed && self.are_listed(ids, vocabulary));
         let may_be_near = one.initial == other.initial || one.is_irregular || other.is_irregular;
         if !(may_oppose || may_be_near) {
             return Relation::Other;
         }
         let find = || {
-            let [said, written] = ids.map(|id| plain(vocabulary.text(id)));
+            let [said, written] = words.map(plain);
             if said.len().max(written.len()) > MAX_WORD_BYTES {
                 Relation::Other
             } else if may_oppose && self.opposites.are(&said, &written, &self.rules) {
@@ -118,24 +122,29 @@ impl Relations {
         })
     }
 
-    #[inline]
-    fn traits(&mut self, id: u32, vocabulary: &Vocabulary) -> Traits {
-        let traits_of = |word: &str, is_irregular: bool| Traits {
-            initial: word.chars().next(),
-            is_irregular,
-            is_listed: None,
-            has_affix: self.opposites.has_affix(word, &self.rules),
-        };
+    #[inline(always)]
+    fn traits(&mut self, id: u32, word: &str, vocabulary: &Vocabulary) -> Traits {
         if vocabulary.is_of_row(id) {
-            return traits_of(vocabulary.text(id), false);
+            return self.traits_of_unlisted(word);
         }
-        if self.traits.len() <= id as usize {
-            self.traits.resize(vocabulary.len(), None);
-        }
-        *self.traits[id as usize].get_or_insert_with(|| {
-            let word = plain(vocabulary.text(id));
-            traits_of(&word, self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some())
-        })
+        self.traits.get(id as usize).copied().flatten().unwrap_or_else(|| self.learn(id, word, vocabulary))
+    }
+
+    /// `word` is [`plain`], and no irregular form.
+    #[inline(always)]
+    fn traits_of_unlisted(&self, word: &str) -> Traits {
+        let has_affix = self.opposites.has_affix(word, &self.rules);
+        Traits { initial: word.chars().next(), is_irregular: false, is_regular: true, is_listed: None, has_affix }
+    }
+
+    #[cold]
+    fn learn(&mut self, id: u32, written: &str, vocabulary: &Vocabulary) -> Traits {
+        let word = plain(written);
+        let is_irregular = self.rules.dictionary && ENGLISH_IRREGULAR.get(&word).is_some();
+        let is_regular = !is_irregular && word == written;
+        let traits = Traits { is_irregular, is_regular, ..self.traits_of_unlisted(&word) };
+        self.traits.resize(vocabulary.len(), None);
+        *self.traits[id as usize].insert(traits)
     }
 }
 

@@ -23,7 +23,8 @@ impl Comparer<'_> {
         let mut ops = Vec::new();
         let mut steps_done = 0;
         let mut hyp_done = 0;
-        for run in aligned.runs() {
+        aligned.find_runs(&mut self.runs);
+        for run in self.runs.drain(..) {
             ops.extend_from_slice(&aligned.ops[steps_done..run.steps.start]);
             hypothesis.copy(&aligned.hypothesis, hyp_done..run.hypothesis.start);
             steps_done = run.steps.end;

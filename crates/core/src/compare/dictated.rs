@@ -8,7 +8,7 @@ impl Comparer<'_> {
     /// Drops an inserted "period" where the reference has that mark, and brings back a dropped one where it has the word.
     pub(super) fn settle_dictated_marks(&mut self, reference: &Transcript, hypothesis: &Transcript) {
         let rules = self.tokenizer.rules();
-        if !rules.settings.spoken_punctuation || rules.unit != Unit::Word {
+        if rules.unit != Unit::Word {
             return;
         }
         let Some(dictation) = Dictation::of(&rules.language) else { return };

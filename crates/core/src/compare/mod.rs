@@ -7,6 +7,8 @@ mod readings;
 mod short_rows;
 mod speakers;
 mod timing;
+#[cfg(test)]
+mod twins;
 mod unspaced;
 mod window;
 
@@ -15,6 +17,7 @@ use std::ops::Range;
 
 use misheard_align::Aligner;
 
+use crate::counts::eight_steps;
 use crate::error::RowError;
 use crate::text::{Marks, Tokenizer, Tokens};
 use crate::{Costs, Counts, MAX_TEXT_BYTES, Op, Settings, Transcript};
@@ -46,6 +49,7 @@ impl At {
 }
 
 /// Adjacent errors: their steps, and their tokens on each side.
+#[derive(Clone)]
 pub(crate) struct ErrorRun {
     pub steps: Range<usize>,
     pub reference: Range<usize>,
@@ -73,25 +77,28 @@ impl Aligned {
         )
     }
 
-    #[inline]
-    fn run_after(&self, last: &ErrorRun) -> Option<ErrorRun> {
-        let hits = first_error(&self.ops[last.steps.end..])?;
-        let start = |range: &Range<usize>| range.end + hits..range.end + hits;
-        let mut run = ErrorRun {
-            steps: start(&last.steps),
-            reference: start(&last.reference),
-            hypothesis: start(&last.hypothesis),
-        };
-        for &op in self.ops[run.steps.start..].iter().take_while(|&&op| op != Op::Hit) {
-            run.steps.end += 1;
-            run.reference.end += usize::from(op != Op::Insert);
-            run.hypothesis.end += usize::from(op != Op::Delete);
+    /// Replaces `runs` with the adjacent errors.
+    pub(crate) fn find_runs(&self, runs: &mut Vec<ErrorRun>) {
+        runs.clear();
+        let mut at = 0;
+        // The steps so far that passed no token of each side.
+        let mut insertions = 0;
+        let mut deletions = 0;
+        while at < self.ops.len() {
+            let errors = eight_steps(&self.ops, at);
+            at += errors.trailing_zeros() as usize / 8;
+            if errors == 0 {
+                continue;
+            }
+            let starts = [at, at - insertions, at - deletions];
+            while let Some(&op) = self.ops.get(at).filter(|&&op| op != Op::Hit) {
+                insertions += usize::from(op == Op::Insert);
+                deletions += usize::from(op == Op::Delete);
+                at += 1;
+            }
+            let [reference, hypothesis] = [starts[1]..at - insertions, starts[2]..at - deletions];
+            runs.push(ErrorRun { steps: starts[0]..at, reference, hypothesis });
         }
-        Some(run)
-    }
-
-    pub(crate) fn runs(&self) -> impl Iterator<Item = ErrorRun> {
-        std::iter::successors(self.run_after(&ErrorRun::BEFORE_ALL), |last| self.run_after(last))
     }
 
     fn clear(&mut self) {
@@ -101,25 +108,14 @@ impl Aligned {
     }
 }
 
-/// It takes eight steps at a time, which leaves the processor fewer branches to guess.
-#[inline]
-fn first_error(ops: &[Op]) -> Option<usize> {
-    const { assert!(Op::Hit as u8 == 0) };
-    let (eights, rest) = ops.as_chunks::<8>();
-    let among_eight = |(at, eight): (usize, &[Op; 8])| {
-        let errors = u64::from_le_bytes(eight.map(|op| op as u8));
-        (errors != 0).then(|| 8 * at + errors.trailing_zeros() as usize / 8)
-    };
-    let in_rest = || Some(8 * eights.len() + rest.iter().position(|&op| op != Op::Hit)?);
-    eights.iter().enumerate().find_map(among_eight).or_else(in_rest)
-}
-
 /// Compares rows of one language under one normaliser.
 pub(crate) struct Comparer<'a> {
     pub settings: Cow<'a, Settings>,
     pub tokenizer: Tokenizer,
     aligner: Aligner,
     pub aligned: Aligned,
+    /// The adjacent errors of `aligned`, or none where they have not been looked for.
+    runs: Vec<ErrorRun>,
     /// Whether `aligned.reference` is this row's reference, untouched, for the next system to use.
     has_reference: bool,
     traits: readings::TraitsById,
@@ -141,6 +137,7 @@ impl<'a> Comparer<'a> {
             tokenizer,
             aligner: Aligner::default(),
             aligned: Aligned::default(),
+            runs: Vec::new(),
             has_reference: false,
             traits: readings::TraitsById::default(),
             search: window::Search::default(),
@@ -175,6 +172,7 @@ impl<'a> Comparer<'a> {
         if reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES {
             return Err(RowError::TooLong);
         }
+        self.runs.clear();
         if self.settings.permute_speakers {
             self.compare_by_speaker(reference, hypothesis)?;
         } else if self.needs_graph(reference, hypothesis) {
@@ -191,13 +189,17 @@ impl<'a> Comparer<'a> {
         // tcpWER has done so before it looked at the times, and words that these part must stay apart.
         if self.settings.collar.is_none() {
             self.forgive_spellings(reference, hypothesis);
+        } else {
+            self.runs.clear();
         }
         Ok(Counts::of(&self.aligned.ops))
     }
 
     /// Turns the errors that are only another way of writing into hits.
     fn forgive_spellings(&mut self, reference: &Transcript, hypothesis: &Transcript) {
-        self.settle_dictated_marks(reference, hypothesis);
+        if self.tokenizer.rules().settings.spoken_punctuation {
+            self.settle_dictated_marks(reference, hypothesis);
+        }
         self.accept_readings(&reference.text, &hypothesis.text);
         self.forgive_compounds();
     }
@@ -227,6 +229,14 @@ impl<'a> Comparer<'a> {
         }
         let Aligned { reference: ref_side, hypothesis: hyp_side, .. } = &self.aligned;
         Ok((self.aligner.distance(&ref_side.ids, &hyp_side.ids) as u64, ref_side.len() as u64))
+    }
+
+    /// What an analysis reads of the last [`Self::compare`], with its adjacent errors.
+    pub(crate) fn parts(&mut self) -> (&Tokenizer, &mut Aligned, &[ErrorRun]) {
+        if self.runs.is_empty() {
+            self.aligned.find_runs(&mut self.runs);
+        }
+        (&self.tokenizer, &mut self.aligned, &self.runs)
     }
 
     pub(crate) fn marks(&self) -> Marks {

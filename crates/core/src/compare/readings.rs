@@ -3,6 +3,7 @@
 //! The canonical words are aligned first. Only the stretches around errors that hold a figure, a sign, a letter or an
 //! abbreviation are aligned again. The hypothesis then takes the reference's words, so N is the same for every system.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::window::{Realigned, Window};
@@ -17,7 +18,7 @@ const MAX_MARGIN: usize = 24;
 /// An abbreviation is read as its words or letter by letter, or is written in another way.
 const READS_ABBREVIATION: Traits = Traits::EXPANSION.union(Traits::LETTER).union(Traits::LISTED).union(Traits::FIGURE);
 
-/// The traits of each word that has been asked about.
+/// The traits of each word that has been asked about. Any other has them all.
 #[derive(Default)]
 pub(super) struct TraitsById(Vec<Traits>);
 
@@ -34,30 +35,47 @@ impl TraitsOf<'_> {
     pub(super) fn at(&mut self, tokens: &Tokens, at: usize) -> Traits {
         let Some(&id) = tokens.ids.get(at) else { return Traits::empty() };
         match self.known.0.get(id as usize) {
-            Some(&traits) if traits.contains(Traits::KNOWN) => traits,
+            Some(&traits) if traits != Traits::all() => traits,
             _ => self.learn(id),
         }
     }
 
     #[cold]
     fn learn(&mut self, id: u32) -> Traits {
-        self.known.0.resize(self.vocabulary.len(), Traits::empty());
+        self.known.0.resize(self.vocabulary.len(), Traits::all());
         let is_listed = !self.vocabulary.is_of_row(id);
         let traits = if is_listed { self.reader.traits(self.vocabulary.text(id)) } else { Traits::empty() };
-        self.known.0[id as usize] = traits | Traits::KNOWN;
-        self.known.0[id as usize]
+        self.known.0[id as usize] = traits;
+        traits
+    }
+
+    /// Rules out most errors with few branches: no word of theirs has traits, and no phrase starts beside them.
+    #[inline]
+    fn may_matter(&self, aligned: &Aligned, run: &ErrorRun) -> bool {
+        let traits = |id: &u32| self.known.0.get(*id as usize).copied().unwrap_or(Traits::all());
+        let [reference, hypothesis] = [&aligned.reference.ids, &aligned.hypothesis.ids];
+        let at = |ids: &[u32], at: usize| ids.get(at).map_or(Traits::empty(), traits);
+        let wrong = |ids: &[u32], errors: &Range<usize>| {
+            let first = select_unpredictable(errors.is_empty(), Traits::empty(), at(ids, errors.start));
+            (errors.start + 1..errors.end).fold(first, |all, later| all | at(ids, later))
+        };
+        let borders = |ids: &[u32], errors: &Range<usize>| at(ids, errors.start.wrapping_sub(1)) | at(ids, errors.end);
+        let borders = borders(reference, &run.reference) | borders(hypothesis, &run.hypothesis);
+        !(wrong(reference, &run.reference) | wrong(hypothesis, &run.hypothesis) | (borders & Traits::PHRASE)).is_empty()
     }
 
     /// The stretches to align again, in order and apart.
-    fn windows(&mut self, aligned: &Aligned) -> Vec<ErrorRun> {
+    fn windows(&mut self, aligned: &Aligned, runs: &[ErrorRun]) -> Vec<ErrorRun> {
         let mut windows = Vec::<ErrorRun>::new();
-        for run in aligned.runs() {
+        for run in runs {
             let sides = [&aligned.reference, &aligned.hypothesis];
             let errors = [run.reference.clone(), run.hypothesis.clone()];
-            if !may_differ_by_reading(errors, |side, at, wanted| self.at(sides[side], at) & wanted) {
+            if !(self.may_matter(aligned, run)
+                && may_differ_by_reading(errors, |side, at, wanted| self.at(sides[side], at) & wanted))
+            {
                 continue;
             }
-            let wide = widened(run, &aligned.ops);
+            let wide = widened(run.clone(), &aligned.ops);
             match windows.last_mut() {
                 Some(last) if wide.steps.start <= last.steps.end => {
                     last.steps.end = last.steps.end.max(wide.steps.end);
@@ -84,7 +102,7 @@ fn may_differ_by_reading(errors: [Range<usize>; 2], mut traits: impl FnMut(usize
             return true;
         }
         for at in own_errors.clone() {
-            let own = traits(side, at, Traits::all() - Traits::KNOWN);
+            let own = traits(side, at, Traits::all());
             if !own.is_empty() && may_be_in_reading(own, side, at, &errors[1 - side], &mut traits) {
                 return true;
             }
@@ -155,7 +173,8 @@ impl Comparer<'_> {
     pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {
         let Some(reader) = self.tokenizer.rules().reader() else { return };
         let vocabulary = self.tokenizer.vocabulary();
-        let windows = TraitsOf { known: &mut self.traits, reader, vocabulary }.windows(&self.aligned);
+        self.aligned.find_runs(&mut self.runs);
+        let windows = TraitsOf { known: &mut self.traits, reader, vocabulary }.windows(&self.aligned, &self.runs);
         if windows.is_empty() {
             return;
         }
@@ -220,5 +239,6 @@ impl Comparer<'_> {
         hypothesis.copy(&old.hypothesis, done.hypothesis.end..old.hypothesis.len());
         self.aligned.hypothesis = hypothesis;
         self.aligned.ops = ops;
+        self.runs.clear();
     }
 }

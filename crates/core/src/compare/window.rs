@@ -115,7 +115,7 @@ impl Window<'_> {
             let known = agreements.len();
             let traits = [self.traits.at(reference.tokens, row), self.traits.at(hypothesis.tokens, column)];
             // Without traits, only an address or a contraction can start a reading.
-            let has_traits = !((traits[0] | traits[1]) - Traits::KNOWN - Traits::EXPANSION).is_empty();
+            let has_traits = !((traits[0] | traits[1]) - Traits::EXPANSION).is_empty();
             if has_traits || !reference.stands_alone(row) || !hypothesis.stands_alone(column) {
                 self.reader.agreements([reference.at(row), hypothesis.at(column)], traits, agreements);
             }

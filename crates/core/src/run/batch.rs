@@ -2,6 +2,8 @@
 
 use std::thread::ThreadId;
 
+use misheard_words::prefetch;
+
 use super::Results;
 use crate::{Row, Rows};
 
@@ -33,14 +35,33 @@ impl<E> Batch<E> {
     }
 
     pub(super) fn score(&mut self, mut score: impl FnMut(&Row, &mut Results) -> Result<(), E>) {
+        let rows = &mut self.rows[..self.length];
         if self.failure.is_none() {
-            self.failure = self.rows[..self.length].iter_mut().try_for_each(|(row, results)| score(row, results)).err();
+            let scored = (0..rows.len()).try_for_each(|at| {
+                prefetch_next(&rows[at..]);
+                let (row, results) = &mut rows[at];
+                score(row, results)
+            });
+            self.failure = scored.err();
         }
     }
 
     pub(super) fn drain(&mut self, mut add: impl FnMut(&Row, &Results) -> Result<(), E>) -> Result<(), E> {
         self.failure.take().map_or(Ok(()), Err)?;
         self.rows[..self.length].iter().try_for_each(|(row, results)| add(row, results))
+    }
+}
+
+/// The findings of the rows after the first were last used a batch ago, and have left the nearest cache.
+#[inline]
+fn prefetch_next(rows: &[(Row, Results)]) {
+    if let [_, (row, results), after, ..] = rows
+        && let (Some(found), Some(scored)) = (results.found.first(), results.scored.first())
+    {
+        prefetch(after);
+        row.hypotheses.first().into_iter().for_each(prefetch);
+        prefetch(found);
+        prefetch(scored);
     }
 }
 
@@ -67,6 +88,10 @@ impl<'a, R: Rows> Reading<'a, R> {
         while batch.length < MAX_ROWS && batch.is_small() {
             if batch.rows.len() == batch.length {
                 batch.rows.push(Default::default());
+            }
+            if let [_, (next, _), (after, _), ..] = &batch.rows[batch.length..] {
+                next.hypotheses.first().into_iter().for_each(prefetch);
+                prefetch(after);
             }
             let row = &mut batch.rows[batch.length].0;
             let more = self.rows.next_row(row);

@@ -43,9 +43,7 @@ impl<'a> Scorer<'a> {
         let placed = !settings.brief || run.keep_alignments;
         let mut comparer = Comparer::new(settings, Tokenizer::new(Arc::clone(&rules[0]), placed));
         let analyser = (!settings.brief).then(|| Analyser::new(settings, &mut comparer.tokenizer, confusions));
-        let trials = Trials::new(settings, tag, &rules[0].language);
-        let of_trials = trials.listed_words().map(|word| -> &str { word });
-        comparer.tokenizer.use_row_ids(analyser.iter().flat_map(Analyser::listed_words).chain(of_trials));
+        comparer.tokenizer.use_row_ids(analyser.iter().flat_map(Analyser::listed_words));
         comparer.tokenizer.keep_known_words();
         let plainer = rules[1..].iter().map(|rules| {
             let mut tokenizer = Tokenizer::new(Arc::clone(rules), false);
@@ -58,7 +56,7 @@ impl<'a> Scorer<'a> {
             comparer,
             analyser,
             plainer: plainer.collect(),
-            trials,
+            trials: Trials::new(settings, tag),
             punctuation,
             speaker_column: settings.speaker_column(),
         }

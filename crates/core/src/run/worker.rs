@@ -11,7 +11,7 @@ use crate::analysis::Found;
 use crate::analysis::confusions::Confusions;
 use crate::error::RowError;
 use crate::punctuation::PunctuationTally;
-use crate::text::{DEFAULT_LANGUAGE, Language, Rules, check_language_count};
+use crate::text::{DEFAULT_LANGUAGE, Dictation, Language, Rules, check_language_count};
 use crate::{Costs, Error, Normalizer, Row, Scored, Settings, TextSettings, is_default};
 
 /// What one row came to. Each list has an entry per system. Shards store it, so the fields within keep their names.
@@ -75,7 +75,9 @@ impl<'a> Languages<'a> {
             let rules = [text.normalizer].into_iter().chain(plainer.iter().copied()).map(|normalizer| {
                 let text =
                     TextSettings { normalizer, fold_case: text.fold_case || *costs == Costs::Sclite, ..text.clone() };
-                Ok(Arc::new(Rules::new(&text, Language::load(tag)?, lexicon)))
+                let mut rules = Rules::new(&text, Language::load(tag)?, lexicon);
+                rules.dictation = (!brief).then(|| Dictation::of(&rules.language)).flatten();
+                Ok(Arc::new(rules))
             });
             known.insert(tag.to_owned(), rules.collect::<Result<_, Error>>()?);
         }

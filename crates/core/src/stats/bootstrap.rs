@@ -5,7 +5,7 @@
 
 use foldhash::HashMap;
 use rand::{RngExt, SeedableRng};
-use rand_distr::{Binomial, Distribution, Poisson};
+use rand_distr::{Binomial, Distribution, Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::student::{Z, critical_t};
@@ -18,6 +18,8 @@ const BIN_COST: usize = 30;
 
 /// From so many units on, a draw need not have exactly as many. A rate does not depend on their number.
 const MIN_POISSON_UNITS: usize = 20_000;
+/// From this mean on, Poisson's distribution is as good as the normal one, which is far quicker to draw from.
+const MIN_NORMAL_MEAN: f64 = 40.0;
 
 /// The errors and N of one speaker, recording or row, then the errors and N to subtract.
 pub(super) type Unit = [i64; 4];
@@ -43,9 +45,10 @@ pub(super) struct Bootstrap {
 impl Bootstrap {
     /// Nothing can be said of fewer than two units.
     pub(super) fn of(units: impl Iterator<Item = Unit> + Clone) -> Option<Self> {
-        let mut histogram: HashMap<Unit, u64> = HashMap::default();
-        units.clone().for_each(|unit| *histogram.entry(unit).or_default() += 1);
-        let mut bins = Vec::from_iter(histogram);
+        // A tuple is hashed in fewer steps than an array.
+        let mut histogram: HashMap<(i64, i64, i64, i64), u64> = HashMap::default();
+        units.clone().for_each(|unit| *histogram.entry(unit.into()).or_default() += 1);
+        let mut bins = Vec::from_iter(histogram.into_iter().map(|(unit, count)| (Unit::from(unit), count)));
         bins.sort_unstable();
         let mut total = Unit::default();
         bins.iter().for_each(|(unit, count)| add(&mut total, unit, *count as i64));
@@ -110,8 +113,13 @@ fn draw_bins(bins: &[(Unit, u64)], units: u64, random: &mut Xoshiro256PlusPlus) 
 fn draw_poisson(bins: &[(Unit, u64)], draws: usize, random: &mut Xoshiro256PlusPlus) -> Vec<Unit> {
     let mut sums = vec![Unit::default(); draws];
     for (unit, count) in bins {
-        let picks = Poisson::new(*count as f64).expect("a bin has a unit");
-        sums.iter_mut().for_each(|sum| add(sum, unit, picks.sample(random) as i64));
+        let mean = *count as f64;
+        let picks = Poisson::new(mean).expect("a bin has a unit");
+        for sum in &mut sums {
+            let normal =
+                |random: &mut Xoshiro256PlusPlus| mean + 0.5 + mean.sqrt() * random.sample::<f64, _>(StandardNormal);
+            add(sum, unit, if mean < MIN_NORMAL_MEAN { picks.sample(random) } else { normal(random) } as i64);
+        }
     }
     sums
 }

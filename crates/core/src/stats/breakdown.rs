@@ -128,8 +128,10 @@ impl Breakdown {
 
     pub(crate) fn kind_interval(&self, system: usize, kind: ErrorKind) -> Option<Interval> {
         let counts = &self.kinds.0.iter().find(|known| known.0 == kind)?.1[system];
-        let rows = self.ledger().rows().map(|row| (row, counts.get(row))).filter(|row| row.1 != [0; 2]);
-        let rows = rows.map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0]));
+        let rows = counts.counted().map(|(row, [errors, length])| (row, [errors.into(), length.into(), 0, 0]));
+        if !self.ledger().has_names() {
+            return rate_interval(rows.map(|row| row.1));
+        }
         let (of, units) = self.ledger().units(rows);
         rate_interval(units).filter(|_| of != Resampled::Rows || !self.has_groups())
     }
@@ -154,9 +156,9 @@ impl Breakdown {
     /// Every pair of systems: overall, by kind and by slice.
     pub(crate) fn comparisons(&self, names: &[String]) -> Vec<Comparison> {
         let mut comparisons = self.ledger().comparisons(names);
-        let best = self.best_system();
+        let best = (names.len() > MAX_FOR_ALL_PAIRS).then(|| self.best_system());
         let mut tested = Vec::from_iter(self.ledger().pairs().zip(&mut comparisons));
-        tested.retain(|(pair, _)| names.len() <= MAX_FOR_ALL_PAIRS || pair.contains(&best));
+        tested.retain(|(pair, _)| best.is_none_or(|best| pair.contains(&best)));
         if tested.is_empty() {
             return comparisons;
         }

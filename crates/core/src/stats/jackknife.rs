@@ -25,14 +25,15 @@ fn spread(units: impl Iterator<Item = Unit>, total: Unit) -> Option<Spread> {
     let mut count = 0;
     let mut sum = 0.0;
     let mut squares = 0.0;
-    for unit in units.filter(|&unit| unit != Unit::default()) {
+    units.filter(|&unit| unit != Unit::default()).try_for_each(|unit| {
         let mut rest = total;
         add(&mut rest, &unit, -1);
         let shift = statistic(rest)? - observed;
         count += 1;
         sum += shift;
         squares += shift * shift;
-    }
+        Some(())
+    })?;
     let n = count as f64;
     (count >= 2).then(|| Spread { variance: (squares - sum * sum / n).max(0.0) * (n - 1.0) / n, freedom: count - 1 })
 }

@@ -11,21 +11,30 @@ pub(super) struct SmallCounts {
     large: HashMap<usize, [u32; 2]>,
 }
 
+/// Rows are added so many at a time, which is quicker than each by itself.
+const GROWTH: usize = 256;
 const IN_LARGE: [u8; 2] = [u8::MAX; 2];
 
 impl SmallCounts {
+    #[inline]
     fn set(&mut self, row: usize, counts: [u64; 2]) {
-        if self.small.len() != row {
-            self.small.resize(row, [0; 2]);
+        if self.small.len() <= row {
+            self.small.resize(row + GROWTH, [0; 2]);
         }
         if counts.iter().all(|&count| count < u8::MAX.into()) {
-            self.small.push(counts.map(|count| count as u8));
+            self.small[row] = counts.map(|count| count as u8);
         } else {
-            self.small.push(IN_LARGE);
+            self.small[row] = IN_LARGE;
             self.large.insert(row, counts.map(|count| count as u32));
         }
     }
 
+    /// The rows that have errors or units, each with those.
+    pub(super) fn counted(&self) -> impl Iterator<Item = (usize, [u32; 2])> + Clone {
+        self.small.iter().enumerate().filter(|row| *row.1 != [0; 2]).map(|(row, _)| (row, self.get(row)))
+    }
+
+    #[inline]
     pub(super) fn get(&self, row: usize) -> [u32; 2] {
         match self.small.get(row) {
             Some(&IN_LARGE) => self.large[&row],

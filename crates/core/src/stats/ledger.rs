@@ -74,6 +74,11 @@ impl Ledger {
         if name.is_empty() { UNKNOWN } else { self.names.id(&name) }
     }
 
+    /// Whether there may be several speakers or recordings.
+    pub(super) fn has_names(&self) -> bool {
+        self.names.len() >= 2
+    }
+
     pub(crate) fn rows(&self) -> std::ops::Range<usize> {
         0..self.groups.len()
     }
@@ -89,7 +94,7 @@ impl Ledger {
         rows: Rows,
     ) -> (Resampled, impl Iterator<Item = Unit> + Clone + use<Rows>) {
         // Rows that stay as they are would be a large copy.
-        let has_names = self.names.len() >= 2;
+        let has_names = self.has_names();
         let grouped = has_names.then(|| self.at_least(2, &Vec::from_iter(rows.clone())));
         let (of, grouped) = grouped.unwrap_or((Resampled::Rows, Vec::new()));
         (of, grouped.into_iter().chain((!has_names).then_some(rows).into_iter().flatten().map(|row| row.1)))

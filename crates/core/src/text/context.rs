@@ -129,7 +129,7 @@ impl Settler<'_> {
         let marks = place.marks & (Marks::CAPITAL | Marks::HAS_LOWER_CASE);
         for raw in raws {
             self.rules.words(raw, |word, own| {
-                let marks = marks | (own.marks & Marks::NUMERIC);
+                let marks = marks | (own.marks & (Marks::NUMERIC | Marks::DROPPABLE));
                 self.out.marks |= marks | Marks::CHANGED_BY_STANDARD;
                 self.out.push(self.vocabulary.id(word), Place { marks, kind: own.kind, ..place });
             });

@@ -41,14 +41,15 @@ pub(super) fn sources(code: &str) -> Vec<&'static str> {
 
 /// Where both files have a list, the first's entries come first. Any other value of the first wins.
 pub(super) fn read<T: DeserializeOwned>(code: &str, letters: &Letters) -> T {
-    static MERGED: Shared<Table> = Shared::new();
+    static MERGED: Shared<serde_json::Value> = Shared::new();
     let sources = sources(code);
-    // Most runs are in English, and start sooner without the merging.
-    if code == "en" || sources.is_empty() {
-        return built_in::parse(sources.first().unwrap_or(&""));
-    }
-    let merged = MERGED.get(&format!("{code} {}", letters.code), || merged(&sources, letters));
-    built_in::from_table(&merged)
+    let key = if sources.is_empty() { String::new() } else { format!("{code} {}", letters.code) };
+    let merged = MERGED.get(&key, || match sources[..] {
+        // Most runs are in English, and start sooner without the merging.
+        [source] if code == "en" => built_in::parse(source),
+        _ => serde_json::to_value(merged(&sources, letters)).expect(CHECKED),
+    });
+    T::deserialize(&*merged).expect(CHECKED)
 }
 
 fn merged(sources: &[&str], letters: &Letters) -> Table {

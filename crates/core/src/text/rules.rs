@@ -11,7 +11,7 @@ use super::readings::{Reader, Readings};
 use super::scripts::ScriptFold;
 use super::unspaced_kinds::UnspacedKinds;
 use super::written::LIGATURES;
-use super::{Language, Marks, Place, context, is_unspaced, standard};
+use super::{Dictation, Language, Marks, Place, context, is_unspaced, standard};
 use crate::{Kind, LexiconPair, Normalizer, TextSettings, Unit};
 
 pub(super) const TITLES: [&str; 13] =
@@ -29,6 +29,8 @@ pub(crate) struct Rules {
     script_fold: Option<ScriptFold>,
     pub(super) unspaced_kinds: UnspacedKinds,
     splitting: OnceLock<Splitting>,
+    /// The marks whose names get [`Marks::DROPPABLE`]. Only an analysis needs that.
+    pub dictation: Option<&'static Dictation>,
 }
 
 impl Rules {
@@ -47,6 +49,7 @@ impl Rules {
             script_fold: settings.fold_script.then(|| ScriptFold::of(&language.code)),
             unspaced_kinds: UnspacedKinds::default(),
             splitting: OnceLock::new(),
+            dictation: None,
             readings,
             language,
         };
@@ -101,7 +104,14 @@ impl Rules {
             let described = language.kinds.keys().chain(language.capitalised.keys()).map(String::as_str);
             let of_numbers = language.numbers.iter().flat_map(|numbers| numbers.articles_and_homonyms());
             let of_readings = self.readings.iter().flat_map(Readings::listed_words);
-            language.rewritten_words().chain(described).chain(TITLES).chain(of_numbers).chain(of_readings)
+            let of_marks = self.dictation.into_iter().flat_map(Dictation::last_words).map(|word| -> &str { word });
+            language
+                .rewritten_words()
+                .chain(described)
+                .chain(of_marks)
+                .chain(TITLES)
+                .chain(of_numbers)
+                .chain(of_readings)
         })
     }
 
@@ -208,6 +218,19 @@ impl Rules {
 
     /// Adds what the word itself tells: its kind, and the rules that may start at it.
     pub(super) fn describe(&self, word: &str, place: &mut Place) {
+        self.find_kind(word, place);
+        if place.kind == Kind::Filler || self.dictation.is_some_and(|dictation| dictation.ends_name(word)) {
+            place.marks |= Marks::DROPPABLE;
+        }
+    }
+
+    /// Whether a text's marks tell of every word that is [droppable](Marks::DROPPABLE). Some rules make words without.
+    pub(crate) fn marks_all_droppable(&self) -> bool {
+        let is_normalised = matches!(self.settings.normalizer, Normalizer::Basic | Normalizer::Standard);
+        is_normalised && self.unit == Unit::Word && self.language.numerals.is_none() && !self.edits_text()
+    }
+
+    fn find_kind(&self, word: &str, place: &mut Place) {
         let numbers = self.language.numbers.as_ref();
         let starts_number = numbers.is_some_and(|numbers| numbers.may_start(word))
             || self.language.numerals.as_ref().is_some_and(|numerals| numerals.may_start(word));

@@ -6,7 +6,7 @@
 use std::hash::BuildHasher;
 
 use foldhash::fast::RandomState;
-use misheard_words::Key;
+use misheard_words::{Key, prefetch};
 
 const FIRST_SLOTS: usize = 1 << 12;
 const EMPTY: u32 = u32::MAX;
@@ -58,11 +58,13 @@ impl<T: Copy> ShortWords<T> {
     ) {
         let mask = self.mask();
         indexes.clear();
-        indexes.extend(keys.clone().map(|key| self.hash(key)));
+        let hashes = keys.clone().map(|key| self.hash(key));
+        indexes.extend(hashes.inspect(|hash| prefetch(&self.slots[(hash & mask) as usize])));
         for hash in indexes.iter_mut() {
             let slots = self.slots[(*hash & mask) as usize..].first_chunk().unwrap_or(&[EMPTY; QUICK_PROBES]);
             // Only a slot with the same high bits gives a number that is small enough to be an index.
             *hash = slots.iter().fold(EMPTY, |least, slot| least.min(slot ^ (*hash & !mask)));
+            self.words.get(*hash as usize).into_iter().for_each(prefetch);
         }
         values.clear();
         values.extend(keys.zip(indexes).map(|(key, &mut index)| match self.words.get(index as usize) {

@@ -33,8 +33,8 @@ bitflags::bitflags! {
         const TITLE = 1 << 12;
         /// It stands in for an optional word that its side left out.
         const ABSENT = 1 << 13;
-        /// Of a whole text: its capitals and tags have been read.
-        const NAMES_MARKED = 1 << 14;
+        /// It is a filler, or may end the name of a dictated mark, so a switch might drop it.
+        const DROPPABLE = 1 << 14;
         /// What it stands for depends on the words around it.
         const CONTEXTUAL = 1 << 15;
     }
@@ -76,6 +76,8 @@ pub(crate) struct Tokens {
     pub places: Vec<Place>,
     /// The marks of all tokens together.
     pub marks: Marks,
+    /// Whether its capitals and tags have been read.
+    pub has_names_marked: bool,
     /// Empty unless the text was read in segments, and has no places.
     pub cuts: Vec<Cut>,
 }
@@ -87,15 +89,11 @@ impl Tokens {
     }
 
     #[inline]
-    pub(crate) fn has_kind(&self, kind: Kind) -> bool {
-        self.places.iter().any(|place| place.kind == kind)
-    }
-
-    #[inline]
     pub(crate) fn clear(&mut self) {
         self.ids.clear();
         self.places.clear();
         self.cuts.clear();
+        self.has_names_marked = false;
         self.marks = Marks::empty();
     }
 

@@ -2,6 +2,7 @@
 
 mod findings;
 mod kinds;
+mod row_ids;
 mod severity;
 
 use misheard_core::summary::Analysis;

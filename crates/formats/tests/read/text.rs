@@ -40,6 +40,35 @@ fn line_ends_may_straddle_blocks() {
 }
 
 #[test]
+fn lines_of_any_length_and_ending_come_whole_up_to_one_that_is_not_text() {
+    let expected = Vec::from_iter((0..3000).map(|at| "é".repeat(if at % 97 == 0 { at * 5 } else { 1 + at % 40 })));
+    let text = String::from_iter(
+        expected
+            .iter()
+            .enumerate()
+            .flat_map(|(at, line)| [line, if at % 500 > 100 { ["\n", "\r\n", "\r"][at % 7 % 3] } else { "\r" }]),
+    );
+    let folder = Folder::new();
+    for bad in [&b"\xe9\n"[..], b"\0\n"] {
+        let mut lines = Lines::open(&folder.write("a", [text.as_bytes(), bad, b"more\n"].concat())).unwrap();
+        expected.iter().for_each(|line| assert_eq!(lines.next_line().unwrap(), Some(line.as_str())));
+        assert_refused(lines.next_line().map(drop), &["line 3001", "UTF-8"]);
+    }
+}
+
+#[test]
+fn an_id_of_any_length_ends_at_any_white_space() {
+    let ids = (1..20).flat_map(|length| ["~", "!", "é"].map(|last| "1".repeat(length) + last));
+    let rows = Vec::from_iter(ids.zip([" ", "\t", "\u{a0}", "  "].into_iter().cycle()));
+    let text = String::from_iter(rows.iter().map(|(id, gap)| format!("{id}{gap}so then\n")));
+    let folder = Folder::new();
+    let paths = [folder.write("a.txt", &text), folder.write("b.txt", &text)];
+    let options = InputOptions { format: Some(Format::Kaldi), ..InputOptions::default() };
+    let expected = Vec::from_iter(rows.iter().map(|(id, _)| format!("{id}|so then|so then")));
+    assert_eq!(read_paths(&paths, &options).unwrap().brief(), expected);
+}
+
+#[test]
 fn bytes_that_are_not_text_name_their_line() {
     let folder = Folder::new();
     for bytes in [&b"u1 a\nu2 caf\xe9\n"[..], b"u1 a\nu\x002\x00\n"] {

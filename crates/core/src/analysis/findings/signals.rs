@@ -52,6 +52,7 @@ impl std::ops::IndexMut<Signal> for Signals {
 }
 
 impl Signals {
+    #[inline(always)]
     pub(super) fn of(aligned: &Aligned, counts: &Counts) -> Self {
         let deleted = |op: &&Op| **op == Op::Delete;
         let leading = aligned.ops.iter().take_while(deleted).count();

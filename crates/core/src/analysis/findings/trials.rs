@@ -11,7 +11,7 @@ use super::signals::{Signal, Signals};
 use crate::analysis::relations::plain;
 use crate::compare::{Aligned, Comparer};
 use crate::error::RowError;
-use crate::text::{ByWord, Dictation, Language, Rules, ScriptFold, Tokenizer, Tokens, Vocabulary};
+use crate::text::{ByWord, Language, Marks, Rules, ScriptFold, Tokenizer, Tokens, Vocabulary};
 use crate::{Counts, Kind, Normalizer, Op, Settings, Transcript, Unit};
 
 /// A longer row is aligned again for names of marks only if they are in one of its errors in this many.
@@ -59,15 +59,13 @@ pub(crate) struct Trials<'a> {
     tag: String,
     /// For the switches that change text, each made when a row first calls for it.
     comparers: [Option<Comparer<'a>>; TEXT_SWITCHES],
-    dictation: Option<&'static Dictation>,
     /// Whether it ends the name of a mark.
     ends_mark: ByWord<bool>,
 }
 
 impl<'a> Trials<'a> {
-    pub(crate) fn new(settings: &'a Settings, tag: &str, language: &Language) -> Self {
-        let dictation = (!settings.brief).then(|| Dictation::of(language)).flatten();
-        Self { settings, tag: tag.to_owned(), comparers: Default::default(), dictation, ends_mark: ByWord::default() }
+    pub(crate) fn new(settings: &'a Settings, tag: &str) -> Self {
+        Self { settings, tag: tag.to_owned(), comparers: Default::default(), ends_mark: ByWord::default() }
     }
 
     pub(crate) fn start_row(&mut self, reference: &Transcript) {
@@ -75,11 +73,6 @@ impl<'a> Trials<'a> {
             comparer.forget_if_full();
             comparer.start_row(reference);
         }
-    }
-
-    /// The words that it must know again by their ids.
-    pub(crate) fn listed_words(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.dictation.into_iter().flat_map(Dictation::last_words)
     }
 
     /// Reads the alignment that `done` holds. A missing hypothesis is `None`, and is a sign of nothing.
@@ -125,14 +118,15 @@ impl<'a> Trials<'a> {
     /// For each switch that changes text.
     fn could_change(&mut self, done: &Comparer<'_>, counts: &Counts, texts: [&str; 2]) -> [bool; TEXT_SWITCHES] {
         let rules = done.tokenizer.rules();
-        let dictation = self.dictation.filter(|_| !rules.settings.spoken_punctuation);
+        let dictation = rules.dictation.filter(|_| !rules.settings.spoken_punctuation);
         let ends_name = |word: &str| dictation.is_some_and(|dictation| dictation.ends_name(&plain(word)));
         let ends_mark =
             self.ends_mark.of(done.tokenizer.vocabulary(), |word| rules.unit == Unit::Word && ends_name(word));
         let Aligned { reference, hypothesis, .. } = &done.aligned;
         let mut has_mark = false;
         let mut has_filler = false;
-        for side in [reference, hypothesis] {
+        let may_have_either = done.marks().contains(Marks::DROPPABLE) || !rules.marks_all_droppable();
+        for side in [reference, hypothesis].into_iter().filter(|_| may_have_either) {
             for (&id, place) in side.ids.iter().zip(&side.places) {
                 has_mark |= ends_mark[id as usize];
                 has_filler |= place.kind == Kind::Filler;

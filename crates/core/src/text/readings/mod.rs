@@ -47,8 +47,8 @@ bitflags::bitflags! {
         const DATE = 1 << 6;
         /// It names a month or a day.
         const DATE_NAME = 1 << 7;
-        /// For callers that keep traits: these have been worked out.
-        const KNOWN = 1 << 8;
+        /// No word has it, so callers that keep traits can tell by it that these have not been worked out.
+        const UNKNOWN = 1 << 8;
         /// It starts the several words that a sign has become.
         const PHRASE = 1 << 9;
         /// It may stand for digits.
