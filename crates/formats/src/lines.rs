@@ -178,7 +178,8 @@ impl Lines {
             while self.next_line()?.is_some() {}
             return Ok(vec![]);
         };
-        let lines = text.lines().flat_map(|line| line.split('\r'));
+        let has_returns = memchr::memchr(b'\r', bytes).is_some();
+        let lines = text.lines().flat_map(|line| line.splitn(if has_returns { usize::MAX } else { 1 }, '\r'));
         Ok(lines.take(HEAD_LINES).map(|line| without_marks(line).to_owned()).collect())
     }
 

@@ -7,7 +7,14 @@ const LINES_READ: usize = 20;
 
 /// The format, only where it is unmistakable. `head` may end in the middle of a line.
 pub fn sniff(head: &str) -> Option<TimedFormat> {
-    sniff_strict(head).or_else(|| turns::fits(head).then_some(TimedFormat::Turns))
+    let may_be_turns = || may_have_stamps_or_names(head) || turns::has_footer(head);
+    sniff_strict(head).or_else(|| (may_be_turns() && turns::fits(head)).then_some(TimedFormat::Turns))
+}
+
+/// Most heads are bare speech, whose lines need then not be looked at one by one.
+fn may_have_stamps_or_names(head: &str) -> bool {
+    let bytes = head.as_bytes();
+    memchr::memchr3(b':', b'[', b'(', bytes).or_else(|| memchr::memchr2(b'\t', "：".as_bytes()[0], bytes)).is_some()
 }
 
 /// The formats that have a specification.
@@ -86,15 +93,20 @@ pub fn not_prose(head: &str) -> Option<NotProse> {
         ("[script info]", "SubStation Alpha"),
         ("@utf8", "CHAT"),
     ];
-    let rows = Vec::from_iter(lines(head).map(|(_, line)| line).filter(|line| !line.is_empty()));
-    let first = rows.first()?.to_lowercase();
+    let rows = || lines(head).map(|(_, line)| line).filter(|line| !line.is_empty());
+    let first = rows().next()?.to_lowercase();
     if let Some((_, name)) = STARTS.iter().find(|(start, _)| first.starts_with(start)) {
         return Some(NotProse::Document(name));
     }
+    let has_tags = memchr::memmem::find(head.as_bytes(), b"</").is_some();
+    if !has_tags && !may_have_stamps_or_names(head) {
+        return None;
+    }
+    let rows = Vec::from_iter(rows());
     let is_common = |count: usize| count >= 10 && count * 10 >= rows.len() || count >= 2 && count * 4 >= rows.len();
     // `</s>` ends a sentence for a language model, and `--tags drop` is for such tags.
     let closing_tags = |line: &str| line.matches("</").count() - line.matches("</s>").count();
-    if head.contains("</") && is_common(rows.iter().map(|line| closing_tags(line)).sum()) {
+    if has_tags && is_common(rows.iter().map(|line| closing_tags(line)).sum()) {
         return Some(NotProse::Tags);
     }
     if is_common(rows.iter().map(|line| stamps::count(line)).sum()) {

@@ -70,7 +70,7 @@ impl Classifier<'_> {
 
     #[inline]
     fn is_critical(&self, kind: ErrorKind) -> bool {
-        kind.built_in().is_some_and(Kind::is_critical) || self.made_critical.iter().any(|&made| made == kind)
+        kind.built_in().is_some_and(Kind::is_critical) || self.made_critical.contains(&kind)
     }
 
     /// "A lot" for "alot" is one slip, though it is two errors. "A typical" for "atypical" is none.

@@ -12,7 +12,7 @@ const MIN_ROOT_BYTES: usize = 4;
 const MIN_ADJECTIVE_BYTES: usize = 5;
 /// Roots that agree this far are of one word, as in "hypotensive" and "hypertension".
 const SHARED_ROOT_BYTES: usize = 5;
-/// WordNet sets about one in twelve of so many bits.
+/// WordNet sets under one in eight of so many bits.
 const OPENINGS: usize = 1 << 15;
 
 pub(super) struct Opposites {
@@ -188,8 +188,7 @@ mod tests {
                 );
             }
         }
-        let unrelated =
-            pairs.iter().zip(pairs.iter().rev()).filter(|(one, other)| opposites.may_list_pair(&one[0], &other[0]));
-        assert!(unrelated.count() * 2 < pairs.len());
+        let set: u32 = opposites.openings.iter().map(|bits| bits.count_ones()).sum();
+        assert!((OPENINGS / 16..OPENINGS / 8).contains(&(set as usize)), "{set}");
     }
 }

@@ -75,7 +75,7 @@ impl WordErrors {
             } += 1;
         }
         let utterances = rows.len() as u64;
-        let interval = ledger.pooled_interval(&rows);
+        let interval = ledger.error_rate_interval(&rows);
         (utterances > 0).then_some(Transcripts { utterances, interval, ..block })
     }
 }

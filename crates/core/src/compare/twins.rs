@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
 use super::Comparer;
-use crate::text::{Language, Place, Rules, Tokenizer, Tokens};
+use crate::text::{Language, Marks, Place, Rules, Tokenizer, Tokens};
 use crate::{Normalizer, Settings, TextSettings, Transcript, Unit};
 
 const ORDINARY_WORDS: &str = "so then we saw them there and went home again color healthy";
@@ -57,7 +57,9 @@ fn random_pair(most: usize, listed: &[&str], random: &mut Random) -> [Transcript
 
 fn spelt_out(tokens: &Tokens, tokenizer: &Tokenizer) -> Vec<(String, Place)> {
     let words = tokens.ids.iter().map(|&id| tokenizer.vocabulary().text(id).to_owned());
-    words.zip(tokens.places.iter().copied()).collect()
+    // These are read only of a whole text.
+    let of_text = Marks::CHANGED_BY_BASIC | Marks::CHANGED_BY_STANDARD;
+    words.zip(tokens.places.iter().map(|&place| Place { marks: place.marks - of_text, ..place })).collect()
 }
 
 #[test]

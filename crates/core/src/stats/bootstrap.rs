@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Binomial, Distribution, Poisson, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::shares::wilson;
 use super::student::{Z, critical_t};
 use crate::summary::Interval;
 
@@ -40,6 +41,7 @@ pub(super) struct Bootstrap {
     /// The units that can tell two systems apart.
     informative: usize,
     pub units: usize,
+    total: Unit,
 }
 
 impl Bootstrap {
@@ -70,12 +72,22 @@ impl Bootstrap {
         offsets.sort_unstable_by(f64::total_cmp);
         let informative = bins.iter().filter(|(unit, _)| unit[0] != unit[2] || (unit[3] != 0 && unit[1] != unit[3]));
         let informative = informative.map(|bin| bin.1 as usize).sum();
-        (!offsets.is_empty()).then_some(Self { observed, offsets, informative, units: count })
+        (!offsets.is_empty()).then_some(Self { observed, offsets, informative, units: count, total })
     }
 
     pub(super) fn interval(&self) -> Interval {
         let tail = self.offsets.len() / 40;
         [self.offsets[tail], self.offsets[self.offsets.len() - 1 - tail]].map(|offset| self.observed + offset)
+    }
+
+    /// The interval of one error rate. A few speakers may agree by luck, or make no error at all, so it is never
+    /// narrower than Wilson's for words that go wrong one by one.
+    pub(super) fn rate_interval(&self) -> Interval {
+        let [low, high] = self.interval();
+        let [errors, length, ..] = self.total.map(|sum| sum as f64);
+        // Insertions can take a rate beyond 1, where it is no share.
+        let [least_low, least_high] = if errors <= length { wilson(errors, length) } else { [low, high] };
+        [low.min(least_low).max(0.0), high.max(least_high)]
     }
 
     /// The chance of a difference this large if there is none. Ties count, so equal systems give 1.
@@ -132,6 +144,18 @@ fn widening(units: usize) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn speakers_who_agree_give_no_narrower_interval_than_single_words_would() {
+        let of = |units: &[[i64; 2]]| {
+            let units = units.iter().map(|&[errors, length]| [errors, length, 0, 0]);
+            Bootstrap::of(units).unwrap().rate_interval().map(|end| (end * 1000.0).round())
+        };
+        assert_eq!(of(&[[25, 100]; 4]), [210.0, 295.0]);
+        assert_eq!(of(&[[0, 100]; 4]), [0.0, 10.0]);
+        let [low, high] = of(&[[5, 100], [45, 100], [10, 100], [40, 100]]);
+        assert!(low < 100.0 && high > 400.0, "{low} {high}");
+    }
 
     #[test]
     fn a_draw_on_the_histogram_spreads_as_a_draw_of_units_does() {

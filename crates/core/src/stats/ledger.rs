@@ -151,7 +151,6 @@ impl Ledger {
             |row: usize| self.counts[system][row].map(|[errors, length]| (row, [errors.into(), length.into(), 0, 0]));
         let (of, units) = self.units(rows.filter_map(unit));
         let bootstrap = Bootstrap::of(units)?;
-        let [low, high] = bootstrap.interval();
-        Some(([low.max(0.0), high], Resampling { of, count: bootstrap.units as u64, draws: DRAWS as u64 }))
+        Some((bootstrap.rate_interval(), Resampling { of, count: bootstrap.units as u64, draws: DRAWS as u64 }))
     }
 }

@@ -8,8 +8,17 @@ use crate::summary::{Interval, Resampled};
 impl Ledger {
     /// The interval of a ratio of sums, given each row's part and whole.
     pub(crate) fn pooled_interval(&self, rows: &[(usize, [u64; 2])]) -> Option<Interval> {
+        self.pooled(rows).map(|bootstrap| bootstrap.interval()).map(|[low, high]| [low.max(0.0), high])
+    }
+
+    /// The same for an error rate, given each row's errors and N.
+    pub(crate) fn error_rate_interval(&self, rows: &[(usize, [u64; 2])]) -> Option<Interval> {
+        self.pooled(rows).map(|bootstrap| bootstrap.rate_interval())
+    }
+
+    fn pooled(&self, rows: &[(usize, [u64; 2])]) -> Option<Bootstrap> {
         let units = rows.iter().map(|&(row, [part, whole])| (row, [part as i64, whole as i64, 0, 0]));
-        Bootstrap::of(self.units(units).1).map(|bootstrap| bootstrap.interval()).map(|[low, high]| [low.max(0.0), high])
+        Bootstrap::of(self.units(units).1)
     }
 
     /// The interval of the share of `rows` that are true.

@@ -20,8 +20,10 @@ const UNSPACED: [&str; 11] = ["zh", "yue", "wuu", "nan", "hak", "ja", "th", "lo"
 const MAX_ENDING_LETTERS: usize = 3;
 
 const SPELLINGS: &str = include_str!("../../data/varcon-spellings.txt");
-static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> =
-    LazyLock::new(|| SPELLINGS.lines().filter_map(|line| line.split_once(' ')).collect());
+static AMERICAN_SPELLINGS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let words = Vec::from_iter(SPELLINGS.split_ascii_whitespace());
+    words.as_chunks().0.iter().map(|&[british, american]| (british, american)).collect()
+});
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

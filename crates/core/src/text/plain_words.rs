@@ -20,7 +20,7 @@ pub(super) enum Splitting {
     Unavailable,
     AsTyped,
     /// The filter holds every word of ASCII letters that has a rule, in any letter case.
-    Folded(Filter),
+    Folded(Box<Filter>),
 }
 
 impl Splitting {
@@ -32,10 +32,10 @@ impl Splitting {
         match settings.normalizer {
             Normalizer::None if !settings.fold_case => Self::AsTyped,
             _ if language.has_dotless_i() => Self::Unavailable,
-            Normalizer::Basic => Self::Folded(Filter::new([], &[])),
+            Normalizer::Basic => Self::Folded(Filter::new([], &[]).into()),
             // The words of spell-out rules cannot be listed.
             Normalizer::Standard if language.numerals.is_none() => {
-                Self::Folded(Filter::new(language.rewritten_words(), &LIGATURES))
+                Self::Folded(Filter::new(language.rewritten_words(), &LIGATURES).into())
             }
             _ => Self::Unavailable,
         }

@@ -42,12 +42,10 @@ fn line_ends_may_straddle_blocks() {
 #[test]
 fn lines_of_any_length_and_ending_come_whole_up_to_one_that_is_not_text() {
     let expected = Vec::from_iter((0..3000).map(|at| "é".repeat(if at % 97 == 0 { at * 5 } else { 1 + at % 40 })));
-    let text = String::from_iter(
-        expected
-            .iter()
-            .enumerate()
-            .flat_map(|(at, line)| [line, if at % 500 > 100 { ["\n", "\r\n", "\r"][at % 7 % 3] } else { "\r" }]),
-    );
+    let text =
+        String::from_iter(expected.iter().enumerate().flat_map(|(at, line)| {
+            [line.as_str(), if at % 500 > 100 { ["\n", "\r\n", "\r"][at % 7 % 3] } else { "\r" }]
+        }));
     let folder = Folder::new();
     for bad in [&b"\xe9\n"[..], b"\0\n"] {
         let mut lines = Lines::open(&folder.write("a", [text.as_bytes(), bad, b"more\n"].concat())).unwrap();

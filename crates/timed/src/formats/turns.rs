@@ -41,6 +41,11 @@ pub(crate) fn fits(head: &str) -> bool {
         || rows.last().is_some_and(|line| FOOTERS.contains(line))
 }
 
+/// Whether any line of `head` may be the one that ends an export.
+pub(crate) fn has_footer(head: &str) -> bool {
+    FOOTERS.iter().any(|footer| memchr::memmem::find(head.as_bytes(), footer.as_bytes()).is_some())
+}
+
 /// `[00:01.200 --> 00:03.400]`, as Whisper and its ports print among their logs.
 fn is_printed(line: &str, stamp: Option<&Stamp>) -> bool {
     line.starts_with('[')
