@@ -108,7 +108,7 @@ impl RowIds {
         Some([low, high & WORD_BITS])
     }
 
-    /// `None` for an id that is not one of these.
+    /// `None` for an id that is not one of these, and maybe for one that was never given.
     #[inline]
     pub fn text(&self, id: u32) -> Option<&str> {
         let key = self.key(id).filter(|&key| is_ascii(key))?;

@@ -64,10 +64,10 @@ impl Word {
         Self::with_key([whole as u64, (whole >> 64) as u64], 0, word.len())
     }
 
-    /// `None` unless the word [is short](Self::is_short).
+    /// `None` unless the key holds all of the word. Zeros at its end would pass for padding.
     #[inline]
     pub fn short_key(word: &str) -> Option<Key> {
-        (word.len() < KEY_BYTES).then(|| Self::of(word).key)
+        (word.len() < KEY_BYTES && !word.ends_with('\0')).then(|| Self::of(word).key)
     }
 
     /// `bytes` must go on for a key's length after `start`.

@@ -224,27 +224,46 @@ impl Confusions {
             }
         }
         let candidates = counts.iter().filter(|entry| entry.1 >= largest[reported - 1]);
-        let words = |pair: u64| [(pair >> 32) as u32, pair as u32].map(|id| self.word(id));
+        let words = |pair: u64| [(pair >> 32) as u32, pair as u32].map(|id| self.spelling(id));
         let mut all = Vec::from_iter(candidates.map(|&(pair, count)| (Reverse(count), words(pair))));
         if all.len() > reported {
             all.select_nth_unstable(reported);
             all.truncate(reported);
         }
         all.sort_unstable();
-        let confusion = |(count, [reference, hypothesis]): (Reverse<u64>, [Option<String>; 2])| Confusion {
-            reference,
-            hypothesis,
-            count: count.0,
+        let confusion = |(count, words): (Reverse<u64>, [Spelling<'_>; 2])| {
+            let [reference, hypothesis] = words.map(Spelling::word);
+            Confusion { reference, hypothesis, count: count.0 }
         };
         all.into_iter().map(confusion).collect()
     }
 
-    fn word(&self, id: u32) -> Option<String> {
+    fn spelling(&self, id: u32) -> Spelling<'_> {
         match self.words.key_at(id as usize) {
-            NOTHING => None,
-            [long, LONG] => Some(self.long_words.text(long as u32).to_owned()),
-            key => Some(String::from_utf8_lossy(&bytes_of(key)).trim_end_matches('\0').to_owned()),
+            [long, LONG] => {
+                let long = self.long_words.text(long as u32);
+                Spelling { start: bytes_of(Word::of(long).key), long }
+            }
+            key => Spelling { start: bytes_of(key), long: "" },
         }
+    }
+}
+
+/// A word in a form that sorts as its text does, and needs no allocation. Thousands may tie for the last place.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Spelling<'a> {
+    start: [u8; size_of::<Key>()],
+    /// The whole word, unless `start` holds it.
+    long: &'a str,
+}
+
+impl Spelling<'_> {
+    fn word(self) -> Option<String> {
+        let word = match self.long {
+            "" => String::from_utf8_lossy(&self.start).trim_end_matches('\0').to_owned(),
+            long => long.to_owned(),
+        };
+        Some(word).filter(|word| !word.is_empty())
     }
 }
 
@@ -258,7 +277,7 @@ mod tests {
 
         #[test]
         fn the_commonest_are_those_of_a_plain_count(
-            errors in proptest::collection::vec(("(|sixteen_in_common)[abé]{0,2}", "[ab]{0,2}", 0..3usize), 0..300),
+            errors in proptest::collection::vec(("(|sixteen_in_common)[abé\0]{0,2}", "[ab]{0,2}", 0..3usize), 0..300),
         ) {
             let kinds = [Kind::Content, Kind::Name, Kind::Date].map(ErrorKind::from);
             let mut confusions = Confusions::default();

@@ -59,7 +59,7 @@ pub(super) fn mark_phrase(
     let words = [first, at].map(|at| vocabulary.text(tokens.ids[at]));
     if has_pause(at)
         && first.checked_sub(1).is_none_or(has_pause)
-        && phrases.0.iter().any(|phrase| phrase.split('/').eq(words))
+        && phrases.in_order.iter().any(|phrase| phrase.split('/').eq(words))
     {
         tokens.places[first..=at].iter_mut().for_each(|place| place.kind = Kind::Filler);
     }

@@ -17,8 +17,8 @@ pub(super) fn any_stem(word: &str, rules: &WordRules, test: &mut dyn FnMut(&str)
         || (rules.dictionary && any_english_stem(word, test))
         || rules.inflections.iter().any(|endings| {
             // A stem is held as its first form, so that stems of different sets of endings stay apart.
-            let first = endings.0[0].trim_start_matches('-');
-            let bare = endings.0[1..].iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
+            let first = endings.in_order[0].trim_start_matches('-');
+            let bare = endings.in_order[1..].iter().filter_map(|ending| word.strip_suffix(ending.as_str()));
             bare.filter(|stem| stem.len() >= MIN_STEM_BYTES).any(|stem| test(&joined(stem, first)))
         })
 }

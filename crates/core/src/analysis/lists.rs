@@ -112,16 +112,20 @@ fn is_in(filter: &[u8], word: &str) -> bool {
 
 /// Words with white space between them.
 #[derive(Default)]
-pub(super) struct Words(pub Vec<String>, HashSet<String>, Vec<[String; 2]>);
+pub(super) struct Words {
+    pub in_order: Vec<String>,
+    set: HashSet<String>,
+    pairs: Vec<[String; 2]>,
+}
 
 impl Words {
     pub(super) fn has(&self, word: &str) -> bool {
-        self.1.contains(word)
+        self.set.contains(word)
     }
 
     /// Each entry written as `one/other`, both ways round.
     pub(super) fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.2.iter().map(|[one, other]| (one.as_str(), other.as_str()))
+        self.pairs.iter().map(|[one, other]| (one.as_str(), other.as_str()))
     }
 }
 
@@ -130,7 +134,7 @@ impl<'de> Deserialize<'de> for Words {
         let words = Vec::from_iter(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned));
         let pairs = words.iter().filter_map(|pair| pair.split_once('/'));
         let pairs = pairs.flat_map(|(one, other)| [[one, other], [other, one]]).map(|pair| pair.map(str::to_owned));
-        Ok(Self(words.clone(), words.iter().cloned().collect(), pairs.collect()))
+        Ok(Self { set: words.iter().cloned().collect(), pairs: pairs.collect(), in_order: words })
     }
 }
 
@@ -199,9 +203,9 @@ mod tests {
         for (code, _) in FILES {
             let rules = WordRules::of(code);
             for list in [&rules.opposites, &rules.opposed_prefixes, &rules.opposed_suffixes] {
-                assert_eq!(list.pairs().count(), 2 * list.0.len(), "{code}");
+                assert_eq!(list.pairs().count(), 2 * list.in_order.len(), "{code}");
             }
-            assert!(!rules.opposites.0.is_empty());
+            assert!(!rules.opposites.in_order.is_empty());
         }
     }
 }

@@ -141,9 +141,10 @@ impl<'a> Analyser<'a> {
         let Hypothesis { missing, transcript: hypothesis } = &row.hypotheses[system];
         let tally = &mut found.tally;
 
-        let is_standard = rules.settings.normalizer == Normalizer::Standard;
+        // Only `standard` marks every number, and not those that a replacement brings in.
+        let marks_numbers = rules.settings.normalizer == Normalizer::Standard && rules.settings.replacements.is_empty();
         let may_have_numbers =
-            !is_standard || (aligned.reference.marks | aligned.hypothesis.marks).contains(Marks::NUMERIC);
+            !marks_numbers || (aligned.reference.marks | aligned.hypothesis.marks).contains(Marks::NUMERIC);
         let cased = names::capitals_tell(&aligned.reference, &rules.language);
         names::mark_reference(
             &mut aligned.reference,

@@ -37,7 +37,10 @@ impl NameList {
     /// The words that have a standing.
     pub(super) fn listed_words(&self) -> impl Iterator<Item = &str> {
         let WordRules { titles, not_names, filler_phrases, .. } = &self.rules;
-        let own = [titles, not_names, filler_phrases].into_iter().flat_map(|list| &list.0).flat_map(|it| it.split('/'));
+        let own = [titles, not_names, filler_phrases]
+            .into_iter()
+            .flat_map(|list| &list.in_order)
+            .flat_map(|it| it.split('/'));
         own.chain(self.has_names.then(|| ENGLISH_NAMES.first_words()).into_iter().flatten())
     }
 
@@ -61,7 +64,7 @@ impl NameList {
                 Standing::Title
             } else if rules.not_names.has(word) {
                 Standing::NeverName
-            } else if rules.filler_phrases.0.iter().any(ends) {
+            } else if rules.filler_phrases.in_order.iter().any(ends) {
                 Standing::EndsFiller
             } else if self.has_names && ENGLISH_NAMES.get(word).is_some() {
                 Standing::NearlyAlwaysName

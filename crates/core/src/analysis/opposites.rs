@@ -61,7 +61,7 @@ impl Opposites {
             ENGLISH_OPPOSITES.for_each_pair(add);
         }
         let mut opposites = Self { listed, openings, starts: [0; 32], ends: [0; 32] };
-        let negating = rules.negating.0.iter().chain(&rules.negating_adjectives.0).map(String::as_str);
+        let negating = rules.negating.in_order.iter().chain(&rules.negating_adjectives.in_order).map(String::as_str);
         for prefix in rules.opposed_prefixes.pairs().map(|pair| pair.0).chain(negating) {
             let (group, bits) = group_and_bits(prefix.bytes());
             opposites.starts[group] |= bits;
@@ -147,13 +147,14 @@ pub fn opposite_pair(entry: &str) -> Option<[&str; 2]> {
 fn negated<'a>(word: &'a str, rules: &'a WordRules) -> impl Iterator<Item = &'a str> {
     let root = move |prefix: &String| starts_with(word, prefix).then(|| word[prefix.len()..].trim_start_matches('-'));
     let is_adjective = |root: &&str| {
-        root.len() >= MIN_ADJECTIVE_BYTES && rules.adjective_endings.0.iter().any(|end| root.ends_with(end.as_str()))
+        root.len() >= MIN_ADJECTIVE_BYTES
+            && rules.adjective_endings.in_order.iter().any(|end| root.ends_with(end.as_str()))
     };
     // So many words start with an "a", such as "awhile" and "atopic".
     let is_long_enough = move |root: &&str| root.len() > MIN_ADJECTIVE_BYTES || word.strip_prefix('a') != Some(root);
-    let any = rules.negating.0.iter().filter_map(root).filter(|root| root.len() >= MIN_ROOT_BYTES);
-    let roots =
-        any.chain(rules.negating_adjectives.0.iter().filter_map(root).filter(is_adjective).filter(is_long_enough));
+    let any = rules.negating.in_order.iter().filter_map(root).filter(|root| root.len() >= MIN_ROOT_BYTES);
+    let roots = any
+        .chain(rules.negating_adjectives.in_order.iter().filter_map(root).filter(is_adjective).filter(is_long_enough));
     roots.filter(move |_| !rules.not_negated.has(word))
 }
 

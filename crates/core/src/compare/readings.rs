@@ -17,8 +17,10 @@ const MARGIN_HITS: usize = 3;
 const MAX_MARGIN: usize = 24;
 /// An abbreviation is read as its words or letter by letter, or is written in another way.
 const READS_ABBREVIATION: Traits = Traits::EXPANSION.union(Traits::LETTER).union(Traits::LISTED).union(Traits::FIGURE);
+/// It has [`Traits::UNKNOWN`], and every other trait too, so that nothing is ruled out by it.
+const NOT_ASKED: Traits = Traits::all();
 
-/// The traits of each word that has been asked about. Any other has them all.
+/// The traits of each word that has been asked about, and [`NOT_ASKED`] for the others.
 #[derive(Default)]
 pub(super) struct TraitsById(Vec<Traits>);
 
@@ -35,14 +37,14 @@ impl TraitsOf<'_> {
     pub(super) fn at(&mut self, tokens: &Tokens, at: usize) -> Traits {
         let Some(&id) = tokens.ids.get(at) else { return Traits::empty() };
         match self.known.0.get(id as usize) {
-            Some(&traits) if traits != Traits::all() => traits,
+            Some(&traits) if !traits.contains(Traits::UNKNOWN) => traits,
             _ => self.learn(id),
         }
     }
 
     #[cold]
     fn learn(&mut self, id: u32) -> Traits {
-        self.known.0.resize(self.vocabulary.len(), Traits::all());
+        self.known.0.resize(self.vocabulary.len(), NOT_ASKED);
         let is_listed = !self.vocabulary.is_of_row(id);
         let traits = if is_listed { self.reader.traits(self.vocabulary.text(id)) } else { Traits::empty() };
         self.known.0[id as usize] = traits;
@@ -52,7 +54,7 @@ impl TraitsOf<'_> {
     /// Rules out most errors with few branches: no word of theirs has traits, and no phrase starts beside them.
     #[inline]
     fn may_matter(&self, aligned: &Aligned, run: &ErrorRun) -> bool {
-        let traits = |id: &u32| self.known.0.get(*id as usize).copied().unwrap_or(Traits::all());
+        let traits = |id: &u32| self.known.0.get(*id as usize).copied().unwrap_or(NOT_ASKED);
         let [reference, hypothesis] = [&aligned.reference.ids, &aligned.hypothesis.ids];
         let at = |ids: &[u32], at: usize| ids.get(at).map_or(Traits::empty(), traits);
         let wrong = |ids: &[u32], errors: &Range<usize>| {

@@ -115,7 +115,7 @@ impl Rules {
         })
     }
 
-    /// The letters that give any word a rule or a reading.
+    /// The letters that give any word a rule or a reading. A filter takes eight such parts, and English has seven.
     pub(super) fn listed_parts(&self) -> Vec<&str> {
         LIGATURES.into_iter().chain(self.reader().into_iter().flat_map(Reader::variant_parts)).collect()
     }

@@ -78,7 +78,7 @@ pub(crate) struct Tokens {
     pub marks: Marks,
     /// Whether its capitals and tags have been read.
     pub has_names_marked: bool,
-    /// Empty unless the text was read in segments, and has no places.
+    /// Where its segments start, if it was read in segments. It then has no places.
     pub cuts: Vec<Cut>,
 }
 

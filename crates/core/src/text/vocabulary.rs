@@ -119,7 +119,7 @@ impl Vocabulary {
         self.bounds[id as usize]..self.bounds[id as usize + 1]
     }
 
-    /// `None` unless the word is [short](Word::is_short).
+    /// As [`Word::short_key`].
     #[inline]
     pub(crate) fn key(&self, id: u32) -> Option<Key> {
         self.row.as_ref().and_then(|row| row.key(id)).or_else(|| Word::short_key(self.lasting_text(id)))

@@ -254,3 +254,12 @@ fn a_kind_that_no_list_has_is_refused() {
         assert!(name.parse::<ErrorKind>().is_err(), "{name}");
     }
 }
+
+#[test]
+fn the_one_of_no_one_is_no_number_even_where_a_replacement_wrote_it() {
+    let mut settings = Settings::default();
+    settings.text.replacements.push(("won".into(), "one".into()));
+    for row in ["no one came|no man came", "no won came|no man came"] {
+        assert_eq!(kinds(&settings, row), "function", "{row}");
+    }
+}
