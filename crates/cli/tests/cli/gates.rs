@@ -152,8 +152,8 @@ fn tables_hold_figures_as_numbers_and_text_as_text() {
     let totals = folder.read("tables/totals.csv");
     assert!(totals.starts_with("\u{feff}system,WER,95% interval from,95% interval to,errors,N,S,"), "{totals}");
     assert!(totals.contains("\"hyp_a\",0.2000,0.1270,0.2730,600,3000,600,0,0,"), "{totals}");
-    // Every speaker has the same rate here, which gives no interval.
-    assert!(totals.contains("\"hyp_b\",0.2000,,,600,3000,600,0,0,"), "{totals}");
+    // Every speaker has the same rate here, which leaves Wilson's interval for 600 of 3,000.
+    assert!(totals.contains("\"hyp_b\",0.2000,0.1861,0.2147,600,3000,600,0,0,"), "{totals}");
     let slices = folder.read("tables/by-accent.csv");
     assert!(slices.contains("\n\"'=1+1\",5,0.1000,0.2000,") && slices.contains("\n\"'@cmd\","), "{slices}");
 

@@ -80,13 +80,14 @@ impl Bootstrap {
         [self.offsets[tail], self.offsets[self.offsets.len() - 1 - tail]].map(|offset| self.observed + offset)
     }
 
-    /// The interval of one error rate. A few speakers may agree by luck, or make no error at all, so it is never
-    /// narrower than Wilson's for words that go wrong one by one.
+    /// The interval of one error rate. A few speakers may agree by luck, so it is never narrower than Wilson's for words
+    /// that go wrong one by one.
     pub(super) fn rate_interval(&self) -> Interval {
         let [low, high] = self.interval();
         let [errors, length, ..] = self.total.map(|sum| sum as f64);
-        // Insertions can take a rate beyond 1, where it is no share.
-        let [least_low, least_high] = if errors <= length { wilson(errors, length) } else { [low, high] };
+        // With no errors nothing shows how they would bunch, and views say so. Beyond 1 a rate is no share.
+        let is_share = 0.0 < errors && errors <= length;
+        let [least_low, least_high] = if is_share { wilson(errors, length) } else { [low, high] };
         [low.min(least_low).max(0.0), high.max(least_high)]
     }
 
@@ -152,7 +153,7 @@ mod tests {
             Bootstrap::of(units).unwrap().rate_interval().map(|end| (end * 1000.0).round())
         };
         assert_eq!(of(&[[25, 100]; 4]), [210.0, 295.0]);
-        assert_eq!(of(&[[0, 100]; 4]), [0.0, 10.0]);
+        assert_eq!(of(&[[0, 100]; 4]), [0.0, 0.0]);
         let [low, high] = of(&[[5, 100], [45, 100], [10, 100], [40, 100]]);
         assert!(low < 100.0 && high > 400.0, "{low} {high}");
     }
