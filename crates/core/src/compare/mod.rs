@@ -6,6 +6,7 @@ mod lattice;
 mod readings;
 mod short_rows;
 mod speakers;
+mod splice;
 mod timing;
 #[cfg(test)]
 mod twins;

@@ -6,6 +6,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::splice::splice;
 use super::window::{Realigned, Window};
 use super::{Aligned, Comparer, ErrorRun};
 use crate::Op;
@@ -188,7 +189,7 @@ impl Comparer<'_> {
         }
         let better = self.realign(windows, [ref_text, hyp_text]);
         if !better.is_empty() {
-            self.splice(better);
+            self.adopt(better);
         }
     }
 
@@ -217,30 +218,23 @@ impl Comparer<'_> {
         better.collect()
     }
 
-    fn splice(&mut self, mut better: Vec<(ErrorRun, Realigned)>) {
-        // Those of a document are large, and would be held twice.
-        if !self.tokenizer.keeps_places() {
-            self.aligned.hypothesis.places = Vec::new();
-            better.iter_mut().for_each(|(_, realigned)| realigned.hypothesis.places.clear());
-        }
-        let old = &self.aligned;
-        let mut hypothesis = Tokens { marks: old.hypothesis.marks | Marks::CHANGED_BY_STANDARD, ..Tokens::default() };
-        let mut ops = Vec::with_capacity(old.ops.len());
-        let mut done = ErrorRun::BEFORE_ALL;
-        for (run, mut realigned) in better {
+    fn adopt(&mut self, mut better: Vec<(ErrorRun, Realigned)>) {
+        for (_, realigned) in &mut better {
             for (at, digits) in &realigned.misread {
                 realigned.hypothesis.ids[*at] = self.tokenizer.id(digits);
             }
-            ops.extend_from_slice(&old.ops[done.steps.end..run.steps.start]);
-            ops.extend(realigned.ops);
-            hypothesis.copy(&old.hypothesis, done.hypothesis.end..run.hypothesis.start);
-            hypothesis.copy(&realigned.hypothesis, 0..realigned.hypothesis.len());
-            done = run;
         }
-        ops.extend_from_slice(&old.ops[done.steps.end..]);
-        hypothesis.copy(&old.hypothesis, done.hypothesis.end..old.hypothesis.len());
-        self.aligned.hypothesis = hypothesis;
-        self.aligned.ops = ops;
+        let Aligned { hypothesis, ops, .. } = &mut self.aligned;
+        splice(ops, better.iter().map(|(run, new)| (run.steps.clone(), &new.ops[..])));
+        splice(&mut hypothesis.ids, better.iter().map(|(run, new)| (run.hypothesis.clone(), &new.hypothesis.ids[..])));
+        if self.tokenizer.keeps_places() {
+            let places = better.iter().map(|(run, new)| (run.hypothesis.clone(), &new.hypothesis.places[..]));
+            splice(&mut hypothesis.places, places);
+        } else {
+            hypothesis.places.clear();
+        }
+        hypothesis.cuts.clear();
+        hypothesis.marks |= Marks::CHANGED_BY_STANDARD;
         self.runs.clear();
     }
 }
