@@ -18,7 +18,7 @@ import workloads
 ROOT = Path(__file__).resolve().parent.parent
 MISHEARD = Path(os.environ.get("MISHEARD", ROOT / "target/release/misheard"))
 CORPORA = os.environ.get("MISHEARD_CORPORA", "")
-RUNS = 5
+RUNS = 7
 # A slow peer is run again only while it has used less than this many seconds.
 PATIENCE = 15
 
@@ -84,17 +84,28 @@ def measure(command: list[str]) -> Measure:
         return Measure(seconds, int(peak.read()) / 1024, errors)
 
 
-def best_of_turns(commands: list[list[str]]) -> list[Measure]:
-    """The commands take turns, so that a busy moment on the machine slows them alike."""
+def median_of_turns(commands: list[list[str]]) -> list[Measure]:
+    """The commands take turns, so that a busy moment on the machine slows them alike.
+
+    The best run would not do: on a shared host one core is free of neighbours far more often than two are.
+    """
     measures: list[list[Measure]] = [[] for _ in commands]
     for _ in range(RUNS):
         for command, taken in zip(commands, measures, strict=True):
             if sum(one.seconds for one in taken) < PATIENCE:
                 taken.append(measure(command))
-    return [min(taken) for taken in measures]
+    return [sorted(taken)[len(taken) // 2] for taken in measures]
+
+
+def drop_from_cache(path: Path) -> None:
+    """A program that was just written shows a peak that is megabytes higher than once it is read from the disk."""
+    with open(path, "rb") as file:
+        os.fsync(file)
+        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 def main(words: list[str]) -> None:
+    drop_from_cache(MISHEARD)
     print("| workload | misheard | peer | peer's time | peer / misheard | errors, ours and theirs |")
     print("|---|---|---|---|---|---|")
     for load in WORKLOADS:
@@ -106,7 +117,7 @@ def main(words: list[str]) -> None:
         pairs = functools.partial((SEEDED | REAL)[load.text], Path(CORPORA))
         files = [str(path) for path in workloads.write(ROOT / "target/bench" / load.text, load.rows, pairs)]
         score = [str(MISHEARD), "score", *files, "--json", *load.flags.split()]
-        ours, theirs = best_of_turns([score, [sys.executable, f"{ROOT}/perf/peers.py", load.peer, *files]])
+        ours, theirs = median_of_turns([score, [sys.executable, f"{ROOT}/perf/peers.py", load.peer, *files]])
         name = "jiwer" if load.peer == "jiwer" else "RapidFuzz"
         print(
             f"| {load.name} | {ours.seconds:.3f} s, {ours.megabytes:.0f} MB | {name} "
