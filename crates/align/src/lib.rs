@@ -109,6 +109,13 @@ impl Aligner {
     }
 }
 
+/// How many tokens the sequences share at their starts, and then at their ends. Those are hits.
+#[inline]
+pub fn shared_ends(reference: &[u32], hypothesis: &[u32]) -> [usize; 2] {
+    let Middle { prefix, suffix, .. } = Middle::of(reference, hypothesis);
+    [prefix, suffix]
+}
+
 /// What is left of two sequences without their common prefix and suffix.
 struct Middle<'a> {
     prefix: usize,

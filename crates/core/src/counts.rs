@@ -38,6 +38,13 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// From the substitutions, deletions and insertions, and N.
+    #[inline]
+    pub(crate) fn of_errors(errors: [usize; 3], ref_len: usize) -> Self {
+        let [substitutions, deletions, insertions] = errors.map(|count| count as u64);
+        Self { hits: ref_len as u64 - substitutions - deletions, substitutions, deletions, insertions }
+    }
+
     pub(crate) fn of(ops: &[Op]) -> Self {
         const ONES: u64 = u64::MAX / 255;
         const { assert!(Op::Substitute as u8 == 1 && Op::Delete as u8 == 2 && Op::Insert as u8 == 3) };

@@ -28,9 +28,16 @@ pub struct Transcript {
 
 impl Transcript {
     /// Makes this the plain `text`, keeping the buffers.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, text: &str) {
-        text.clone_into(&mut self.text);
+        self.text.clear();
+        self.text.push_str(text);
+        if !(self.words.is_empty() && self.lines.is_empty() && self.pieces.is_empty()) {
+            self.clear_details();
+        }
+    }
+
+    fn clear_details(&mut self) {
         self.words.clear();
         self.lines.clear();
         self.pieces.clear();

@@ -177,6 +177,9 @@ impl Input {
     /// Reads the reference's next row, and those paired with it by position.
     fn advance(&mut self) -> Result<bool, Error> {
         let has_reference = self.reader.next(&mut self.reference, &mut self.record)?;
+        if self.partners.iter().all(|partner| matches!(partner.pairing, Pairing::Id(_))) {
+            return Ok(has_reference);
+        }
         let number = self.count + 1;
         let mut has_row = has_reference;
         for Partner { side, pairing, record, found } in &mut self.partners {
@@ -234,9 +237,9 @@ impl Input {
                 }
             }
         }
-        let texts = [&mut row.reference].into_iter().chain(row.hypotheses.iter_mut().map(|one| &mut one.transcript));
-        for (text, rewriter) in texts.zip(&self.rewriters) {
-            rewriter.iter().for_each(|rewriter| rewriter.rewrite(text));
+        for (side, rewriter) in self.rewriters.iter().enumerate() {
+            let Some(rewriter) = rewriter else { continue };
+            rewriter.rewrite(if side == 0 { &mut row.reference } else { &mut row.hypotheses[side - 1].transcript });
         }
         for (system, _) in row.hypotheses.iter().enumerate().filter(|(_, hypothesis)| hypothesis.missing) {
             if self.options.refuse_missing {

@@ -99,7 +99,7 @@ impl Lines {
         self.number
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn next_numbered(&mut self) -> Result<Option<(usize, &str)>, Error> {
         if self.checked_start == self.checked.len() && !self.check_next_lines()? {
             return self.next_unchecked();
@@ -127,6 +127,7 @@ impl Lines {
         Ok(!self.checked.is_empty())
     }
 
+    #[inline(never)]
     fn next_unchecked(&mut self) -> Result<Option<(usize, &str)>, Error> {
         let mut length = 0;
         let ending = loop {

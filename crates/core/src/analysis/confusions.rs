@@ -88,10 +88,13 @@ impl Batch {
         [self.long_words.id(word).into(), LONG]
     }
 
-    #[inline]
-    fn push(&mut self, system: usize, kind: ErrorKind, keys: [Key; 2]) {
-        self.errors.push((system as u32, kind));
-        self.keys.extend(keys);
+    #[inline(always)]
+    fn push_word(&mut self, id: Option<u32>, vocabulary: &Vocabulary) {
+        let key = match id {
+            Some(id) => vocabulary.key(id).unwrap_or_else(|| self.long_key(vocabulary.text(id))),
+            None => NOTHING,
+        };
+        self.keys.push(key);
     }
 
     fn len(&self) -> usize {
@@ -122,10 +125,9 @@ impl<'a> Pending<'a> {
         let mut kinds = kinds.iter();
         for run in runs {
             for (step, &kind) in aligned.steps_of(run).zip(&mut kinds) {
-                let mut key = |id: u32| vocabulary.key(id).unwrap_or_else(|| self.batch.long_key(vocabulary.text(id)));
-                let reference = step.reference().map_or(NOTHING, |at| key(aligned.reference.ids[at]));
-                let hypothesis = step.hypothesis().map_or(NOTHING, |at| key(aligned.hypothesis.ids[at]));
-                self.batch.push(system, kind, [reference, hypothesis]);
+                self.batch.errors.push((system as u32, kind));
+                self.batch.push_word(step.reference().map(|at| aligned.reference.ids[at]), vocabulary);
+                self.batch.push_word(step.hypothesis().map(|at| aligned.hypothesis.ids[at]), vocabulary);
             }
             if self.batch.len() >= MAX_PENDING {
                 self.hand_in();
@@ -190,7 +192,8 @@ impl Confusions {
         for step in alignment.steps().filter(|step| step.op != Op::Hit) {
             let mut key = |unit: &str| Word::short_key(unit).unwrap_or_else(|| batch.long_key(unit));
             let keys = [step.reference, step.hypothesis].map(|side| side.map_or(NOTHING, |side| key(side.unit)));
-            batch.push(system, step.kind.unwrap_or_default(), keys);
+            batch.errors.push((system as u32, step.kind.unwrap_or_default()));
+            batch.keys.extend(keys);
         }
         self.take(&mut batch);
     }

@@ -16,7 +16,7 @@ mod window;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use misheard_align::Aligner;
+use misheard_align::{Aligner, shared_ends};
 
 use crate::counts::eight_steps;
 use crate::error::RowError;
@@ -205,31 +205,59 @@ impl<'a> Comparer<'a> {
         self.forgive_compounds();
     }
 
-    /// The counts of [`Self::compare`]. [`Self::aligned`] may be left without tokens.
+    /// The counts of [`Self::compare`]. [`Self::aligned`] may be left without tokens or steps.
     pub(crate) fn count(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<Counts, RowError> {
-        self.count_short(reference, hypothesis).map_or_else(|| self.compare(reference, hypothesis), Ok)
+        if let Some(counts) = self.count_short(reference, hypothesis) {
+            return Ok(counts);
+        }
+        let Some([ref_middle, hyp_middle]) = self.middles_to_count(reference, hypothesis) else {
+            return self.compare(reference, hypothesis);
+        };
+        if self.may_have_readings([ref_middle.clone(), hyp_middle.clone()]) {
+            return Ok(self.count_with_readings(reference, hypothesis));
+        }
+        let Aligned { reference: ref_side, hypothesis: hyp_side, .. } = &self.aligned;
+        let errors = self.aligner.count(&ref_side.ids[ref_middle], &hyp_side.ids[hyp_middle]);
+        Ok(Counts::of_errors(errors, ref_side.len()))
     }
 
-    /// The errors and N of [`Self::compare`], without the steps where they are not needed.
+    /// The errors and N of [`Self::compare`], which take less work than their split into three.
     pub(crate) fn errors(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Result<(u64, u64), RowError> {
         if let Some(errors) = self.errors_of_short(reference, hypothesis) {
             return Ok(errors);
         }
-        let joins = self.settings.compounds || self.tokenizer.rules().language.underscores_join;
-        let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
-        let needs_steps = joins || self.settings.permute_speakers || self.tokenizer.rules().settings.spoken_punctuation;
-        if needs_steps || is_too_long || self.needs_graph(reference, hypothesis) {
-            return self.compare(reference, hypothesis).map(|counts| (counts.errors(), counts.ref_len()));
-        }
-        self.tokenize(reference, hypothesis);
-        if self.may_have_readings() {
-            self.align_tokens();
-            self.accept_readings(&reference.text, &hypothesis.text);
-            let counts = Counts::of(&self.aligned.ops);
-            return Ok((counts.errors(), counts.ref_len()));
+        let sums = |counts: Counts| (counts.errors(), counts.ref_len());
+        let Some([ref_middle, hyp_middle]) = self.middles_to_count(reference, hypothesis) else {
+            return self.compare(reference, hypothesis).map(sums);
+        };
+        if self.may_have_readings([ref_middle.clone(), hyp_middle.clone()]) {
+            return Ok(sums(self.count_with_readings(reference, hypothesis)));
         }
         let Aligned { reference: ref_side, hypothesis: hyp_side, .. } = &self.aligned;
-        Ok((self.aligner.distance(&ref_side.ids, &hyp_side.ids) as u64, ref_side.len() as u64))
+        let errors = self.aligner.distance(&ref_side.ids[ref_middle], &hyp_side.ids[hyp_middle]);
+        Ok((errors as u64, ref_side.len() as u64))
+    }
+
+    /// Reads both sides, and returns the tokens between their shared ends. `None` if the settings need the steps.
+    #[inline]
+    fn middles_to_count(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<[Range<usize>; 2]> {
+        let rules = self.tokenizer.rules();
+        let joins = self.settings.compounds || rules.language.underscores_join;
+        let needs_steps = joins || self.settings.permute_speakers || rules.settings.spoken_punctuation;
+        let is_too_long = reference.text.len().max(hypothesis.text.len()) > MAX_TEXT_BYTES;
+        if needs_steps || is_too_long || self.needs_graph(reference, hypothesis) {
+            return None;
+        }
+        self.tokenize(reference, hypothesis);
+        let Aligned { reference, hypothesis, .. } = &self.aligned;
+        let [start, end] = shared_ends(&reference.ids, &hypothesis.ids);
+        Some([start..reference.len() - end, start..hypothesis.len() - end])
+    }
+
+    fn count_with_readings(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Counts {
+        self.align_tokens();
+        self.accept_readings(&reference.text, &hypothesis.text);
+        Counts::of(&self.aligned.ops)
     }
 
     /// What an analysis reads of the last [`Self::compare`], with its adjacent errors.

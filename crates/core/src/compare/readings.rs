@@ -161,16 +161,14 @@ fn widened(run: ErrorRun, ops: &[Op]) -> ErrorRun {
 }
 
 impl Comparer<'_> {
-    /// Whether [`Self::accept_readings`] could change the errors of the two texts, which are not yet aligned.
-    pub(super) fn may_have_readings(&mut self) -> bool {
+    /// Whether [`Self::accept_readings`] could change errors that lie among these tokens of the two texts.
+    pub(super) fn may_have_readings(&mut self, middles: [Range<usize>; 2]) -> bool {
         let Some(reader) = self.tokenizer.rules().reader() else { return false };
         let mut traits = TraitsOf { known: &mut self.traits, reader, vocabulary: self.tokenizer.vocabulary() };
         let Aligned { reference, hypothesis, .. } = &self.aligned;
         let sides = [reference, hypothesis];
-        reference.ids != hypothesis.ids
-            && may_differ_by_reading(sides.map(|side| 0..side.len()), |side, at, wanted| {
-                traits.at(sides[side], at) & wanted
-            })
+        !middles.iter().all(Range::is_empty)
+            && may_differ_by_reading(middles, |side, at, wanted| traits.at(sides[side], at) & wanted)
     }
 
     pub(super) fn accept_readings(&mut self, ref_text: &str, hyp_text: &str) {

@@ -24,9 +24,7 @@ impl Comparer<'_> {
     pub(super) fn count_short(&mut self, reference: &Transcript, hypothesis: &Transcript) -> Option<Counts> {
         self.read_short(reference, hypothesis)?;
         let (ref_side, hyp_side) = self.short.units.split_at(self.short.ref_len);
-        let [substitutions, deletions, insertions] = self.aligner.count(ref_side, hyp_side).map(|it| it as u64);
-        let hits = (ref_side.len() + self.short.shared_units) as u64 - substitutions - deletions;
-        Some(Counts { hits, substitutions, deletions, insertions })
+        Some(Counts::of_errors(self.aligner.count(ref_side, hyp_side), ref_side.len() + self.short.shared_units))
     }
 
     /// The same for the errors and N.

@@ -111,6 +111,7 @@ fn short_rows_have_the_counts_of_the_vocabulary() {
                     assert_eq!(short_counts, counts, "{texts:?}");
                     short += 1;
                 }
+                assert_eq!(comparer.count(&reference, &hypothesis).unwrap(), counts, "{texts:?}");
                 let errors = comparer.errors(&reference, &hypothesis).unwrap();
                 assert_eq!(errors, (counts.errors(), counts.ref_len()), "{texts:?}");
             }

@@ -120,7 +120,7 @@ impl Vocabulary {
     }
 
     /// As [`Word::short_key`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn key(&self, id: u32) -> Option<Key> {
         self.row.as_ref().and_then(|row| row.key(id)).or_else(|| Word::short_key(self.lasting_text(id)))
     }

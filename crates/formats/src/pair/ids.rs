@@ -54,6 +54,7 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+#[inline(always)]
 fn key_at<'a>(arena: &'a str, entries: &[(usize, usize)], number: u32) -> &'a str {
     let number = number as usize;
     &arena[number.checked_sub(1).map_or(0, |before| entries[before].0)..entries[number].0]

@@ -33,7 +33,7 @@ pub(crate) struct Record {
 
 impl Record {
     /// Makes this a record of one text and no facts, keeping the buffers.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, id: &str, line: usize, text: &str) {
         id.clone_into(&mut self.id);
         self.line = line;
@@ -44,7 +44,11 @@ impl Record {
         self.texts[0].transcript.set(text);
         let Facts { speaker, recording, language, audio, audio_span, terms, columns, local_speakers } = &mut self.facts;
         *local_speakers = false;
-        [speaker, recording, language, audio].into_iter().chain(columns).for_each(String::clear);
+        speaker.clear();
+        recording.clear();
+        language.clear();
+        audio.clear();
+        columns.iter_mut().for_each(String::clear);
         *audio_span = None;
         terms.clear();
     }

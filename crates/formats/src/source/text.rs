@@ -9,20 +9,24 @@ use super::{Record, Source};
 use crate::{Error, Lines};
 
 /// The id and text of an `id text` line; `None` if it is blank.
-#[inline]
+#[inline(always)]
 pub(crate) fn split_kaldi(line: &str) -> Option<(&str, &str)> {
     // Decoding characters is slow, and most lines start and end with plain ones.
     let plain = graphic_start(line.as_bytes());
     if let ([b' ', b'!'..=b'~', .., b'!'..=b'~'], 1..) = (&line.as_bytes()[plain..], plain) {
         return Some((&line[..plain], &line[plain + 1..]));
     }
+    split_at_any_space(line)
+}
+
+fn split_at_any_space(line: &str) -> Option<(&str, &str)> {
     let line = line.trim();
     let (id, text) = line.split_at(line.find(char::is_whitespace).unwrap_or(line.len()));
     (!id.is_empty()).then(|| (id, text.trim_start()))
 }
 
 /// How many printing ASCII characters `bytes` starts with.
-#[inline]
+#[inline(always)]
 fn graphic_start(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let mut length = 0;
@@ -45,7 +49,7 @@ pub(crate) fn split_trn(line: &str) -> Option<(&str, &str)> {
 }
 
 /// Fills in the readings of a record's only text.
-#[inline]
+#[inline(always)]
 pub(super) fn read_markup(record: &mut Record, markup: Markup, label: &str) -> Result<(), Error> {
     if markup.alternatives || markup.optional_words {
         parse_markup(&mut record.texts[0].transcript, markup).map_err(|cause| Error::at(label, record.line, cause))?;
