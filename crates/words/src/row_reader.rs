@@ -155,10 +155,14 @@ impl Kernel for Read<'_> {
     #[inline(always)]
     fn run(self, lanes: impl Lanes) -> Found {
         let Self { buffers, length, table } = self;
-        let words = buffers.find_edges(lanes, length, &table.filter.parts).min(MAX_WORDS);
+        let (words, is_styled) = buffers.find_edges(lanes, length, &table.filter.parts);
+        let words = words.min(MAX_WORDS);
         (0..words.div_ceil(GROUP)).for_each(|group| buffers.load(group));
         for group in 0..words.div_ceil(GROUP) {
-            buffers.make_keys(group, table.slots.row);
+            match is_styled {
+                true => buffers.make_keys::<true>(group, table.slots.row),
+                false => buffers.make_keys::<false>(group, table.slots.row),
+            }
         }
         Found { words, others: buffers.take_slots(words, table), all_styles: buffers.all_styles(words) }
     }
@@ -171,14 +175,21 @@ fn each<T>(value: impl Fn(usize) -> T) -> [T; GROUP] {
 }
 
 impl Buffers {
-    /// Returns the number of words.
+    /// Returns the number of words, and whether the text has a capital or an ending mark.
     #[inline(always)]
-    fn find_edges(&mut self, lanes: impl Lanes, length: usize, parts: &Parts) -> usize {
+    fn find_edges(&mut self, lanes: impl Lanes, length: usize, parts: &Parts) -> (usize, bool) {
         let mut count = 0;
         let mut is_open = 0;
+        let mut styled = 0;
         for (start, in_text) in blocks(0..length) {
             let around = self.typed[start % SPACE..].first_chunk().expect("the text is padded");
-            let mut block = sort(around);
+            // Most blocks of a hypothesis have only small letters and blanks, and need no sorting.
+            let mut block = std::array::from_fn(|at| if around[at + 1] > b' ' { around[at + 1] } else { 0 });
+            if lanes.bits(|at| (block[at] != 0) & !block[at].is_ascii_lowercase()) & in_text != 0 {
+                block = sort(around);
+                // Below the small letters lie only capitals and the styles of marks.
+                styled |= lanes.bits(|at| (1..=b'Z').contains(&block[at])) & in_text;
+            }
             let inside = lanes.bits(|at| block[at] > b' ') & in_text;
             let edges = inside ^ (inside << 1 | is_open);
             let free = self.edges[count % SPACE..].first_chunk_mut().expect("a byte has at most one edge");
@@ -188,7 +199,7 @@ impl Buffers {
             lanes.mark_parts(parts, around, &mut block);
             *self.sorted[start % SPACE..].first_chunk_mut().expect("the text is padded") = block;
         }
-        count / 2
+        (count / 2, styled != 0)
     }
 
     /// Takes 16 bytes from the start of each word.
@@ -203,8 +214,9 @@ impl Buffers {
     }
 
     /// Cuts those bytes down to the word, and works out all that follows from them.
+    /// Without `STYLED`, the text must have no capital and no ending mark.
     #[inline(always)]
-    fn make_keys(&mut self, group: usize, row: u64) {
+    fn make_keys<const STYLED: bool>(&mut self, group: usize, row: u64) {
         let all = |holds: bool| u64::from(holds).wrapping_neg();
         let flag = |holds: bool, style: u8| all(holds) & u64::from(style);
         let edges: [u32; 2 * GROUP] = self.edges.as_chunks().0[group];
@@ -224,6 +236,7 @@ impl Buffers {
         let styles = each(|i| ending[i] | flag(ending[i] != 0, style::CHANGED));
         let styles = each(|i| styles[i] | flag(capitals[i] != 0, style::CAPITAL | style::CHANGED));
         let styles = each(|i| styles[i] | flag(either[i] & SMALL != 0, style::SMALL_LETTER));
+        let styles = if STYLED { styles } else { [style::SMALL_LETTER.into(); GROUP] };
 
         let lows = each(|i| (lows[i] | SMALL) & low_mask[i]);
         let highs = each(|i| (highs[i] | SMALL) & high_mask[i]);

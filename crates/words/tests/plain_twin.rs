@@ -162,6 +162,13 @@ proptest! {
     }
 
     #[test]
+    fn a_text_may_have_only_small_letters_up_to_any_byte(
+        start in "(([a-z]{1,17}|[abejquz]{1,5})[ \t]{1,2}){0,30}[a-z]{0,9}", end in "[A,.'1]?[ a-z]{0,70}",
+    ) {
+        assert_read_exactly(&[&[&*start, &end].concat(), &start]);
+    }
+
+    #[test]
     fn shared_bytes_are_all_the_whole_words_that_two_texts_share(
         start in "[aé ]{0,40}", one in "[abéè ]{0,5}", other in "[abéè ]{0,5}", end in "[aé ]{0,40}",
     ) {
